@@ -1,0 +1,43 @@
+cmake_minimum_required(VERSION 3.21)
+
+file(STRINGS include/sparsecl/core/version.hpp version_lines REGEX "^#define SPARSECL_VERSION_")
+string(REGEX MATCHALL "[0-9]+" version_parts "${version_lines}")
+list(JOIN version_parts . version)
+project(sparsecl VERSION ${version} LANGUAGES CXX
+        DESCRIPTION "Sparse linear algebra on GPUs through OpenCL")
+
+option(SPARSECL_BUILD_EXAMPLES "Build the examples and the tool" ${PROJECT_IS_TOP_LEVEL})
+option(SPARSECL_BUILD_TESTS "Build the tests" OFF)
+option(SPARSECL_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(SPARSECL_WARNINGS_AS_ERRORS "Fail on warnings in sparsecl's own programs" OFF)
+option(SPARSECL_INSTALL "Generate the install rules" ${PROJECT_IS_TOP_LEVEL})
+
+find_package(OpenCL REQUIRED)
+include(cmake/sparsecl-clblast.cmake)
+if(NOT TARGET sparsecl::clblast)
+  message(FATAL_ERROR "${sparsecl_CLBLAST_MISSING}")
+endif()
+
+add_library(sparsecl INTERFACE)
+add_library(sparsecl::sparsecl ALIAS sparsecl)
+target_include_directories(sparsecl INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_compile_features(sparsecl INTERFACE cxx_std_20)
+target_link_libraries(sparsecl INTERFACE OpenCL::OpenCL sparsecl::clblast)
+
+if(SPARSECL_INSTALL)
+  include(cmake/install.cmake)
+endif()
+
+if(SPARSECL_BUILD_EXAMPLES OR SPARSECL_BUILD_TESTS OR SPARSECL_BUILD_BENCHMARKS)
+  include(cmake/programs.cmake)
+endif()
+if(SPARSECL_BUILD_EXAMPLES OR SPARSECL_BUILD_TESTS)
+  add_subdirectory(examples)
+endif()
+if(SPARSECL_BUILD_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()
+if(SPARSECL_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,27 @@
+find_package(benchmark REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+
+add_executable(sparsecl_benchmarks main.cpp cg.cpp reader.cpp spmv.cpp vector_operations.cpp)
+target_link_libraries(sparsecl_benchmarks PRIVATE sparsecl_program benchmark::benchmark Eigen3::Eigen)
+
+find_package(CUDAToolkit 12.4 QUIET) # the first with cusparseSpMV_preprocess
+if(TARGET CUDA::cusparse AND TARGET CUDA::cublas)
+  target_sources(sparsecl_benchmarks PRIVATE peers/cusparse.cpp)
+  target_compile_definitions(sparsecl_benchmarks PRIVATE WITH_CUSPARSE)
+  target_link_libraries(sparsecl_benchmarks PRIVATE CUDA::cusparse CUDA::cublas CUDA::cudart)
+else()
+  message(NOTICE "cuSPARSE was not found, so the benchmarks leave it out")
+endif()
+
+find_path(VIENNACL_INCLUDE_DIR viennacl/version.hpp)
+if(VIENNACL_INCLUDE_DIR)
+  add_library(viennacl_peer OBJECT peers/viennacl.cpp)
+  set_target_properties(viennacl_peer PROPERTIES CXX_STANDARD 17)
+  target_include_directories(viennacl_peer SYSTEM PRIVATE ${VIENNACL_INCLUDE_DIR})
+  target_compile_definitions(viennacl_peer PRIVATE VIENNACL_WITH_OPENCL CL_TARGET_OPENCL_VERSION=120
+                                           INTERFACE WITH_VIENNACL)
+  target_link_libraries(viennacl_peer PRIVATE OpenCL::OpenCL sparsecl_warnings)
+  target_link_libraries(sparsecl_benchmarks PRIVATE viennacl_peer)
+else()
+  message(NOTICE "ViennaCL was not found, so the benchmarks leave it out")
+endif()

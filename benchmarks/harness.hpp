@@ -1,0 +1,79 @@
+// The matrices of a run, and the method by which everything is timed.
+#pragma once
+
+#include "peers/peers.hpp"
+
+#include <sparsecl/sparsecl.hpp>
+
+#include <benchmark/benchmark.h>
+
+namespace bench {
+
+namespace scl = sparsecl;
+
+struct named_matrix {
+    std::string name;
+    /// "large", "real", or "other" for one that was named on the command line.
+    std::string set;
+    std::shared_ptr<const scl::host_csr<double>> matrix;
+};
+
+/// One call of an operation, with what the report shows beside its time.
+struct timed_call {
+    std::function<void()> enqueue;
+    std::function<void()> wait = [] {};
+    benchmark::UserCounters counters{};
+    /// The time is reported for one of this many, such as the iterations of a solve.
+    int parts = 1;
+};
+
+/// Registers OPERATION/MATRIX/IMPLEMENTATION. `prepare` does the set-up and checks the result; it
+/// runs once, and only if the benchmark is selected.
+void add_benchmark(const std::string& name, const std::string& label,
+                   std::function<timed_call()> prepare);
+
+void add_spmv(const scl::context& ctx, const std::vector<named_matrix>& matrices);
+void add_cg(const scl::context& ctx);
+void add_vector_operations(const scl::context& ctx);
+void add_reader();
+
+/// Seeded, between 0.5 and 1.5.
+template <class Value>
+std::vector<Value> random_vector(std::size_t size) {
+    scl::detail::models::random_stream random(7);
+    std::vector<Value> x(size);
+    for (Value& element : x) element = static_cast<Value>(0.5 + random.uniform());
+    return x;
+}
+
+inline void require(bool holds, const std::string& what) {
+    if (!holds) throw std::runtime_error(what);
+}
+
+template <class Value>
+void append(implementations<Value>& all, const implementations<Value>& more) {
+    all.insert(all.end(), more.begin(), more.end());
+}
+
+/// A problem's operands in sparsecl.
+template <class Value>
+struct device_operands {
+    device_operands(const scl::context& ctx, const problem<Value>& given)
+        : a(ctx, given.rows, given.cols, given.row_offsets, given.columns, given.values),
+          input(ctx, given.input), output(ctx, given.rows) {}
+
+    scl::csr_matrix<Value> a;
+    scl::vector<Value> input;
+    scl::vector<Value> output;
+};
+
+template <class Value, class Operation>
+implementation<Value> in_sparsecl(const scl::context& ctx, Operation operation) {
+    return {"sparsecl-csr", [ctx, operation](const problem<Value>& given) -> prepared<Value> {
+                const auto held = std::make_shared<device_operands<Value>>(ctx, given);
+                return {[held, operation] { operation(*held); }, [ctx] { ctx.finish(); },
+                        [held] { return held->output.to_host(); }};
+            }};
+}
+
+} // namespace bench

@@ -1,0 +1,130 @@
+// Usage: sparsecl_benchmarks [Google Benchmark's options] [large] [MODEL:N]... [FOLDER]...
+// `large` is the large set. A folder gives the real set: its matrices of over 50,000 entries.
+#include "harness.hpp"
+
+#include <tool/gzip_stream.hpp>
+
+#include <future>
+#include <iostream>
+#include <set>
+
+namespace bench {
+namespace {
+
+constexpr int repetitions = 7;
+constexpr double batch_seconds = 0.01;
+
+/// Only one benchmark's operands are on the device at a time.
+struct current_benchmark {
+    std::string name;
+    timed_call call;
+    int batch = 1;
+};
+current_benchmark current;
+bool any_failed = false;
+
+double seconds_per_call(const timed_call& call, int batch) {
+    const auto start = std::chrono::steady_clock::now();
+    for (int i = 0; i < batch; ++i) call.enqueue();
+    call.wait();
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / batch;
+}
+
+void warm_up(const std::string& name, const std::function<timed_call()>& prepare) {
+    current = {};
+    current.call = prepare();
+    // The first rounds also bring the clocks back up after the set-up.
+    for (int round = 0; round < 3; ++round) {
+        const double seconds = seconds_per_call(current.call, current.batch);
+        current.batch = static_cast<int>(std::clamp(batch_seconds / seconds, 1.0, 1000.0));
+        if (seconds > 100 * batch_seconds) break;
+    }
+    current.name = name;
+}
+
+using shared_matrix = std::shared_ptr<const scl::host_csr<double>>;
+
+shared_matrix share(scl::host_csr<double> a) {
+    return std::make_shared<const scl::host_csr<double>>(std::move(a));
+}
+
+void load_folder(const std::filesystem::path& folder, std::vector<named_matrix>& matrices) {
+    const std::set<std::filesystem::path> files(std::filesystem::directory_iterator(folder), {});
+    for (const auto& path : files) {
+        const std::string name = path.filename().string();
+        if (!name.ends_with(".mtx") && !name.ends_with(".mtx.gz")) continue;
+        tool::gzip_stream stream(path.string());
+        scl::detail::matrix_market::reader reader(stream, path.string());
+        if (reader.is_complex()) continue;
+        const shared_matrix a = share(reader.read_csr<double, std::int32_t>());
+        if (a->nnz() > 50'000) matrices.push_back({name.substr(0, name.rfind(".mtx")), "real", a});
+    }
+}
+
+std::vector<named_matrix> load(std::span<char* const> words) {
+    std::vector<std::future<named_matrix>> models;
+    const auto generate = [&](const std::string& name, const std::string& set) {
+        models.push_back(std::async(std::launch::async, [=] {
+            return named_matrix{name, set, share(scl::model_problem<double>(name, {.symmetric_values = false}))};
+        }));
+    };
+    std::vector<named_matrix> matrices;
+    for (const std::string word : words) {
+        if (word == "large")
+            for (const char* name : {"poisson3d:200", "box27:128", "fem3dof:64", "ragged27:150",
+                                     "mesh3d:4000000", "road:12000000", "circuit:6000000", "rmat:21"})
+                generate(name, "large");
+        else if (std::filesystem::is_directory(word))
+            load_folder(word, matrices);
+        else
+            generate(word, "other");
+    }
+    for (auto& model : models) matrices.push_back(model.get());
+    return matrices;
+}
+
+} // namespace
+
+void add_benchmark(const std::string& name, const std::string& label,
+                   std::function<timed_call()> prepare) {
+    const auto measure = [name, label, prepare = std::move(prepare)](benchmark::State& state) {
+        try {
+            if (current.name != name) warm_up(name, prepare);
+            while (state.KeepRunning())
+                state.SetIterationTime(seconds_per_call(current.call, current.batch) / current.call.parts);
+            state.counters = current.call.counters;
+            state.SetLabel(label);
+        } catch (const std::exception& failure) {
+            any_failed = true;
+            state.SkipWithError(failure.what());
+        }
+    };
+    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): Google Benchmark owns it
+    benchmark::RegisterBenchmark(name.c_str(), measure)
+        ->UseManualTime()
+        ->Iterations(1)
+        ->Repetitions(repetitions)
+        ->ReportAggregatesOnly()
+        ->Unit(benchmark::kMicrosecond);
+}
+
+} // namespace bench
+
+int main(int argc, char** argv) try {
+    benchmark::Initialize(&argc, argv);
+    const sparsecl::context ctx;
+    benchmark::AddCustomContext("device", ctx.device().name);
+    benchmark::AddCustomContext("driver", ctx.device().driver);
+
+    bench::add_vector_operations(ctx);
+    bench::add_spmv(ctx, bench::load(std::span(argv, static_cast<std::size_t>(argc)).subspan(1)));
+    bench::add_cg(ctx);
+    bench::add_reader();
+    benchmark::RunSpecifiedBenchmarks();
+    bench::current = {};
+    benchmark::ClearRegisteredBenchmarks();
+    return bench::any_failed ? 1 : 0;
+} catch (const std::exception& failure) {
+    std::cerr << failure.what() << '\n';
+    return 2;
+}

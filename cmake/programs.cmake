@@ -1,0 +1,18 @@
+# What sparsecl's own programs (examples, tool, tests, benchmarks) have in common.
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_package(ZLIB REQUIRED)
+
+add_library(sparsecl_warnings INTERFACE)
+if(NOT MSVC)
+  target_compile_options(sparsecl_warnings INTERFACE -Wall -Wextra -Wpedantic -Wconversion -Wshadow
+                         $<$<BOOL:${SPARSECL_WARNINGS_AS_ERRORS}>:-Werror>)
+endif()
+
+add_library(sparsecl_program INTERFACE)
+target_include_directories(sparsecl_program INTERFACE ${PROJECT_SOURCE_DIR}/examples)
+target_link_libraries(sparsecl_program INTERFACE sparsecl::sparsecl sparsecl_warnings ZLIB::ZLIB)

@@ -1,0 +1,83 @@
+// The sparsecl tool: try a matrix on your device before you write any code.
+#include "commands.hpp"
+
+namespace {
+
+constexpr std::string_view usage = R"(Usage:
+  sparsecl devices                list the OpenCL devices; * marks the one in use
+  sparsecl info  MATRIX           shape, symmetry, row lengths, a spy plot, the time of a product
+  sparsecl spmv  MATRIX [X]       compute A x
+  sparsecl solve MATRIX [B]       solve A x = b
+
+MATRIX is a Matrix Market file, gzipped or not, or a model problem: poisson2d:N, poisson3d:N,
+box27:N, fem3dof:N, ragged27:N, mesh3d:N, road:N, circuit:N or rmat:S.
+X and B are Matrix Market vectors, and default to ones.
+
+Options:
+  --type float|double|complex     default: double, or complex for a complex file
+  -o FILE                         spmv, solve: write the result as Matrix Market
+  --format csr                    spmv
+  --solver cg                     solve
+  --precond jacobi|none           solve; default: jacobi
+  --tol T                         solve: the relative residual; default: 1e-8, or 1e-4 in float
+  --max-iterations N              solve; default: 10000
+
+SPARSECL_DEVICE chooses the device, by its index or part of its name.
+Exit status: 0 on success, 1 if a solve did not converge, 2 on an error.
+)";
+
+int run(std::span<char* const> words) {
+    using namespace tool;
+    for (const std::string_view word : words)
+        if (word == "--help" || word == "-h") {
+            std::cout << usage;
+            return 0;
+        }
+    if (words.empty()) refuse({"name a command: devices, info, spmv or solve; see sparsecl --help"});
+    const std::string_view command = words[0];
+    const auto rest = words.subspan(1);
+
+    if (command == "--version") {
+        std::cout << "sparsecl " << SPARSECL_VERSION_MAJOR << '.' << SPARSECL_VERSION_MINOR << '.'
+                  << SPARSECL_VERSION_PATCH << '\n';
+        return 0;
+    }
+    if (command == "devices") {
+        const arguments none(rest, 0, 0, {});
+        return list_devices();
+    }
+    if (command == "info") {
+        inputs given(arguments(rest, 1, 1, {"--type"}));
+        return given.with_type([&]<class Value>(Value) { return info<Value>(given); });
+    }
+    if (command == "spmv") {
+        const arguments args(rest, 1, 2, {"--type", "-o", "--format"});
+        inputs given(args);
+        return given.with_type([&]<class Value>(Value) { return spmv<Value>(given, args); });
+    }
+    if (command == "solve") {
+        const arguments args(rest, 1, 2,
+                             {"--type", "-o", "--solver", "--precond", "--tol", "--max-iterations"});
+        inputs given(args);
+        return given.with_type([&]<class Value>(Value) { return solve<Value>(given, args); });
+    }
+    refuse({"unknown command ", command, "; choose from devices, info, spmv and solve"});
+}
+
+int report_error(std::string message) {
+    // File names and build logs may hold line ends or terminal controls.
+    std::replace_if(message.begin(), message.end(), [](unsigned char c) { return c < ' '; }, ' ');
+    std::cerr << "sparsecl: " << message << '\n';
+    return 2;
+}
+
+} // namespace
+
+int main(int argc, char** argv) try {
+    const int status = run(std::span(argv, static_cast<std::size_t>(argc)).subspan(1));
+    return std::cout.flush() ? status : report_error("cannot write to standard output");
+} catch (const std::bad_alloc&) {
+    return report_error("out of host memory");
+} catch (const std::exception& failure) {
+    return report_error(failure.what());
+}

@@ -1,0 +1,61 @@
+// Writes a file so that readers see either the old content or all of the new.
+#pragma once
+
+#include "error.hpp"
+#include "text.hpp"
+
+#include <cerrno>
+#include <chrono>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+
+namespace sparsecl::detail {
+
+/// Takes the output for `target` in a file beside it, which commit() moves into place.
+class replacement_file {
+public:
+    explicit replacement_file(const std::filesystem::path& target) : target_(target) {
+        namespace fs = std::filesystem;
+        std::error_code ignored;
+        const fs::file_status old = fs::status(target, ignored);
+        if (fs::is_regular_file(old)) target_ = fs::canonical(target, ignored); // keep links
+        // A pipe or a device cannot be replaced, only written to.
+        if (fs::is_regular_file(old) || !fs::exists(fs::symlink_status(target, ignored))) {
+            draft_ = target_;
+            draft_ += join({".", std::chrono::steady_clock::now().time_since_epoch().count(), "-",
+                            reinterpret_cast<std::uintptr_t>(this), ".part"});
+        }
+        out_.open(draft_.empty() ? target : draft_, std::ios::binary);
+        if (!out_) refuse(std::strerror(errno));
+        if (fs::is_regular_file(old)) fs::permissions(draft_, old.permissions(), ignored);
+    }
+    replacement_file(const replacement_file&) = delete;
+    replacement_file& operator=(const replacement_file&) = delete;
+    ~replacement_file() {
+        out_.close();
+        std::error_code ignored;
+        if (!draft_.empty()) std::filesystem::remove(draft_, ignored);
+    }
+
+    std::ostream& stream() { return out_; }
+
+    void commit() {
+        out_.close();
+        if (!out_) refuse(std::strerror(errno));
+        std::error_code failure;
+        if (!draft_.empty()) std::filesystem::rename(draft_, target_, failure);
+        if (failure) refuse(failure.message());
+    }
+
+private:
+    [[noreturn]] void refuse(std::string_view cause) const {
+        fail<io_error>({"cannot write ", target_.string(), ": ", cause});
+    }
+
+    std::filesystem::path target_;
+    std::filesystem::path draft_;
+    std::ofstream out_;
+};
+
+} // namespace sparsecl::detail

@@ -1,0 +1,139 @@
+// The vector operations on untyped ranges, compiled once for all value types.
+#pragma once
+
+#include "../primitives/map_reduce.hpp"
+
+#include <cmath>
+
+namespace sparsecl::detail {
+
+inline recipe vector_program(type_tag type) {
+    return {{kernels::vector_operations}, type};
+}
+
+inline void require_alike(const strided& x, const strided& y) {
+    require_same_context(x.owner(), y.owner());
+    if (x.size != y.size)
+        fail<dimension_error>({"the vectors have ", x.size, " and ", y.size, " elements"});
+}
+
+inline void require_product_shape(std::size_t rows, std::size_t cols, const strided& x,
+                                  const strided& y) {
+    if (x.size != cols || y.size != rows)
+        fail<dimension_error>({"a ", rows, " x ", cols, " matrix needs x of size ", cols,
+                               " and y of size ", rows, ", not ", x.size, " and ", y.size});
+}
+
+inline strided scratch_like(const strided& x) {
+    return strided::whole(buffer::scratch(x.owner(), x.type(), x.size));
+}
+
+inline void copy_disjoint(const strided& x, const strided& y) {
+    map(x.owner(), vector_program(x.type()), "copy", x.size, x, y);
+}
+
+inline strided scratch_copy(const strided& x) {
+    strided copied = scratch_like(x);
+    copy_disjoint(x, copied);
+    return copied;
+}
+
+/// x, or a copy of it if writing y could change it.
+inline strided apart_from(const strided& x, const strided& y) {
+    return x.may_overlap(y) ? scratch_copy(x) : x;
+}
+
+/// The same for element-wise operations, where x may also be y itself.
+inline strided elementwise_input(const strided& x, const strided& y) {
+    require_alike(x, y);
+    return x.is_same_as(y) ? x : apart_from(x, y);
+}
+
+inline void fill_range(const strided& y, const scalar& value) {
+    map(y.owner(), vector_program(y.type()), "fill", y.size, value, y);
+}
+
+inline void copy_range(const strided& x, const strided& y) {
+    copy_disjoint(elementwise_input(x, y), y);
+}
+
+inline void axpby_range(const scalar& alpha, const strided& x, const scalar& beta, const strided& y) {
+    map(y.owner(), vector_program(y.type()), "axpby", y.size, alpha, elementwise_input(x, y), beta, y);
+}
+
+inline void scale_range(const scalar& beta, const strided& y) {
+    axpby_range(scalar::of(y.type(), 0), y, beta, y);
+}
+
+/// y = d x, element by element.
+inline void multiply_elements(const strided& d, const strided& x, const strided& y) {
+    require_alike(d, x);
+    map(y.owner(), vector_program(y.type()), "multiply_elements", y.size, d, elementwise_input(x, y), y);
+}
+
+/// Leaves groups_for(size) partial sums of x . y in a channel.
+inline void partial_dot(const strided& x, const strided& y, const buffer& partials, cl_uint channel) {
+    require_alike(x, y);
+    map(x.owner(), vector_program(x.type()), "inner_product", x.size, x, y, partials, channel);
+}
+
+inline void dot_range(const strided& x, const strided& y, void* result) {
+    const buffer partials = make_partials(x.owner(), x.type());
+    partial_dot(x, y, partials, 0);
+    read_totals(partials, groups_for(x.owner(), x.size), reduction::sum, result);
+}
+
+/// Compares two buffers of as many integers. Waits.
+inline bool equal_integers(const buffer& a, const buffer& b) {
+    const buffer partials = make_partials(a.owner(), a.type());
+    map(a.owner(), vector_program(a.type()), "any_difference", a.size(), strided::whole(a),
+        strided::whole(b), partials);
+    return !any_flag(partials, groups_for(a.owner(), a.size()));
+}
+
+inline double reduce_magnitudes(const strided& x, reduction how) {
+    const buffer partials = make_partials(x.owner(), x.type());
+    map(x.owner(), {{kernels::norms}, x.type()}, "reduce_magnitudes", x.size, x,
+        static_cast<cl_uint>(how), partials);
+    return read_real_totals(partials, groups_for(x.owner(), x.size), how)[0];
+}
+
+inline double euclidean_norm(const strided& x) {
+    // 2^48 squares of numbers up to 2^top have a finite sum. The shift takes the largest number
+    // down to 2^top, and the smallest up to where its square is still a normal number.
+    const type_tag real = x.type().real_part();
+    const int top = real.needs_fp64() ? 460 : 40;
+    const int shift = (real.needs_fp64() ? 1024 : 128) - top;
+    const buffer partials = make_partials(x.owner(), x.type(), 3);
+    map(x.owner(), {{kernels::norms}, x.type()}, "sum_squares", x.size, x,
+        scalar::of(real, std::ldexp(1.0, top)), scalar::of(real, std::ldexp(1.0, shift)), partials);
+    const auto [tiny, medium, huge] =
+        read_real_totals(partials, groups_for(x.owner(), x.size), reduction::sum);
+    if (std::isnan(medium)) return medium;
+    return std::hypot(std::hypot(std::ldexp(std::sqrt(tiny), -shift), std::sqrt(medium)),
+                      std::ldexp(std::sqrt(huge), shift));
+}
+
+inline void download(const strided& x, void* to) {
+    const strided packed = x.stride == 1 ? x : scratch_copy(x);
+    const std::size_t bytes = x.type().bytes;
+    packed.storage.read(packed.offset * bytes, x.size * bytes, to);
+}
+
+inline void upload(const void* from, std::size_t count, const strided& y) {
+    if (count != y.size) fail<dimension_error>({"expected ", y.size, " values, not ", count});
+    const strided packed = y.stride == 1 ? y : scratch_like(y);
+    const std::size_t bytes = y.type().bytes;
+    packed.storage.write(packed.offset * bytes, y.size * bytes, from);
+    if (y.stride != 1) copy_disjoint(packed, y);
+}
+
+inline strided sub_range(const strided& x, std::size_t offset, std::size_t size, std::size_t stride) {
+    if (stride == 0) fail<invalid_argument>({"a view's stride must be at least 1"});
+    if (offset > x.size || (size != 0 && saturating_product(size - 1, stride) >= x.size - offset))
+        fail<dimension_error>({"a view of ", size, " elements from ", offset, " in steps of ", stride,
+                               " does not fit in ", x.size, " elements"});
+    return {x.storage, x.offset + offset * x.stride, size, size > 1 ? stride * x.stride : 1};
+}
+
+} // namespace sparsecl::detail

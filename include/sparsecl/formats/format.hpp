@@ -1,0 +1,49 @@
+// What products, solvers and preconditioners ask of a sparse format.
+#pragma once
+
+#include "../dense/vector.hpp"
+
+namespace sparsecl::detail {
+
+/// y = alpha A x + beta y, with shapes that fit and x apart from y.
+struct product {
+    scalar alpha;
+    strided x;
+    scalar beta;
+    strided y;
+
+    [[nodiscard]] bool has_unit_strides() const { return x.stride == 1 && y.stride == 1; }
+
+    /// Fills PRODUCT_PARAMETERS of kernels/spmv/product.cl, up to the dots.
+    void pass_to(kernel_call& call) const {
+        call.pass(alpha);
+        call.pass(x);
+        call.pass(beta);
+        call.pass(y);
+    }
+};
+
+/// A format opts in by setting this. It has rows(), cols() and context(), and its inside has:
+///   multiply(product)                    enqueues the product
+///   multiply_and_dot(product, partials)  also leaves partial sums of x . A x; returns their count
+///   diagonal()                           a new buffer with the diagonal
+///   shared_pattern()                     the CSR pattern that refresh() compares
+template <class Matrix>
+inline constexpr bool is_format = false;
+
+template <class Matrix>
+concept sparse_format = is_format<Matrix>;
+
+template <class Matrix>
+concept floating_format = sparse_format<Matrix> && floating_value<value_of<Matrix>>;
+
+template <class Matrix, class Value, class Index>
+concept format_of = sparse_format<Matrix> && std::same_as<value_of<Matrix>, Value> &&
+    std::same_as<typename Matrix::index_type, Index>;
+
+inline void require_square(std::size_t rows, std::size_t cols, std::string_view who) {
+    if (rows != cols)
+        fail<dimension_error>({who, " needs a square matrix, not ", rows, " x ", cols});
+}
+
+} // namespace sparsecl::detail

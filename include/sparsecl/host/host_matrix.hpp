@@ -1,0 +1,43 @@
+// Matrices in host memory: plain arrays that files, generators and devices exchange.
+#pragma once
+
+#include "../core/types.hpp"
+
+#include <vector>
+
+namespace sparsecl {
+
+/// Compressed sparse rows, numbered from 0. Row i holds the entries from row_offsets[i] up to
+/// row_offsets[i + 1].
+template <numeric_value Value, index_value Index = std::int32_t>
+struct host_csr {
+    std::size_t rows = 0;
+    std::size_t cols = 0;
+    std::vector<Index> row_offsets = std::vector<Index>(1);
+    std::vector<Index> columns;
+    std::vector<Value> values;
+
+    [[nodiscard]] std::size_t nnz() const { return values.size(); }
+    bool operator==(const host_csr&) const = default;
+};
+
+enum class layout { row_major, column_major };
+
+/// A dense matrix without gaps between its rows or columns.
+template <numeric_value Value>
+struct host_dense {
+    std::size_t rows = 0;
+    std::size_t cols = 0;
+    std::vector<Value> values;
+    layout order = layout::row_major;
+
+    Value& operator()(std::size_t i, std::size_t j) { return values[position(i, j)]; }
+    const Value& operator()(std::size_t i, std::size_t j) const { return values[position(i, j)]; }
+
+private:
+    [[nodiscard]] std::size_t position(std::size_t i, std::size_t j) const {
+        return order == layout::row_major ? i * cols + j : j * rows + i;
+    }
+};
+
+} // namespace sparsecl

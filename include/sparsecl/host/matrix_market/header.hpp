@@ -1,0 +1,99 @@
+// Reads the banner and the size line of a Matrix Market file, and checks what they promise.
+#pragma once
+
+#include "../validation.hpp"
+#include "numbers.hpp"
+
+namespace sparsecl::detail::matrix_market {
+
+enum class field { real, integer, complex, pattern };
+enum class symmetry { general, symmetric, skew, hermitian };
+
+struct header {
+    bool is_vector = false;
+    bool is_array = false;
+    field values = field::real;
+    symmetry mirror = symmetry::general;
+    std::size_t rows = 0;
+    std::size_t cols = 1;
+    /// The lines of data that follow.
+    std::size_t entries = 0;
+    std::size_t size_line = 0;
+    /// Whether the input is known to be long enough for them.
+    bool is_backed = false;
+};
+
+/// The position of the banner's next word among `names`.
+inline std::size_t take_keyword(line_reader& in, std::string_view what,
+                                std::initializer_list<std::string_view> names) {
+    const std::string word = lower_case(in.word());
+    std::string choices;
+    std::size_t position = 0;
+    for (const std::string_view name : names) {
+        if (word == name) return position;
+        choices += join({position++ == 0 ? "" : ", ", name});
+    }
+    in.refuse({"the banner's ", what, " is ", word.empty() ? "missing" : excerpt(word),
+               "; it must be one of: ", choices});
+}
+
+inline void read_banner(line_reader& in, header& h) {
+    if (!in.find_word()) in.refuse_line(1, {"the input is empty"});
+    const std::string_view first = in.word();
+    if (const std::string word = lower_case(first); word != "%%matrixmarket" && word != "%matrixmarket")
+        in.refuse({"expected %%MatrixMarket in uncompressed ASCII or UTF-8 text, not ", excerpt(first)});
+    h.is_vector = take_keyword(in, "object", {"matrix", "vector"}) == 1;
+    h.is_array = take_keyword(in, "format", {"coordinate", "array"}) == 1;
+    // Position 4, "double", is another name for position 0.
+    h.values = static_cast<field>(
+        take_keyword(in, "field", {"real", "integer", "complex", "pattern", "double"}) % 4);
+    h.mirror = static_cast<symmetry>(
+        take_keyword(in, "symmetry", {"general", "symmetric", "skew-symmetric", "hermitian"}));
+    in.end_line("the banner");
+
+    if (h.is_vector && h.mirror != symmetry::general) in.refuse({"a vector's symmetry must be general"});
+    if (h.values == field::pattern && h.is_array) in.refuse({"an array cannot be a pattern"});
+    if (h.values == field::pattern && (h.mirror == symmetry::skew || h.mirror == symmetry::hermitian))
+        in.refuse({"a pattern can only be general or symmetric"});
+}
+
+inline std::size_t take_count(line_reader& in, std::string_view what) {
+    const std::int64_t count = take_integer(in, what);
+    if (count < 0) in.refuse({what, " is negative: ", count});
+    return static_cast<std::size_t>(count);
+}
+
+inline void read_sizes(line_reader& in, header& h) {
+    if (!in.find_data()) in.refuse({"the input ends before its size line"});
+    h.size_line = in.line();
+    h.rows = take_count(in, "the number of rows");
+    if (!h.is_vector) h.cols = take_count(in, "the number of columns");
+    if (!h.is_array) h.entries = take_count(in, "the number of entries");
+    in.end_line("the sizes");
+    if (h.mirror != symmetry::general && h.rows != h.cols)
+        in.refuse({"a matrix with a symmetry must be square, not ", h.rows, " x ", h.cols});
+
+    if (!h.is_array) return;
+    h.entries = saturating_product(h.rows, h.cols);
+    if (h.mirror != symmetry::general)
+        h.entries = (h.entries - h.rows) / 2 + (h.mirror == symmetry::skew ? 0 : h.rows);
+}
+
+inline header read_header(line_reader& in) {
+    header h;
+    read_banner(in, h);
+    read_sizes(in, h);
+    if (const auto bytes = in.bytes_left()) {
+        const std::size_t indices = h.is_array ? 0 : h.is_vector ? 1 : 2;
+        const std::size_t numbers = h.values == field::pattern ? 0 : h.values == field::complex ? 2 : 1;
+        // Each word takes a character and a separator. Small files are simply read, which finds
+        // the very line that is wrong.
+        h.is_backed = h.entries <= *bytes / (2 * (indices + numbers));
+        if (!h.is_backed && h.entries > 1000)
+            in.refuse({"the size line promises ", h.entries, " entries, but only ", *bytes,
+                       " bytes follow"});
+    }
+    return h;
+}
+
+} // namespace sparsecl::detail::matrix_market

@@ -1,0 +1,141 @@
+// Splits a stream into numbered lines, and lines into words.
+#pragma once
+
+#include "../../core/error.hpp"
+#include "../../core/text.hpp"
+
+#include <cstring>
+#include <istream>
+#include <optional>
+#include <utility>
+
+namespace sparsecl::detail::matrix_market {
+
+inline constexpr std::size_t longest_line = std::size_t{1} << 20U;
+
+constexpr bool is_blank(char c) {
+    return c == ' ' || c == '\t';
+}
+constexpr bool is_line_end(char c) {
+    return c == '\n' || c == '\r';
+}
+
+/// A cursor over the text. LF, CRLF and a bare CR all end a line. The current line is always in
+/// memory as a whole, with its line end, so that scanning it needs no other bound.
+class line_reader {
+public:
+    /// `name` is how messages refer to the input, and may be empty.
+    line_reader(std::istream& in, std::string name)
+        : source_(in.rdbuf()), name_(std::move(name)), text_(longest_line + 2, '\0') {
+        if (!in) fail<io_error>({"cannot read the stream: it is closed or has failed"});
+        at_ = lines_end_ = filled_end_ = text_.data();
+        refill();
+        if (std::string_view(at_, 3) == "\xEF\xBB\xBF") at_ += 3;
+    }
+    line_reader(const line_reader&) = delete;
+    line_reader& operator=(const line_reader&) = delete;
+    ~line_reader() = default;
+
+    [[noreturn]] void refuse(text_pieces cause) const { refuse_line(line_, cause); }
+    [[noreturn]] void refuse_line(std::size_t line, text_pieces cause) const {
+        throw parse_error(join({name_, name_.empty() ? "" : ", ", "line ", line, ": ", join(cause)}),
+                          line);
+    }
+
+    [[nodiscard]] std::size_t line() const { return line_; }
+
+    /// Moves to the first word from here on, past blank lines. False at the end of the input.
+    bool find_word() {
+        for (; at_ != lines_end_ || refill(); ++at_) {
+            const bool after_return = std::exchange(after_return_, *at_ == '\r');
+            if (*at_ == '\r' || (*at_ == '\n' && !after_return)) ++line_;
+            if (!is_blank(*at_) && !is_line_end(*at_)) return true;
+        }
+        return false;
+    }
+
+    /// The same, and past comments.
+    bool find_data() {
+        while (find_word()) {
+            if (*at_ != '%') return true;
+            while (!is_line_end(*at_)) ++at_;
+        }
+        return false;
+    }
+
+    /// The rest of the text from this line's next word on.
+    std::string_view ahead() {
+        while (is_blank(*at_)) ++at_;
+        return {at_, static_cast<std::size_t>(lines_end_ - at_)};
+    }
+    /// Moves to `end` if a word ends there.
+    bool accept_until(const char* end) {
+        if (!is_blank(*end) && !is_line_end(*end)) return false;
+        at_ = end;
+        return true;
+    }
+    /// Takes this line's next word; empty if there is none.
+    std::string_view word() {
+        const char* const start = ahead().data();
+        while (!is_blank(*at_) && !is_line_end(*at_)) ++at_;
+        return {start, static_cast<std::size_t>(at_ - start)};
+    }
+    /// Refuses anything but a comment in the rest of the line.
+    void end_line(std::string_view after) {
+        const char next = ahead().front();
+        if (!is_line_end(next) && next != '%')
+            refuse({"unexpected ", excerpt(word()), " after ", after});
+    }
+
+    /// The bytes from here to the end of the input, if the stream can tell.
+    std::optional<std::size_t> bytes_left() {
+        const auto buffered = static_cast<std::size_t>(filled_end_ - at_);
+        if (exhausted_) return buffered;
+        const std::streampos here = source_->pubseekoff(0, std::ios::cur, std::ios::in);
+        if (here < 0) return {};
+        const std::streampos end = source_->pubseekoff(0, std::ios::end, std::ios::in);
+        if (end < 0) return {};
+        source_->pubseekpos(here, std::ios::in);
+        return buffered + static_cast<std::size_t>(end - here);
+    }
+
+private:
+    /// Reads on after the last whole line. False if nothing is left.
+    bool refill() {
+        if (exhausted_) return false;
+        auto size = static_cast<std::size_t>(filled_end_ - lines_end_);
+        std::memmove(text_.data(), lines_end_, size);
+        const std::size_t room = longest_line + 1 - size;
+        const std::size_t got = read(text_.data() + size, room);
+        size += got;
+        exhausted_ = got < room;
+        if (exhausted_ && (size == 0 || !is_line_end(text_[size - 1]))) text_[size++] = '\n';
+        at_ = text_.data();
+        lines_end_ = filled_end_ = at_ + size;
+        while (lines_end_ != at_ && !is_line_end(lines_end_[-1])) --lines_end_;
+        if (lines_end_ == at_) refuse({"the line is longer than ", longest_line, " bytes"});
+        return true;
+    }
+
+    /// Goes to the stream's buffer, so that the stream's flags and exception mask play no part.
+    std::size_t read(char* to, std::size_t count) {
+        try {
+            return static_cast<std::size_t>(source_->sgetn(to, static_cast<std::streamsize>(count)));
+        } catch (const std::ios::failure& failure) {
+            fail<io_error>({"cannot read ", name_.empty() ? "the stream" : std::string_view(name_), ": ",
+                            failure.code().message()});
+        }
+    }
+
+    std::streambuf* source_;
+    std::string name_;
+    std::string text_;
+    const char* at_ = nullptr;
+    const char* lines_end_ = nullptr;
+    const char* filled_end_ = nullptr;
+    std::size_t line_ = 1;
+    bool after_return_ = false;
+    bool exhausted_ = false;
+};
+
+} // namespace sparsecl::detail::matrix_market

@@ -1,0 +1,92 @@
+// Reads the numbers of a Matrix Market file, exactly and whatever the locale.
+#pragma once
+
+#include "../../core/types.hpp"
+#include "lines.hpp"
+
+#include <charconv>
+#include <cmath>
+#include <limits>
+
+namespace sparsecl::detail::matrix_market {
+
+/// Takes the next word if it is a Number as C++ spells it, which nearly every word is.
+template <class Number>
+bool take_plain(line_reader& in, Number& number) {
+    const std::string_view text = in.ahead();
+    const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), number);
+    return status == std::errc{} && in.accept_until(end);
+}
+
+/// Takes the next word, which must exist, without a leading plus.
+inline std::string_view take_number_word(line_reader& in, std::string_view what) {
+    std::string_view word = in.word();
+    if (word.empty()) in.refuse({"the line ends where ", what, " should be"});
+    if (word.size() > 1 && word[0] == '+' && word[1] != '-') word.remove_prefix(1);
+    return word;
+}
+
+template <class Number>
+std::errc parse_word(std::string_view word, Number& number) {
+    const auto [end, status] = std::from_chars(word.data(), word.data() + word.size(), number);
+    return end == word.data() + word.size() ? status : std::errc::invalid_argument;
+}
+
+inline std::int64_t take_unusual_integer(line_reader& in, std::string_view what) {
+    const std::string_view word = take_number_word(in, what);
+    std::int64_t number = 0;
+    const std::errc status = parse_word(word, number);
+    if (status == std::errc::result_out_of_range)
+        in.refuse({what, " is ", excerpt(word), ", which does not fit in 64 bits"});
+    if (status != std::errc{}) in.refuse({what, " must be an integer, not ", excerpt(word)});
+    return number;
+}
+
+inline std::int64_t take_integer(line_reader& in, std::string_view what) {
+    std::int64_t number = 0;
+    return take_plain(in, number) ? number : take_unusual_integer(in, what);
+}
+
+template <std::floating_point Real>
+Real take_unusual_real(line_reader& in) {
+    const std::string_view word = take_number_word(in, "a value");
+    std::string spelled(word);
+    for (char& c : spelled)
+        if (c == 'D' || c == 'd') c = 'e'; // Fortran's exponent
+    Real number = 0;
+    const std::errc status = parse_word(spelled, number);
+    if (status == std::errc{}) return number;
+    if (status != std::errc::result_out_of_range)
+        in.refuse({"a value must be a number, not ", excerpt(word)});
+    // Too small is rounded like any other number. Too large is refused.
+    long double wide = 0;
+    if (parse_word(spelled, wide) != std::errc{} || std::abs(wide) > 1)
+        in.refuse({"the value ", excerpt(word), " is outside the range of ",
+                   sizeof(Real) == sizeof(float) ? "float" : "double"});
+    return static_cast<Real>(wide);
+}
+
+/// A number from a file of real values, or if `is_integer_file` of integers, as a Number.
+template <class Number>
+Number take_number(line_reader& in, bool is_integer_file) {
+    if constexpr (std::floating_point<Number>) {
+        if (is_integer_file) return static_cast<Number>(take_integer(in, "a value"));
+        Number number = 0;
+        return take_plain(in, number) ? number : take_unusual_real<Number>(in);
+    } else {
+        std::int64_t number = 0;
+        if (is_integer_file) {
+            number = take_integer(in, "a value");
+        } else if (!take_plain(in, number)) {
+            const auto real = take_number<double>(in, false);
+            if (std::trunc(real) != real || std::abs(real) >= 0x1p53)
+                in.refuse({"the value is no exact integer; read the file as float or double"});
+            number = static_cast<std::int64_t>(real);
+        }
+        if (!std::in_range<Number>(number))
+            in.refuse({"the value ", number, " does not fit in a 32-bit integer"});
+        return static_cast<Number>(number);
+    }
+}
+
+} // namespace sparsecl::detail::matrix_market

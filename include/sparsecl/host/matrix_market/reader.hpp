@@ -1,0 +1,163 @@
+// Reads the entries of a Matrix Market file into host matrices and vectors.
+#pragma once
+
+#include "../assembly.hpp"
+#include "header.hpp"
+
+#include <new>
+
+namespace sparsecl::detail::matrix_market {
+
+/// Reads the header on construction. Then one of the read functions takes the rest.
+class reader {
+public:
+    reader(std::istream& in, std::string name) : in_(in, std::move(name)), header_(read_header(in_)) {}
+
+    [[nodiscard]] bool is_complex() const { return header_.values == field::complex; }
+
+    template <class Value, class Index>
+    host_csr<Value, Index> read_csr() {
+        const std::size_t largest = std::max({header_.rows, header_.cols, header_.entries});
+        if (largest > largest_index<Index>)
+            in_.refuse({"the size ", largest, " is more than ", index_limit_advice<Index>});
+        require_entries_for(header_.rows, "rows");
+        return guarded([&] { return assemble(header_.rows, header_.cols, read_triplets<Value, Index>()); });
+    }
+
+    /// Column-major, as the file is.
+    template <class Value>
+    host_dense<Value> read_dense() {
+        const std::size_t elements = saturating_product(header_.rows, header_.cols);
+        require_entries_for(elements, "elements");
+        return guarded([&] {
+            const auto triplets = read_triplets<Value, std::int64_t>(true);
+            host_dense<Value> a{header_.rows, header_.cols, std::vector<Value>(elements),
+                                layout::column_major};
+            for (const auto& t : triplets) {
+                const auto i = static_cast<std::size_t>(t.row);
+                const auto j = static_cast<std::size_t>(t.column);
+                if (header_.is_array)
+                    a(i, j) = t.value; // a sum would lose the sign of a zero
+                else if (!accumulate(a(i, j), t.value))
+                    fail_duplicate_sum(i, j);
+            }
+            return a;
+        });
+    }
+
+    template <class Value>
+    std::vector<Value> read_vector() {
+        if (header_.rows != 1 && header_.cols != 1)
+            in_.refuse({"a vector has one column or one row, not ", header_.rows, " x ", header_.cols});
+        return read_dense<Value>().values;
+    }
+
+private:
+    /// Memory that no entry accounts for is capped, so that a few bytes cannot claim all there is.
+    void require_entries_for(std::size_t count, std::string_view what) const {
+        constexpr std::size_t always_allowed = 100'000'000;
+        constexpr std::size_t per_entry = 16;
+        if (count > always_allowed && (count - always_allowed) / per_entry > header_.entries)
+            in_.refuse({count, " ", what, " are too many for ", header_.entries, " entries; the limit is ",
+                        always_allowed, " plus ", per_entry, " for each entry"});
+    }
+
+    template <class Read>
+    auto guarded(Read read) -> decltype(read()) {
+        try {
+            return read();
+        } catch (const std::bad_alloc&) {
+            fail<out_of_memory>({"a ", header_.rows, " x ", header_.cols, " matrix of ",
+                                 header_.entries, " entries does not fit in host memory"});
+        }
+    }
+
+    std::size_t take_index(std::size_t limit, std::string_view what) {
+        const std::int64_t index = take_integer(in_, what);
+        if (index < 1 || static_cast<std::size_t>(index) > limit)
+            in_.refuse({what, " is ", index, ", outside 1 to ", limit});
+        return static_cast<std::size_t>(index - 1);
+    }
+
+    template <class Value>
+    Value take_value() {
+        if (header_.values == field::pattern) return 1;
+        const auto real = take_number<real_of<Value>>(in_, header_.values == field::integer);
+        if constexpr (detail::is_complex<Value>)
+            if (is_complex()) return {real, take_number<real_of<Value>>(in_, false)};
+        return real;
+    }
+
+    template <class Value>
+    Value mirrored(Value value) const {
+        if constexpr (detail::is_complex<Value>)
+            if (header_.mirror == symmetry::hermitian) return std::conj(value);
+        if (header_.mirror != symmetry::skew) return value;
+        if constexpr (std::integral<Value>)
+            if (value == std::numeric_limits<Value>::min())
+                in_.refuse({"the mirror image of ", value, " does not fit in the value type"});
+        return -value;
+    }
+
+    /// Where an array's column j starts: only the lower triangle is stored under a symmetry.
+    [[nodiscard]] std::size_t first_row_of(std::size_t j) const {
+        return header_.mirror == symmetry::general ? 0 : header_.mirror == symmetry::skew ? j + 1 : j;
+    }
+
+    /// Every entry, with its mirror image right after it.
+    template <class Value, class Index>
+    std::vector<triplet<Value, Index>> read_triplets(bool keep_array_zeros = false) {
+        if (is_complex() && !detail::is_complex<Value>)
+            in_.refuse_line(1, {"the file holds complex values; read it as a complex type"});
+        const bool has_mirror = header_.mirror != symmetry::general;
+        std::vector<triplet<Value, Index>> triplets;
+        if (header_.is_backed) triplets.reserve(header_.entries * (has_mirror ? 2 : 1));
+
+        std::array<std::size_t, 2> first_line_in_triangle{};
+        for (std::size_t n = 0, i = first_row_of(0), j = 0; n < header_.entries; ++n, ++i) {
+            if (!in_.find_data())
+                in_.refuse({"the input ends after ", n, " of its ", header_.entries, " entries"});
+            if (!header_.is_array) {
+                i = take_index(header_.rows, "the row");
+                if (!header_.is_vector) j = take_index(header_.cols, "the column");
+            } else if (i == header_.rows) {
+                i = first_row_of(++j);
+            }
+            const auto value = take_value<Value>();
+            in_.end_line("the entry");
+            if (header_.is_array && !keep_array_zeros && value == Value{}) continue;
+            triplets.push_back({static_cast<Index>(i), static_cast<Index>(j), value});
+            if (!has_mirror || i == j) continue;
+            triplets.push_back({static_cast<Index>(j), static_cast<Index>(i), mirrored(value)});
+            if (std::size_t& line = first_line_in_triangle[i < j ? 1 : 0]; line == 0) line = in_.line();
+        }
+        if (in_.find_data())
+            in_.refuse({"there is more than the ", header_.entries, " entries that line ",
+                        header_.size_line, " promises"});
+        if (const auto [lower, upper] = first_line_in_triangle; lower != 0 && upper != 0)
+            refuse_mirrored_pairs(triplets, std::max(lower, upper));
+        return triplets;
+    }
+
+    /// Under a symmetry, a file that gives both (i, j) and (j, i) may mean their sum or one of them.
+    template <class Triplets>
+    void refuse_mirrored_pairs(const Triplets& triplets, std::size_t line) const {
+        std::vector<std::pair<std::int64_t, std::int64_t>> given;
+        for (std::size_t k = 0; k < triplets.size(); ++k)
+            if (triplets[k].row != triplets[k].column) {
+                given.emplace_back(triplets[k].row + 1, triplets[k].column + 1);
+                ++k; // its mirror image
+            }
+        std::sort(given.begin(), given.end());
+        for (const auto& [i, j] : given)
+            if (std::binary_search(given.begin(), given.end(), std::pair(j, i)))
+                in_.refuse_line(line, {"the banner has a symmetry, yet both triangles are given from here "
+                                       "on, with (", i, ", ", j, ") and (", j, ", ", i,
+                                       "); keep one triangle, or say general"});
+    }
+
+    line_reader in_;
+    header header_;
+};
+
+} // namespace sparsecl::detail::matrix_market

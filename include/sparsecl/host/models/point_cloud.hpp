@@ -1,0 +1,84 @@
+// The patterns of random points joined to their near neighbours: meshes and road networks.
+#pragma once
+
+#include "pattern.hpp"
+#include "stencil.hpp"
+
+#include <cmath>
+#include <numbers>
+
+namespace sparsecl::detail::models {
+
+/// A point in the unit square or cube, in fixed point.
+struct point {
+    static constexpr unsigned bits = 21;
+    std::array<std::uint32_t, 3> at{};
+
+    static point from_morton_code(std::uint64_t code, unsigned dimensions) {
+        point p;
+        for (unsigned bit = 0; bit < bits; ++bit)
+            for (unsigned d = 0; d < dimensions; ++d, code >>= 1U)
+                p.at[d] |= static_cast<std::uint32_t>(code & 1U) << bit;
+        return p;
+    }
+
+    [[nodiscard]] std::size_t cell(std::size_t side) const {
+        const auto along = [&](std::size_t d) { return (at[d] * std::uint64_t{side}) >> bits; };
+        return (along(2) * side + along(1)) * side + along(0);
+    }
+
+    [[nodiscard]] std::int64_t squared_distance(const point& other) const {
+        std::int64_t sum = 0;
+        for (std::size_t d = 0; d < at.size(); ++d) {
+            const std::int64_t step = std::int64_t{at[d]} - other.at[d];
+            sum += step * step;
+        }
+        return sum;
+    }
+};
+
+inline std::vector<point> points_in_morton_order(std::size_t n, unsigned dimensions,
+                                                 std::uint64_t seed) {
+    random_stream random(seed);
+    std::vector<std::uint64_t> codes(n);
+    for (std::uint64_t& code : codes) code = random.bits() >> (64 - point::bits * dimensions);
+    std::sort(codes.begin(), codes.end());
+    std::vector<point> points(n);
+    for (std::size_t i = 0; i < n; ++i) points[i] = point::from_morton_code(codes[i], dimensions);
+    return points;
+}
+
+/// The radius is the one that gives `row_length` entries a row, the diagonal included.
+template <class Value, class Index>
+host_csr<Value, Index> point_cloud_pattern(std::size_t n, unsigned dimensions,
+                                           std::size_t row_length, std::uint64_t seed) {
+    pattern_builder<Value, Index> builder(n, saturating_product(n, row_length));
+    const std::vector<point> points = points_in_morton_order(n, dimensions, seed);
+
+    const double volume = static_cast<double>(row_length - 1) / static_cast<double>(n);
+    const double radius = dimensions == 3 ? std::cbrt(volume * 0.75 / std::numbers::pi)
+                                          : std::sqrt(volume / std::numbers::pi);
+    const auto reach = static_cast<std::int64_t>(std::ldexp(radius, point::bits));
+
+    // Cells are at least a radius wide, so a point's neighbours lie in the box around its cell.
+    const auto side = std::max<std::size_t>(1, static_cast<std::size_t>(1 / radius));
+    std::vector<std::size_t> cell_start(side * side * (dimensions == 3 ? side : 1) + 1);
+    for (const point& p : points) ++cell_start[p.cell(side)];
+    for (std::size_t c = 1; c < cell_start.size(); ++c) cell_start[c] += cell_start[c - 1];
+    std::vector<std::size_t> members(n);
+    for (std::size_t i = n; i-- > 0;) members[--cell_start[points[i].cell(side)]] = i;
+
+    const stencil box{.dimensions = static_cast<int>(dimensions)};
+    std::vector<std::size_t> cells;
+    for (const point& p : points) {
+        stencil_neighbours(box, side, p.cell(side), cells);
+        for (const std::size_t cell : cells)
+            for (std::size_t k = cell_start[cell]; k < cell_start[cell + 1]; ++k)
+                if (p.squared_distance(points[members[k]]) <= reach * reach)
+                    builder.add(members[k]);
+        builder.end_row();
+    }
+    return builder.finish();
+}
+
+} // namespace sparsecl::detail::models

@@ -1,0 +1,113 @@
+// The OpenCL 1.2 C API, with failures as exceptions and objects in owning handles.
+#pragma once
+
+#ifndef CL_TARGET_OPENCL_VERSION
+#ifdef CL_HPP_TARGET_OPENCL_VERSION
+#define CL_TARGET_OPENCL_VERSION CL_HPP_TARGET_OPENCL_VERSION
+#else
+// The headers' own default, so that opencl.hpp can follow in any configuration.
+#define CL_TARGET_OPENCL_VERSION 300
+#endif
+#endif
+#ifndef CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#endif
+
+#ifdef __APPLE__
+#include <OpenCL/cl.h>
+#else
+#include <CL/cl.h>
+#endif
+
+#include "../core/error.hpp"
+#include "../core/text.hpp"
+
+#include <utility>
+
+namespace sparsecl::detail {
+
+constexpr std::string_view status_name(cl_int status) {
+    switch (status) {
+    case CL_DEVICE_NOT_AVAILABLE: return "the device is not available";
+    case CL_COMPILER_NOT_AVAILABLE: return "the device has no compiler";
+    case CL_MEM_OBJECT_ALLOCATION_FAILURE: return "out of device memory";
+    case CL_OUT_OF_RESOURCES: return "out of device resources";
+    case CL_OUT_OF_HOST_MEMORY: return "out of host memory";
+    case CL_INVALID_COMMAND_QUEUE: return "invalid command queue";
+    case CL_INVALID_KERNEL_NAME: return "no such kernel";
+    case CL_INVALID_ARG_SIZE: return "an argument of the wrong size";
+    case CL_INVALID_KERNEL_ARGS: return "an argument is missing";
+    case CL_INVALID_WORK_GROUP_SIZE: return "invalid work-group size";
+    default: return "see CL/cl.h";
+    }
+}
+
+[[noreturn]] inline void fail_call(cl_int status, std::string_view call) {
+    const std::string what =
+        join({call, " failed with OpenCL error ", status, " (", status_name(status), ")"});
+    if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY)
+        throw out_of_memory(what);
+    throw device_error(what);
+}
+
+inline void check(cl_int status, std::string_view call) {
+    if (status != CL_SUCCESS) fail_call(status, call);
+}
+
+inline void release(cl_context object) { clReleaseContext(object); }
+inline void release(cl_command_queue object) { clReleaseCommandQueue(object); }
+inline void release(cl_mem object) { clReleaseMemObject(object); }
+inline void release(cl_program object) { clReleaseProgram(object); }
+inline void release(cl_kernel object) { clReleaseKernel(object); }
+
+/// Owns one reference to an OpenCL object.
+template <class Raw>
+class handle {
+public:
+    handle() = default;
+    explicit handle(Raw raw) : raw_(raw) {}
+    handle(handle&& other) noexcept : raw_(std::exchange(other.raw_, nullptr)) {}
+    handle& operator=(handle&& other) noexcept {
+        std::swap(raw_, other.raw_);
+        return *this;
+    }
+    ~handle() {
+        if (raw_ != nullptr) release(raw_);
+    }
+
+    [[nodiscard]] Raw get() const { return raw_; }
+    explicit operator bool() const { return raw_ != nullptr; }
+
+private:
+    Raw raw_ = nullptr;
+};
+
+/// Calls one of the clCreate functions, which all report their status through a last argument.
+template <class Create, class... Arguments>
+auto create(std::string_view call, Create function, Arguments... arguments) {
+    cl_int status = CL_SUCCESS;
+    handle object(function(arguments..., &status));
+    check(status, call);
+    return object;
+}
+
+/// Asks one of the clGet...Info functions for a value of fixed size.
+template <class Result, class Query, class... Subject>
+Result query(Query function, Subject... subject) {
+    Result result{};
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): some results are handles, which are pointers
+    check(function(subject..., sizeof(Result), &result, nullptr), "a query");
+    return result;
+}
+
+template <class Query, class... Subject>
+std::string query_text(Query function, Subject... subject) {
+    std::size_t size = 0;
+    check(function(subject..., 0, nullptr, &size), "a query");
+    std::string text(size, '\0');
+    if (size != 0) check(function(subject..., size, text.data(), nullptr), "a query");
+    text.erase(text.find_last_not_of(std::string_view(" \n\0", 3)) + 1);
+    return text;
+}
+
+} // namespace sparsecl::detail

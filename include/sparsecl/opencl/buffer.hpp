@@ -1,0 +1,137 @@
+// Typed device memory, shared by everything that reads it, and strided ranges of it.
+#pragma once
+
+#include "../host/validation.hpp"
+#include "context.hpp"
+
+namespace sparsecl::detail {
+
+[[noreturn]] inline void fail_moved_from() {
+    fail<invalid_argument>({"the object has been moved from"});
+}
+
+/// Copies share the memory, which keeps its context alive. A fresh buffer's content is undefined.
+class buffer {
+public:
+    buffer() = default;
+
+    static buffer allocate(const context& ctx, type_tag type, std::size_t count) {
+        return {ctx, type, count, false};
+    }
+    /// Memory that returns to the context's pool.
+    static buffer scratch(const context& ctx, type_tag type, std::size_t count) {
+        return {ctx, type, count, true};
+    }
+    static buffer from_host(const context& ctx, type_tag type, std::size_t count, const void* data) {
+        buffer result = allocate(ctx, type, count);
+        result.write(0, result.bytes(), data);
+        return result;
+    }
+
+    [[nodiscard]] const context& owner() const { return held().owner; }
+    [[nodiscard]] type_tag type() const { return held().type; }
+    [[nodiscard]] std::size_t size() const { return shared_ ? shared_->count : 0; }
+    [[nodiscard]] std::size_t bytes() const { return shared_ ? size() * type().bytes : 0; }
+    /// Null if the buffer is empty.
+    [[nodiscard]] cl_mem memory() const { return shared_ ? shared_->block.memory.get() : nullptr; }
+
+    /// Offsets and lengths are in bytes. Both calls wait.
+    void write(std::size_t offset, std::size_t length, const void* from) const {
+        if (length == 0) return;
+        check(clEnqueueWriteBuffer(owner().queue(), memory(), CL_TRUE, offset, length, from, 0,
+                                   nullptr, nullptr),
+              "clEnqueueWriteBuffer");
+    }
+    void read(std::size_t offset, std::size_t length, void* to) const {
+        if (length == 0) return;
+        check(clEnqueueReadBuffer(owner().queue(), memory(), CL_TRUE, offset, length, to, 0, nullptr,
+                                  nullptr),
+              "clEnqueueReadBuffer");
+    }
+
+    /// Zero is all zero bits in every type, so this needs no kernel.
+    void set_to_zero() const {
+        if (size() == 0) return;
+        const cl_uint zero = 0;
+        check(clEnqueueFillBuffer(owner().queue(), memory(), &zero, sizeof(zero), 0, bytes(), 0,
+                                  nullptr, nullptr),
+              "clEnqueueFillBuffer");
+    }
+
+    [[nodiscard]] buffer clone() const {
+        buffer result = allocate(owner(), type(), size());
+        if (size() != 0)
+            check(clEnqueueCopyBuffer(owner().queue(), memory(), result.memory(), 0, 0, bytes(), 0,
+                                      nullptr, nullptr),
+                  "clEnqueueCopyBuffer");
+        return result;
+    }
+
+    template <class T>
+    [[nodiscard]] std::vector<T> to_host() const {
+        std::vector<T> result(size());
+        read(0, bytes(), result.data());
+        return result;
+    }
+
+private:
+    struct allocation {
+        allocation(const context& ctx, type_tag element, std::size_t elements, bool is_scratch)
+            : owner(ctx), type(element), count(elements), borrowed(is_scratch) {
+            context_state& state = state_of(owner);
+            state.require_support(type);
+            const std::size_t needed = saturating_product(count, type.bytes);
+            block = borrowed ? state.pool.borrow(needed) : state.pool.allocate(needed);
+        }
+        allocation(const allocation&) = delete;
+        allocation& operator=(const allocation&) = delete;
+        ~allocation() {
+            if (borrowed) state_of(owner).pool.give_back(std::move(block));
+        }
+
+        context owner;
+        type_tag type;
+        std::size_t count;
+        bool borrowed;
+        memory_block block;
+    };
+
+    buffer(const context& ctx, type_tag type, std::size_t count, bool borrowed)
+        : shared_(std::make_shared<allocation>(ctx, type, count, borrowed)) {}
+
+    [[nodiscard]] const allocation& held() const {
+        if (!shared_) fail_moved_from();
+        return *shared_;
+    }
+
+    std::shared_ptr<const allocation> shared_;
+};
+
+/// Elements offset, offset + stride, ... of a buffer.
+struct strided {
+    buffer storage;
+    std::size_t offset = 0;
+    std::size_t size = 0;
+    std::size_t stride = 1;
+
+    static strided whole(const buffer& storage) { return {storage, 0, storage.size(), 1}; }
+
+    [[nodiscard]] const context& owner() const { return storage.owner(); }
+    [[nodiscard]] type_tag type() const { return storage.type(); }
+
+    [[nodiscard]] bool is_same_as(const strided& other) const {
+        return storage.memory() == other.storage.memory() && offset == other.offset &&
+               stride == other.stride;
+    }
+    /// Errs towards yes.
+    [[nodiscard]] bool may_overlap(const strided& other) const {
+        if (size == 0 || other.size == 0 || storage.memory() != other.storage.memory()) return false;
+        if (stride == other.stride && offset % stride != other.offset % stride) return false;
+        return offset <= other.last() && other.offset <= last();
+    }
+
+private:
+    [[nodiscard]] std::size_t last() const { return offset + (size - 1) * stride; }
+};
+
+} // namespace sparsecl::detail

@@ -1,0 +1,129 @@
+// A device, its queue, and everything that is cached for it.
+#pragma once
+
+#include "program_cache.hpp"
+#include "scratch_pool.hpp"
+
+#include <memory>
+
+namespace sparsecl {
+namespace detail {
+
+struct context_state {
+    /// With a null `adopted`, makes an OpenCL context and a queue of its own.
+    context_state(const device_info& chosen, const device_profile& shapes, disk_cache disk,
+                  cl_command_queue adopted = nullptr)
+        : device(chosen), profile(shapes), context(context_for(device.id, adopted)),
+          queue(queue_for(context.get(), device.id, adopted)),
+          programs(context.get(), device, profile, std::move(disk)), pool(context.get(), device) {}
+    context_state(const context_state&) = delete;
+    context_state& operator=(const context_state&) = delete;
+    // Some drivers crash if the process ends while they still have work.
+    ~context_state() { clFinish(queue.get()); }
+
+    void require_support(type_tag type) const {
+        if (type.needs_fp64() && !device.has_fp64)
+            fail<device_error>({device.name, " has no double precision (cl_khr_fp64). Use float, "
+                                             "or choose another device with SPARSECL_DEVICE"});
+    }
+
+    device_info device;
+    device_profile profile;
+    handle<cl_context> context;
+    handle<cl_command_queue> queue;
+    program_cache programs;
+    scratch_pool pool;
+
+private:
+    static handle<cl_context> context_for(cl_device_id device, cl_command_queue adopted) {
+        if (adopted == nullptr)
+            return create("clCreateContext", clCreateContext, nullptr, 1U, &device, nullptr, nullptr);
+        auto* theirs = query<cl_context>(clGetCommandQueueInfo, adopted, cl_uint{CL_QUEUE_CONTEXT});
+        check(clRetainContext(theirs), "clRetainContext");
+        return handle(theirs);
+    }
+
+    static handle<cl_command_queue> queue_for(cl_context context, cl_device_id device,
+                                              cl_command_queue adopted) {
+        if (adopted != nullptr) {
+            check(clRetainCommandQueue(adopted), "clRetainCommandQueue");
+            return handle(adopted);
+        }
+        // Deprecated since OpenCL 2.0, but the only way that every driver has.
+#ifdef _MSC_VER
+#pragma warning(suppress : 4996)
+        return create("clCreateCommandQueue", clCreateCommandQueue, context, device, 0U);
+#else
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+        return create("clCreateCommandQueue", clCreateCommandQueue, context, device, 0U);
+#pragma GCC diagnostic pop
+#endif
+    }
+};
+
+inline std::shared_ptr<context_state> open_device(const device_info& device,
+                                                  cl_command_queue adopted = nullptr) {
+    return std::make_shared<context_state>(
+        device, choose_profile(device, lower_case(environment("SPARSECL_PROFILE"))),
+        disk_cache::from_environment(), adopted);
+}
+
+inline std::shared_ptr<context_state> adopt_queue(cl_command_queue queue) {
+    if (queue == nullptr) fail<invalid_argument>({"the command queue is null"});
+    const auto properties = query<cl_command_queue_properties>(clGetCommandQueueInfo, queue,
+                                                               cl_uint{CL_QUEUE_PROPERTIES});
+    if ((properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0)
+        fail<invalid_argument>({"the command queue runs out of order; pass an in-order queue"});
+    return open_device(
+        describe(query<cl_device_id>(clGetCommandQueueInfo, queue, cl_uint{CL_QUEUE_DEVICE})), queue);
+}
+
+} // namespace detail
+
+/// A cheap shared handle: copies are the same context. One thread at a time may use a context and
+/// the objects that were made with it.
+class context {
+public:
+    /// The device that SPARSECL_DEVICE names, else the best GPU, else any device.
+    context()
+        : context(detail::select_device(devices(), detail::environment("SPARSECL_DEVICE"))) {}
+    /// One of devices().
+    explicit context(const device_info& device) : inside_(detail::open_device(device)) {}
+    /// Works on the caller's in-order queue, and keeps a reference to it.
+    explicit context(cl_command_queue queue) : inside_(detail::adopt_queue(queue)) {}
+
+    // No moves, so that a context is never empty.
+    context(const context&) = default;
+    context& operator=(const context&) = default;
+    ~context() = default;
+
+    [[nodiscard]] const device_info& device() const { return inside_->device; }
+    [[nodiscard]] cl_command_queue queue() const { return inside_->queue.get(); }
+
+    /// Waits for all queued work.
+    void finish() const { detail::check(clFinish(queue()), "clFinish"); }
+    /// Returns the scratch memory that is kept between calls to the device.
+    void release_scratch() const { inside_->pool.release_idle(); }
+
+    bool operator==(const context&) const = default;
+
+private:
+    friend detail::access;
+    explicit context(std::shared_ptr<detail::context_state> state) : inside_(std::move(state)) {}
+
+    std::shared_ptr<detail::context_state> inside_;
+};
+
+namespace detail {
+
+inline context_state& state_of(const context& ctx) {
+    return *access::inside(ctx);
+}
+
+inline void require_same_context(const context& a, const context& b) {
+    if (a != b) fail<invalid_argument>({"the operands belong to different contexts"});
+}
+
+} // namespace detail
+} // namespace sparsecl

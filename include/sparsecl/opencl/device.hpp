@@ -1,0 +1,123 @@
+// Lists the OpenCL devices and picks one.
+#pragma once
+
+#include "api.hpp"
+
+#include <charconv>
+#include <cstdlib>
+#include <span>
+#include <vector>
+
+namespace sparsecl {
+
+struct device_info {
+    cl_device_id id = nullptr;
+    std::string name;
+    std::string platform;
+    std::string driver;
+    bool is_gpu = false;
+    bool has_fp64 = false;
+    bool shares_host_memory = false;
+    std::size_t compute_units = 0;
+    std::size_t memory_bytes = 0;
+    std::size_t max_buffer_bytes = 0;
+};
+
+namespace detail {
+
+/// An environment variable's value; empty if it is not set.
+inline std::string_view environment(const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr ? value : "";
+}
+
+template <class Result>
+Result device_query(cl_device_id device, cl_device_info what) {
+    return query<Result>(clGetDeviceInfo, device, what);
+}
+
+inline std::string device_text(cl_device_id device, cl_device_info what) {
+    return query_text(clGetDeviceInfo, device, what);
+}
+
+inline bool has_extension(cl_device_id device, std::string_view name) {
+    const std::string all = join({" ", device_text(device, CL_DEVICE_EXTENSIONS), " "});
+    return all.find(join({" ", name, " "})) != std::string::npos;
+}
+
+inline device_info describe(cl_device_id id) {
+    device_info device;
+    device.id = id;
+    device.name = device_text(id, CL_DEVICE_NAME);
+    device.platform =
+        query_text(clGetPlatformInfo, device_query<cl_platform_id>(id, CL_DEVICE_PLATFORM),
+                   cl_platform_info{CL_PLATFORM_NAME});
+    device.driver = device_text(id, CL_DRIVER_VERSION);
+    device.is_gpu = (device_query<cl_device_type>(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0;
+    device.has_fp64 = has_extension(id, "cl_khr_fp64");
+    device.shares_host_memory = device_query<cl_bool>(id, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
+    device.compute_units = device_query<cl_uint>(id, CL_DEVICE_MAX_COMPUTE_UNITS);
+    device.memory_bytes = device_query<cl_ulong>(id, CL_DEVICE_GLOBAL_MEM_SIZE);
+    device.max_buffer_bytes = device_query<cl_ulong>(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    return device;
+}
+
+/// GPUs before other devices, cards before integrated GPUs, then the most compute units.
+inline const device_info& best_device(std::span<const device_info> all) {
+    const auto rank = [](const device_info& d) {
+        return std::pair(d.is_gpu ? (d.shares_host_memory ? 1 : 2) : 0, d.compute_units);
+    };
+    const device_info* best = all.data();
+    for (const device_info& device : all)
+        if (rank(device) > rank(*best)) best = &device;
+    return *best;
+}
+
+/// `wanted` is empty, an index into `all`, or part of a device's or its platform's name.
+inline const device_info& select_device(std::span<const device_info> all, std::string_view wanted) {
+    if (all.empty())
+        fail<device_error>({"no OpenCL platform with a device was found. Install your GPU's OpenCL "
+                            "driver, or PoCL to run on the CPU (Debian and Ubuntu: "
+                            "pocl-opencl-icd), and check that /etc/OpenCL/vendors lists it"});
+    if (wanted.empty()) return best_device(all);
+
+    std::size_t index = 0;
+    const char* const end = wanted.data() + wanted.size();
+    // Up to two digits are an index. More are part of a name, as in "4090".
+    if (wanted.size() <= 2 && std::from_chars(wanted.data(), end, index).ptr == end) {
+        if (index < all.size()) return all[index];
+    } else {
+        for (const auto field : {&device_info::name, &device_info::platform})
+            for (const device_info& device : all)
+                if (lower_case(device.*field).find(lower_case(wanted)) != std::string::npos)
+                    return device;
+    }
+    std::string choices;
+    for (std::size_t i = 0; i < all.size(); ++i)
+        choices += join({i == 0 ? "" : ", ", i, " (", all[i].name, ")"});
+    fail<device_error>({"no OpenCL device matches ", excerpt(wanted),
+                        ". Set SPARSECL_DEVICE to an index or part of a name from: ", choices});
+}
+
+} // namespace detail
+
+/// Every device of every platform, in the order that SPARSECL_DEVICE counts them.
+inline std::vector<device_info> devices() {
+    // The loader reports "no platform" as an error, and so does a platform without devices.
+    cl_uint count = 0;
+    if (clGetPlatformIDs(0, nullptr, &count) != CL_SUCCESS || count == 0) return {};
+    std::vector<cl_platform_id> platforms(count);
+    detail::check(clGetPlatformIDs(count, platforms.data(), nullptr), "clGetPlatformIDs");
+
+    std::vector<device_info> all;
+    for (cl_platform_id platform : platforms) {
+        if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count) != CL_SUCCESS) continue;
+        std::vector<cl_device_id> ids(count);
+        detail::check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, ids.data(), nullptr),
+                      "clGetDeviceIDs");
+        for (cl_device_id id : ids) all.push_back(detail::describe(id));
+    }
+    return all;
+}
+
+} // namespace sparsecl

@@ -1,0 +1,71 @@
+// Enqueues a kernel with its arguments in order.
+#pragma once
+
+#include "buffer.hpp"
+
+namespace sparsecl::detail {
+
+/// A kernel's ulong2.
+using size_pair = std::array<cl_ulong, 2>;
+
+/// Numbers the arguments. Only types whose size is the same on host and device are accepted.
+class kernel_call {
+public:
+    kernel_call(const context& ctx, const recipe& program, const char* name)
+        : state_(&state_of(ctx)), kernel_(state_->programs.kernel(program, name)), name_(name) {}
+
+    void pass(const buffer& argument) {
+        cl_mem memory = argument.memory();
+        pass_bytes(&memory, sizeof(cl_mem));
+    }
+    /// Fills a kernel's VECTOR(x).
+    void pass(const strided& argument) {
+        pass(argument.storage);
+        pass(size_pair{argument.offset, argument.stride});
+    }
+    void pass(const scalar& argument) { pass_bytes(argument.data(), argument.size()); }
+    void pass(const size_pair& argument) { pass_bytes(argument.data(), sizeof(argument)); }
+    /// A kernel's uint.
+    template <std::same_as<cl_uint> Number>
+    void pass(Number argument) {
+        pass_bytes(&argument, sizeof(argument));
+    }
+    /// A kernel's ulong.
+    template <std::unsigned_integral Number>
+    requires(sizeof(Number) == sizeof(cl_ulong)) void pass(Number argument) {
+        pass_bytes(&argument, sizeof(argument));
+    }
+    /// An object that stands for several arguments.
+    template <class Bundle>
+    requires requires(const Bundle& bundle, kernel_call& call) { bundle.pass_to(call); }
+    void pass(const Bundle& bundle) { bundle.pass_to(*this); }
+
+    void enqueue(std::size_t groups) const {
+        const std::size_t local = state_->profile.group_size;
+        const std::size_t global = groups * local;
+        check(clEnqueueNDRangeKernel(state_->queue.get(), kernel_, 1, nullptr, &global, &local, 0,
+                                     nullptr, nullptr),
+              name_);
+    }
+
+private:
+    void pass_bytes(const void* bytes, std::size_t size) {
+        check(clSetKernelArg(kernel_, next_++, size, bytes), name_);
+    }
+
+    context_state* state_;
+    cl_kernel kernel_;
+    const char* name_;
+    cl_uint next_ = 0;
+};
+
+template <class... Arguments>
+void launch(const context& ctx, const recipe& program, const char* name, std::size_t groups,
+            const Arguments&... arguments) {
+    if (groups == 0) return;
+    kernel_call call(ctx, program, name);
+    (call.pass(arguments), ...);
+    call.enqueue(groups);
+}
+
+} // namespace sparsecl::detail

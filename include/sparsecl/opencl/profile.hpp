@@ -1,0 +1,85 @@
+// Chooses kernel shapes and sizes from a device's limits.
+#pragma once
+
+#include "../core/types.hpp"
+#include "device.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace sparsecl::detail {
+
+/// How the lanes of a team exchange values; see kernels/common/lanes.cl.
+enum class lane_method { local_memory, sub_groups, ptx };
+
+/// The defaults are the CPU shapes: groups of one work-item, each with a long run of work.
+struct device_profile {
+    /// The local memory that a work-item of the hungriest kernel takes.
+    static constexpr std::size_t local_bytes_per_item = 160;
+
+    lane_method method = lane_method::local_memory;
+    std::size_t lanes = 1;
+    std::size_t group_size = 1;
+    /// Enough groups to fill the device, and so the most partial results of a reduction.
+    std::size_t max_groups = 256;
+
+    [[nodiscard]] bool has_gpu_shapes() const { return group_size > 1; }
+
+    /// The groups that share a loop over n elements.
+    [[nodiscard]] std::size_t groups_for(std::size_t n) const {
+        constexpr std::size_t shortest_cpu_run = 8192;
+        const std::size_t groups = divide_up(n, has_gpu_shapes() ? group_size : shortest_cpu_run);
+        return std::clamp<std::size_t>(groups, 1, max_groups);
+    }
+};
+
+/// The cache hints in our PTX need compute capability 7.0.
+inline bool takes_ptx(cl_device_id device) {
+    constexpr cl_device_info compute_capability_major = 0x4000;
+    return has_extension(device, "cl_nv_device_attribute_query") &&
+           device_query<cl_uint>(device, compute_capability_major) >= 7;
+}
+
+/// Sub-groups serve only where their size can be pinned, because kernels are compiled for it.
+inline bool has_sub_groups_of(std::size_t lanes, cl_device_id device) {
+    constexpr cl_device_info sub_group_sizes = 0x4108;
+    std::array<std::size_t, 16> sizes{};
+    return has_extension(device, "cl_intel_subgroups") &&
+           has_extension(device, "cl_intel_required_subgroup_size") &&
+           clGetDeviceInfo(device, sub_group_sizes, sizeof(sizes), sizes.data(), nullptr) ==
+               CL_SUCCESS &&
+           std::find(sizes.begin(), sizes.end(), lanes) != sizes.end();
+}
+
+/// `shapes` is "gpu", "cpu", or empty for the device's own kind.
+inline device_profile choose_profile(const device_info& device, std::string_view shapes) {
+    if (!shapes.empty() && shapes != "gpu" && shapes != "cpu")
+        fail<invalid_argument>({"SPARSECL_PROFILE must be gpu or cpu, not ", excerpt(shapes)});
+    const std::size_t largest_group = std::bit_floor(std::min<std::size_t>(
+        device_query<std::size_t>(device.id, CL_DEVICE_MAX_WORK_GROUP_SIZE),
+        device_query<cl_ulong>(device.id, CL_DEVICE_LOCAL_MEM_SIZE) /
+            device_profile::local_bytes_per_item));
+
+    device_profile profile;
+    const std::size_t units = std::max<std::size_t>(device.compute_units, 1);
+    if (shapes == "cpu" || (shapes.empty() && !device.is_gpu) || largest_group < 8) {
+        profile.max_groups = std::max(profile.max_groups, 4 * units);
+        return profile;
+    }
+    profile.group_size = std::min<std::size_t>(largest_group, 256);
+    if (largest_group >= 32 && takes_ptx(device.id)) {
+        profile.method = lane_method::ptx;
+        profile.lanes = 32;
+    } else if (largest_group >= 16 && has_sub_groups_of(16, device.id)) {
+        profile.method = lane_method::sub_groups;
+        profile.lanes = 16;
+    } else {
+        profile.lanes = profile.group_size = std::min<std::size_t>(largest_group, 64);
+    }
+    constexpr std::size_t resident_items_per_unit = 2048;
+    profile.max_groups =
+        std::min<std::size_t>(units * resident_items_per_unit / profile.group_size, 2048);
+    return profile;
+}
+
+} // namespace sparsecl::detail

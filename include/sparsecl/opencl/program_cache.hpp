@@ -1,0 +1,101 @@
+// Builds programs on first use and keeps their kernels.
+#pragma once
+
+#include "disk_cache.hpp"
+#include "recipe.hpp"
+
+namespace sparsecl::detail {
+
+class program_cache {
+public:
+    program_cache(cl_context context, const device_info& device, const device_profile& profile,
+                  disk_cache disk)
+        : context_(context), device_(&device), profile_(&profile), disk_(std::move(disk)) {}
+
+    /// `name` must be a literal: it is kept.
+    cl_kernel kernel(const recipe& wanted, const char* name) {
+        cl_program program = nullptr;
+        for (const entry& known : entries_) {
+            if (known.made_from != wanted) continue;
+            if (known.name == name) return known.kernel.get();
+            if (known.program) program = known.program.get();
+        }
+        entry fresh{wanted, name, {}, {}};
+        if (program == nullptr) {
+            fresh.program = load_or_build(generate_source(wanted, *profile_));
+            program = fresh.program.get();
+        }
+        fresh.kernel = create("clCreateKernel", clCreateKernel, program, name);
+        return entries_.emplace_back(std::move(fresh)).kernel.get();
+    }
+
+    [[nodiscard]] std::size_t builds_from_source() const { return builds_from_source_; }
+
+private:
+    /// The first kernel taken from a program owns it.
+    struct entry {
+        recipe made_from;
+        std::string_view name;
+        handle<cl_program> program;
+        handle<cl_kernel> kernel;
+    };
+
+    // Without -w, some drivers print a count of warnings.
+    static constexpr const char* options = "-cl-std=CL1.2 -w";
+
+    handle<cl_program> load_or_build(const std::string& source) {
+        const std::string key =
+            join({device_->platform, "\n", device_->name, "\n", device_->driver, "\n",
+                  device_text(device_->id, CL_DEVICE_VERSION), "\n", options, "\n", source});
+        if (handle<cl_program> stored = from_binary(disk_.load(key))) return stored;
+
+        const char* text = source.c_str();
+        auto program =
+            create("clCreateProgramWithSource", clCreateProgramWithSource, context_, 1U, &text, nullptr);
+        if (const cl_int status = build(program.get()); status != CL_SUCCESS)
+            fail<build_error>({"a kernel did not build on ", device_->name, " (OpenCL error ",
+                               status, "):\n",
+                               query_text(clGetProgramBuildInfo, program.get(), device_->id,
+                                          cl_program_build_info{CL_PROGRAM_BUILD_LOG})});
+        ++builds_from_source_;
+        if (disk_.is_on()) disk_.store(key, binary_of(program.get()));
+        return program;
+    }
+
+    cl_int build(cl_program program) const {
+        return clBuildProgram(program, 1, &device_->id, options, nullptr, nullptr);
+    }
+
+    [[nodiscard]] handle<cl_program> from_binary(std::string_view binary) const {
+        if (binary.empty()) return {};
+        const std::size_t size = binary.size();
+        const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
+        handle program(
+            clCreateProgramWithBinary(context_, 1, &device_->id, &size, &bytes, nullptr, nullptr));
+        if (!program || build(program.get()) != CL_SUCCESS) return {};
+        return program;
+    }
+
+    /// Empty if the driver gives none, or if an adopted context has several devices.
+    static std::string binary_of(cl_program program) {
+        std::size_t size = 0;
+        if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof(size), &size, nullptr) !=
+            CL_SUCCESS)
+            return {};
+        std::string binary(size, '\0');
+        char* bytes = binary.data();
+        if (clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof(bytes), &bytes, nullptr) !=
+            CL_SUCCESS)
+            return {};
+        return binary;
+    }
+
+    cl_context context_;
+    const device_info* device_;
+    const device_profile* profile_;
+    disk_cache disk_;
+    std::vector<entry> entries_;
+    std::size_t builds_from_source_ = 0;
+};
+
+} // namespace sparsecl::detail

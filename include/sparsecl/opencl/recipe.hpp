@@ -1,0 +1,60 @@
+// Describes a program, and generates its source: a short preamble, then kernel files.
+#pragma once
+
+#include "kernel_files.hpp"
+#include "profile.hpp"
+
+namespace sparsecl::detail {
+
+struct constant {
+    std::string_view name;
+    std::size_t value = 0;
+    bool operator==(const constant&) const = default;
+};
+
+/// Cheap to make and to compare, so that every call can look its program up afresh.
+struct recipe {
+    std::array<const char*, 4> files{};
+    type_tag value;
+    type_tag index{};
+    std::array<constant, 5> constants{};
+    bool operator==(const recipe&) const = default;
+};
+
+inline std::string_view opencl_name(type_tag type) {
+    const bool wide = type.real_part().bytes == 8;
+    switch (type.kind) {
+    case type_tag::family::integer: return wide ? "long" : "int";
+    case type_tag::family::real: return wide ? "double" : "float";
+    default: return wide ? "double2" : "float2";
+    }
+}
+
+inline std::string generate_source(const recipe& program, const device_profile& profile) {
+    const bool is_integer = program.value.kind == type_tag::family::integer;
+    std::string source = join(
+        {program.value.needs_fp64() ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" : "",
+         "typedef ", opencl_name(program.value), " value_t;\n",                  //
+         "typedef ", opencl_name(program.value.real_part()), " real_t;\n",       //
+         "typedef ", program.value.bytes == 4 ? "uint" : "ulong", " bits_t;\n", //
+         "typedef u", opencl_name(program.index), " index_t;\n"});
+    const auto define = [&](const constant& c) {
+        if (!c.name.empty()) source += join({"#define ", c.name, " ", c.value, "\n"});
+    };
+    for (const constant& c : {constant{"IS_INTEGER", is_integer},
+                              {"IS_COMPLEX", program.value.kind == type_tag::family::complex},
+                              {"LANES_BY_PTX", profile.method == lane_method::ptx},
+                              {"LANES_BY_SUB_GROUPS", profile.method == lane_method::sub_groups},
+                              {"LANES", profile.lanes},
+                              {"GROUP_SIZE", profile.group_size},
+                              {"MAX_PARTIALS", profile.max_groups}})
+        define(c);
+    for (const constant& c : program.constants) define(c);
+
+    source += join({kernels::arithmetic, kernels::lanes, kernels::map_reduce});
+    for (const char* file : program.files)
+        if (file != nullptr) source += file;
+    return source;
+}
+
+} // namespace sparsecl::detail

@@ -1,0 +1,78 @@
+// Runs kernels that loop over n elements, and finishes their reductions.
+// The device half is kernels/common/map_reduce.cl.
+#pragma once
+
+#include "../opencl/launch.hpp"
+
+namespace sparsecl::detail {
+
+enum class reduction : cl_uint { sum, maximum };
+
+inline std::size_t groups_for(const context& ctx, std::size_t n) {
+    return state_of(ctx).profile.groups_for(n);
+}
+
+/// Launches a kernel whose first parameter is the number of elements.
+template <class... Arguments>
+void map(const context& ctx, const recipe& program, const char* name, std::size_t n,
+         const Arguments&... arguments) {
+    launch(ctx, program, name, groups_for(ctx, n), n, arguments...);
+}
+
+/// Where channel `number` starts in a buffer of partial results, counted in values.
+inline std::size_t channel_start(const context& ctx, std::size_t number) {
+    return number * state_of(ctx).profile.max_groups;
+}
+
+inline buffer make_partials(const context& ctx, type_tag type, std::size_t channels = 1) {
+    return buffer::scratch(ctx, type, channel_start(ctx, channels));
+}
+
+/// Combines the first `count` partial results of each channel, waits, and stores one value per
+/// channel at `totals`.
+inline void read_totals(const buffer& partials, std::size_t count, reduction how, void* totals) {
+    const context& ctx = partials.owner();
+    const std::size_t channels = partials.size() / channel_start(ctx, 1);
+    const buffer results = buffer::scratch(ctx, partials.type(), channels);
+    launch(ctx, {{kernels::totals}, partials.type()}, "totals", channels, partials,
+           static_cast<cl_uint>(count), static_cast<cl_uint>(how), results);
+    results.read(0, results.bytes(), totals);
+}
+
+/// The real parts of up to three channels' totals, for floating-point types.
+inline std::array<double, 3> read_real_totals(const buffer& partials, std::size_t count,
+                                              reduction how) {
+    const std::size_t step = partials.type().bytes / partials.type().real_part().bytes;
+    if (partials.type().needs_fp64()) {
+        std::array<double, 6> totals{};
+        read_totals(partials, count, how, totals.data());
+        return {totals[0], totals[step], totals[2 * step]};
+    }
+    std::array<float, 6> totals{};
+    read_totals(partials, count, how, totals.data());
+    return {totals[0], totals[step], totals[2 * step]};
+}
+
+/// Whether a maximum over flags found one set. Waits.
+inline bool any_flag(const buffer& partials, std::size_t count) {
+    size_pair total{};
+    read_totals(partials, count, reduction::maximum, total.data());
+    return total != size_pair{};
+}
+
+/// Lets a kernel of any number of groups leave a partial sum each: `produce` launches it on the
+/// buffer it is given. Returns how many partial sums channel 0 of `partials` then holds.
+template <class Produce>
+std::size_t sum_from_groups(std::size_t groups, const buffer& partials, Produce produce) {
+    const context& ctx = partials.owner();
+    if (groups <= channel_start(ctx, 1)) {
+        produce(partials);
+        return groups;
+    }
+    const buffer terms = buffer::scratch(ctx, partials.type(), groups);
+    produce(terms);
+    map(ctx, {{kernels::totals}, partials.type()}, "condense", groups, terms, partials);
+    return groups_for(ctx, groups);
+}
+
+} // namespace sparsecl::detail

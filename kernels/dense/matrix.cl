@@ -1,0 +1,16 @@
+R"CL(
+#line 3 "kernels/dense/matrix.cl"
+// Element-wise operations on dense sub-matrices: `n` elements in lines (rows or columns) of `width`.
+// A view holds the offset of the first element and the distance between lines.
+
+#define IN_LINES(a, i, width) a[a##_view.s0 + (i) / (width)*a##_view.s1 + (i) % (width)]
+
+KERNEL void copy_lines(ulong n, ulong width, CONST_VECTOR(a), VECTOR(b)) {
+    FOR_EACH (i, n) IN_LINES(b, i, width) = IN_LINES(a, i, width);
+}
+
+KERNEL void scale_lines(ulong n, ulong width, value_t beta, VECTOR(a)) {
+    FOR_EACH (i, n)
+        IN_LINES(a, i, width) = is_zero(beta) ? ZERO : multiply(beta, IN_LINES(a, i, width));
+}
+)CL"

@@ -1,0 +1,47 @@
+R"CL(
+#line 3 "kernels/dense/norms.cl"
+// Norms that neither overflow nor underflow on the way to a result that fits.
+
+INLINE real_t magnitude(value_t a) {
+#if IS_COMPLEX
+    return isnan(a.x) || isnan(a.y) ? NAN : hypot(a.x, a.y);
+#else
+    return fabs(a);
+#endif
+}
+
+KERNEL void reduce_magnitudes(ulong n, CONST_VECTOR(x), uint how, global value_t* partials) {
+    DECLARE_TEAM(team);
+    value_t result = ZERO;
+    FOR_EACH (i, n) result = combine((reduction)how, result, from_real(magnitude(AT(x, i))));
+    store_partial(team, (reduction)how, result, partials);
+}
+
+// Blue's method, in one pass: small, medium and large numbers are squared and summed apart, the
+// outer two shifted into the range where that is safe. Medium numbers lie in (top / shift, top).
+INLINE void add_square(real_t number, real_t top, real_t shift, real_t* sums) {
+    const real_t size = fabs(number);
+    if (size > top) {
+        const real_t shifted = size * (1 / shift);
+        sums[2] += shifted * shifted;
+    } else if (size < top / shift) {
+        const real_t shifted = size * shift;
+        sums[0] += shifted * shifted;
+    } else {
+        sums[1] += size * size;
+    }
+}
+
+KERNEL void sum_squares(ulong n, CONST_VECTOR(x), real_t top, real_t shift, global value_t* partials) {
+    DECLARE_TEAM(team);
+    real_t sums[3] = {0, 0, 0};
+    FOR_EACH (i, n) {
+        const value_t element = AT(x, i);
+        add_square(real_part(element), top, shift, sums);
+        if (IS_COMPLEX) add_square(imaginary_part(element), top, shift, sums);
+    }
+    UNROLLED for (uint c = 0; c < 3; ++c) {
+        store_partial(team, SUM, from_real(sums[c]), CHANNEL(partials, c));
+    }
+}
+)CL"

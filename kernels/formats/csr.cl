@@ -1,0 +1,26 @@
+R"CL(
+#line 3 "kernels/formats/csr.cl"
+// How kernels take a CSR matrix and find their way in it.
+
+// size holds the number of rows and of entries.
+#define CSR_PATTERN ulong2 size, global const index_t *restrict row_offsets
+#define CSR_MATRIX                                                                                 \
+    CSR_PATTERN, global const index_t *restrict columns, global const value_t *restrict values
+#define ROWS ((index_t)size.s0)
+#define ENTRIES ((index_t)size.s1)
+
+// The work of a product is a path with a step for each entry and one for each row's end. Equal
+// lengths of it take about equal time, however long or empty the rows are.
+// Returns the row that the path is in after `steps` steps.
+INLINE index_t row_after(ulong steps, index_t rows, global const index_t* row_offsets) {
+    index_t low = 0, high = rows;
+    while (low < high) {
+        const index_t middle = high - (high - low) / 2;
+        if ((ulong)row_offsets[middle] + middle <= steps)
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    return low;
+}
+)CL"
