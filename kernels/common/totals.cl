@@ -10,11 +10,12 @@ KERNEL void totals(global const value_t* partials, uint count, uint how, global 
     if (get_local_id(0) == 0) results[channel] = total;
 }
 
-// Sums more terms than a channel holds into one that fits.
-KERNEL void condense(ulong count, global const value_t* terms, global value_t* partials) {
+// Sums two runs of n terms, each more than a channel holds, into the first two channels.
+KERNEL void condense(ulong n, global const value_t* terms, global value_t* partials) {
     DECLARE_TEAM(team);
-    value_t sum = ZERO;
-    FOR_EACH (i, count) sum = add(sum, terms[i]);
-    store_partial(team, SUM, sum, partials);
+    value_t first = ZERO, second = ZERO;
+    FOR_EACH (i, n) first = add(first, terms[i]), second = add(second, terms[n + i]);
+    store_partial(team, SUM, first, CHANNEL(partials, 0));
+    store_partial(team, SUM, second, CHANNEL(partials, 1));
 }
 )CL"

@@ -1,20 +1,13 @@
 R"CL(
 #line 3 "kernels/spmv/csr_rows.cl"
 // CSR SpMV for rows of similar length: LANES_PER_ROW lanes share a row, and each takes an aligned
-// pack of PACK_SIZE entries at a time. Entries of a pack that lie outside the row never meet x.
+// pack of PACK_SIZE entries at a time. A group takes BATCHES batches of rows, one after the other.
 
-KERNEL void csr_rows(CSR_MATRIX, PRODUCT_PARAMETERS) {
-    DECLARE_TEAM(team);
-    DECLARE_PRODUCT(product);
-    const uint slot = team.in_group * LANES + team.lane;
-    const index_t row = get_group_id(0) * (GROUP_SIZE / LANES_PER_ROW) + slot / LANES_PER_ROW;
-    const uint place = slot % LANES_PER_ROW;
-    index_t begin = 0, end = 0;
-    if (row < ROWS) begin = row_offsets[row], end = row_offsets[row + 1];
-
+// What lane `place` of a row's lanes adds to the row.
+INLINE value_t sum_packs(CSR_MATRIX, const product_t* product, index_t begin, index_t end, uint place) {
     value_t sum = ZERO;
-    NOT_UNROLLED for (index_t k = (begin / PACK_SIZE + place) * PACK_SIZE; k < end;
-                             k += LANES_PER_ROW * PACK_SIZE) {
+    const index_t first = (begin / PACK_SIZE + place) * PACK_SIZE;
+    NOT_UNROLLED for (index_t k = first; k < end; k += LANES_PER_ROW * PACK_SIZE) {
         PACK(index_t, PACK_SIZE) column;
         PACK(value_t, PACK_SIZE) value;
         if (k + PACK_SIZE <= ENTRIES) {
@@ -26,20 +19,38 @@ KERNEL void csr_rows(CSR_MATRIX, PRODUCT_PARAMETERS) {
                 value.at[j] = values[min(k + j, end - 1)];
             }
         }
-        // All loads are under way before the first is used.
+        // Entries of the neighbouring rows are gathered too and then dropped: without branches all
+        // loads are under way at once, in few enough registers to fill the device.
         value_t from_x[PACK_SIZE];
+        UNROLLED for (uint j = 0; j < PACK_SIZE; ++j) from_x[j] = x_at(product, column.at[j]);
         UNROLLED for (uint j = 0; j < PACK_SIZE; ++j) {
-            if (k + j - begin < end - begin) from_x[j] = x_at(&product, column.at[j]);
-        }
-        UNROLLED for (uint j = 0; j < PACK_SIZE; ++j) {
-            if (k + j - begin < end - begin) sum = multiply_add(value.at[j], from_x[j], sum);
+            sum = k + j - begin < end - begin ? multiply_add(value.at[j], from_x[j], sum) : sum;
         }
     }
-    sum = lane_sum(team, sum, LANES_PER_ROW);
-    if (row < ROWS && place == 0) {
-        add_to_dot(&product, row, sum);
-        store_row(&product, row, sum);
+    return sum;
+}
+
+KERNEL void csr_rows(CSR_MATRIX, PRODUCT_PARAMETERS) {
+    DECLARE_TEAM(team);
+    DECLARE_PRODUCT(product);
+    enum { BATCH_ROWS = GROUP_SIZE / LANES_PER_ROW };
+    const uint slot = team.in_group * LANES + team.lane;
+    const uint place = slot % LANES_PER_ROW;
+    index_t row = (index_t)get_group_id(0) * BATCHES * BATCH_ROWS + slot / LANES_PER_ROW;
+    index_t begin = 0, end = 0;
+    if (row < ROWS) begin = row_offsets[row], end = row_offsets[row + 1];
+
+    NOT_UNROLLED for (uint batch = 0; batch < BATCHES; ++batch) {
+        const index_t next = row + BATCH_ROWS;
+        index_t next_begin = 0, next_end = 0;
+        if (batch + 1 < BATCHES && next < ROWS)
+            next_begin = row_offsets[next], next_end = row_offsets[next + 1];
+
+        value_t sum = sum_packs(size, row_offsets, columns, values, &product, begin, end, place);
+        sum = lane_sum(team, sum, LANES_PER_ROW);
+        if (row < ROWS && place == 0) store_row(&product, row, sum);
+        row = next, begin = next_begin, end = next_end;
     }
-    STORE_DOT(team, product);
+    STORE_DOTS(team, product);
 }
 )CL"

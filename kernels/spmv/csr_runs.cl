@@ -18,9 +18,8 @@ KERNEL void csr_runs(CSR_MATRIX, PRODUCT_PARAMETERS) {
         }
         if (k < end) even = multiply_add(values[k], x_at(&product, columns[k]), even);
         k = end;
-        add_to_dot(&product, row, add(even, odd));
         store_row(&product, row, add(even, odd));
     }
-    STORE_DOT(team, product);
+    STORE_DOTS(team, product);
 }
 )CL"

@@ -1,6 +1,6 @@
 R"CL(
 #line 3 "kernels/spmv/csr_tiles.cl"
-// CSR SpMV for any row lengths, balanced by entries: a team takes one tile. It multiplies the
+// CSR SpMV for any row lengths, balanced by entries: a team multiplies a
 // tile's entries into local memory, whichever rows they belong to, and then sums those by row.
 
 #define TILE_CAPACITY (LANES * ENTRIES_PER_LANE)
@@ -51,54 +51,65 @@ INLINE value_t sum_terms(team_t team, local const value_t* terms, uint begin, ui
     return sum;
 }
 
-KERNEL void csr_tiles(CSR_MATRIX, ulong count, global tile_t* tiles, PRODUCT_PARAMETERS) {
+// Stores the rows that lie whole in the span and end in this tile. The span's sums of the other two
+// rows go to parts[ENDS] and parts[GOES_ON], where the next tile takes the latter up.
+INLINE void multiply_tile(team_t team, CSR_MATRIX, product_t* product, cut_t from, cut_t to,
+                          index_t span_begin, local value_t* terms, local value_t* parts) {
+    // The fewer rows a tile has, the more lanes each gets.
+    const index_t rows_end = min(to.row + 1, ROWS);
+    const uint width_bits = sub_sat(clz((uint)(rows_end - from.row) - 1), clz((uint)LANES - 1));
+    const uint width = 1 << width_bits;
+    index_t row = from.row + (team.lane >> width_bits);
+    index_t begin = row_offsets[min(row, rows_end)], end = row_offsets[min(row + 1, rows_end)];
+
+    const index_t base = from.entry / 2 * 2;
+    multiply_entries(team, size, row_offsets, columns, values, product, base, to.entry, terms);
+
+    // Several rounds only if width is 1.
+    NOT_UNROLLED for (index_t first = from.row; first < rows_end; first += LANES) {
+        const index_t next_begin = row_offsets[min(row + LANES, rows_end)];
+        const index_t next_end = row_offsets[min(row + LANES + 1, rows_end)];
+        const value_t earlier = SPAN_TILES > 1 && row == from.row ? parts[GOES_ON] : ZERO;
+        // sum_terms synchronises the lanes only through shuffles, which do not order memory.
+        if (SPAN_TILES > 1) lane_barrier(team);
+        const value_t sum = add(earlier, sum_terms(team, terms, clamp(begin, from.entry, to.entry) - base,
+                                      clamp(end, from.entry, to.entry) - base, width));
+        if (row < rows_end && (team.lane & (width - 1)) == 0) {
+            if (row == to.row)
+                parts[GOES_ON] = sum;
+            else if (begin < span_begin)
+                parts[ENDS] = sum;
+            else
+                store_row(product, row, sum);
+        }
+        row += LANES, begin = next_begin, end = next_end;
+    }
+    lane_barrier(team);
+}
+
+KERNEL void csr_tiles(CSR_MATRIX, ulong spans, global cut_t* cuts, PRODUCT_PARAMETERS) {
     DECLARE_TEAM(team);
     DECLARE_PRODUCT(product);
     local value_t all_terms[TEAMS_PER_GROUP][TILE_CAPACITY];
     local value_t all_parts[TEAMS_PER_GROUP][2];
-    local value_t* const terms = all_terms[team.in_group];
     local value_t* const parts = all_parts[team.in_group];
+    const index_t span = (index_t)get_group_id(0) * TEAMS_PER_GROUP + team.in_group;
+    if (TEAMS_PER_GROUP > 1 && span >= spans) return;
+    if (team.lane == 0) parts[GOES_ON] = ZERO;
 
-    // Spare teams of the last group get an empty tile.
-    const index_t t = min((ulong)get_group_id(0) * TEAMS_PER_GROUP + team.in_group, count);
-    const index_t next = min((ulong)t + 1, count);
-    const index_t first_row = tiles[t].row, begin = tiles[t].entry;
-    const index_t last_row = tiles[next].row, end = tiles[next].entry;
-
-    // The fewer rows a tile has, the more lanes each gets.
-    const uint row_count = min(last_row + 1, ROWS) - first_row;
-    const uint width_bits = sub_sat(clz(row_count - 1), clz((uint)LANES - 1));
-    const uint width = 1 << width_bits;
-    const bool leads = (team.lane & (width - 1)) == 0;
-    index_t row = first_row + (team.lane >> width_bits);
-    index_t row_begin = row_offsets[min(row, ROWS)], row_end = row_offsets[min(row + 1, ROWS)];
-
-    const index_t base = begin / 2 * 2;
-    multiply_entries(team, size, row_offsets, columns, values, &product, base, end, terms);
-
-    for (uint done = 0; done < row_count; done += LANES) { // several rounds only if width is 1
-        const index_t next_begin = row_offsets[min(row + LANES, min(last_row + 1, ROWS))];
-        const index_t next_end = row_offsets[min(row + LANES + 1, min(last_row + 1, ROWS))];
-        const value_t sum = sum_terms(team, terms, clamp(row_begin, begin, end) - base,
-                                      clamp(row_end, begin, end) - base, width);
-        if (leads && row - first_row < row_count) {
-            add_to_dot(&product, row, sum);
-            if (row == last_row)
-                parts[GOES_ON] = sum;
-            else if (row_begin < begin)
-                parts[ENDS] = sum;
-            else
-                store_row(&product, row, sum);
-        }
-        row += LANES, row_begin = next_begin, row_end = next_end;
+    const cut_t start = cuts[span * SPAN_TILES];
+    cut_t stop = start;
+    NOT_UNROLLED for (uint tile = 1; tile <= SPAN_TILES; ++tile) {
+        const cut_t from = stop;
+        stop = cuts[span * SPAN_TILES + tile];
+        multiply_tile(team, size, row_offsets, columns, values, &product, from, stop, start.entry,
+                      all_terms[team.in_group], parts);
     }
-    lane_barrier(team);
 
-    row = team.lane == ENDS ? first_row : last_row;
-    const bool is_cut = team.lane == ENDS ? first_row < last_row && row_offsets[row] < begin
-                                          : team.lane == GOES_ON && row_offsets[row] < end;
-    join_cut_rows(team, is_cut, row, is_cut ? parts[team.lane] : ZERO, t, tiles, row_offsets,
-                  &product);
-    STORE_DOT(team, product);
+    const index_t row = team.lane == ENDS ? start.row : stop.row;
+    const bool is_cut = team.lane == ENDS ? start.row < stop.row && row_offsets[row] < start.entry
+                                          : team.lane == GOES_ON && row_offsets[row] < stop.entry;
+    join_cut_rows(team, is_cut, row, is_cut ? parts[team.lane] : ZERO, span, MAILBOXES(cuts, spans),
+                  row_offsets, &product);
 }
 )CL"

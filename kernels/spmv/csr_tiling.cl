@@ -3,32 +3,39 @@ R"CL(
 // Cuts a CSR matrix into tiles of TILE_STEPS steps of its path, and joins the rows that were cut.
 //
 // A cut that falls within TILE_SLACK entries of a row's start moves back to that start, so only
-// long rows are cut. A row may span any number of tiles.
+// long rows are cut. A team takes a span of SPAN_TILES tiles, and a row may cross any number of spans.
 
-// Where a tile starts, and the mailbox of the cut rows in it. All but the start is zero between
-// products.
 typedef struct {
     index_t row, entry;
-    uint arrivals;              // tiles that have sent their part of the row that ends here
-    uint parts[2][VALUE_WORDS]; // this tile's part of the row that ENDS here, and that GOES_ON
-} tile_t;
+} cut_t;
+
+// A span's parts of the row that ENDS in it and of the row that GOES_ON. All zero between products.
+typedef struct {
+    uint arrivals; // spans that have sent their part of the row that ends here
+    uint parts[2][VALUE_WORDS];
+} mailbox_t;
 enum { ENDS, GOES_ON };
 
-// A work-item per tile, and one for the end of the last.
-KERNEL void plan_tiles(CSR_PATTERN, ulong count, global tile_t* tiles) {
-    const size_t t = get_global_id(0);
-    if (t > count) return;
-    const ulong steps = min((ulong)t * TILE_STEPS, size.s0 + size.s1);
+// One buffer holds the cuts, the last of them at the end of the matrix, and then the mailboxes.
+#define MAILBOXES(cuts, spans) ((global mailbox_t*)((cuts) + (spans)*SPAN_TILES + 1))
+
+// A work-item per cut.
+KERNEL void plan_tiles(CSR_PATTERN, ulong spans, global cut_t* cuts) {
+    const ulong t = get_global_id(0);
+    if (t > spans * SPAN_TILES) return;
+    const ulong steps = min(t * TILE_STEPS, size.s0 + size.s1);
     const index_t row = row_after(steps, ROWS, row_offsets);
     const index_t entry = steps - row;
-    const tile_t tile = {row, entry - row_offsets[row] <= TILE_SLACK ? row_offsets[row] : entry};
-    tiles[t] = tile;
+    const cut_t cut = {row, entry - row_offsets[row] <= TILE_SLACK ? row_offsets[row] : entry};
+    const mailbox_t empty = {0};
+    cuts[t] = cut;
+    if (t < spans) MAILBOXES(cuts, spans)[t] = empty;
 }
 
-// Tiles talk through atomics alone, which are coherent across groups on every device, and nobody
-// waits: the last tile to arrive adds the parts up, in an order that does not depend on who it is.
+// Spans talk through atomics alone, which are coherent across groups, and nobody waits: the last
+// to arrive adds the parts up, in an order that does not depend on who it is.
 
-// Returns how many tiles arrived before this one.
+// Returns how many spans arrived before this one.
 INLINE uint send_part(value_t part, global uint* words, global uint* arrivals) {
     const value_words sent = {part};
     uint zeros = 0;
@@ -47,39 +54,38 @@ INLINE value_t take_part(global uint* words) {
     return taken.value;
 }
 
-// The team's sum of the parts that tiles first to last sent.
-INLINE value_t take_parts(team_t team, global tile_t* tiles, index_t first, index_t last) {
+// The team's sum of the parts that spans first to last sent.
+INLINE value_t take_parts(team_t team, global mailbox_t* boxes, index_t first, index_t last) {
     enum { IN_FLIGHT = 4 };
     value_t sum = ZERO;
     NOT_UNROLLED for (index_t from = first + team.lane; from <= last;
                              from += IN_FLIGHT * LANES) {
         value_t parts[IN_FLIGHT];
         UNROLLED for (uint j = 0; j < IN_FLIGHT; ++j) {
-            const index_t t = from + j * LANES;
-            parts[j] = t <= last ? take_part(tiles[t].parts[t == last ? ENDS : GOES_ON]) : ZERO;
+            const index_t s = from + j * LANES;
+            parts[j] = s <= last ? take_part(boxes[s].parts[s == last ? ENDS : GOES_ON]) : ZERO;
         }
         UNROLLED for (uint j = 0; j < IN_FLIGHT; ++j) sum = add(sum, parts[j]);
     }
     return lane_sum(team, sum, LANES);
 }
 
-// Lanes ENDS and GOES_ON pass tile t's part of that row, if the row `is_cut`.
-INLINE void join_cut_rows(team_t team, bool is_cut, index_t row, value_t part, index_t t,
-                          global tile_t* tiles, global const index_t* row_offsets,
-                          const product_t* product) {
+// Lanes ENDS and GOES_ON pass the span's part of that row, if the row `is_cut`.
+INLINE void join_cut_rows(team_t team, bool is_cut, index_t row, value_t part, index_t span,
+                          global mailbox_t* boxes, global const index_t* row_offsets, product_t* product) {
     index_t first = 0, last = 0;
     bool completes = false;
     if (is_cut) {
-        first = (row_offsets[row] + row + TILE_SLACK) / TILE_STEPS;
-        last = (row_offsets[row + 1] + row) / TILE_STEPS;
-        completes = send_part(part, tiles[t].parts[team.lane], &tiles[last].arrivals) == last - first;
+        first = (row_offsets[row] + row + TILE_SLACK) / (SPAN_TILES * TILE_STEPS);
+        last = (row_offsets[row + 1] + row) / (SPAN_TILES * TILE_STEPS);
+        completes = send_part(part, boxes[span].parts[team.lane], &boxes[last].arrivals) == last - first;
     }
     FOR_EACH_LANE (owner, lane_ballot(team, completes)) {
-        const value_t sum = take_parts(team, tiles, lane_shuffle_index(team, first, owner),
+        const value_t sum = take_parts(team, boxes, lane_shuffle_index(team, first, owner),
                                        lane_shuffle_index(team, last, owner));
         if (team.lane == owner) {
             store_row(product, row, sum);
-            atomic_xchg(&tiles[last].arrivals, 0);
+            atomic_xchg(&boxes[last].arrivals, 0);
         }
     }
 }

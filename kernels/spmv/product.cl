@@ -2,44 +2,62 @@ R"CL(
 #line 3 "kernels/spmv/product.cl"
 // What all SpMV kernels share: the operands of y = alpha A x + beta y, and wide loads.
 //
-// UNIT_STRIDE says that x and y are contiguous. WITH_DOT also leaves each group's share of x . A x
-// in dots[group], which saves a solver a pass over both vectors.
+// UNIT_STRIDE says that x and y are contiguous. WITH_DOTS also leaves each group's share of
+// x . A x and of A x . w A x in two channels, which saves a solver a pass over the vectors. The
+// weights w are all 1 unless WITH_WEIGHTS.
 
-#if WITH_DOT
-#define DOT_PARAMETER , global value_t* restrict dots
-#define STORE_DOT(team, product) store_partial(team, SUM, product.dot, dots)
+#if WITH_DOTS
+#define DOT_PARAMETERS , global value_t *restrict dots, global const value_t *restrict weights
+#define WEIGHTS weights
+#define STORE_DOTS(team, product) store_dots(team, &product, dots)
 #else
-#define DOT_PARAMETER
-#define STORE_DOT(team, product)
+#define DOT_PARAMETERS
+#define WEIGHTS 0
+#define STORE_DOTS(team, product)
 #endif
 
-#define PRODUCT_PARAMETERS                                                                         \
-    value_t alpha, global const value_t *restrict x, ulong2 x_view, value_t beta,                  \
-        global value_t *restrict y, ulong2 y_view DOT_PARAMETER
+#define PRODUCT_PARAMETERS \
+    value_t alpha, global const value_t *restrict x, ulong2 x_view, value_t beta, \
+        global value_t *restrict y, ulong2 y_view DOT_PARAMETERS
 
 typedef struct {
-    value_t alpha, beta, dot;
+    value_t alpha, beta;
     global const value_t* x;
     global value_t* y;
     ulong x_stride, y_stride;
+    global const value_t* weights;
+    value_t x_dot_y, y_dot_y;
 } product_t;
 
-#define DECLARE_PRODUCT(name)                                                                      \
-    product_t name = {alpha, beta, ZERO, x + x_view.s0, y + y_view.s0, x_view.s1, y_view.s1}
+#define DECLARE_PRODUCT(name) \
+    product_t name = {alpha, beta, x + x_view.s0, y + y_view.s0, x_view.s1, y_view.s1, WEIGHTS, ZERO, ZERO}
 
 INLINE value_t x_at(const product_t* product, index_t column) {
     return product->x[UNIT_STRIDE ? column : column * product->x_stride];
 }
 
-// `sum` is a row of A x, or any part of one.
-INLINE void add_to_dot(product_t* product, index_t row, value_t sum) {
-    if (WITH_DOT) product->dot = multiply_add(conjugate(x_at(product, row)), sum, product->dot);
+INLINE global value_t* y_at(const product_t* product, index_t row) {
+    return product->y + (UNIT_STRIDE ? row : row * product->y_stride);
 }
 
-INLINE void store_row(const product_t* product, index_t row, value_t sum) {
-    global value_t* y = product->y + (UNIT_STRIDE ? row : row * product->y_stride);
+INLINE void add_to_dots(product_t* product, index_t row, value_t sum) {
+    const value_t weighted = WITH_WEIGHTS ? multiply(product->weights[row], sum) : sum;
+    product->x_dot_y = multiply_add(conjugate(x_at(product, row)), sum, product->x_dot_y);
+    product->y_dot_y = multiply_add(conjugate(sum), weighted, product->y_dot_y);
+}
+
+// `sum` is a row of A x.
+INLINE void store_row(product_t* product, index_t row, value_t sum) {
+    if (WITH_DOTS) add_to_dots(product, row, sum);
+    global value_t* y = y_at(product, row);
     sum = multiply(product->alpha, sum);
     *y = is_zero(product->beta) ? sum : multiply_add(product->beta, *y, sum);
+}
+
+// With more groups than a channel holds, the channels are as long as needed.
+INLINE void store_dots(team_t team, const product_t* product, global value_t* dots) {
+    store_partial(team, SUM, product->x_dot_y, dots);
+    store_partial(team, SUM, product->y_dot_y, dots + max(get_num_groups(0), (size_t)MAX_PARTIALS));
 }
 
 // Copies `count` words (2, or a multiple of 4) from an aligned address in the widest loads there are.

@@ -11,12 +11,9 @@ struct csr_storage {
     csr_storage(csr_pattern positions, buffer entries)
         : pattern(std::move(positions)), values(std::move(entries)), plan(pattern, values.type()) {}
 
-    void multiply(const product& operands) const { plan.multiply(pattern, values, operands, nullptr); }
-
-    [[nodiscard]] std::size_t multiply_and_dot(const product& operands, const buffer& partials) const {
-        return sum_from_groups(plan.groups(), partials, [&](const buffer& dots) {
-            plan.multiply(pattern, values, operands, &dots);
-        });
+    void multiply(const product& operands) const { plan.multiply(pattern, values, operands); }
+    [[nodiscard]] std::size_t multiply(const product& operands, const product_dots& dots) const {
+        return plan.multiply(pattern, values, operands, dots);
     }
 
     /// For a square matrix.

@@ -15,8 +15,6 @@ public:
         tiles, // kernels/spmv/csr_tiles.cl
     };
 
-    csr_spmv_plan() = default;
-
     /// Waits, on a GPU, for the length of the longest row.
     csr_spmv_plan(const csr_pattern& pattern, type_tag value) {
         const device_profile& profile = state_of(pattern.owner()).profile;
@@ -25,59 +23,63 @@ public:
             groups_ = profile.groups_for((pattern.rows + pattern.nnz()) / 2);
             return;
         }
+        // A group's place is held until its slowest team is done, so small groups do best.
+        group_size_ = std::min<std::size_t>(profile.group_size, 128);
+        pack_size_ = value.bytes == 4 ? 8 : 4;
         const std::size_t longest = longest_row(pattern);
         lanes_per_row_ = lanes_for(pattern, longest, profile);
-        if (longest <= most_rounds * pack_size * lanes_per_row_) {
+        if (longest <= most_entries_per_lane * lanes_per_row_) {
             shape_ = shape::rows;
-            groups_ = divide_up(pattern.rows, profile.group_size / lanes_per_row_);
+            groups_ = divide_up(pattern.rows, group_size_ / lanes_per_row_);
         } else {
             plan_tiles(pattern, value, profile);
         }
     }
 
     [[nodiscard]] shape kernel_shape() const { return shape_; }
-    [[nodiscard]] std::size_t lanes_per_row() const { return lanes_per_row_; }
-    [[nodiscard]] std::size_t groups() const { return groups_; }
-    [[nodiscard]] std::size_t bytes() const { return tiles_.bytes(); }
+    [[nodiscard]] std::size_t bytes() const { return tiling_.bytes(); }
 
-    /// With `dots`, each group also leaves its share of x . A x there.
-    void multiply(const csr_pattern& pattern, const buffer& values, const product& operands,
-                  const buffer* dots) const {
-        if (groups_ == 0) return;
-        kernel_call call(pattern.owner(),
-                         program(pattern, values.type(), operands.has_unit_strides(), dots != nullptr),
-                         shape_ == shape::runs   ? "csr_runs"
-                         : shape_ == shape::rows ? "csr_rows"
-                                                 : "csr_tiles");
-        // On small matrices the launch is the whole cost, and each buffer adds to it.
-        call.pass(pattern);
-        call.pass(pattern.columns);
-        call.pass(values);
-        if (shape_ == shape::tiles) {
-            call.pass(tile_count_);
-            call.pass(tiles_);
+    void multiply(const csr_pattern& pattern, const buffer& values, const product& operands) const {
+        if (groups_ != 0) start(pattern, values, operands, nullptr, 1).enqueue(groups_);
+    }
+
+    /// Returns the number of partial sums.
+    [[nodiscard]] std::size_t multiply(const csr_pattern& pattern, const buffer& values,
+                                       const product& operands, const product_dots& dots) const {
+        if (shape_ == shape::tiles) { // which group completes a cut row depends on timing
+            multiply(pattern, values, operands);
+            return dots_in_own_pass(operands, dots);
         }
-        call.pass(operands);
-        if (dots != nullptr) call.pass(*dots);
-        call.enqueue(groups_);
+        // Fewer, longer groups spend less on their reductions.
+        std::size_t batches = 1;
+        while (batches < 4 && groups_ > batches * channel_start(pattern.owner(), 1)) batches *= 2;
+        const std::size_t groups = divide_up(groups_, batches);
+        return sum_from_groups(groups, dots.partials, [&](const buffer& sums) {
+            kernel_call call = start(pattern, values, operands, &dots, batches);
+            call.pass(sums);
+            call.pass(dots.weights);
+            call.enqueue(groups);
+        });
     }
 
 private:
-    static constexpr std::size_t pack_size = 4;
-    /// A team waits for its longest row; beyond this many packs a lane, tiles are faster.
-    static constexpr std::size_t most_rounds = 8;
-    static constexpr std::size_t entries_per_lane = 8;
+    /// A team waits for its longest row; beyond this, tiles are faster.
+    static constexpr std::size_t most_entries_per_lane = 32;
+    static constexpr std::size_t tile_entries_per_lane = 8;
 
-    static std::size_t lanes_for(const csr_pattern& pattern, std::size_t longest,
-                                 const device_profile& profile) {
+    static std::size_t resident_items(const device_profile& profile) {
+        return profile.max_groups * profile.group_size;
+    }
+
+    [[nodiscard]] std::size_t lanes_for(const csr_pattern& pattern, std::size_t longest,
+                                 const device_profile& profile) const {
         // About one pack a lane for the mean row: idle lanes cost more than a second round.
         std::size_t lanes = 1;
-        while (lanes < profile.lanes && (pack_size + 1) * lanes * pattern.rows < pattern.nnz())
+        while (lanes < profile.lanes && 5 * pack_size_ * lanes * pattern.rows < 4 * pattern.nnz())
             lanes *= 2;
         // A matrix that leaves the device room is as slow as its longest row, so shorten that.
-        const std::size_t room = 3 * profile.max_groups * profile.group_size;
-        while (lanes < profile.lanes && longest > most_rounds / 2 * pack_size * lanes &&
-               2 * lanes * pattern.rows <= room)
+        while (lanes < profile.lanes && longest > most_entries_per_lane / 2 * lanes &&
+               2 * lanes * pattern.rows <= 3 * resident_items(profile))
             lanes *= 2;
         return lanes;
     }
@@ -86,44 +88,71 @@ private:
         shape_ = shape::tiles;
         // Room is left for a cut that moved back, and for starting at an even entry.
         tile_slack_ = profile.lanes;
-        tile_steps_ = entries_per_lane * profile.lanes - tile_slack_ - 2;
-        tile_count_ = divide_up(pattern.rows + pattern.nnz(), tile_steps_);
-        groups_ = divide_up(tile_count_, profile.group_size / profile.lanes);
+        tile_steps_ = tile_entries_per_lane * profile.lanes - tile_slack_ - 2;
+        const std::size_t tiles = divide_up(pattern.rows + pattern.nnz(), tile_steps_);
+        // Longer spans have fewer rows to join, which pays once there are plenty to go round.
+        span_tiles_ = tiles * profile.lanes > 8 * resident_items(profile) ? 4 : 1;
+        spans_ = divide_up(tiles, span_tiles_);
+        groups_ = divide_up(spans_, group_size_ / profile.lanes);
 
-        // tile_t: two indices, a counter padded to an index, and two values.
-        const std::size_t tile_words = (3U * pattern.index().bytes + 2U * value.bytes) / 4;
-        tiles_ = buffer::allocate(pattern.owner(), tag_of<std::int32_t>, (tile_count_ + 1) * tile_words);
-        launch(pattern.owner(), program(pattern, value, true, false), "plan_tiles",
-               divide_up(tile_count_ + 1, profile.group_size), pattern, tile_count_, tiles_);
+        const std::size_t cuts = spans_ * span_tiles_ + 1;
+        const std::size_t bytes = cuts * 2 * pattern.index().bytes + spans_ * (4 + 2U * value.bytes);
+        tiling_ = buffer::allocate(pattern.owner(), tag_of<std::int32_t>, bytes / 4);
+        launch(pattern.owner(), completed(product_program(value, true, nullptr), pattern, 1), "plan_tiles",
+               divide_up(cuts, group_size_), pattern, spans_, tiling_);
     }
 
-    [[nodiscard]] recipe program(const csr_pattern& pattern, type_tag value, bool unit_stride,
-                                 bool with_dot) const {
-        recipe made{{kernels::csr, kernels::product, kernels::csr_runs},
-                    value,
-                    pattern.index(),
-                    {{{"UNIT_STRIDE", unit_stride}, {"WITH_DOT", with_dot}}}};
-        if (shape_ == shape::rows) {
-            made.files[2] = kernels::csr_rows;
-            made.constants[2] = {"LANES_PER_ROW", lanes_per_row_};
-            made.constants[3] = {"PACK_SIZE", pack_size};
-        } else if (shape_ == shape::tiles) {
-            made.files[2] = kernels::csr_tiling;
-            made.files[3] = kernels::csr_tiles;
-            made.constants[2] = {"ENTRIES_PER_LANE", entries_per_lane};
-            made.constants[3] = {"TILE_STEPS", tile_steps_};
-            made.constants[4] = {"TILE_SLACK", tile_slack_};
+    /// Passes every argument up to the dots. On small matrices the launch is the whole cost and
+    /// each buffer adds to it, so no kernel takes one that it does not need.
+    [[nodiscard]] kernel_call start(const csr_pattern& pattern, const buffer& values, const product& operands,
+                      const product_dots* dots, std::size_t batches) const {
+        constexpr std::array names{"csr_runs", "csr_rows", "csr_tiles"};
+        kernel_call call(pattern.owner(),
+                         completed(product_program(values.type(), operands.has_unit_strides(), dots), pattern, batches),
+                         names[static_cast<std::size_t>(shape_)]);
+        call.pass(pattern);
+        call.pass(pattern.columns);
+        call.pass(values);
+        if (shape_ == shape::tiles) {
+            call.pass(spans_);
+            call.pass(tiling_);
         }
-        return made;
+        call.pass(operands);
+        return call;
+    }
+
+    [[nodiscard]] recipe completed(recipe program, const csr_pattern& pattern, std::size_t batches) const {
+        program.index = pattern.index();
+        program.group_size = group_size_;
+        program.files[1] = kernels::csr;
+        if (shape_ == shape::runs) {
+            program.files[2] = kernels::csr_runs;
+        } else if (shape_ == shape::rows) {
+            program.files[2] = kernels::csr_rows;
+            program.constants[3] = {"LANES_PER_ROW", lanes_per_row_};
+            program.constants[4] = {"PACK_SIZE", pack_size_};
+            program.constants[5] = {"BATCHES", batches};
+        } else {
+            program.files[2] = kernels::csr_tiling;
+            program.files[3] = kernels::csr_tiles;
+            program.constants[3] = {"ENTRIES_PER_LANE", tile_entries_per_lane};
+            program.constants[4] = {"TILE_STEPS", tile_steps_};
+            program.constants[5] = {"TILE_SLACK", tile_slack_};
+            program.constants[6] = {"SPAN_TILES", span_tiles_};
+        }
+        return program;
     }
 
     shape shape_ = shape::runs;
     std::size_t groups_ = 0;
-    std::size_t lanes_per_row_ = 1;
+    std::size_t group_size_ = 1;
+    std::size_t pack_size_ = 0;
+    std::size_t lanes_per_row_ = 0;
     std::size_t tile_steps_ = 0;
     std::size_t tile_slack_ = 0;
-    std::size_t tile_count_ = 0;
-    buffer tiles_;
+    std::size_t span_tiles_ = 0;
+    std::size_t spans_ = 0;
+    buffer tiling_;
 };
 
 } // namespace sparsecl::detail

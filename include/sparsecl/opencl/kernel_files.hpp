@@ -62,6 +62,9 @@ inline constexpr char csr_tiles[] =
 inline constexpr char csr_tiling[] =
 #include SPARSECL_KERNEL(spmv/csr_tiling.cl)
 ;
+inline constexpr char product_dots[] =
+#include SPARSECL_KERNEL(spmv/product_dots.cl)
+;
 inline constexpr char product[] =
 #include SPARSECL_KERNEL(spmv/product.cl)
 ;

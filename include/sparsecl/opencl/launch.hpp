@@ -12,7 +12,7 @@ using size_pair = std::array<cl_ulong, 2>;
 class kernel_call {
 public:
     kernel_call(const context& ctx, const recipe& program, const char* name)
-        : state_(&state_of(ctx)), kernel_(state_->programs.kernel(program, name)), name_(name) {}
+        : state_(&state_of(ctx)), kernel_(state_->programs.kernel(program, name)), name_(name), group_size_(program.group_size_on(state_->profile)) {}
 
     void pass(const buffer& argument) {
         cl_mem memory = argument.memory();
@@ -41,9 +41,8 @@ public:
     void pass(const Bundle& bundle) { bundle.pass_to(*this); }
 
     void enqueue(std::size_t groups) const {
-        const std::size_t local = state_->profile.group_size;
-        const std::size_t global = groups * local;
-        check(clEnqueueNDRangeKernel(state_->queue.get(), kernel_, 1, nullptr, &global, &local, 0,
+        const std::size_t global = groups * group_size_;
+        check(clEnqueueNDRangeKernel(state_->queue.get(), kernel_, 1, nullptr, &global, &group_size_, 0,
                                      nullptr, nullptr),
               name_);
     }
@@ -56,6 +55,7 @@ private:
     context_state* state_;
     cl_kernel kernel_;
     const char* name_;
+    std::size_t group_size_;
     cl_uint next_ = 0;
 };
 

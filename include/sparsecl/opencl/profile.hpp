@@ -78,7 +78,7 @@ inline device_profile choose_profile(const device_info& device, std::string_view
     }
     constexpr std::size_t resident_items_per_unit = 2048;
     profile.max_groups =
-        std::min<std::size_t>(units * resident_items_per_unit / profile.group_size, 2048);
+        std::clamp<std::size_t>(units * resident_items_per_unit / profile.group_size, 32, 2048);
     return profile;
 }
 

@@ -17,7 +17,11 @@ struct recipe {
     std::array<const char*, 4> files{};
     type_tag value;
     type_tag index{};
-    std::array<constant, 5> constants{};
+    std::array<constant, 7> constants{};
+    /// 0 for the profile's.
+    std::size_t group_size = 0;
+
+    [[nodiscard]] std::size_t group_size_on(const device_profile& profile) const { return group_size != 0 ? group_size : profile.group_size; }
     bool operator==(const recipe&) const = default;
 };
 
@@ -46,7 +50,7 @@ inline std::string generate_source(const recipe& program, const device_profile& 
                               {"LANES_BY_PTX", profile.method == lane_method::ptx},
                               {"LANES_BY_SUB_GROUPS", profile.method == lane_method::sub_groups},
                               {"LANES", profile.lanes},
-                              {"GROUP_SIZE", profile.group_size},
+                              {"GROUP_SIZE", program.group_size_on(profile)},
                               {"MAX_PARTIALS", profile.max_groups}})
         define(c);
     for (const constant& c : program.constants) define(c);

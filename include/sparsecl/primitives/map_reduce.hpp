@@ -60,8 +60,8 @@ inline bool any_flag(const buffer& partials, std::size_t count) {
     return total != size_pair{};
 }
 
-/// Lets a kernel of any number of groups leave a partial sum each: `produce` launches it on the
-/// buffer it is given. Returns how many partial sums channel 0 of `partials` then holds.
+/// Lets a kernel of any number of groups leave two partial sums each: `produce` launches it on the
+/// buffer it is given. Returns how many the first two channels of `partials` then hold.
 template <class Produce>
 std::size_t sum_from_groups(std::size_t groups, const buffer& partials, Produce produce) {
     const context& ctx = partials.owner();
@@ -69,7 +69,7 @@ std::size_t sum_from_groups(std::size_t groups, const buffer& partials, Produce 
         produce(partials);
         return groups;
     }
-    const buffer terms = buffer::scratch(ctx, partials.type(), groups);
+    const buffer terms = buffer::scratch(ctx, partials.type(), 2 * groups);
     produce(terms);
     map(ctx, {{kernels::totals}, partials.type()}, "condense", groups, terms, partials);
     return groups_for(ctx, groups);

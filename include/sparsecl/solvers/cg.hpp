@@ -18,15 +18,16 @@ cg_progress cg_run(const Storage& a, cg_steps& steps, Precondition& precondition
     const double goal = std::max(options.tolerance / unit, steps.r.type().needs_fp64() ? 0x1p-53 : 0x1p-24);
     const std::size_t limit = options.max_iterations - report.iterations;
 
-    precondition(steps);
+    if (steps.has_own_z()) precondition(steps);
     steps.begin();
     cg_progress progress;
     while (progress.stop == cg_progress::reason::running && progress.iterations < limit) {
         const std::size_t left = limit - progress.iterations;
         for (std::size_t i = std::min(next_batch(progress, goal), left); i > 0; --i) {
-            steps.update_residual(a);
+            steps.advance(a, goal);
+            if (!steps.has_own_z()) continue;
             precondition(steps);
-            steps.update_direction(goal);
+            steps.update_direction();
         }
         progress = steps.look();
         if (options.progress && progress.stop == cg_progress::reason::running)

@@ -5,7 +5,7 @@
 
 namespace sparsecl::detail {
 
-/// The head of the device's state_t.
+/// The head of the device's state_t. The residual is the one that the latest step started from.
 struct cg_progress {
     enum class reason : cl_uint { running, small_enough, breakdown, not_finite };
 
@@ -20,7 +20,7 @@ public:
     cg_steps(const strided& x, buffer diagonal, bool own_z)
         : r(scratch_like(x)), p(scratch_like(x)), q(scratch_like(x)), z(own_z ? q : r), x_(x),
           diagonal_(std::move(diagonal)),
-          sums_(buffer::scratch(x.owner(), x.type(), channel_start(x.owner(), states) + state_room)),
+          sums_(make_partials(x.owner(), x.type(), sides + 2 * side_channels)),
           program_{{kernels::cg},
                    x.type(),
                    {},
@@ -35,41 +35,43 @@ public:
         return unit_;
     }
 
-    /// p = z;  rho = r . z
+    /// p = z, and the sums that the first step needs.
     void begin() const {
         if (diagonal_.size() != 0)
             multiply_elements(strided::whole(diagonal_), r, p);
         else
             copy_disjoint(z, p);
-        partial_dot(r, p, sums_, r_dot_z);
-        launch(x_.owner(), program_, "cg_begin", 1, sums_,
-               static_cast<cl_uint>(groups_for(x_.owner(), x_.size)));
+        sums_.set_to_zero();
+        partial_dot(r, p, sums_, channel(r_dot_z));
+        partial_dot(r, r, sums_, channel(r_dot_r));
     }
 
-    /// q = A p;  alpha = rho / (p . q);  r -= alpha q
+    /// q = A p;  alpha = (r . z) / (p . q);  x += alpha p;  r -= alpha q;  and unless the caller
+    /// computes z, the next p. Stops instead if the norm of r, in its unit, is down to `goal`.
     template <class Storage>
-    void update_residual(const Storage& a) const {
-        const std::size_t count =
-            a.multiply_and_dot({scalar::of(p.type(), 1), p, scalar::of(p.type(), 0), q}, sums_);
-        map(x_.owner(), program_, "cg_residual", x_.size, sums_, static_cast<cl_uint>(count),
-            q.storage, diagonal_, r.storage);
+    void advance(const Storage& a, double goal) {
+        const type_tag real = x_.type().real_part();
+        const std::size_t count = a.multiply(
+            {scalar::of(p.type(), 1), p, scalar::of(p.type(), 0), q}, {sums_, diagonal_});
+        map(x_.owner(), program_, "cg_step", x_.size, sums_, side_, static_cast<cl_uint>(count),
+            scalar::of(real, goal), scalar::of(real, unit_), q.storage, diagonal_, r.storage, p.storage, x_);
+        side_ = 1 - side_;
     }
 
-    /// x += alpha p;  beta = (r . z) / rho;  p = z + beta p. Stops once the norm of r, in its unit,
-    /// is down to `goal`.
-    void update_direction(double goal) const {
-        if (!z.is_same_as(r)) partial_dot(r, z, sums_, r_dot_z);
-        const type_tag real = x_.type().real_part();
-        map(x_.owner(), program_, "cg_direction", x_.size, sums_, scalar::of(real, goal),
-            scalar::of(real, unit_), z.storage, diagonal_, p.storage, x_);
+    /// From the caller's z:  beta = (r . z) / (old r . z);  p = z + beta p
+    void update_direction() const {
+        partial_dot(r, z, sums_, channel(r_dot_z));
+        map(x_.owner(), program_, "cg_direction", x_.size, sums_, side_, z.storage, p.storage);
     }
 
     /// Waits.
     [[nodiscard]] cg_progress look() const {
         cg_progress progress;
-        sums_.read(channel_start(x_.owner(), states) * x_.type().bytes, sizeof(progress), &progress);
+        sums_.read(channel_start(x_.owner(), channel(state)) * x_.type().bytes, sizeof(progress), &progress);
         return progress;
     }
+
+    [[nodiscard]] bool has_own_z() const { return !z.is_same_as(r); }
 
     const strided r;
     const strided p;
@@ -78,15 +80,18 @@ public:
     const strided z;
 
 private:
-    static constexpr cl_uint r_dot_z = 1;
-    static constexpr std::size_t states = 3;
-    static constexpr std::size_t state_room = 32;
+    // The layout of the sums, as in the kernels.
+    static constexpr cl_uint sides = 2;
+    enum side_channel : cl_uint { r_dot_z, r_dot_r, old_q_dot_p, state, side_channels };
+
+    [[nodiscard]] cl_uint channel(side_channel which) const { return sides + side_ * side_channels + which; }
 
     strided x_;
     buffer diagonal_;
     buffer sums_;
     recipe program_;
     double unit_ = 1;
+    cl_uint side_ = 0;
 };
 
 /// How many iterations to enqueue before the next look. A look drains the queue, and iterations
