@@ -18,9 +18,12 @@ INLINE void multiply_entries(team_t team, CSR_MATRIX, const product_t* product, 
             LOAD_PACK(stream_words, columns + k, column[j]);
             LOAD_PACK(stream_words, values + k, value[j]);
         }
+        value_t from_x[ENTRIES_PER_LANE]; // all under way before the first is used
         UNROLLED for (uint j = 0; j < ENTRIES_PER_LANE; ++j) {
-            terms[2 * (j / 2 * LANES + team.lane) + j % 2] =
-                multiply(value[j / 2].at[j % 2], x_at(product, column[j / 2].at[j % 2]));
+            from_x[j] = x_at(product, column[j / 2].at[j % 2]);
+        }
+        UNROLLED for (uint j = 0; j < ENTRIES_PER_LANE; ++j) {
+            terms[2 * (j / 2 * LANES + team.lane) + j % 2] = multiply(value[j / 2].at[j % 2], from_x[j]);
         }
     } else { // a pair could reach past the arrays
         NOT_UNROLLED for (index_t k = base + team.lane; k < end; k += LANES) {
@@ -51,10 +54,10 @@ INLINE value_t sum_terms(team_t team, local const value_t* terms, uint begin, ui
     return sum;
 }
 
-// Stores the rows that lie whole in the span and end in this tile. The span's sums of the other two
-// rows go to parts[ENDS] and parts[GOES_ON], where the next tile takes the latter up.
+// Stores the rows of the tile but its first and its last, which may reach into other tiles. Their
+// sums go to parts[ENDS] and parts[GOES_ON]; a tile that lies within one row has only the latter.
 INLINE void multiply_tile(team_t team, CSR_MATRIX, product_t* product, cut_t from, cut_t to,
-                          index_t span_begin, local value_t* terms, local value_t* parts) {
+                          local value_t* terms, local value_t* parts) {
     // The fewer rows a tile has, the more lanes each gets.
     const index_t rows_end = min(to.row + 1, ROWS);
     const uint width_bits = sub_sat(clz((uint)(rows_end - from.row) - 1), clz((uint)LANES - 1));
@@ -69,47 +72,42 @@ INLINE void multiply_tile(team_t team, CSR_MATRIX, product_t* product, cut_t fro
     NOT_UNROLLED for (index_t first = from.row; first < rows_end; first += LANES) {
         const index_t next_begin = row_offsets[min(row + LANES, rows_end)];
         const index_t next_end = row_offsets[min(row + LANES + 1, rows_end)];
-        const value_t earlier = SPAN_TILES > 1 && row == from.row ? parts[GOES_ON] : ZERO;
-        // sum_terms synchronises the lanes only through shuffles, which do not order memory.
-        if (SPAN_TILES > 1) lane_barrier(team);
-        const value_t sum = add(earlier, sum_terms(team, terms, clamp(begin, from.entry, to.entry) - base,
-                                      clamp(end, from.entry, to.entry) - base, width));
+        const value_t sum = sum_terms(team, terms, clamp(begin, from.entry, to.entry) - base,
+                                      clamp(end, from.entry, to.entry) - base, width);
         if (row < rows_end && (team.lane & (width - 1)) == 0) {
-            if (row == to.row)
-                parts[GOES_ON] = sum;
-            else if (begin < span_begin)
-                parts[ENDS] = sum;
+            if (row == from.row || row == to.row)
+                parts[row == to.row ? GOES_ON : ENDS] = sum;
             else
                 store_row(product, row, sum);
         }
         row += LANES, begin = next_begin, end = next_end;
     }
-    lane_barrier(team);
 }
 
-KERNEL void csr_tiles(CSR_MATRIX, ulong spans, global cut_t* cuts, PRODUCT_PARAMETERS) {
+KERNEL void csr_tiles(CSR_MATRIX, global cut_t* all_cuts, PRODUCT_PARAMETERS) {
     DECLARE_TEAM(team);
     DECLARE_PRODUCT(product);
-    local value_t all_terms[TEAMS_PER_GROUP][TILE_CAPACITY];
-    local value_t all_parts[TEAMS_PER_GROUP][2];
-    local value_t* const parts = all_parts[team.in_group];
-    const index_t span = (index_t)get_group_id(0) * TEAMS_PER_GROUP + team.in_group;
-    if (TEAMS_PER_GROUP > 1 && span >= spans) return;
-    if (team.lane == 0) parts[GOES_ON] = ZERO;
+    local value_t terms[TEAMS_PER_GROUP][TILE_CAPACITY];
+    local value_t parts[TEAMS_PER_GROUP][2];
+    global const cut_t* const cuts = all_cuts + get_group_id(0) * TEAMS_PER_GROUP;
+    const uint tile = team.in_group;
+    const cut_t from = cuts[tile], to = cuts[tile + 1];
+    multiply_tile(team, size, row_offsets, columns, values, &product, from, to, terms[tile], parts[tile]);
+    barrier(CLK_LOCAL_MEM_FENCE);
 
-    const cut_t start = cuts[span * SPAN_TILES];
-    cut_t stop = start;
-    NOT_UNROLLED for (uint tile = 1; tile <= SPAN_TILES; ++tile) {
-        const cut_t from = stop;
-        stop = cuts[span * SPAN_TILES + tile];
-        multiply_tile(team, size, row_offsets, columns, values, &product, from, stop, start.entry,
-                      all_terms[team.in_group], parts);
+    // Lane ENDS of each team, and lane GOES_ON of the last, add what the group's earlier tiles have
+    // of that row. Only rows that reach outside the group are then left to join.
+    const bool ends = team.lane == ENDS && from.row < to.row;
+    const bool goes_on = team.lane == GOES_ON && tile == TEAMS_PER_GROUP - 1 && to.row < ROWS;
+    const index_t row = ends ? from.row : to.row;
+    value_t sum = ZERO;
+    bool is_cut = false;
+    if (ends || goes_on) {
+        sum = parts[tile][team.lane];
+        for (uint t = tile; t > 0 && cuts[t].row == row; --t) sum = add(sum, parts[t - 1][GOES_ON]);
+        is_cut = row_offsets[row] < (ends ? cuts[0].entry : to.entry);
+        if (ends && !is_cut) store_row(&product, row, sum);
     }
-
-    const index_t row = team.lane == ENDS ? start.row : stop.row;
-    const bool is_cut = team.lane == ENDS ? start.row < stop.row && row_offsets[row] < start.entry
-                                          : team.lane == GOES_ON && row_offsets[row] < stop.entry;
-    join_cut_rows(team, is_cut, row, is_cut ? parts[team.lane] : ZERO, span, MAILBOXES(cuts, spans),
-                  row_offsets, &product);
+    join_cut_rows(team, is_cut, row, sum, MAILBOXES(all_cuts, get_num_groups(0)), row_offsets, &product);
 }
 )CL"

@@ -3,39 +3,39 @@ R"CL(
 // Cuts a CSR matrix into tiles of TILE_STEPS steps of its path, and joins the rows that were cut.
 //
 // A cut that falls within TILE_SLACK entries of a row's start moves back to that start, so only
-// long rows are cut. A team takes a span of SPAN_TILES tiles, and a row may cross any number of spans.
+// long rows are cut. Each team of a group takes one tile, and a row may cross any number of groups.
 
 typedef struct {
     index_t row, entry;
 } cut_t;
 
-// A span's parts of the row that ENDS in it and of the row that GOES_ON. All zero between products.
+// A group's parts of the row that ENDS in it and of the row that GOES_ON. All zero between products.
 typedef struct {
-    uint arrivals; // spans that have sent their part of the row that ends here
+    uint arrivals; // groups that have sent their part of the row that ends here
     uint parts[2][VALUE_WORDS];
 } mailbox_t;
 enum { ENDS, GOES_ON };
 
 // One buffer holds the cuts, the last of them at the end of the matrix, and then the mailboxes.
-#define MAILBOXES(cuts, spans) ((global mailbox_t*)((cuts) + (spans)*SPAN_TILES + 1))
+#define MAILBOXES(cuts, groups) ((global mailbox_t*)((cuts) + (groups)*TEAMS_PER_GROUP + 1))
 
 // A work-item per cut.
-KERNEL void plan_tiles(CSR_PATTERN, ulong spans, global cut_t* cuts) {
+KERNEL void plan_tiles(CSR_PATTERN, ulong groups, global cut_t* cuts) {
     const ulong t = get_global_id(0);
-    if (t > spans * SPAN_TILES) return;
+    if (t > groups * TEAMS_PER_GROUP) return;
     const ulong steps = min(t * TILE_STEPS, size.s0 + size.s1);
     const index_t row = row_after(steps, ROWS, row_offsets);
     const index_t entry = steps - row;
     const cut_t cut = {row, entry - row_offsets[row] <= TILE_SLACK ? row_offsets[row] : entry};
     const mailbox_t empty = {0};
     cuts[t] = cut;
-    if (t < spans) MAILBOXES(cuts, spans)[t] = empty;
+    if (t < groups) MAILBOXES(cuts, groups)[t] = empty;
 }
 
-// Spans talk through atomics alone, which are coherent across groups, and nobody waits: the last
+// Groups talk through atomics alone, which are coherent across groups, and nobody waits: the last
 // to arrive adds the parts up, in an order that does not depend on who it is.
 
-// Returns how many spans arrived before this one.
+// Returns how many groups arrived before this one.
 INLINE uint send_part(value_t part, global uint* words, global uint* arrivals) {
     const value_words sent = {part};
     uint zeros = 0;
@@ -54,7 +54,7 @@ INLINE value_t take_part(global uint* words) {
     return taken.value;
 }
 
-// The team's sum of the parts that spans first to last sent.
+// The team's sum of the parts that groups first to last sent.
 INLINE value_t take_parts(team_t team, global mailbox_t* boxes, index_t first, index_t last) {
     enum { IN_FLIGHT = 4 };
     value_t sum = ZERO;
@@ -62,23 +62,23 @@ INLINE value_t take_parts(team_t team, global mailbox_t* boxes, index_t first, i
                              from += IN_FLIGHT * LANES) {
         value_t parts[IN_FLIGHT];
         UNROLLED for (uint j = 0; j < IN_FLIGHT; ++j) {
-            const index_t s = from + j * LANES;
-            parts[j] = s <= last ? take_part(boxes[s].parts[s == last ? ENDS : GOES_ON]) : ZERO;
+            const index_t g = from + j * LANES;
+            parts[j] = g <= last ? take_part(boxes[g].parts[g == last ? ENDS : GOES_ON]) : ZERO;
         }
         UNROLLED for (uint j = 0; j < IN_FLIGHT; ++j) sum = add(sum, parts[j]);
     }
     return lane_sum(team, sum, LANES);
 }
 
-// Lanes ENDS and GOES_ON pass the span's part of that row, if the row `is_cut`.
-INLINE void join_cut_rows(team_t team, bool is_cut, index_t row, value_t part, index_t span,
+// Lanes ENDS and GOES_ON pass the group's part of that row, if the row `is_cut`.
+INLINE void join_cut_rows(team_t team, bool is_cut, index_t row, value_t part,
                           global mailbox_t* boxes, global const index_t* row_offsets, product_t* product) {
     index_t first = 0, last = 0;
     bool completes = false;
     if (is_cut) {
-        first = (row_offsets[row] + row + TILE_SLACK) / (SPAN_TILES * TILE_STEPS);
-        last = (row_offsets[row + 1] + row) / (SPAN_TILES * TILE_STEPS);
-        completes = send_part(part, boxes[span].parts[team.lane], &boxes[last].arrivals) == last - first;
+        first = (row_offsets[row] + row + TILE_SLACK) / (TEAMS_PER_GROUP * TILE_STEPS);
+        last = (row_offsets[row + 1] + row) / (TEAMS_PER_GROUP * TILE_STEPS);
+        completes = send_part(part, boxes[get_group_id(0)].parts[team.lane], &boxes[last].arrivals) == last - first;
     }
     FOR_EACH_LANE (owner, lane_ballot(team, completes)) {
         const value_t sum = take_parts(team, boxes, lane_shuffle_index(team, first, owner),

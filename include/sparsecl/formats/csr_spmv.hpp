@@ -25,7 +25,6 @@ public:
         }
         // A group's place is held until its slowest team is done, so small groups do best.
         group_size_ = std::min<std::size_t>(profile.group_size, 128);
-        pack_size_ = value.bytes == 4 ? 8 : 4;
         const std::size_t longest = longest_row(pattern);
         lanes_per_row_ = lanes_for(pattern, longest, profile);
         if (longest <= most_entries_per_lane * lanes_per_row_) {
@@ -40,7 +39,10 @@ public:
     [[nodiscard]] std::size_t bytes() const { return tiling_.bytes(); }
 
     void multiply(const csr_pattern& pattern, const buffer& values, const product& operands) const {
-        if (groups_ != 0) start(pattern, values, operands, nullptr, 1).enqueue(groups_);
+        if (groups_ == 0) return;
+        // Narrow values keep too few bytes in flight, unless the next offsets are loaded early.
+        const std::size_t batches = batches_for(pattern, values.type().bytes == 4 ? 2 : 1);
+        start(pattern, values, operands, nullptr, batches).enqueue(divide_up(groups_, batches));
     }
 
     /// Returns the number of partial sums.
@@ -51,8 +53,7 @@ public:
             return dots_in_own_pass(operands, dots);
         }
         // Fewer, longer groups spend less on their reductions.
-        std::size_t batches = 1;
-        while (batches < 4 && groups_ > batches * channel_start(pattern.owner(), 1)) batches *= 2;
+        const std::size_t batches = batches_for(pattern, 4);
         const std::size_t groups = divide_up(groups_, batches);
         return sum_from_groups(groups, dots.partials, [&](const buffer& sums) {
             kernel_call call = start(pattern, values, operands, &dots, batches);
@@ -63,6 +64,7 @@ public:
     }
 
 private:
+    static constexpr std::size_t pack_size = 4;
     /// A team waits for its longest row; beyond this, tiles are faster.
     static constexpr std::size_t most_entries_per_lane = 32;
     static constexpr std::size_t tile_entries_per_lane = 8;
@@ -71,11 +73,11 @@ private:
         return profile.max_groups * profile.group_size;
     }
 
-    [[nodiscard]] std::size_t lanes_for(const csr_pattern& pattern, std::size_t longest,
-                                 const device_profile& profile) const {
+    static std::size_t lanes_for(const csr_pattern& pattern, std::size_t longest,
+                                 const device_profile& profile) {
         // About one pack a lane for the mean row: idle lanes cost more than a second round.
         std::size_t lanes = 1;
-        while (lanes < profile.lanes && 5 * pack_size_ * lanes * pattern.rows < 4 * pattern.nnz())
+        while (lanes < profile.lanes && (pack_size + 1) * lanes * pattern.rows < pattern.nnz())
             lanes *= 2;
         // A matrix that leaves the device room is as slow as its longest row, so shorten that.
         while (lanes < profile.lanes && longest > most_entries_per_lane / 2 * lanes &&
@@ -84,22 +86,27 @@ private:
         return lanes;
     }
 
+    /// How many groups' rows one group takes: up to `most`, while there are groups to spare.
+    [[nodiscard]] std::size_t batches_for(const csr_pattern& pattern, std::size_t most) const {
+        const std::size_t enough = state_of(pattern.owner()).profile.max_groups;
+        std::size_t batches = 1;
+        while (shape_ == shape::rows && batches < most && groups_ > batches * enough) batches *= 2;
+        return batches;
+    }
+
     void plan_tiles(const csr_pattern& pattern, type_tag value, const device_profile& profile) {
         shape_ = shape::tiles;
         // Room is left for a cut that moved back, and for starting at an even entry.
         tile_slack_ = profile.lanes;
         tile_steps_ = tile_entries_per_lane * profile.lanes - tile_slack_ - 2;
-        const std::size_t tiles = divide_up(pattern.rows + pattern.nnz(), tile_steps_);
-        // Longer spans have fewer rows to join, which pays once there are plenty to go round.
-        span_tiles_ = tiles * profile.lanes > 8 * resident_items(profile) ? 4 : 1;
-        spans_ = divide_up(tiles, span_tiles_);
-        groups_ = divide_up(spans_, group_size_ / profile.lanes);
+        const std::size_t teams = group_size_ / profile.lanes;
+        groups_ = divide_up(pattern.rows + pattern.nnz(), teams * tile_steps_);
 
-        const std::size_t cuts = spans_ * span_tiles_ + 1;
-        const std::size_t bytes = cuts * 2 * pattern.index().bytes + spans_ * (4 + 2U * value.bytes);
+        const std::size_t cuts = groups_ * teams + 1;
+        const std::size_t bytes = cuts * 2 * pattern.index().bytes + groups_ * (4 + 2U * value.bytes);
         tiling_ = buffer::allocate(pattern.owner(), tag_of<std::int32_t>, bytes / 4);
         launch(pattern.owner(), completed(product_program(value, true, nullptr), pattern, 1), "plan_tiles",
-               divide_up(cuts, group_size_), pattern, spans_, tiling_);
+               divide_up(cuts, group_size_), pattern, groups_, tiling_);
     }
 
     /// Passes every argument up to the dots. On small matrices the launch is the whole cost and
@@ -113,10 +120,7 @@ private:
         call.pass(pattern);
         call.pass(pattern.columns);
         call.pass(values);
-        if (shape_ == shape::tiles) {
-            call.pass(spans_);
-            call.pass(tiling_);
-        }
+        if (shape_ == shape::tiles) call.pass(tiling_);
         call.pass(operands);
         return call;
     }
@@ -130,7 +134,7 @@ private:
         } else if (shape_ == shape::rows) {
             program.files[2] = kernels::csr_rows;
             program.constants[3] = {"LANES_PER_ROW", lanes_per_row_};
-            program.constants[4] = {"PACK_SIZE", pack_size_};
+            program.constants[4] = {"PACK_SIZE", pack_size};
             program.constants[5] = {"BATCHES", batches};
         } else {
             program.files[2] = kernels::csr_tiling;
@@ -138,7 +142,6 @@ private:
             program.constants[3] = {"ENTRIES_PER_LANE", tile_entries_per_lane};
             program.constants[4] = {"TILE_STEPS", tile_steps_};
             program.constants[5] = {"TILE_SLACK", tile_slack_};
-            program.constants[6] = {"SPAN_TILES", span_tiles_};
         }
         return program;
     }
@@ -146,12 +149,9 @@ private:
     shape shape_ = shape::runs;
     std::size_t groups_ = 0;
     std::size_t group_size_ = 1;
-    std::size_t pack_size_ = 0;
     std::size_t lanes_per_row_ = 0;
     std::size_t tile_steps_ = 0;
     std::size_t tile_slack_ = 0;
-    std::size_t span_tiles_ = 0;
-    std::size_t spans_ = 0;
     buffer tiling_;
 };
 

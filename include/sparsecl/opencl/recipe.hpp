@@ -17,7 +17,7 @@ struct recipe {
     std::array<const char*, 4> files{};
     type_tag value;
     type_tag index{};
-    std::array<constant, 7> constants{};
+    std::array<constant, 6> constants{};
     /// 0 for the profile's.
     std::size_t group_size = 0;
 
