@@ -15,7 +15,7 @@ namespace sparsecl::detail {
 /// Takes the output for `target` in a file beside it, which commit() moves into place.
 class replacement_file {
 public:
-    explicit replacement_file(const std::filesystem::path& target) : target_(target) {
+    SPARSECL_NOINLINE explicit replacement_file(const std::filesystem::path& target) : target_(target) {
         namespace fs = std::filesystem;
         std::error_code ignored;
         const fs::file_status old = fs::status(target, ignored);
@@ -32,7 +32,7 @@ public:
     }
     replacement_file(const replacement_file&) = delete;
     replacement_file& operator=(const replacement_file&) = delete;
-    ~replacement_file() {
+    SPARSECL_NOINLINE ~replacement_file() {
         out_.close();
         std::error_code ignored;
         if (!draft_.empty()) std::filesystem::remove(draft_, ignored);
@@ -40,7 +40,7 @@ public:
 
     std::ostream& stream() { return out_; }
 
-    void commit() {
+    SPARSECL_NOINLINE void commit() {
         out_.close();
         if (!out_) refuse(std::strerror(errno));
         std::error_code failure;
@@ -49,7 +49,7 @@ public:
     }
 
 private:
-    [[noreturn]] void refuse(std::string_view cause) const {
+    [[noreturn]] SPARSECL_NOINLINE void refuse(std::string_view cause) const {
         fail<io_error>({"cannot write ", target_.string(), ": ", cause});
     }
 

@@ -1,6 +1,10 @@
 // Builds messages from words and integers, and compares names, whatever the locale.
 #pragma once
 
+#include "attributes.hpp"
+
+#include <array>
+#include <charconv>
 #include <concepts>
 #include <cstdint>
 #include <initializer_list>
@@ -26,7 +30,8 @@ public:
 
     void append_to(std::string& out) const {
         out += words_;
-        if (is_number_) out += std::to_string(magnitude_);
+        std::array<char, 20> digits{};
+        if (is_number_) out.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), magnitude_).ptr);
     }
 
 private:
@@ -37,18 +42,22 @@ private:
 
 using text_pieces = std::initializer_list<text_piece>;
 
-inline std::string join(text_pieces pieces) {
-    std::string out;
+SPARSECL_NOINLINE inline void append(std::string& out, text_pieces pieces) {
     for (const text_piece& piece : pieces) piece.append_to(out);
+}
+
+SPARSECL_NOINLINE inline std::string join(text_pieces pieces) {
+    std::string out;
+    append(out, pieces);
     return out;
 }
 
 template <class Error>
-[[noreturn]] void fail(text_pieces message) {
+[[noreturn]] SPARSECL_NOINLINE void fail(text_pieces message) {
     throw Error(join(message));
 }
 
-inline std::string lower_case(std::string_view text) {
+SPARSECL_NOINLINE inline std::string lower_case(std::string_view text) {
     std::string out(text);
     for (char& c : out)
         if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
@@ -56,7 +65,7 @@ inline std::string lower_case(std::string_view text) {
 }
 
 /// Foreign text made fit for a one-line message: quoted, shortened, printable.
-inline std::string excerpt(std::string_view text) {
+SPARSECL_COLD inline std::string excerpt(std::string_view text) {
     constexpr std::size_t longest = 40;
     std::string shown(text.substr(0, longest));
     for (char& c : shown)

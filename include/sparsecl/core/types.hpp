@@ -1,6 +1,8 @@
 // The value and index types, as concepts for templates and as tags for code that is no template.
 #pragma once
 
+#include "attributes.hpp"
+
 #include <array>
 #include <complex>
 #include <concepts>
@@ -66,7 +68,7 @@ public:
     }
 
     /// `number` converted to `type`.
-    static scalar of(type_tag type, double number) {
+    SPARSECL_NOINLINE static scalar of(type_tag type, double number) {
         const bool wide = type.real_part().bytes == 8;
         scalar result =
             type.kind == type_tag::family::integer

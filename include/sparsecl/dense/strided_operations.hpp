@@ -7,11 +7,11 @@
 
 namespace sparsecl::detail {
 
-inline recipe vector_program(type_tag type) {
+SPARSECL_NOINLINE inline recipe vector_program(type_tag type) {
     return {{kernels::vector_operations}, type};
 }
 
-inline void require_alike(const strided& x, const strided& y) {
+SPARSECL_NOINLINE inline void require_alike(const strided& x, const strided& y) {
     require_same_context(x.owner(), y.owner());
     if (x.size != y.size)
         fail<dimension_error>({"the vectors have ", x.size, " and ", y.size, " elements"});
@@ -24,11 +24,11 @@ inline void require_product_shape(std::size_t rows, std::size_t cols, const stri
                                " and y of size ", rows, ", not ", x.size, " and ", y.size});
 }
 
-inline strided scratch_like(const strided& x) {
+SPARSECL_NOINLINE inline strided scratch_like(const strided& x) {
     return strided::whole(buffer::scratch(x.owner(), x.type(), x.size));
 }
 
-inline void copy_disjoint(const strided& x, const strided& y) {
+SPARSECL_NOINLINE inline void copy_disjoint(const strided& x, const strided& y) {
     map(x.owner(), vector_program(x.type()), "copy", x.size, x, y);
 }
 
@@ -39,7 +39,7 @@ inline strided scratch_copy(const strided& x) {
 }
 
 /// x, or a copy of it if writing y could change it.
-inline strided apart_from(const strided& x, const strided& y) {
+SPARSECL_NOINLINE inline strided apart_from(const strided& x, const strided& y) {
     return x.may_overlap(y) ? scratch_copy(x) : x;
 }
 
@@ -57,7 +57,7 @@ inline void copy_range(const strided& x, const strided& y) {
     copy_disjoint(elementwise_input(x, y), y);
 }
 
-inline void axpby_range(const scalar& alpha, const strided& x, const scalar& beta, const strided& y) {
+SPARSECL_NOINLINE inline void axpby_range(const scalar& alpha, const strided& x, const scalar& beta, const strided& y) {
     map(y.owner(), vector_program(y.type()), "axpby", y.size, alpha, elementwise_input(x, y), beta, y);
 }
 
@@ -72,7 +72,7 @@ inline void multiply_elements(const strided& d, const strided& x, const strided&
 }
 
 /// Leaves groups_for(size) partial sums of x . y in a channel.
-inline void partial_dot(const strided& x, const strided& y, const buffer& partials, cl_uint channel) {
+SPARSECL_NOINLINE inline void partial_dot(const strided& x, const strided& y, const buffer& partials, cl_uint channel) {
     require_alike(x, y);
     map(x.owner(), vector_program(x.type()), "inner_product", x.size, x, y, partials, channel);
 }

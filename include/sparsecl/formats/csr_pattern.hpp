@@ -32,7 +32,7 @@ inline void require_same_pattern(const csr_pattern& a, const csr_pattern& b) {
         fail<invalid_argument>({"refresh needs a matrix with the same pattern as before"});
 }
 
-/// Waits.
+/// For devices with GPU shapes. Waits.
 inline std::size_t longest_row(const csr_pattern& pattern) {
     const context& ctx = pattern.owner();
     const std::size_t groups = groups_for(ctx, pattern.rows);
@@ -40,9 +40,11 @@ inline std::size_t longest_row(const csr_pattern& pattern) {
     launch(ctx, {{kernels::csr, kernels::csr_statistics}, partials.type(), pattern.index()},
            "longest_row", groups, pattern, partials);
     // Reading the few partial results costs less than a launch that would combine them.
-    std::vector<std::int64_t> longest(groups);
-    partials.read(0, groups * sizeof(std::int64_t), longest.data());
-    return static_cast<std::size_t>(*std::max_element(longest.begin(), longest.end()));
+    std::array<std::size_t, device_profile::most_gpu_groups> lengths{};
+    partials.read(0, groups * sizeof(std::int64_t), lengths.data());
+    std::size_t longest = 0;
+    for (std::size_t g = 0; g < groups; ++g) longest = std::max(longest, lengths[g]);
+    return longest;
 }
 
 } // namespace sparsecl::detail

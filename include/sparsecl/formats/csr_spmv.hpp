@@ -16,7 +16,7 @@ public:
     };
 
     /// Waits, on a GPU, for the length of the longest row.
-    csr_spmv_plan(const csr_pattern& pattern, type_tag value) {
+    SPARSECL_NOINLINE csr_spmv_plan(const csr_pattern& pattern, type_tag value) {
         const device_profile& profile = state_of(pattern.owner()).profile;
         if (pattern.rows == 0) return;
         if (!profile.has_gpu_shapes()) {
@@ -125,7 +125,7 @@ private:
         return call;
     }
 
-    [[nodiscard]] recipe completed(recipe program, const csr_pattern& pattern, std::size_t batches) const {
+    SPARSECL_NOINLINE [[nodiscard]] recipe completed(recipe program, const csr_pattern& pattern, std::size_t batches) const {
         program.index = pattern.index();
         program.group_size = group_size_;
         program.files[1] = kernels::csr;

@@ -23,26 +23,29 @@ bool accumulate(Value& sum, Value term) {
                           " (counted from 0) sum to more than the value type holds"});
 }
 
+template <class Value, class Index>
+struct triplet {
+    Index row;
+    Index column;
+    Value value;
+};
+
 /// Sorts each row of valid CSR arrays and sums its duplicates in the order they were given.
 template <class Value, class Index>
-void sort_and_merge_rows(host_csr<Value, Index>& a) {
-    struct entry {
-        Index column;
-        Index given_at;
-        Value value;
-    };
+SPARSECL_NOINLINE void sort_and_merge_rows(host_csr<Value, Index>& a) {
+    using entry = triplet<Value, Index>; // with its place in the row where the row would be
     std::vector<entry> row;
     std::size_t kept = 0;
     for (std::size_t i = 0, k = 0; i < a.rows; ++i) {
-        row.resize(static_cast<std::size_t>(a.row_offsets[i + 1]) - k);
+        row.clear();
         bool sorted = true;
-        for (std::size_t j = 0; j < row.size(); ++j, ++k) {
-            row[j] = {a.columns[k], static_cast<Index>(j), a.values[k]};
-            sorted = sorted && (j == 0 || row[j - 1].column <= row[j].column);
+        for (Index place = 0; k < static_cast<std::size_t>(a.row_offsets[i + 1]); ++place, ++k) {
+            sorted = sorted && (place == 0 || a.columns[k - 1] <= a.columns[k]);
+            row.push_back({place, a.columns[k], a.values[k]});
         }
         if (!sorted)
             std::sort(row.begin(), row.end(), [](const entry& p, const entry& q) {
-                return p.column != q.column ? p.column < q.column : p.given_at < q.given_at;
+                return p.column != q.column ? p.column < q.column : p.row < q.row;
             });
         const std::size_t first = kept;
         for (const entry& e : row) {
@@ -59,16 +62,9 @@ void sort_and_merge_rows(host_csr<Value, Index>& a) {
     a.values.erase(a.values.begin() + static_cast<std::ptrdiff_t>(kept), a.values.end());
 }
 
-template <class Value, class Index>
-struct triplet {
-    Index row;
-    Index column;
-    Value value;
-};
-
 /// CSR from triplets that lie inside the matrix, by a counting sort on the rows.
 template <class Value, class Index>
-host_csr<Value, Index> assemble(std::size_t rows, std::size_t cols,
+SPARSECL_NOINLINE host_csr<Value, Index> assemble(std::size_t rows, std::size_t cols,
                                 const std::vector<triplet<Value, Index>>& triplets) {
     require_index_holds<Index>(triplets.size(), "entries");
     host_csr<Value, Index> a{rows, cols, std::vector<Index>(rows + 1),

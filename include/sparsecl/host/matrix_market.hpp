@@ -11,7 +11,7 @@ namespace detail::matrix_market {
 /// A file with its reader.
 class file_reader {
 public:
-    explicit file_reader(const std::filesystem::path& path)
+    SPARSECL_NOINLINE explicit file_reader(const std::filesystem::path& path)
         : file_(path, std::ios::binary), reader_(opened(file_, path), path.string()) {}
 
     reader* operator->() { return &reader_; }

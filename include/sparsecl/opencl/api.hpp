@@ -42,7 +42,7 @@ constexpr std::string_view status_name(cl_int status) {
     }
 }
 
-[[noreturn]] inline void fail_call(cl_int status, std::string_view call) {
+[[noreturn]] SPARSECL_NOINLINE inline void fail_call(cl_int status, std::string_view call) {
     const std::string what =
         join({call, " failed with OpenCL error ", status, " (", status_name(status), ")"});
     if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY)
@@ -101,7 +101,7 @@ Result query(Query function, Subject... subject) {
 }
 
 template <class Query, class... Subject>
-std::string query_text(Query function, Subject... subject) {
+SPARSECL_NOINLINE std::string query_text(Query function, Subject... subject) {
     std::size_t size = 0;
     check(function(subject..., 0, nullptr, &size), "a query");
     std::string text(size, '\0');

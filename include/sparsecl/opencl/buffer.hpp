@@ -6,7 +6,7 @@
 
 namespace sparsecl::detail {
 
-[[noreturn]] inline void fail_moved_from() {
+[[noreturn]] SPARSECL_NOINLINE inline void fail_moved_from() {
     fail<invalid_argument>({"the object has been moved from"});
 }
 
@@ -14,6 +14,11 @@ namespace sparsecl::detail {
 class buffer {
 public:
     buffer() = default;
+    SPARSECL_NOINLINE buffer(const buffer&) = default;
+    buffer(buffer&&) noexcept = default;
+    SPARSECL_NOINLINE buffer& operator=(const buffer&) = default;
+    SPARSECL_NOINLINE buffer& operator=(buffer&&) noexcept = default;
+    SPARSECL_NOINLINE ~buffer() = default;
 
     static buffer allocate(const context& ctx, type_tag type, std::size_t count) {
         return {ctx, type, count, false};
@@ -22,7 +27,7 @@ public:
     static buffer scratch(const context& ctx, type_tag type, std::size_t count) {
         return {ctx, type, count, true};
     }
-    static buffer from_host(const context& ctx, type_tag type, std::size_t count, const void* data) {
+    SPARSECL_NOINLINE static buffer from_host(const context& ctx, type_tag type, std::size_t count, const void* data) {
         buffer result = allocate(ctx, type, count);
         result.write(0, result.bytes(), data);
         return result;
@@ -33,16 +38,16 @@ public:
     [[nodiscard]] std::size_t size() const { return shared_ ? shared_->count : 0; }
     [[nodiscard]] std::size_t bytes() const { return shared_ ? size() * type().bytes : 0; }
     /// Null if the buffer is empty.
-    [[nodiscard]] cl_mem memory() const { return shared_ ? shared_->block.memory.get() : nullptr; }
+    [[nodiscard]] cl_mem memory() const { return shared_ ? shared_->memory : nullptr; }
 
     /// Offsets and lengths are in bytes. Both calls wait.
-    void write(std::size_t offset, std::size_t length, const void* from) const {
+    SPARSECL_NOINLINE void write(std::size_t offset, std::size_t length, const void* from) const {
         if (length == 0) return;
         check(clEnqueueWriteBuffer(owner().queue(), memory(), CL_TRUE, offset, length, from, 0,
                                    nullptr, nullptr),
               "clEnqueueWriteBuffer");
     }
-    void read(std::size_t offset, std::size_t length, void* to) const {
+    SPARSECL_NOINLINE void read(std::size_t offset, std::size_t length, void* to) const {
         if (length == 0) return;
         check(clEnqueueReadBuffer(owner().queue(), memory(), CL_TRUE, offset, length, to, 0, nullptr,
                                   nullptr),
@@ -81,12 +86,16 @@ private:
             context_state& state = state_of(owner);
             state.require_support(type);
             const std::size_t needed = saturating_product(count, type.bytes);
-            block = borrowed ? state.pool.borrow(needed) : state.pool.allocate(needed);
+            if (borrowed)
+ loan = state.pool.borrow(needed);
+ else
+ block = state.pool.allocate(needed);
+ memory = (borrowed ? *loan : block).memory.get();
         }
         allocation(const allocation&) = delete;
         allocation& operator=(const allocation&) = delete;
         ~allocation() {
-            if (borrowed) state_of(owner).pool.give_back(std::move(block));
+            if (borrowed) state_of(owner).pool.give_back(loan);
         }
 
         context owner;
@@ -94,12 +103,14 @@ private:
         std::size_t count;
         bool borrowed;
         memory_block block;
+        scratch_pool::loan loan;
+        cl_mem memory = nullptr;
     };
 
-    buffer(const context& ctx, type_tag type, std::size_t count, bool borrowed)
+    SPARSECL_NOINLINE buffer(const context& ctx, type_tag type, std::size_t count, bool borrowed)
         : shared_(std::make_shared<allocation>(ctx, type, count, borrowed)) {}
 
-    [[nodiscard]] const allocation& held() const {
+    SPARSECL_NOINLINE [[nodiscard]] const allocation& held() const {
         if (!shared_) fail_moved_from();
         return *shared_;
     }
@@ -114,7 +125,7 @@ struct strided {
     std::size_t size = 0;
     std::size_t stride = 1;
 
-    static strided whole(const buffer& storage) { return {storage, 0, storage.size(), 1}; }
+    SPARSECL_NOINLINE static strided whole(const buffer& storage) { return {storage, 0, storage.size(), 1}; }
 
     [[nodiscard]] const context& owner() const { return storage.owner(); }
     [[nodiscard]] type_tag type() const { return storage.type(); }

@@ -11,7 +11,7 @@ namespace detail {
 
 struct context_state {
     /// With a null `adopted`, makes an OpenCL context and a queue of its own.
-    context_state(const device_info& chosen, const device_profile& shapes, disk_cache disk,
+    SPARSECL_NOINLINE context_state(const device_info& chosen, const device_profile& shapes, disk_cache disk,
                   cl_command_queue adopted = nullptr)
         : device(chosen), profile(shapes), context(context_for(device.id, adopted)),
           queue(queue_for(context.get(), device.id, adopted)),
@@ -19,7 +19,7 @@ struct context_state {
     context_state(const context_state&) = delete;
     context_state& operator=(const context_state&) = delete;
     // Some drivers crash if the process ends while they still have work.
-    ~context_state() { clFinish(queue.get()); }
+    SPARSECL_NOINLINE ~context_state() { clFinish(queue.get()); }
 
     void require_support(type_tag type) const {
         if (type.needs_fp64() && !device.has_fp64)
@@ -62,7 +62,7 @@ private:
     }
 };
 
-inline std::shared_ptr<context_state> open_device(const device_info& device,
+SPARSECL_NOINLINE inline std::shared_ptr<context_state> open_device(const device_info& device,
                                                   cl_command_queue adopted = nullptr) {
     return std::make_shared<context_state>(
         device, choose_profile(device, lower_case(environment("SPARSECL_PROFILE"))),
@@ -75,8 +75,9 @@ inline std::shared_ptr<context_state> adopt_queue(cl_command_queue queue) {
                                                                cl_uint{CL_QUEUE_PROPERTIES});
     if ((properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0)
         fail<invalid_argument>({"the command queue runs out of order; pass an in-order queue"});
-    return open_device(
-        describe(query<cl_device_id>(clGetCommandQueueInfo, queue, cl_uint{CL_QUEUE_DEVICE})), queue);
+    device_info device;
+    describe(query<cl_device_id>(clGetCommandQueueInfo, queue, cl_uint{CL_QUEUE_DEVICE}), device);
+    return open_device(device, queue);
 }
 
 } // namespace detail
@@ -94,9 +95,9 @@ public:
     explicit context(cl_command_queue queue) : inside_(detail::adopt_queue(queue)) {}
 
     // No moves, so that a context is never empty.
-    context(const context&) = default;
+    SPARSECL_NOINLINE context(const context&) = default;
     context& operator=(const context&) = default;
-    ~context() = default;
+    SPARSECL_NOINLINE ~context() = default;
 
     [[nodiscard]] const device_info& device() const { return inside_->device; }
     [[nodiscard]] cl_command_queue queue() const { return inside_->queue.get(); }

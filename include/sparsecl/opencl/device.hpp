@@ -3,7 +3,6 @@
 
 #include "api.hpp"
 
-#include <charconv>
 #include <cstdlib>
 #include <span>
 #include <vector>
@@ -36,17 +35,16 @@ Result device_query(cl_device_id device, cl_device_info what) {
     return query<Result>(clGetDeviceInfo, device, what);
 }
 
-inline std::string device_text(cl_device_id device, cl_device_info what) {
+SPARSECL_NOINLINE inline std::string device_text(cl_device_id device, cl_device_info what) {
     return query_text(clGetDeviceInfo, device, what);
 }
 
-inline bool has_extension(cl_device_id device, std::string_view name) {
+SPARSECL_NOINLINE inline bool has_extension(cl_device_id device, std::string_view name) {
     const std::string all = join({" ", device_text(device, CL_DEVICE_EXTENSIONS), " "});
     return all.find(join({" ", name, " "})) != std::string::npos;
 }
 
-inline device_info describe(cl_device_id id) {
-    device_info device;
+SPARSECL_NOINLINE inline void describe(cl_device_id id, device_info& device) {
     device.id = id;
     device.name = device_text(id, CL_DEVICE_NAME);
     device.platform =
@@ -59,7 +57,6 @@ inline device_info describe(cl_device_id id) {
     device.compute_units = device_query<cl_uint>(id, CL_DEVICE_MAX_COMPUTE_UNITS);
     device.memory_bytes = device_query<cl_ulong>(id, CL_DEVICE_GLOBAL_MEM_SIZE);
     device.max_buffer_bytes = device_query<cl_ulong>(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
-    return device;
 }
 
 /// GPUs before other devices, cards before integrated GPUs, then the most compute units.
@@ -74,27 +71,26 @@ inline const device_info& best_device(std::span<const device_info> all) {
 }
 
 /// `wanted` is empty, an index into `all`, or part of a device's or its platform's name.
-inline const device_info& select_device(std::span<const device_info> all, std::string_view wanted) {
+SPARSECL_NOINLINE inline const device_info& select_device(std::span<const device_info> all, std::string_view wanted) {
     if (all.empty())
         fail<device_error>({"no OpenCL platform with a device was found. Install your GPU's OpenCL "
                             "driver, or PoCL to run on the CPU (Debian and Ubuntu: "
                             "pocl-opencl-icd), and check that /etc/OpenCL/vendors lists it"});
     if (wanted.empty()) return best_device(all);
 
-    std::size_t index = 0;
-    const char* const end = wanted.data() + wanted.size();
     // Up to two digits are an index. More are part of a name, as in "4090".
-    if (wanted.size() <= 2 && std::from_chars(wanted.data(), end, index).ptr == end) {
+    if (wanted.size() <= 2 && wanted.find_first_not_of("0123456789") == std::string_view::npos) {
+        const std::size_t index = std::strtoul(std::string(wanted).c_str(), nullptr, 10);
         if (index < all.size()) return all[index];
     } else {
+        const std::string part = lower_case(wanted);
         for (const auto field : {&device_info::name, &device_info::platform})
             for (const device_info& device : all)
-                if (lower_case(device.*field).find(lower_case(wanted)) != std::string::npos)
-                    return device;
+                if (lower_case(device.*field).find(part) != std::string::npos) return device;
     }
     std::string choices;
     for (std::size_t i = 0; i < all.size(); ++i)
-        choices += join({i == 0 ? "" : ", ", i, " (", all[i].name, ")"});
+        append(choices, {i == 0 ? "" : ", ", i, " (", all[i].name, ")"});
     fail<device_error>({"no OpenCL device matches ", excerpt(wanted),
                         ". Set SPARSECL_DEVICE to an index or part of a name from: ", choices});
 }
@@ -102,21 +98,21 @@ inline const device_info& select_device(std::span<const device_info> all, std::s
 } // namespace detail
 
 /// Every device of every platform, in the order that SPARSECL_DEVICE counts them.
-inline std::vector<device_info> devices() {
+SPARSECL_NOINLINE inline std::vector<device_info> devices() {
+    constexpr cl_uint most = 256;
+    std::array<cl_platform_id, most> platforms{};
+    std::array<cl_device_id, most> ids{};
+    cl_uint platform_count = 0;
+    cl_uint total = 0;
     // The loader reports "no platform" as an error, and so does a platform without devices.
-    cl_uint count = 0;
-    if (clGetPlatformIDs(0, nullptr, &count) != CL_SUCCESS || count == 0) return {};
-    std::vector<cl_platform_id> platforms(count);
-    detail::check(clGetPlatformIDs(count, platforms.data(), nullptr), "clGetPlatformIDs");
-
-    std::vector<device_info> all;
-    for (cl_platform_id platform : platforms) {
-        if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count) != CL_SUCCESS) continue;
-        std::vector<cl_device_id> ids(count);
-        detail::check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, ids.data(), nullptr),
-                      "clGetDeviceIDs");
-        for (cl_device_id id : ids) all.push_back(detail::describe(id));
+    if (clGetPlatformIDs(most, platforms.data(), &platform_count) != CL_SUCCESS) return {};
+    for (cl_uint p = 0; p < platform_count && p < most && total < most; ++p) {
+        cl_uint count = 0;
+        if (clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, most - total, &ids[total], &count) == CL_SUCCESS)
+            total += count;
     }
+    std::vector<device_info> all(total < most ? total : most);
+    for (std::size_t i = 0; i < all.size(); ++i) detail::describe(ids[i], all[i]);
     return all;
 }
 

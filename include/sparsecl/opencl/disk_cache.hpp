@@ -14,7 +14,7 @@ public:
     /// An empty folder turns the cache off.
     explicit disk_cache(std::string folder) : folder_(std::move(folder)) {}
 
-    static disk_cache from_environment() {
+    SPARSECL_NOINLINE static disk_cache from_environment() {
         if (const std::string_view chosen = environment("SPARSECL_CACHE"); !chosen.empty())
             return disk_cache(std::string(chosen == "off" ? "" : chosen));
         for (const char* variable : {"XDG_CACHE_HOME", "LOCALAPPDATA"})
@@ -27,7 +27,7 @@ public:
     [[nodiscard]] bool is_on() const { return !folder_.empty(); }
 
     /// The binary stored under `key`; empty if there is no intact one.
-    [[nodiscard]] std::string load(std::string_view key) const {
+    SPARSECL_COLD [[nodiscard]] std::string load(std::string_view key) const {
         if (!is_on()) return {};
         const std::filesystem::path path = path_of(key);
         std::error_code failure;
@@ -35,13 +35,14 @@ public:
         if (failure || size > largest_file) return {};
         std::string content(size, '\0');
         std::ifstream(path, std::ios::binary).read(content.data(), static_cast<std::streamsize>(size));
-        // Without the end of the header, the binary is everything and the check below fails.
-        std::string binary = content.substr(content.find('\n', key.size()) + 1);
-        return content.starts_with(header(key, binary)) ? binary : std::string();
+        // If the header has no end, all is taken for the binary and the comparison fails.
+        const std::string_view all = content;
+        const std::string_view binary = all.substr(all.find('\n', key.size()) + 1);
+        return std::string(all.starts_with(header(key, binary)) ? binary : "");
     }
 
     /// Returns whether the binary was stored.
-    bool store(std::string_view key, std::string_view binary) const {
+    SPARSECL_COLD bool store(std::string_view key, std::string_view binary) const {
         namespace fs = std::filesystem;
         if (!is_on() || binary.empty()) return false;
         std::error_code ignored;

@@ -11,15 +11,15 @@ using size_pair = std::array<cl_ulong, 2>;
 /// Numbers the arguments. Only types whose size is the same on host and device are accepted.
 class kernel_call {
 public:
-    kernel_call(const context& ctx, const recipe& program, const char* name)
+    SPARSECL_NOINLINE kernel_call(const context& ctx, const recipe& program, const char* name)
         : state_(&state_of(ctx)), kernel_(state_->programs.kernel(program, name)), name_(name), group_size_(program.group_size_on(state_->profile)) {}
 
-    void pass(const buffer& argument) {
+    SPARSECL_NOINLINE void pass(const buffer& argument) {
         cl_mem memory = argument.memory();
         pass_bytes(&memory, sizeof(cl_mem));
     }
     /// Fills a kernel's VECTOR(x).
-    void pass(const strided& argument) {
+    SPARSECL_NOINLINE void pass(const strided& argument) {
         pass(argument.storage);
         pass(size_pair{argument.offset, argument.stride});
     }
@@ -40,7 +40,7 @@ public:
     requires requires(const Bundle& bundle, kernel_call& call) { bundle.pass_to(call); }
     void pass(const Bundle& bundle) { bundle.pass_to(*this); }
 
-    void enqueue(std::size_t groups) const {
+    SPARSECL_NOINLINE void enqueue(std::size_t groups) const {
         const std::size_t global = groups * group_size_;
         check(clEnqueueNDRangeKernel(state_->queue.get(), kernel_, 1, nullptr, &global, &group_size_, 0,
                                      nullptr, nullptr),
@@ -48,7 +48,7 @@ public:
     }
 
 private:
-    void pass_bytes(const void* bytes, std::size_t size) {
+    SPARSECL_NOINLINE void pass_bytes(const void* bytes, std::size_t size) {
         check(clSetKernelArg(kernel_, next_++, size, bytes), name_);
     }
 

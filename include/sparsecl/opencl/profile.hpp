@@ -16,6 +16,7 @@ enum class lane_method { local_memory, sub_groups, ptx };
 struct device_profile {
     /// The local memory that a work-item of the hungriest kernel takes.
     static constexpr std::size_t local_bytes_per_item = 160;
+    static constexpr std::size_t most_gpu_groups = 2048;
 
     lane_method method = lane_method::local_memory;
     std::size_t lanes = 1;
@@ -52,7 +53,7 @@ inline bool has_sub_groups_of(std::size_t lanes, cl_device_id device) {
 }
 
 /// `shapes` is "gpu", "cpu", or empty for the device's own kind.
-inline device_profile choose_profile(const device_info& device, std::string_view shapes) {
+SPARSECL_NOINLINE inline device_profile choose_profile(const device_info& device, std::string_view shapes) {
     if (!shapes.empty() && shapes != "gpu" && shapes != "cpu")
         fail<invalid_argument>({"SPARSECL_PROFILE must be gpu or cpu, not ", excerpt(shapes)});
     const std::size_t largest_group = std::bit_floor(std::min<std::size_t>(
@@ -78,7 +79,7 @@ inline device_profile choose_profile(const device_info& device, std::string_view
     }
     constexpr std::size_t resident_items_per_unit = 2048;
     profile.max_groups =
-        std::clamp<std::size_t>(units * resident_items_per_unit / profile.group_size, 32, 2048);
+        std::clamp<std::size_t>(units * resident_items_per_unit / profile.group_size, 32, device_profile::most_gpu_groups);
     return profile;
 }
 

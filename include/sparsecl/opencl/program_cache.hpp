@@ -4,6 +4,8 @@
 #include "disk_cache.hpp"
 #include "recipe.hpp"
 
+#include <forward_list>
+
 namespace sparsecl::detail {
 
 class program_cache {
@@ -13,7 +15,7 @@ public:
         : context_(context), device_(&device), profile_(&profile), disk_(std::move(disk)) {}
 
     /// `name` must be a literal: it is kept.
-    cl_kernel kernel(const recipe& wanted, const char* name) {
+    SPARSECL_NOINLINE cl_kernel kernel(const recipe& wanted, const char* name) {
         cl_program program = nullptr;
         for (const entry& known : entries_) {
             if (known.made_from != wanted) continue;
@@ -26,7 +28,7 @@ public:
             program = fresh.program.get();
         }
         fresh.kernel = create("clCreateKernel", clCreateKernel, program, name);
-        return entries_.emplace_back(std::move(fresh)).kernel.get();
+        return entries_.emplace_front(std::move(fresh)).kernel.get();
     }
 
     [[nodiscard]] std::size_t builds_from_source() const { return builds_from_source_; }
@@ -43,7 +45,7 @@ private:
     // Without -w, some drivers print a count of warnings.
     static constexpr const char* options = "-cl-std=CL1.2 -w";
 
-    handle<cl_program> load_or_build(const std::string& source) {
+    SPARSECL_COLD handle<cl_program> load_or_build(const std::string& source) {
         const std::string key =
             join({device_->platform, "\n", device_->name, "\n", device_->driver, "\n",
                   device_text(device_->id, CL_DEVICE_VERSION), "\n", options, "\n", source});
@@ -94,7 +96,7 @@ private:
     const device_info* device_;
     const device_profile* profile_;
     disk_cache disk_;
-    std::vector<entry> entries_;
+    std::forward_list<entry> entries_;
     std::size_t builds_from_source_ = 0;
 };
 

@@ -34,7 +34,7 @@ inline std::string_view opencl_name(type_tag type) {
     }
 }
 
-inline std::string generate_source(const recipe& program, const device_profile& profile) {
+SPARSECL_COLD inline std::string generate_source(const recipe& program, const device_profile& profile) {
     const bool is_integer = program.value.kind == type_tag::family::integer;
     std::string source = join(
         {program.value.needs_fp64() ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" : "",
@@ -42,22 +42,20 @@ inline std::string generate_source(const recipe& program, const device_profile& 
          "typedef ", opencl_name(program.value.real_part()), " real_t;\n",       //
          "typedef ", program.value.bytes == 4 ? "uint" : "ulong", " bits_t;\n", //
          "typedef u", opencl_name(program.index), " index_t;\n"});
-    const auto define = [&](const constant& c) {
-        if (!c.name.empty()) source += join({"#define ", c.name, " ", c.value, "\n"});
-    };
-    for (const constant& c : {constant{"IS_INTEGER", is_integer},
+    const std::array<constant, 7> common{{{"IS_INTEGER", is_integer},
                               {"IS_COMPLEX", program.value.kind == type_tag::family::complex},
                               {"LANES_BY_PTX", profile.method == lane_method::ptx},
                               {"LANES_BY_SUB_GROUPS", profile.method == lane_method::sub_groups},
                               {"LANES", profile.lanes},
                               {"GROUP_SIZE", program.group_size_on(profile)},
-                              {"MAX_PARTIALS", profile.max_groups}})
-        define(c);
-    for (const constant& c : program.constants) define(c);
+                              {"MAX_PARTIALS", profile.max_groups}}};
+    for (const constant& c : common) append(source, {"#define ", c.name, " ", c.value, "\n"});
+    for (const constant& c : program.constants)
+        if (!c.name.empty()) append(source, {"#define ", c.name, " ", c.value, "\n"});
 
-    source += join({kernels::arithmetic, kernels::lanes, kernels::map_reduce});
+    append(source, {kernels::arithmetic, kernels::lanes, kernels::map_reduce});
     for (const char* file : program.files)
-        if (file != nullptr) source += file;
+        if (file != nullptr) append(source, {file});
     return source;
 }
 

@@ -4,6 +4,7 @@
 #include "device.hpp"
 
 #include <algorithm>
+#include <list>
 
 namespace sparsecl::detail {
 
@@ -15,11 +16,13 @@ struct memory_block {
 /// The queue runs in order, so a block can be lent again while its last user's work is still queued.
 class scratch_pool {
 public:
+    using loan = std::list<memory_block>::iterator;
+
     scratch_pool(cl_context context, const device_info& device)
         : context_(context), device_(&device) {}
 
     /// A block that never returns to the pool. Zero bytes need no memory object.
-    memory_block allocate(std::size_t bytes) {
+    SPARSECL_NOINLINE memory_block allocate(std::size_t bytes) {
         if (bytes == 0) return {};
         if (bytes > device_->max_buffer_bytes)
             fail<out_of_memory>({"a buffer of ", bytes, " bytes is more than the ",
@@ -39,32 +42,26 @@ public:
     }
 
     /// The smallest idle block that fits and wastes at most half of itself, or else a new one.
-    memory_block borrow(std::size_t bytes) {
-        memory_block* best = nullptr;
-        for (memory_block& block : idle_)
-            if (block.bytes >= bytes && block.bytes / 2 <= bytes &&
-                (best == nullptr || block.bytes < best->bytes))
-                best = &block;
-        memory_block block;
-        if (best != nullptr) {
-            block = std::move(*best);
-            idle_.erase(idle_.begin() + (best - idle_.data()));
-        } else {
-            // Idle blocks never add up to more than was once lent at one time. The oldest go first.
-            while (idle_bytes() > peak_bytes_) idle_.erase(idle_.begin());
-            idle_.reserve(idle_.size() + lent_blocks_ + 1); // so that give_back cannot fail
-            block = allocate(bytes);
+    loan borrow(std::size_t bytes) {
+        auto best = idle_.end();
+        for (auto block = idle_.begin(); block != idle_.end(); ++block)
+            if (block->bytes >= bytes && block->bytes / 2 <= bytes &&
+                (best == idle_.end() || block->bytes < best->bytes))
+                best = block;
+        if (best == idle_.end()) {
+            // Idle blocks are kept to what was once lent at one time. The oldest go first.
+            while (idle_bytes() > peak_bytes_) idle_.pop_front();
+            best = idle_.insert(idle_.end(), allocate(bytes));
         }
-        ++lent_blocks_;
-        lent_bytes_ += block.bytes;
+        lent_.splice(lent_.end(), idle_, best);
+        lent_bytes_ += best->bytes;
         peak_bytes_ = std::max(peak_bytes_, lent_bytes_);
-        return block;
+        return best;
     }
 
-    void give_back(memory_block block) noexcept {
-        --lent_blocks_;
-        lent_bytes_ -= block.bytes;
-        if (block.memory) idle_.push_back(std::move(block));
+    void give_back(loan block) noexcept {
+        lent_bytes_ -= block->bytes;
+        idle_.splice(idle_.end(), lent_, block);
     }
 
     void release_idle() { idle_.clear(); }
@@ -80,8 +77,8 @@ public:
 private:
     cl_context context_;
     const device_info* device_;
-    std::vector<memory_block> idle_;
-    std::size_t lent_blocks_ = 0;
+    std::list<memory_block> idle_;
+    std::list<memory_block> lent_;
     std::size_t lent_bytes_ = 0;
     std::size_t peak_bytes_ = 0;
     std::size_t allocations_ = 0;

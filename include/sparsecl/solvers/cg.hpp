@@ -40,7 +40,7 @@ cg_progress cg_run(const Storage& a, cg_steps& steps, Precondition& precondition
 /// Rounding lets the recurrence drift from b - A x. So each run ends with the true residual, and
 /// the next starts from it for as long as that helps.
 template <class Storage, class Precondition>
-solve_report cg_solve(const Storage& a, const strided& b, const strided& x, cg_steps steps,
+SPARSECL_NOINLINE solve_report cg_solve(const Storage& a, const strided& b, const strided& x, cg_steps steps,
                       Precondition precondition, const solve_options& options) {
     using enum solve_status;
     const double b_norm = euclidean_norm(b);

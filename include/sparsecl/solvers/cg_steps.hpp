@@ -17,7 +17,7 @@ struct cg_progress {
 class cg_steps {
 public:
     /// `diagonal` is empty unless z = diagonal r. With `own_z`, the caller computes z.
-    cg_steps(const strided& x, buffer diagonal, bool own_z)
+    SPARSECL_NOINLINE cg_steps(const strided& x, buffer diagonal, bool own_z)
         : r(scratch_like(x)), p(scratch_like(x)), q(scratch_like(x)), z(own_z ? q : r), x_(x),
           diagonal_(std::move(diagonal)),
           sums_(make_partials(x.owner(), x.type(), sides + 2 * side_channels)),

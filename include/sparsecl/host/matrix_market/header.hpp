@@ -24,14 +24,14 @@ struct header {
 };
 
 /// The position of the banner's next word among `names`.
-inline std::size_t take_keyword(line_reader& in, std::string_view what,
+SPARSECL_NOINLINE inline std::size_t take_keyword(line_reader& in, std::string_view what,
                                 std::initializer_list<std::string_view> names) {
     const std::string word = lower_case(in.word());
     std::string choices;
     std::size_t position = 0;
     for (const std::string_view name : names) {
         if (word == name) return position;
-        choices += join({position++ == 0 ? "" : ", ", name});
+        append(choices, {position++ == 0 ? "" : ", ", name});
     }
     in.refuse({"the banner's ", what, " is ", word.empty() ? "missing" : excerpt(word),
                "; it must be one of: ", choices});
@@ -57,7 +57,7 @@ inline void read_banner(line_reader& in, header& h) {
         in.refuse({"a pattern can only be general or symmetric"});
 }
 
-inline std::size_t take_count(line_reader& in, std::string_view what) {
+SPARSECL_NOINLINE inline std::size_t take_count(line_reader& in, std::string_view what) {
     const std::int64_t count = take_integer(in, what);
     if (count < 0) in.refuse({what, " is negative: ", count});
     return static_cast<std::size_t>(count);
@@ -79,7 +79,7 @@ inline void read_sizes(line_reader& in, header& h) {
         h.entries = (h.entries - h.rows) / 2 + (h.mirror == symmetry::skew ? 0 : h.rows);
 }
 
-inline header read_header(line_reader& in) {
+SPARSECL_NOINLINE inline header read_header(line_reader& in) {
     header h;
     read_banner(in, h);
     read_sizes(in, h);

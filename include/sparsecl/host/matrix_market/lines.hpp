@@ -25,7 +25,7 @@ constexpr bool is_line_end(char c) {
 class line_reader {
 public:
     /// `name` is how messages refer to the input, and may be empty.
-    line_reader(std::istream& in, std::string name)
+    SPARSECL_NOINLINE line_reader(std::istream& in, std::string name)
         : source_(in.rdbuf()), name_(std::move(name)), text_(longest_line + 2, '\0') {
         if (!in) fail<io_error>({"cannot read the stream: it is closed or has failed"});
         at_ = lines_end_ = filled_end_ = text_.data();
@@ -36,8 +36,8 @@ public:
     line_reader& operator=(const line_reader&) = delete;
     ~line_reader() = default;
 
-    [[noreturn]] void refuse(text_pieces cause) const { refuse_line(line_, cause); }
-    [[noreturn]] void refuse_line(std::size_t line, text_pieces cause) const {
+    [[noreturn]] SPARSECL_NOINLINE void refuse(text_pieces cause) const { refuse_line(line_, cause); }
+    [[noreturn]] SPARSECL_NOINLINE void refuse_line(std::size_t line, text_pieces cause) const {
         throw parse_error(join({name_, name_.empty() ? "" : ", ", "line ", line, ": ", join(cause)}),
                           line);
     }
@@ -75,7 +75,7 @@ public:
         return true;
     }
     /// Takes this line's next word; empty if there is none.
-    std::string_view word() {
+    SPARSECL_NOINLINE std::string_view word() {
         const char* const start = ahead().data();
         while (!is_blank(*at_) && !is_line_end(*at_)) ++at_;
         return {start, static_cast<std::size_t>(at_ - start)};
@@ -88,7 +88,7 @@ public:
     }
 
     /// The bytes from here to the end of the input, if the stream can tell.
-    std::optional<std::size_t> bytes_left() {
+    SPARSECL_NOINLINE std::optional<std::size_t> bytes_left() {
         const auto buffered = static_cast<std::size_t>(filled_end_ - at_);
         if (exhausted_) return buffered;
         const std::streampos here = source_->pubseekoff(0, std::ios::cur, std::ios::in);
@@ -101,7 +101,7 @@ public:
 
 private:
     /// Reads on after the last whole line. False if nothing is left.
-    bool refill() {
+    SPARSECL_NOINLINE bool refill() {
         if (exhausted_) return false;
         auto size = static_cast<std::size_t>(filled_end_ - lines_end_);
         std::memmove(text_.data(), lines_end_, size);

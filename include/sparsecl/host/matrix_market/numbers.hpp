@@ -19,7 +19,7 @@ bool take_plain(line_reader& in, Number& number) {
 }
 
 /// Takes the next word, which must exist, without a leading plus.
-inline std::string_view take_number_word(line_reader& in, std::string_view what) {
+SPARSECL_NOINLINE inline std::string_view take_number_word(line_reader& in, std::string_view what) {
     std::string_view word = in.word();
     if (word.empty()) in.refuse({"the line ends where ", what, " should be"});
     if (word.size() > 1 && word[0] == '+' && word[1] != '-') word.remove_prefix(1);
@@ -32,7 +32,7 @@ std::errc parse_word(std::string_view word, Number& number) {
     return end == word.data() + word.size() ? status : std::errc::invalid_argument;
 }
 
-inline std::int64_t take_unusual_integer(line_reader& in, std::string_view what) {
+SPARSECL_NOINLINE inline std::int64_t take_unusual_integer(line_reader& in, std::string_view what) {
     const std::string_view word = take_number_word(in, what);
     std::int64_t number = 0;
     const std::errc status = parse_word(word, number);
@@ -48,7 +48,7 @@ inline std::int64_t take_integer(line_reader& in, std::string_view what) {
 }
 
 template <std::floating_point Real>
-Real take_unusual_real(line_reader& in) {
+SPARSECL_NOINLINE Real take_unusual_real(line_reader& in) {
     const std::string_view word = take_number_word(in, "a value");
     std::string spelled(word);
     for (char& c : spelled)

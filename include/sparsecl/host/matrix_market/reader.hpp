@@ -140,19 +140,21 @@ private:
     }
 
     /// Under a symmetry, a file that gives both (i, j) and (j, i) may mean their sum or one of them.
-    template <class Triplets>
-    void refuse_mirrored_pairs(const Triplets& triplets, std::size_t line) const {
-        std::vector<std::pair<std::int64_t, std::int64_t>> given;
+    template <class Value, class Index>
+    SPARSECL_COLD void refuse_mirrored_pairs(const std::vector<triplet<Value, Index>>& triplets, std::size_t line) const {
+        std::vector<triplet<Value, Index>> given;
         for (std::size_t k = 0; k < triplets.size(); ++k)
             if (triplets[k].row != triplets[k].column) {
-                given.emplace_back(triplets[k].row + 1, triplets[k].column + 1);
+                given.push_back({triplets[k].row, triplets[k].column, {}});
                 ++k; // its mirror image
             }
-        std::sort(given.begin(), given.end());
-        for (const auto& [i, j] : given)
-            if (std::binary_search(given.begin(), given.end(), std::pair(j, i)))
+        const host_csr<Value, Index> a = assemble(header_.rows, header_.cols, given);
+        const Index* const columns = a.columns.data();
+        const Index* const offsets = a.row_offsets.data();
+        for (const auto& [i, j, zero] : given)
+            if (std::binary_search(columns + offsets[j], columns + offsets[j + 1], i))
                 in_.refuse_line(line, {"the banner has a symmetry, yet both triangles are given from here "
-                                       "on, with (", i, ", ", j, ") and (", j, ", ", i,
+                                       "on, with (", i + 1, ", ", j + 1, ") and (", j + 1, ", ", i + 1,
                                        "); keep one triangle, or say general"});
     }
 

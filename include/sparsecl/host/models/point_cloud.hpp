@@ -11,14 +11,15 @@ namespace sparsecl::detail::models {
 
 /// A point in the unit square or cube, in fixed point.
 struct point {
+    using code = std::uint64_t;
     static constexpr unsigned bits = 21;
     std::array<std::uint32_t, 3> at{};
 
-    static point from_morton_code(std::uint64_t code, unsigned dimensions) {
+    static point from_morton_code(code digits, unsigned dimensions) {
         point p;
         for (unsigned bit = 0; bit < bits; ++bit)
-            for (unsigned d = 0; d < dimensions; ++d, code >>= 1U)
-                p.at[d] |= static_cast<std::uint32_t>(code & 1U) << bit;
+            for (unsigned d = 0; d < dimensions; ++d, digits >>= 1U)
+                p.at[d] |= static_cast<std::uint32_t>(digits & 1U) << bit;
         return p;
     }
 
@@ -37,13 +38,15 @@ struct point {
     }
 };
 
-inline std::vector<point> points_in_morton_order(std::size_t n, unsigned dimensions,
+/// A template only so that programs that do not use it do not compile its sort.
+template <class Point = point>
+std::vector<Point> points_in_morton_order(std::size_t n, unsigned dimensions,
                                                  std::uint64_t seed) {
     random_stream random(seed);
-    std::vector<std::uint64_t> codes(n);
-    for (std::uint64_t& code : codes) code = random.bits() >> (64 - point::bits * dimensions);
+    std::vector<typename Point::code> codes(n);
+    for (auto& code : codes) code = random.bits() >> (64 - point::bits * dimensions);
     std::sort(codes.begin(), codes.end());
-    std::vector<point> points(n);
+    std::vector<Point> points(n);
     for (std::size_t i = 0; i < n; ++i) points[i] = point::from_morton_code(codes[i], dimensions);
     return points;
 }
