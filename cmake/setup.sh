@@ -3,6 +3,7 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=$root/build
+cores=$(getconf _NPROCESSORS_ONLN)
 
 # Installs those of the named packages that are missing, after saying so.
 install_missing() {
@@ -39,5 +40,5 @@ configure() {
 
 # Builds the named targets, or all.
 build_targets() {
-    cmake --build "$build" --parallel "$(getconf _NPROCESSORS_ONLN)" --target "${@:-all}" >&2
+    cmake --build "$build" --parallel "$cores" --target "${@:-all}" >&2
 }

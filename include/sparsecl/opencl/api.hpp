@@ -91,6 +91,19 @@ auto create(std::string_view call, Create function, Arguments... arguments) {
     return object;
 }
 
+// Deprecated since OpenCL 2.0, but the only way that every driver has.
+#ifdef __GNUC__
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+#endif
+inline handle<cl_command_queue> create_queue(cl_context context, cl_device_id device,
+                                             cl_command_queue_properties properties) {
+    return create("clCreateCommandQueue", clCreateCommandQueue, context, device, properties);
+}
+#ifdef __GNUC__
+#pragma GCC diagnostic pop
+#endif
+
 /// Asks one of the clGet...Info functions for a value of fixed size.
 template <class Result, class Query, class... Subject>
 Result query(Query function, Subject... subject) {

@@ -45,20 +45,9 @@ private:
 
     static handle<cl_command_queue> queue_for(cl_context context, cl_device_id device,
                                               cl_command_queue adopted) {
-        if (adopted != nullptr) {
-            check(clRetainCommandQueue(adopted), "clRetainCommandQueue");
-            return handle(adopted);
-        }
-        // Deprecated since OpenCL 2.0, but the only way that every driver has.
-#ifdef _MSC_VER
-#pragma warning(suppress : 4996)
-        return create("clCreateCommandQueue", clCreateCommandQueue, context, device, 0U);
-#else
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
-        return create("clCreateCommandQueue", clCreateCommandQueue, context, device, 0U);
-#pragma GCC diagnostic pop
-#endif
+        if (adopted == nullptr) return create_queue(context, device, 0);
+        check(clRetainCommandQueue(adopted), "clRetainCommandQueue");
+        return handle(adopted);
     }
 };
 

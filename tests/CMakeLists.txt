@@ -1,0 +1,75 @@
+option(SPARSECL_FULL_TESTS "Test every combination of types, not a covering subset" OFF)
+
+find_package(Catch2 REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(Threads REQUIRED)
+find_program(OCLGRIND oclgrind)
+
+add_executable(sparsecl_tests
+  solvers/cg_test.cpp
+  operations/multiply_test.cpp
+  main.cpp
+  dense/dense_matrix_test.cpp
+  dense/vector_test.cpp
+  formats/csr_matrix_test.cpp
+  host/matrix_market_data_test.cpp
+  host/matrix_market_test.cpp
+  host/model_problems_test.cpp
+  opencl/context_test.cpp
+  opencl/programs_test.cpp
+  tool/tool_test.cpp)
+target_include_directories(sparsecl_tests PRIVATE .)
+target_link_libraries(sparsecl_tests PRIVATE sparsecl_program Catch2::Catch2 Eigen3::Eigen Threads::Threads)
+target_compile_definitions(sparsecl_tests PRIVATE
+  _GLIBCXX_ASSERTIONS
+  SPARSECL_DEFAULT_TEST_DATA="${PROJECT_SOURCE_DIR}/../shared"
+  $<$<BOOL:${SPARSECL_FULL_TESTS}>:SPARSECL_FULL_TESTS>)
+if(NOT MSVC)
+  target_compile_options(sparsecl_tests PRIVATE -O1) # the time goes into compiling them
+endif()
+add_dependencies(sparsecl_tests sparsecl_tool first_solve)
+
+set(cache SPARSECL_CACHE=${CMAKE_CURRENT_BINARY_DIR}/kernel-cache)
+
+# Runs the cases that match `tags`, with any further arguments as a prefix of the command.
+function(add_cases name tags profile)
+  add_test(NAME ${name} COMMAND ${ARGN} $<TARGET_FILE:sparsecl_tests> ${tags})
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT "${cache};SPARSECL_PROFILE=${profile}"
+    SKIP_RETURN_CODE 77
+    FAIL_REGULAR_EXPRESSION "No test cases matched")
+endfunction()
+
+foreach(profile gpu cpu)
+  add_cases(device-${profile}-shapes "[device]~[data]" ${profile})
+  add_cases(solver-${profile}-shapes "[solver]~[data]" ${profile})
+  add_cases(real-matrices-${profile}-shapes "[data][device],[data][solver]" ${profile})
+endforeach()
+add_cases(clblast "[clblast]" "")
+add_cases(opencl "[opencl]" "")
+add_cases(host "[host]~[data]" "")
+add_cases(host-real-files "[data][host]" "")
+add_cases(tool "[tool]~[data]" "")
+add_cases(tool-real-matrices "[data][tool]" "")
+
+# Oclgrind's exit status ignores what it finds, but each finding names the kernel or the API call.
+function(add_oclgrind_cases name profile)
+  add_cases(${name} "[small]" ${profile} ${OCLGRIND} --data-races --check-api ${ARGN})
+  set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT SPARSECL_DEVICE=Oclgrind)
+  set_property(TEST ${name} APPEND PROPERTY FAIL_REGULAR_EXPRESSION
+               "Kernel: " "OpenCL runtime error" "OCLGRIND FATAL")
+  if(NOT OCLGRIND)
+    set_tests_properties(${name} PROPERTIES DISABLED TRUE)
+  endif()
+endfunction()
+
+add_oclgrind_cases(oclgrind-gpu-shapes gpu --max-wgsize 16)
+add_oclgrind_cases(oclgrind-groups-of-one gpu --max-wgsize 1)
+if(SPARSECL_FULL_TESTS)
+  add_oclgrind_cases(oclgrind-wide-teams gpu)
+endif()
+
+foreach(way installed submodule fetched plain)
+  add_test(NAME consumer-${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/consumers/check ${way})
+  set_tests_properties(consumer-${way} PROPERTIES ENVIRONMENT "${cache};CXX=${CMAKE_CXX_COMPILER}")
+endforeach()

@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.21)
+project(submodule CXX)
+
+add_subdirectory(${SPARSECL_SOURCE} sparsecl)
+
+add_executable(consumer ../main.cpp)
+target_link_libraries(consumer PRIVATE sparsecl::sparsecl)

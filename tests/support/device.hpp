@@ -1,0 +1,41 @@
+// The context that tests share, and contexts with pretended limits.
+#pragma once
+
+#include <sparsecl/opencl/context.hpp>
+
+#include <iostream>
+
+namespace test {
+
+/// Released by main(), before the driver's own statics are.
+inline std::unique_ptr<sparsecl::context> shared_context;
+
+inline const sparsecl::context& context() {
+    if (!shared_context) {
+        shared_context = std::make_unique<sparsecl::context>();
+        const auto& profile = sparsecl::detail::state_of(*shared_context).profile;
+        std::cout << "Device: " << shared_context->device().name << ", teams of " << profile.lanes
+                  << " in groups of " << profile.group_size << '\n';
+    }
+    return *shared_context;
+}
+
+inline const sparsecl::detail::device_profile& profile() {
+    return sparsecl::detail::state_of(context()).profile;
+}
+
+inline sparsecl::context context_with(const sparsecl::device_info& device,
+                                      const sparsecl::detail::device_profile& shapes) {
+    using namespace sparsecl::detail;
+    return access::wrap<sparsecl::context>(
+        std::make_shared<context_state>(device, shapes, disk_cache::from_environment()));
+}
+
+/// Small problems then take the paths of large ones.
+inline sparsecl::context context_with_few_groups() {
+    sparsecl::detail::device_profile shapes = profile();
+    shapes.max_groups = 32;
+    return context_with(context().device(), shapes);
+}
+
+} // namespace test
