@@ -26,7 +26,8 @@ void check_iterate(const problem<double>& given, const std::vector<double>& x, d
     require(std::abs(norm - first_norm) < 0.02 * first_norm, "the implementations disagree");
 }
 
-timed_call prepare_solve(const std::string& name, const implementation<double>& by, double& first_norm) {
+timed_call prepare_solve(const std::string& name, const implementation<double>& by,
+                         double& first_norm) {
     const auto a = scl::model_problem<double>(name);
     const std::vector<double> b = random_vector<double>(a.rows);
     const problem<double> given{a.rows, a.cols, a.row_offsets, a.columns, a.values, b};

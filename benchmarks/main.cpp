@@ -65,14 +65,16 @@ std::vector<named_matrix> load(std::span<char* const> words) {
     std::vector<std::future<named_matrix>> models;
     const auto generate = [&](const std::string& name, const std::string& set) {
         models.push_back(std::async(std::launch::async, [=] {
-            return named_matrix{name, set, share(scl::model_problem<double>(name, {.symmetric_values = false}))};
+            return named_matrix{
+                name, set, share(scl::model_problem<double>(name, {.symmetric_values = false}))};
         }));
     };
     std::vector<named_matrix> matrices;
     for (const std::string word : words) {
         if (word == "large")
-            for (const char* name : {"poisson3d:200", "box27:128", "fem3dof:64", "ragged27:150",
-                                     "mesh3d:4000000", "road:12000000", "circuit:6000000", "rmat:21"})
+            for (const char* name :
+                 {"poisson3d:200", "box27:128", "fem3dof:64", "ragged27:150", "mesh3d:4000000",
+                  "road:12000000", "circuit:6000000", "rmat:21"})
                 generate(name, "large");
         else if (std::filesystem::is_directory(word))
             load_folder(word, matrices);
@@ -91,7 +93,8 @@ void add_benchmark(const std::string& name, const std::string& label,
         try {
             if (current.name != name) warm_up(name, prepare);
             while (state.KeepRunning())
-                state.SetIterationTime(seconds_per_call(current.call, current.batch) / current.call.parts);
+                state.SetIterationTime(seconds_per_call(current.call, current.batch) /
+                                       current.call.parts);
             state.counters = current.call.counters;
             state.SetLabel(label);
         } catch (const std::exception& failure) {

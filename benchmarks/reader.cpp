@@ -44,7 +44,9 @@ void add(const std::string& name, const std::string& by, Read read) {
         const auto file = std::make_shared<temporary_file>();
         scl::write_matrix_market(file->path(), a);
         require(read(file->path(), &a), "the matrix came back changed");
-        return {[file, read] { read(file->path(), nullptr); }, [] {}, {{"entries", static_cast<double>(a.nnz())}}};
+        return {[file, read] { read(file->path(), nullptr); },
+                [] {},
+                {{"entries", static_cast<double>(a.nnz())}}};
     });
 }
 

@@ -17,7 +17,8 @@ void check_product(const problem<Value>& given, const std::vector<Value>& y) {
             magnitude += std::abs(term);
         }
         using limits = std::numeric_limits<Value>;
-        const double allowed = 4 * std::sqrt(length) * limits::epsilon() * magnitude + limits::min();
+        const double allowed =
+            4 * std::sqrt(length) * limits::epsilon() * magnitude + limits::min();
         if (!(std::abs(y[i] - sum) <= allowed)) require(false, "wrong in row " + std::to_string(i));
     }
 }
@@ -35,8 +36,11 @@ timed_call prepare_product(const scl::host_csr<double>& a, const implementation<
     const prepared<Value> product = by.prepare(given);
     product.enqueue();
     check_product(given, product.result());
-    const double bytes = csr_bytes<Value>(a) + static_cast<double>((a.rows + a.cols) * sizeof(Value));
-    return {product.enqueue, product.wait, {{"bytes", bytes}, {"entries", static_cast<double>(a.nnz())}}};
+    const double bytes =
+        csr_bytes<Value>(a) + static_cast<double>((a.rows + a.cols) * sizeof(Value));
+    return {product.enqueue,
+            product.wait,
+            {{"bytes", bytes}, {"entries", static_cast<double>(a.nnz())}}};
 }
 
 timed_call prepare_analysis(const scl::context& ctx, const scl::host_csr<double>& host) {
@@ -46,7 +50,10 @@ timed_call prepare_analysis(const scl::context& ctx, const scl::host_csr<double>
         const scl::detail::csr_spmv_plan plan(storage.pattern, storage.values.type());
         storage.pattern.owner().finish();
     };
-    return {analyse, [] {}, {{"extra_memory", static_cast<double>(storage.plan.bytes()) / csr_bytes<double>(host)}}};
+    return {
+        analyse,
+        [] {},
+        {{"extra_memory", static_cast<double>(storage.plan.bytes()) / csr_bytes<double>(host)}}};
 }
 
 template <class Value>

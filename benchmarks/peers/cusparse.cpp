@@ -13,7 +13,8 @@ namespace {
 
 template <class Status>
 void check(Status status) {
-    if (status != 0) throw std::runtime_error("CUDA status " + std::to_string(static_cast<int>(status)));
+    if (status != 0)
+        throw std::runtime_error("CUDA status " + std::to_string(static_cast<int>(status)));
 }
 
 bool select_device(const std::string& name) {
@@ -67,8 +68,8 @@ public:
         const auto cols = static_cast<std::int64_t>(given.cols);
         check(cusparseCreate(&handle_));
         check(cusparseCreateCsr(&a_, rows, cols, given.row_offsets.back(), offsets_.get(),
-                                columns_.get(), values_.get(), CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I,
-                                CUSPARSE_INDEX_BASE_ZERO, type));
+                                columns_.get(), values_.get(), CUSPARSE_INDEX_32I,
+                                CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, type));
         check(cusparseCreateDnVec(&x_, cols, x.get(), type));
         check(cusparseCreateDnVec(&y_, rows, y.get(), type));
         std::size_t bytes = 0;
@@ -147,7 +148,8 @@ prepared<double> prepare_cg(const problem<double>& given, bool by_geam) {
             const double beta = next_rho / rho;
             const double one = 1;
             if (by_geam) {
-                check(cublasDgeam(blas.get(), CUBLAS_OP_N, CUBLAS_OP_N, n, 1, &beta, p, n, &one, r.get(), n, p, n));
+                check(cublasDgeam(blas.get(), CUBLAS_OP_N, CUBLAS_OP_N, n, 1, &beta, p, n, &one,
+                                  r.get(), n, p, n));
             } else {
                 check(cublasDscal(blas.get(), n, &beta, p, 1));
                 axpy(one, r.get(), p);

@@ -60,8 +60,8 @@ template implementations<double> viennacl_spmv(void*);
 
 implementations<double> viennacl_cg(void* device) {
     return implement<double>(device, [](operands<double>& held) {
-        held.output = viennacl::linalg::solve(held.a, held.input,
-                                              viennacl::linalg::cg_tag(0, cg_iterations));
+        held.output =
+            viennacl::linalg::solve(held.a, held.input, viennacl::linalg::cg_tag(0, cg_iterations));
     });
 }
 

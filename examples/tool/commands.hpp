@@ -34,12 +34,14 @@ void print_product_time(const scl::csr_matrix<Value>& a, const scl::vector<Value
                         scl::vector<Value>& y) {
     const auto seconds_each = [&](int calls) {
         return seconds_for([&] {
-            for (int i = 0; i < calls; ++i) scl::multiply(a, x, y);
-            a.context().finish();
-        }) / calls;
+                   for (int i = 0; i < calls; ++i) scl::multiply(a, x, y);
+                   a.context().finish();
+               }) /
+               calls;
     };
     seconds_each(1); // builds the kernel
-    const double seconds = seconds_each(static_cast<int>(std::clamp(0.05 / seconds_each(1), 1.0, 500.0)));
+    const double seconds =
+        seconds_each(static_cast<int>(std::clamp(0.05 / seconds_each(1), 1.0, 500.0)));
     const std::size_t bytes = (a.nnz() + a.rows() + a.cols()) * sizeof(Value) +
                               (a.nnz() + a.rows()) * sizeof(std::int32_t);
     std::cout << "csr product: " << seconds * 1e6 << " us, "
@@ -53,7 +55,8 @@ void write_if_asked(const arguments& args, const scl::vector<Value>& result) {
 
 inline int list_devices() {
     const std::vector<scl::device_info> all = scl::devices();
-    const auto& chosen = scl::detail::select_device(all, scl::detail::environment("SPARSECL_DEVICE"));
+    const auto& chosen =
+        scl::detail::select_device(all, scl::detail::environment("SPARSECL_DEVICE"));
     for (std::size_t i = 0; i < all.size(); ++i) {
         const scl::device_info& device = all[i];
         std::cout << (device.id == chosen.id ? "* " : "  ") << i << ": " << device.name << " ("
@@ -139,10 +142,12 @@ int solve(inputs& given, const arguments& args) {
 
     const std::string_view symmetry = symmetry_of(a.to_host());
     std::cerr << "sparsecl: not converged: ";
-    if (symmetry == "symmetric" || symmetry == "hermitian" || report.status == scl::solve_status::not_finite)
+    if (symmetry == "symmetric" || symmetry == "hermitian" ||
+        report.status == scl::solve_status::not_finite)
         std::cerr << advice_for(report.status) << '\n';
     else
-        std::cerr << "cg needs a symmetric or Hermitian matrix, and this one is " << symmetry << '\n';
+        std::cerr << "cg needs a symmetric or Hermitian matrix, and this one is " << symmetry
+                  << '\n';
     return 1;
 }
 

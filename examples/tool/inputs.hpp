@@ -29,7 +29,8 @@ public:
         if (!names_model_problem(name_)) matrix_ = std::make_unique<open_file>(name_);
         if (const auto path = given.operand(1)) vector_ = std::make_unique<open_file>(*path);
         type_ = given.choice("--type", {"double", "float", "complex"});
-        if (!given.text("--type") && (is_complex(matrix_) || is_complex(vector_))) type_ = "complex";
+        if (!given.text("--type") && (is_complex(matrix_) || is_complex(vector_)))
+            type_ = "complex";
     }
 
     [[nodiscard]] const std::string& type() const { return type_; }

@@ -33,7 +33,8 @@ int run(std::span<char* const> words) {
             std::cout << usage;
             return 0;
         }
-    if (words.empty()) refuse({"name a command: devices, info, spmv or solve; see sparsecl --help"});
+    if (words.empty())
+        refuse({"name a command: devices, info, spmv or solve; see sparsecl --help"});
     const std::string_view command = words[0];
     const auto rest = words.subspan(1);
 
@@ -56,8 +57,8 @@ int run(std::span<char* const> words) {
         return given.with_type([&]<class Value>(Value) { return spmv<Value>(given, args); });
     }
     if (command == "solve") {
-        const arguments args(rest, 1, 2,
-                             {"--type", "-o", "--solver", "--precond", "--tol", "--max-iterations"});
+        const arguments args(
+            rest, 1, 2, {"--type", "-o", "--solver", "--precond", "--tol", "--max-iterations"});
         inputs given(args);
         return given.with_type([&]<class Value>(Value) { return solve<Value>(given, args); });
     }
@@ -66,7 +67,8 @@ int run(std::span<char* const> words) {
 
 int report_error(std::string message) {
     // File names and build logs may hold line ends or terminal controls.
-    std::replace_if(message.begin(), message.end(), [](unsigned char c) { return c < ' '; }, ' ');
+    std::replace_if(
+        message.begin(), message.end(), [](unsigned char c) { return c < ' '; }, ' ');
     std::cerr << "sparsecl: " << message << '\n';
     return 2;
 }

@@ -28,7 +28,8 @@ std::string_view symmetry_of(const sparsecl::host_csr<Value>& a) {
         const auto column = static_cast<std::int32_t>(i);
         const auto found = std::lower_bound(a.columns.begin() + a.row_offsets[j], end, column);
         const bool stored = found != end && *found == column;
-        const Value mirror = stored ? a.values[static_cast<std::size_t>(found - a.columns.begin())] : 0;
+        const Value mirror =
+            stored ? a.values[static_cast<std::size_t>(found - a.columns.begin())] : 0;
         pattern = pattern && stored;
         symmetric = symmetric && mirror == value;
         hermitian = hermitian && mirror == std::conj(value);

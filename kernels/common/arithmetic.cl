@@ -12,31 +12,61 @@ R"CL(
 
 #if IS_COMPLEX
 
-INLINE value_t add(value_t a, value_t b) { return a + b; }
+INLINE value_t add(value_t a, value_t b) {
+    return a + b;
+}
 INLINE value_t multiply(value_t a, value_t b) {
     return (value_t)(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
 }
-INLINE value_t conjugate(value_t a) { return (value_t)(a.x, -a.y); }
-INLINE bool is_zero(value_t a) { return a.x == 0 && a.y == 0; }
-INLINE real_t real_part(value_t a) { return a.x; }
-INLINE real_t imaginary_part(value_t a) { return a.y; }
-INLINE value_t from_real(real_t a) { return (value_t)(a, (real_t)0); }
+INLINE value_t conjugate(value_t a) {
+    return (value_t)(a.x, -a.y);
+}
+INLINE bool is_zero(value_t a) {
+    return a.x == 0 && a.y == 0;
+}
+INLINE real_t real_part(value_t a) {
+    return a.x;
+}
+INLINE real_t imaginary_part(value_t a) {
+    return a.y;
+}
+INLINE value_t from_real(real_t a) {
+    return (value_t)(a, (real_t)0);
+}
 
 #else
 
 #if IS_INTEGER
 // Signed overflow is undefined; through bits_t it wraps.
-INLINE value_t add(value_t a, value_t b) { return (value_t)((bits_t)a + (bits_t)b); }
-INLINE value_t multiply(value_t a, value_t b) { return (value_t)((bits_t)a * (bits_t)b); }
+INLINE value_t add(value_t a, value_t b) {
+    return (value_t)((bits_t)a + (bits_t)b);
+}
+INLINE value_t multiply(value_t a, value_t b) {
+    return (value_t)((bits_t)a * (bits_t)b);
+}
 #else
-INLINE value_t add(value_t a, value_t b) { return a + b; }
-INLINE value_t multiply(value_t a, value_t b) { return a * b; }
+INLINE value_t add(value_t a, value_t b) {
+    return a + b;
+}
+INLINE value_t multiply(value_t a, value_t b) {
+    return a * b;
+}
 #endif
-INLINE value_t conjugate(value_t a) { return a; }
-INLINE bool is_zero(value_t a) { return a == 0; }
-INLINE real_t real_part(value_t a) { return a; }
-INLINE real_t imaginary_part(value_t a) { return 0; }
-INLINE value_t from_real(real_t a) { return a; }
+INLINE value_t conjugate(value_t a) {
+    return a;
+}
+INLINE bool is_zero(value_t a) {
+    return a == 0;
+}
+INLINE real_t real_part(value_t a) {
+    return a;
+}
+INLINE real_t imaginary_part(value_t a) {
+    return 0;
+}
+INLINE value_t from_real(real_t a) {
+    return a;
+}
 
 #endif
 

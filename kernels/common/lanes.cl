@@ -16,7 +16,7 @@ typedef uint lane_mask;
 
 typedef struct {
     uint lane;
-    uint in_group;           // which of the group's teams this is
+    uint in_group;            // which of the group's teams this is
     local value_words* slots; // one per lane or per team, whichever needs them
 } team_t;
 
@@ -33,7 +33,7 @@ typedef struct {
 
 // Local memory can only be declared in a kernel, so kernels that use lanes open with this.
 #define DECLARE_TEAM(name)                                                                         \
-    local value_words name##_slots[TEAMS_PER_GROUP > 1 ? TEAMS_PER_GROUP : LANES]; \
+    local value_words name##_slots[TEAMS_PER_GROUP > 1 ? TEAMS_PER_GROUP : LANES];                 \
     const team_t name = {OWN_LANE, OWN_TEAM, name##_slots}
 
 // Each body gives:
@@ -42,7 +42,9 @@ typedef struct {
 //   lane_ballot   a bit for each lane that passed true
 #if LANES_BY_PTX
 
-INLINE void lane_barrier(team_t team) { __asm__ volatile("bar.warp.sync -1;" : : : "memory"); }
+INLINE void lane_barrier(team_t team) {
+    __asm__ volatile("bar.warp.sync -1;" : : : "memory");
+}
 
 INLINE uint lane_shuffle(team_t team, uint word, uint from) {
     uint result;
@@ -60,7 +62,9 @@ INLINE lane_mask lane_ballot(team_t team, bool vote) {
 
 #elif LANES_BY_SUB_GROUPS
 
-INLINE void lane_barrier(team_t team) { sub_group_barrier(CLK_LOCAL_MEM_FENCE); }
+INLINE void lane_barrier(team_t team) {
+    sub_group_barrier(CLK_LOCAL_MEM_FENCE);
+}
 
 INLINE uint lane_shuffle(team_t team, uint word, uint from) {
     return intel_sub_group_shuffle(word, from);
@@ -72,7 +76,9 @@ INLINE lane_mask lane_ballot(team_t team, bool vote) {
 
 #else
 
-INLINE void lane_barrier(team_t team) { barrier(CLK_LOCAL_MEM_FENCE); }
+INLINE void lane_barrier(team_t team) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
 
 INLINE uint lane_shuffle(team_t team, uint word, uint from) {
     team.slots[team.lane].words[0] = word;
@@ -86,7 +92,8 @@ INLINE lane_mask lane_ballot(team_t team, bool vote) {
     team.slots[team.lane].words[0] = vote;
     lane_barrier(team);
     lane_mask result = 0;
-    for (uint lane = 0; lane < LANES; ++lane) result |= (lane_mask)team.slots[lane].words[0] << lane;
+    for (uint lane = 0; lane < LANES; ++lane)
+        result |= (lane_mask)team.slots[lane].words[0] << lane;
     lane_barrier(team);
     return result;
 }
@@ -100,7 +107,9 @@ INLINE lane_mask lane_ballot(team_t team, bool vote) {
 #define OVER_LANES NOT_UNROLLED
 #endif
 
-INLINE uint highest_lane(lane_mask lanes) { return 8 * sizeof(lane_mask) - 1 - clz(lanes); }
+INLINE uint highest_lane(lane_mask lanes) {
+    return 8 * sizeof(lane_mask) - 1 - clz(lanes);
+}
 
 // Runs the body once for each lane in `lanes`, a mask that the whole team agrees on.
 #define FOR_EACH_LANE(lane, lanes)                                                                 \
@@ -130,8 +139,8 @@ INLINE index_t lane_shuffle_index(team_t team, index_t index, uint from) {
 
 // Gives each lane the sum over its run of `width` neighbours, a power of two.
 INLINE value_t lane_sum(team_t team, value_t value, uint width) {
-    OVER_LANES for (uint step = width / 2; step != 0; step /= 2)
-        value = add(value, lane_shuffle_value(team, value, team.lane ^ step));
+    OVER_LANES for (uint step = width / 2; step != 0; step /= 2) value =
+        add(value, lane_shuffle_value(team, value, team.lane ^ step));
     return value;
 }
 )CL"

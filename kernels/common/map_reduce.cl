@@ -1,6 +1,7 @@
 R"CL(
 #line 3 "kernels/common/map_reduce.cl"
-// What every vector operation is made of: a loop over the elements, and reductions in a fixed order.
+// What every vector operation is made of: a loop over the elements, and reductions in a fixed
+// order.
 //
 // A reduction leaves one partial result per group in a channel of MAX_PARTIALS values. Whoever
 // needs the total combines them, so a scalar passes between kernels without a launch of its own.

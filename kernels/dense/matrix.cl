@@ -1,7 +1,7 @@
 R"CL(
 #line 3 "kernels/dense/matrix.cl"
-// Element-wise operations on dense sub-matrices: `n` elements in lines (rows or columns) of `width`.
-// A view holds the offset of the first element and the distance between lines.
+// Element-wise operations on dense sub-matrices: `n` elements in lines (rows or columns) of
+// `width`. A view holds the offset of the first element and the distance between lines.
 
 #define IN_LINES(a, i, width) a[a##_view.s0 + (i) / (width)*a##_view.s1 + (i) % (width)]
 

@@ -32,7 +32,8 @@ INLINE void add_square(real_t number, real_t top, real_t shift, real_t* sums) {
     }
 }
 
-KERNEL void sum_squares(ulong n, CONST_VECTOR(x), real_t top, real_t shift, global value_t* partials) {
+KERNEL void sum_squares(ulong n, CONST_VECTOR(x), real_t top, real_t shift,
+                        global value_t* partials) {
     DECLARE_TEAM(team);
     real_t sums[3] = {0, 0, 0};
     FOR_EACH (i, n) {

@@ -6,8 +6,15 @@ R"CL(
 #define CSR_PATTERN ulong2 size, global const index_t *restrict row_offsets
 #define CSR_MATRIX                                                                                 \
     CSR_PATTERN, global const index_t *restrict columns, global const value_t *restrict values
-#define ROWS ((index_t)size.s0)
-#define ENTRIES ((index_t)size.s1)
+
+typedef struct {
+    index_t rows, entries;
+    global const index_t* row_offsets;
+    global const index_t* columns;
+    global const value_t* values;
+} csr_t;
+
+#define DECLARE_CSR(name) const csr_t name = {size.s0, size.s1, row_offsets, columns, values}
 
 // The work of a product is a path with a step for each entry and one for each row's end. Equal
 // lengths of it take about equal time, however long or empty the rows are.

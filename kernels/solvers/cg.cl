@@ -32,14 +32,14 @@ INLINE uint check_sign(real_t number, real_t previous) {
 }
 
 // alpha = (r . z) / (p . q);  x += unit alpha p;  r -= alpha q;  and unless OWN_Z, p = z + beta p.
-// r is kept in multiples of `unit`.
+// r and A are scaled to sizes near 1, and `unit` takes a step back to the scale of x.
 //
 // beta needs the new r . z before any group has it, so it is predicted:
 //     (r - alpha q) . d (r - alpha q) = r . z - 2 alpha z . q + alpha^2 q . d q,
 // where z . q = p . q - old beta (old q . p). The next alpha uses the real sum, so that errors do
 // not build up. That makes an iteration this one pass and a product.
-KERNEL void cg_step(ulong n, global value_t* sums, uint side, uint product_count, real_t goal, real_t unit,
-                    global const value_t* restrict q, global const value_t* restrict d,
+KERNEL void cg_step(ulong n, global value_t* sums, uint side, uint product_count, real_t goal,
+                    real_t unit, global const value_t* restrict q, global const value_t* restrict d,
                     global value_t* restrict r, global value_t* restrict p,
                     global value_t* restrict x, ulong2 x_view) {
     DECLARE_TEAM(team);

@@ -4,19 +4,20 @@ R"CL(
 // pack of PACK_SIZE entries at a time. A group takes BATCHES batches of rows, one after the other.
 
 // What lane `place` of a row's lanes adds to the row.
-INLINE value_t sum_packs(CSR_MATRIX, const product_t* product, index_t begin, index_t end, uint place) {
+INLINE value_t sum_packs(csr_t a, const product_t* product, index_t begin, index_t end,
+                         uint place) {
     value_t sum = ZERO;
     const index_t first = (begin / PACK_SIZE + place) * PACK_SIZE;
     NOT_UNROLLED for (index_t k = first; k < end; k += LANES_PER_ROW * PACK_SIZE) {
         PACK(index_t, PACK_SIZE) column;
         PACK(value_t, PACK_SIZE) value;
-        if (k + PACK_SIZE <= ENTRIES) {
-            LOAD_PACK(load_words, columns + k, column);
-            LOAD_PACK(load_words, values + k, value);
+        if (k + PACK_SIZE <= a.entries) {
+            LOAD_PACK(load_words, a.columns + k, column);
+            LOAD_PACK(load_words, a.values + k, value);
         } else {
             UNROLLED for (uint j = 0; j < PACK_SIZE; ++j) {
-                column.at[j] = columns[min(k + j, end - 1)];
-                value.at[j] = values[min(k + j, end - 1)];
+                column.at[j] = a.columns[min(k + j, end - 1)];
+                value.at[j] = a.values[min(k + j, end - 1)];
             }
         }
         // Entries of the neighbouring rows are gathered too and then dropped: without branches all
@@ -32,23 +33,24 @@ INLINE value_t sum_packs(CSR_MATRIX, const product_t* product, index_t begin, in
 
 KERNEL void csr_rows(CSR_MATRIX, PRODUCT_PARAMETERS) {
     DECLARE_TEAM(team);
+    DECLARE_CSR(a);
     DECLARE_PRODUCT(product);
     enum { BATCH_ROWS = GROUP_SIZE / LANES_PER_ROW };
     const uint slot = team.in_group * LANES + team.lane;
     const uint place = slot % LANES_PER_ROW;
     index_t row = (index_t)get_group_id(0) * BATCHES * BATCH_ROWS + slot / LANES_PER_ROW;
     index_t begin = 0, end = 0;
-    if (row < ROWS) begin = row_offsets[row], end = row_offsets[row + 1];
+    if (row < a.rows) begin = a.row_offsets[row], end = a.row_offsets[row + 1];
 
     NOT_UNROLLED for (uint batch = 0; batch < BATCHES; ++batch) {
         const index_t next = row + BATCH_ROWS;
         index_t next_begin = 0, next_end = 0;
-        if (batch + 1 < BATCHES && next < ROWS)
-            next_begin = row_offsets[next], next_end = row_offsets[next + 1];
+        if (batch + 1 < BATCHES && next < a.rows)
+            next_begin = a.row_offsets[next], next_end = a.row_offsets[next + 1];
 
-        value_t sum = sum_packs(size, row_offsets, columns, values, &product, begin, end, place);
+        value_t sum = sum_packs(a, &product, begin, end, place);
         sum = lane_sum(team, sum, LANES_PER_ROW);
-        if (row < ROWS && place == 0) store_row(&product, row, sum);
+        if (row < a.rows && place == 0) store_row(&product, row, sum);
         row = next, begin = next_begin, end = next_end;
     }
     STORE_DOTS(team, product);

@@ -4,19 +4,20 @@ R"CL(
 
 KERNEL void csr_runs(CSR_MATRIX, PRODUCT_PARAMETERS) {
     DECLARE_TEAM(team);
+    DECLARE_CSR(a);
     DECLARE_PRODUCT(product);
     const ulong steps = (size.s0 + size.s1) / get_global_size(0) + 1;
-    const index_t end_row = row_after((get_global_id(0) + 1) * steps, ROWS, row_offsets);
-    index_t row = row_after(get_global_id(0) * steps, ROWS, row_offsets);
+    const index_t end_row = row_after((get_global_id(0) + 1) * steps, a.rows, a.row_offsets);
+    index_t row = row_after(get_global_id(0) * steps, a.rows, a.row_offsets);
 
-    for (size_t k = row_offsets[row]; row < end_row; ++row) {
-        const size_t end = row_offsets[row + 1];
+    for (size_t k = a.row_offsets[row]; row < end_row; ++row) {
+        const size_t end = a.row_offsets[row + 1];
         value_t even = ZERO, odd = ZERO; // two chains hide the latency of an addition
         for (; k + 2 <= end; k += 2) {
-            even = multiply_add(values[k], x_at(&product, columns[k]), even);
-            odd = multiply_add(values[k + 1], x_at(&product, columns[k + 1]), odd);
+            even = multiply_add(a.values[k], x_at(&product, a.columns[k]), even);
+            odd = multiply_add(a.values[k + 1], x_at(&product, a.columns[k + 1]), odd);
         }
-        if (k < end) even = multiply_add(values[k], x_at(&product, columns[k]), even);
+        if (k < end) even = multiply_add(a.values[k], x_at(&product, a.columns[k]), even);
         k = end;
         store_row(&product, row, add(even, odd));
     }

@@ -5,36 +5,38 @@ R"CL(
 
 #define TILE_CAPACITY (LANES * ENTRIES_PER_LANE)
 
-// terms[k - base] = values[k] * x[columns[k]] for k from the even `base` up to `end`.
-INLINE void multiply_entries(team_t team, CSR_MATRIX, const product_t* product, index_t base,
+// terms[k - base] = a.values[k] * x[a.columns[k]] for k from the even `base` up to `end`.
+INLINE void multiply_entries(team_t team, csr_t a, const product_t* product, index_t base,
                              index_t end, local value_t* terms) {
     enum { PAIRS = ENTRIES_PER_LANE / 2 };
-    if (end > base && end < ENTRIES) {
+    if (end > base && end < a.entries) {
         PACK(index_t, 2) column[PAIRS];
         PACK(value_t, 2) value[PAIRS];
         UNROLLED for (uint j = 0; j < PAIRS; ++j) {
             // Lanes past the end repeat the last pair, which is cheaper than a branch.
             const index_t k = min(base + 2 * (j * LANES + team.lane), (end - 1) / 2 * 2);
-            LOAD_PACK(stream_words, columns + k, column[j]);
-            LOAD_PACK(stream_words, values + k, value[j]);
+            LOAD_PACK(stream_words, a.columns + k, column[j]);
+            LOAD_PACK(stream_words, a.values + k, value[j]);
         }
         value_t from_x[ENTRIES_PER_LANE]; // all under way before the first is used
         UNROLLED for (uint j = 0; j < ENTRIES_PER_LANE; ++j) {
             from_x[j] = x_at(product, column[j / 2].at[j % 2]);
         }
         UNROLLED for (uint j = 0; j < ENTRIES_PER_LANE; ++j) {
-            terms[2 * (j / 2 * LANES + team.lane) + j % 2] = multiply(value[j / 2].at[j % 2], from_x[j]);
+            terms[2 * (j / 2 * LANES + team.lane) + j % 2] =
+                multiply(value[j / 2].at[j % 2], from_x[j]);
         }
     } else { // a pair could reach past the arrays
         NOT_UNROLLED for (index_t k = base + team.lane; k < end; k += LANES) {
-            terms[k - base] = multiply(values[k], x_at(product, columns[k]));
+            terms[k - base] = multiply(a.values[k], x_at(product, a.columns[k]));
         }
     }
     lane_barrier(team);
 }
 
 // Each run of `width` lanes passes one range of terms, and its first lane gets the sum.
-INLINE value_t sum_terms(team_t team, local const value_t* terms, uint begin, uint end, uint width) {
+INLINE value_t sum_terms(team_t team, local const value_t* terms, uint begin, uint end,
+                         uint width) {
     // A range that would keep its few lanes busy for long is left to the whole team.
     const bool is_long = end - begin > 2 * ENTRIES_PER_LANE * width;
     const uint place = team.lane & (width - 1);
@@ -56,22 +58,22 @@ INLINE value_t sum_terms(team_t team, local const value_t* terms, uint begin, ui
 
 // Stores the rows of the tile but its first and its last, which may reach into other tiles. Their
 // sums go to parts[ENDS] and parts[GOES_ON]; a tile that lies within one row has only the latter.
-INLINE void multiply_tile(team_t team, CSR_MATRIX, product_t* product, cut_t from, cut_t to,
+INLINE void multiply_tile(team_t team, csr_t a, product_t* product, cut_t from, cut_t to,
                           local value_t* terms, local value_t* parts) {
     // The fewer rows a tile has, the more lanes each gets.
-    const index_t rows_end = min(to.row + 1, ROWS);
+    const index_t rows_end = min(to.row + 1, a.rows);
     const uint width_bits = sub_sat(clz((uint)(rows_end - from.row) - 1), clz((uint)LANES - 1));
     const uint width = 1 << width_bits;
     index_t row = from.row + (team.lane >> width_bits);
-    index_t begin = row_offsets[min(row, rows_end)], end = row_offsets[min(row + 1, rows_end)];
+    index_t begin = a.row_offsets[min(row, rows_end)], end = a.row_offsets[min(row + 1, rows_end)];
 
     const index_t base = from.entry / 2 * 2;
-    multiply_entries(team, size, row_offsets, columns, values, product, base, to.entry, terms);
+    multiply_entries(team, a, product, base, to.entry, terms);
 
     // Several rounds only if width is 1.
     NOT_UNROLLED for (index_t first = from.row; first < rows_end; first += LANES) {
-        const index_t next_begin = row_offsets[min(row + LANES, rows_end)];
-        const index_t next_end = row_offsets[min(row + LANES + 1, rows_end)];
+        const index_t next_begin = a.row_offsets[min(row + LANES, rows_end)];
+        const index_t next_end = a.row_offsets[min(row + LANES + 1, rows_end)];
         const value_t sum = sum_terms(team, terms, clamp(begin, from.entry, to.entry) - base,
                                       clamp(end, from.entry, to.entry) - base, width);
         if (row < rows_end && (team.lane & (width - 1)) == 0) {
@@ -86,28 +88,30 @@ INLINE void multiply_tile(team_t team, CSR_MATRIX, product_t* product, cut_t fro
 
 KERNEL void csr_tiles(CSR_MATRIX, global cut_t* all_cuts, PRODUCT_PARAMETERS) {
     DECLARE_TEAM(team);
+    DECLARE_CSR(a);
     DECLARE_PRODUCT(product);
     local value_t terms[TEAMS_PER_GROUP][TILE_CAPACITY];
     local value_t parts[TEAMS_PER_GROUP][2];
     global const cut_t* const cuts = all_cuts + get_group_id(0) * TEAMS_PER_GROUP;
     const uint tile = team.in_group;
     const cut_t from = cuts[tile], to = cuts[tile + 1];
-    multiply_tile(team, size, row_offsets, columns, values, &product, from, to, terms[tile], parts[tile]);
+    multiply_tile(team, a, &product, from, to, terms[tile], parts[tile]);
     barrier(CLK_LOCAL_MEM_FENCE);
 
     // Lane ENDS of each team, and lane GOES_ON of the last, add what the group's earlier tiles have
     // of that row. Only rows that reach outside the group are then left to join.
     const bool ends = team.lane == ENDS && from.row < to.row;
-    const bool goes_on = team.lane == GOES_ON && tile == TEAMS_PER_GROUP - 1 && to.row < ROWS;
+    const bool goes_on = team.lane == GOES_ON && tile == TEAMS_PER_GROUP - 1 && to.row < a.rows;
     const index_t row = ends ? from.row : to.row;
     value_t sum = ZERO;
     bool is_cut = false;
     if (ends || goes_on) {
         sum = parts[tile][team.lane];
         for (uint t = tile; t > 0 && cuts[t].row == row; --t) sum = add(sum, parts[t - 1][GOES_ON]);
-        is_cut = row_offsets[row] < (ends ? cuts[0].entry : to.entry);
+        is_cut = a.row_offsets[row] < (ends ? cuts[0].entry : to.entry);
         if (ends && !is_cut) store_row(&product, row, sum);
     }
-    join_cut_rows(team, is_cut, row, sum, MAILBOXES(all_cuts, get_num_groups(0)), row_offsets, &product);
+    join_cut_rows(team, is_cut, row, sum, MAILBOXES(all_cuts, get_num_groups(0)), a.row_offsets,
+                  &product);
 }
 )CL"

@@ -9,7 +9,8 @@ typedef struct {
     index_t row, entry;
 } cut_t;
 
-// A group's parts of the row that ENDS in it and of the row that GOES_ON. All zero between products.
+// A group's parts of the row that ENDS in it and of the row that GOES_ON. All zero between
+// products.
 typedef struct {
     uint arrivals; // groups that have sent their part of the row that ends here
     uint parts[2][VALUE_WORDS];
@@ -24,7 +25,7 @@ KERNEL void plan_tiles(CSR_PATTERN, ulong groups, global cut_t* cuts) {
     const ulong t = get_global_id(0);
     if (t > groups * TEAMS_PER_GROUP) return;
     const ulong steps = min(t * TILE_STEPS, size.s0 + size.s1);
-    const index_t row = row_after(steps, ROWS, row_offsets);
+    const index_t row = row_after(steps, size.s0, row_offsets);
     const index_t entry = steps - row;
     const cut_t cut = {row, entry - row_offsets[row] <= TILE_SLACK ? row_offsets[row] : entry};
     const mailbox_t empty = {0};
@@ -58,8 +59,7 @@ INLINE value_t take_part(global uint* words) {
 INLINE value_t take_parts(team_t team, global mailbox_t* boxes, index_t first, index_t last) {
     enum { IN_FLIGHT = 4 };
     value_t sum = ZERO;
-    NOT_UNROLLED for (index_t from = first + team.lane; from <= last;
-                             from += IN_FLIGHT * LANES) {
+    NOT_UNROLLED for (index_t from = first + team.lane; from <= last; from += IN_FLIGHT * LANES) {
         value_t parts[IN_FLIGHT];
         UNROLLED for (uint j = 0; j < IN_FLIGHT; ++j) {
             const index_t g = from + j * LANES;
@@ -72,13 +72,15 @@ INLINE value_t take_parts(team_t team, global mailbox_t* boxes, index_t first, i
 
 // Lanes ENDS and GOES_ON pass the group's part of that row, if the row `is_cut`.
 INLINE void join_cut_rows(team_t team, bool is_cut, index_t row, value_t part,
-                          global mailbox_t* boxes, global const index_t* row_offsets, product_t* product) {
+                          global mailbox_t* boxes, global const index_t* row_offsets,
+                          product_t* product) {
     index_t first = 0, last = 0;
     bool completes = false;
     if (is_cut) {
         first = (row_offsets[row] + row + TILE_SLACK) / (TEAMS_PER_GROUP * TILE_STEPS);
         last = (row_offsets[row + 1] + row) / (TEAMS_PER_GROUP * TILE_STEPS);
-        completes = send_part(part, boxes[get_group_id(0)].parts[team.lane], &boxes[last].arrivals) == last - first;
+        completes = send_part(part, boxes[get_group_id(0)].parts[team.lane],
+                              &boxes[last].arrivals) == last - first;
     }
     FOR_EACH_LANE (owner, lane_ballot(team, completes)) {
         const value_t sum = take_parts(team, boxes, lane_shuffle_index(team, first, owner),

@@ -2,8 +2,8 @@ R"CL(
 #line 3 "kernels/spmv/product.cl"
 // What all SpMV kernels share: the operands of y = alpha A x + beta y, and wide loads.
 //
-// UNIT_STRIDE says that x and y are contiguous. WITH_DOTS also leaves each group's share of
-// x . A x and of A x . w A x in two channels, which saves a solver a pass over the vectors. The
+// UNIT_STRIDE says that x and y are contiguous. WITH_DOTS, for beta = 0, also leaves each group's
+// share of x . y and of y . w y in two channels, which saves a solver a pass over the vectors. The
 // weights w are all 1 unless WITH_WEIGHTS.
 
 #if WITH_DOTS
@@ -16,8 +16,8 @@ R"CL(
 #define STORE_DOTS(team, product)
 #endif
 
-#define PRODUCT_PARAMETERS \
-    value_t alpha, global const value_t *restrict x, ulong2 x_view, value_t beta, \
+#define PRODUCT_PARAMETERS                                                                         \
+    value_t alpha, global const value_t *restrict x, ulong2 x_view, value_t beta,                  \
         global value_t *restrict y, ulong2 y_view DOT_PARAMETERS
 
 typedef struct {
@@ -29,8 +29,9 @@ typedef struct {
     value_t x_dot_y, y_dot_y;
 } product_t;
 
-#define DECLARE_PRODUCT(name) \
-    product_t name = {alpha, beta, x + x_view.s0, y + y_view.s0, x_view.s1, y_view.s1, WEIGHTS, ZERO, ZERO}
+#define DECLARE_PRODUCT(name)                                                                      \
+    product_t name = {alpha,     beta,    x + x_view.s0, y + y_view.s0, x_view.s1,                 \
+                      y_view.s1, WEIGHTS, ZERO,          ZERO}
 
 INLINE value_t x_at(const product_t* product, index_t column) {
     return product->x[UNIT_STRIDE ? column : column * product->x_stride];
@@ -48,9 +49,9 @@ INLINE void add_to_dots(product_t* product, index_t row, value_t sum) {
 
 // `sum` is a row of A x.
 INLINE void store_row(product_t* product, index_t row, value_t sum) {
-    if (WITH_DOTS) add_to_dots(product, row, sum);
     global value_t* y = y_at(product, row);
     sum = multiply(product->alpha, sum);
+    if (WITH_DOTS) add_to_dots(product, row, sum);
     *y = is_zero(product->beta) ? sum : multiply_add(product->beta, *y, sum);
 }
 
@@ -60,7 +61,8 @@ INLINE void store_dots(team_t team, const product_t* product, global value_t* do
     store_partial(team, SUM, product->y_dot_y, dots + max(get_num_groups(0), (size_t)MAX_PARTIALS));
 }
 
-// Copies `count` words (2, or a multiple of 4) from an aligned address in the widest loads there are.
+// Copies `count` words (2, or a multiple of 4) from an aligned address in the widest loads there
+// are.
 INLINE void load_words(global const void* from, uint* to, uint count) {
     if (count == 2) {
         const uint2 two = *(global const uint2*)from;

@@ -23,15 +23,17 @@ auto download(const Matrix& a) {
 
 template <class Value>
 scl::dense_matrix<Value> random_matrix(std::size_t rows, std::size_t cols, layout order) {
-    return {test::context(), rows, cols, test::random(rows * cols).values<Value>(rows * cols), order};
+    return {test::context(), rows, cols, test::random(rows * cols).values<Value>(rows * cols),
+            order};
 }
 
 } // namespace
 
 TEST_CASE("dense views show the right elements in both orders", "[device][small]") {
     const auto order = GENERATE(layout::row_major, layout::column_major);
-    const std::vector<int> values = order == layout::row_major ? std::vector{1, 2, 3, 4, 5, 6, 7, 8, 9}
-                                                               : std::vector{1, 4, 7, 2, 5, 8, 3, 6, 9};
+    const std::vector<int> values = order == layout::row_major
+                                        ? std::vector{1, 2, 3, 4, 5, 6, 7, 8, 9}
+                                        : std::vector{1, 4, 7, 2, 5, 8, 3, 6, 9};
     scl::dense_matrix<int> a(test::context(), {3, 3, values, order});
     const scl::dense_matrix<int> copy = a.clone();
     CHECK(a.row(1).to_host() == std::vector{4, 5, 6});
@@ -40,14 +42,17 @@ TEST_CASE("dense views show the right elements in both orders", "[device][small]
     a.column(0).set_values(std::vector{0, 0, 0});
     CHECK(a.row(2).to_host() == std::vector{0, 8, 9});
     CHECK(copy.to_host().values == values);
-    CHECK(scl::dense_matrix<int>(test::context(), 2, 1, order).to_host().values == std::vector{0, 0});
+    CHECK(scl::dense_matrix<int>(test::context(), 2, 1, order).to_host().values ==
+          std::vector{0, 0});
 
     CHECK_REFUSED(scl::dimension_error, "does not fit", a.view(2, 0, 2, 1));
     CHECK_REFUSED(scl::dimension_error, "does not fit", a.column(3));
-    CHECK_REFUSED(scl::dimension_error, "9 values", scl::dense_matrix<int>(test::context(), 2, 4, values));
+    CHECK_REFUSED(scl::dimension_error, "9 values",
+                  scl::dense_matrix<int>(test::context(), 2, 4, values));
 }
 
-TEMPLATE_LIST_TEST_CASE("dense products on views match Eigen", "[clblast]", test::dense_product_values) {
+TEMPLATE_LIST_TEST_CASE("dense products on views match Eigen", "[clblast]",
+                        test::dense_product_values) {
     const auto a_order = GENERATE(layout::row_major, layout::column_major);
     const auto c_order = GENERATE(layout::row_major, layout::column_major);
     const auto alpha = test::number<TestType>(2, 1);
@@ -57,13 +62,15 @@ TEMPLATE_LIST_TEST_CASE("dense products on views match Eigen", "[clblast]", test
     auto c = random_matrix<TestType>(35, 8, c_order);
 
     eigen_matrix<TestType> expected = download(c);
-    const eigen_matrix<TestType> product = alpha * download(a).block(7, 6, 33, 17).lazyProduct(download(b).block(2, 1, 17, 5));
+    const eigen_matrix<TestType> product =
+        alpha * download(a).block(7, 6, 33, 17).lazyProduct(download(b).block(2, 1, 17, 5));
     expected.block(2, 3, 33, 5) = product + beta * expected.block(2, 3, 33, 5);
     scl::multiply(alpha, a.view(7, 6, 33, 17), b.view(2, 1, 17, 5), beta, c.view(2, 3, 33, 5));
     CHECK(download(c) == expected);
 
     expected.block(2, 7, 33, 1) = product.col(0) + beta * expected.block(2, 7, 33, 1);
-    scl::multiply(alpha, a.view(7, 6, 33, 17), b.column(1).view(2, 17), beta, c.column(7).view(2, 33));
+    scl::multiply(alpha, a.view(7, 6, 33, 17), b.column(1).view(2, 17), beta,
+                  c.column(7).view(2, 33));
     CHECK(download(c) == expected);
 }
 

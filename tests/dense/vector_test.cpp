@@ -57,12 +57,14 @@ TEMPLATE_TEST_CASE("a factor of zero hides NaN", "[device][small]", float, test:
     CHECK(y.to_host() == std::vector<TestType>{4, 8, 12});
 }
 
-TEMPLATE_LIST_TEST_CASE("norms are right across the whole range", "[device][small]", test::floating_values) {
+TEMPLATE_LIST_TEST_CASE("norms are right across the whole range", "[device][small]",
+                        test::floating_values) {
     using real = scl::detail::real_of<TestType>;
     using limits = std::numeric_limits<real>;
     const auto base = test::random(5).values<TestType>(70);
     const auto close = [](real a, real b) { return std::abs(a - b) <= 16 * limits::epsilon() * b; };
-    for (int power = limits::min_exponent; power < limits::max_exponent - 9; power += limits::max_exponent / 13) {
+    for (int power = limits::min_exponent; power < limits::max_exponent - 9;
+         power += limits::max_exponent / 13) {
         INFO("scaled by 2^" << power);
         const real scale = std::ldexp(real{1}, power);
         const scl::vector x(test::context(), test::to_std<TestType>(eigen(base) * scale));
@@ -70,16 +72,19 @@ TEMPLATE_LIST_TEST_CASE("norms are right across the whole range", "[device][smal
         CHECK(close(scl::norm1(x), eigen(base).cwiseAbs().sum() * scale));
         CHECK(close(scl::norm_inf(x), eigen(base).cwiseAbs().maxCoeff() * scale));
     }
-    CHECK(scl::norm2(scl::vector<TestType>(test::context(), {limits::max(), limits::min()})) == limits::max());
+    CHECK(scl::norm2(scl::vector<TestType>(test::context(), {limits::max(), limits::min()})) ==
+          limits::max());
     CHECK(scl::norm2(scl::vector<TestType>(test::context(), 0)) == 0);
     CHECK(std::isinf(scl::norm2(scl::vector<TestType>(test::context(), {1, limits::infinity()}))));
-    const scl::vector<TestType> x(test::context(), {1, test::poison<TestType>(), limits::infinity()});
+    const scl::vector<TestType> x(test::context(),
+                                  {1, test::poison<TestType>(), limits::infinity()});
     CHECK((std::isnan(scl::norm1(x)) && std::isnan(scl::norm2(x)) && std::isnan(scl::norm_inf(x))));
 }
 
 TEST_CASE("the Euclidean norm joins its three ranges", "[device][small]") {
     for (const float unit : {0x1p38F, 0x1p-50F})
-        CHECK(scl::norm2(scl::vector<float>(test::context(), {3 * unit, 4 * unit, 12 * unit})) == 13 * unit);
+        CHECK(scl::norm2(scl::vector<float>(test::context(), {3 * unit, 4 * unit, 12 * unit})) ==
+              13 * unit);
 }
 
 TEST_CASE("overlapping views act as if the input were read first", "[device][small]") {

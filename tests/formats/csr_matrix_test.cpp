@@ -16,7 +16,8 @@ std::vector<Value> row_sums(const scl::csr_matrix<Value, Index>& a) {
 
 } // namespace
 
-TEMPLATE_LIST_TEST_CASE("construction sorts rows, sums duplicates and keeps zeros", "[device][small]", test::sparse_types) {
+TEMPLATE_LIST_TEST_CASE("construction sorts rows, sums duplicates and keeps zeros",
+                        "[device][small]", test::sparse_types) {
     using host = scl::host_csr<typename TestType::value, typename TestType::index>;
     const host given{3, 4, {0, 4, 4, 7}, {3, 0, 3, 1, 3, 2, 2}, {1, 2, 4, 0, 7, 5, -5}};
     const scl::csr_matrix a(test::context(), given);
@@ -25,9 +26,12 @@ TEMPLATE_LIST_TEST_CASE("construction sorts rows, sums duplicates and keeps zero
 }
 
 TEST_CASE("malformed arrays are refused with the cause", "[device]") {
-    const auto make = [](const scl::host_csr<float>& a) { return scl::csr_matrix(test::context(), a); };
+    const auto make = [](const scl::host_csr<float>& a) {
+        return scl::csr_matrix(test::context(), a);
+    };
     CHECK_REFUSED(scl::dimension_error, "need 3 row offsets", make({2, 2, {0, 1}, {0}, {1}}));
-    CHECK_REFUSED(scl::dimension_error, "1 columns but 2 values", make({1, 2, {0, 1}, {0}, {1, 2}}));
+    CHECK_REFUSED(scl::dimension_error, "1 columns but 2 values",
+                  make({1, 2, {0, 1}, {0}, {1, 2}}));
     CHECK_REFUSED(scl::invalid_argument, "start at 0", make({1, 2, {1, 2}, {1}, {1}}));
     CHECK_REFUSED(scl::invalid_argument, "decrease at row 1", make({2, 2, {0, 9, 1}, {0}, {1}}));
     CHECK_REFUSED(scl::invalid_argument, "end at 2", make({1, 2, {0, 2}, {0}, {1}}));
@@ -46,7 +50,8 @@ TEST_CASE("values change, clones keep theirs, and clear keeps the shape", "[devi
     a.set_values(source.view(0, 3, 2));
     CHECK_REFUSED(scl::dimension_error, "5 and 3", a.set_values(source));
     CHECK_REFUSED(scl::dimension_error, "expected 3", a.set_values(std::vector{1.}));
-    CHECK_REFUSED(scl::invalid_argument, "contexts", a.set_values(scl::vector<double>(scl::context(), 3)));
+    CHECK_REFUSED(scl::invalid_argument, "contexts",
+                  a.set_values(scl::vector<double>(scl::context(), 3)));
     CHECK(row_sums(a) == std::vector{11., 20.});
 
     a.clear();

@@ -22,8 +22,10 @@ std::vector<std::vector<std::string>> read_index(const test::fs::path& folder) {
 
 /// `reading` is like "reads: coo 3x3 float64 stored=5 sum=90.0", or "... sum=(90+3j)".
 void check_against_scipy(const scl::host_csr<complex_double>& a, const std::string& reading) {
-    test::check_contains(reading, " " + std::to_string(a.rows) + "x" + std::to_string(a.cols) + " ");
-    const std::string sum = reading.substr(reading.find_first_not_of('(', reading.find("sum=") + 4));
+    test::check_contains(reading,
+                         " " + std::to_string(a.rows) + "x" + std::to_string(a.cols) + " ");
+    const std::string sum =
+        reading.substr(reading.find_first_not_of('(', reading.find("sum=") + 4));
     std::size_t end = 0;
     const double real = std::stod(sum, &end);
     const complex_double expected(real, sum.ends_with("j)") ? std::stod(sum.substr(end)) : 0);
@@ -33,8 +35,10 @@ void check_against_scipy(const scl::host_csr<complex_double>& a, const std::stri
         total += value;
         magnitude += std::abs(value);
     }
-    if (std::isnan(real)) CHECK(std::isnan(total.real()));
-    else if (magnitude < 0x1p62) CHECK(std::abs(total - expected) <= 1e-12 * magnitude); // beyond, SciPy's sum wraps
+    if (std::isnan(real))
+        CHECK(std::isnan(total.real()));
+    else if (magnitude < 0x1p62)
+        CHECK(std::abs(total - expected) <= 1e-12 * magnitude); // beyond, SciPy's sum wraps
 }
 
 } // namespace
@@ -50,7 +54,8 @@ TEST_CASE("valid files load and invalid ones are refused with their line", "[dat
         }
         const auto a = read();
         if (row[4].starts_with("reads:")) check_against_scipy(a, row[4]);
-        if (const auto name = row[0].substr(0, row[0].size() - 4) + "_general.mtx"; test::fs::exists(folder / name))
+        if (const auto name = row[0].substr(0, row[0].size() - 4) + "_general.mtx";
+            test::fs::exists(folder / name))
             CHECK(a == scl::read_matrix_market<complex_double>(folder / name));
     }
 }

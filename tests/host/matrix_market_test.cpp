@@ -24,7 +24,9 @@ scl::host_csr<Value> parse_kind(const std::string& kind, const std::string& rest
 
 /// Cannot seek, like a pipe.
 struct pipe_buffer : std::streambuf {
-    explicit pipe_buffer(std::string& text) { setg(text.data(), text.data(), text.data() + text.size()); }
+    explicit pipe_buffer(std::string& text) {
+        setg(text.data(), text.data(), text.data() + text.size());
+    }
 };
 
 template <class Value>
@@ -35,11 +37,13 @@ bool same_bits(const std::vector<Value>& a, const std::vector<Value>& b) {
 template <class Real>
 std::vector<Real> awkward_reals() {
     using limits = std::numeric_limits<Real>;
-    std::vector<Real> all{limits::max(), limits::lowest(), limits::min(), limits::denorm_min(), limits::infinity(), -Real{}, Real{1} / 3, Real{1} / 10};
+    std::vector<Real> all{limits::max(),      limits::lowest(), limits::min(), limits::denorm_min(),
+                          limits::infinity(), -Real{},          Real{1} / 3,   Real{1} / 10};
     std::mt19937_64 engine(3);
     using bits = std::conditional_t<sizeof(Real) == 4, std::uint32_t, std::uint64_t>;
     while (all.size() < 2000)
-        if (const auto number = std::bit_cast<Real>(static_cast<bits>(engine())); !std::isnan(number))
+        if (const auto number = std::bit_cast<Real>(static_cast<bits>(engine()));
+            !std::isnan(number))
             all.push_back(number);
     return all;
 }
@@ -51,7 +55,8 @@ std::vector<Value> awkward_values() {
     } else if constexpr (scl::detail::is_complex<Value>) {
         const auto parts = awkward_reals<typename Value::value_type>();
         std::vector<Value> all;
-        for (std::size_t i = 0; i < parts.size(); ++i) all.emplace_back(parts[i], parts[parts.size() - 1 - i]);
+        for (std::size_t i = 0; i < parts.size(); ++i)
+            all.emplace_back(parts[i], parts[parts.size() - 1 - i]);
         return all;
     } else {
         return awkward_reals<Value>();
@@ -61,26 +66,29 @@ std::vector<Value> awkward_values() {
 } // namespace
 
 TEST_CASE("files as people save and type them give the same matrix", "[host]") {
-    const std::string text = GENERATE(as<std::string>{},
-        real_banner + "2 3 2\n1 3 1.5\n2 1 -20\n",
-        real_banner + "2 3 2\n1 3 1.5\n2 1 -20",
-        "%%MatrixMarket matrix coordinate real general\r\n% note\r\n2 3 2\r\n1 3 1.5\r\n2 1 -20\r\n",
-        "%%MatrixMarket matrix coordinate real general\r2 3 2\r1 3 1.5\r2 1 -20\r",
-        "\xEF\xBB\xBF" + real_banner + "2 3 2\n1 3 1.5\n2 1 -20\n",
-        "%%MATRIXMARKET Matrix COORDINATE Double General \n2 3 2\n1 3 1.5\n2 1 -2E1\n",
-        "\n  " + real_banner + "\n\t2\t3\t2\t\n\n  1\t3  1.5 \n \n2 1 -20.\n\n\n",
-        real_banner + "+2 +3 +2\n+1 +3 +1.5\n02 01 -.2e+2\n",
-        real_banner + "2 3 2\n1 3 1.5D+00\n2 1 -0.2d2\n",
-        real_banner + "2 3 2 % sizes\n% between\n2 1 -20 % last\n1 3 1.5\n% end",
-        real_banner + "2 3 3\n1 3 1\n2 1 -20\n1 3 0.5\n",
-        "%%MatrixMarket matrix array real general\n2 3\n0\n-20\n0\n0\n1.5\n0\n");
+    const std::string text =
+        GENERATE(as<std::string>{}, real_banner + "2 3 2\n1 3 1.5\n2 1 -20\n",
+                 real_banner + "2 3 2\n1 3 1.5\n2 1 -20",
+                 "%%MatrixMarket matrix coordinate real general\r\n% note\r\n2 3 2\r\n1 3 1.5\r\n2 "
+                 "1 -20\r\n",
+                 "%%MatrixMarket matrix coordinate real general\r2 3 2\r1 3 1.5\r2 1 -20\r",
+                 "\xEF\xBB\xBF" + real_banner + "2 3 2\n1 3 1.5\n2 1 -20\n",
+                 "%%MATRIXMARKET Matrix COORDINATE Double General \n2 3 2\n1 3 1.5\n2 1 -2E1\n",
+                 "\n  " + real_banner + "\n\t2\t3\t2\t\n\n  1\t3  1.5 \n \n2 1 -20.\n\n\n",
+                 real_banner + "+2 +3 +2\n+1 +3 +1.5\n02 01 -.2e+2\n",
+                 real_banner + "2 3 2\n1 3 1.5D+00\n2 1 -0.2d2\n",
+                 real_banner + "2 3 2 % sizes\n% between\n2 1 -20 % last\n1 3 1.5\n% end",
+                 real_banner + "2 3 3\n1 3 1\n2 1 -20\n1 3 0.5\n",
+                 "%%MatrixMarket matrix array real general\n2 3\n0\n-20\n0\n0\n1.5\n0\n");
     INFO(text);
     CHECK(parse(text) == sparse<double>({{0, 0, 1.5}, {-20, 0, 0}}));
 }
 
 TEST_CASE("symmetries are expanded", "[host]") {
-    CHECK(parse_kind("coordinate real symmetric", "2 2 2\n1 1 1\n2 2 2\n") == sparse<double>({{1, 0}, {0, 2}}));
-    CHECK(parse_kind("coordinate pattern symmetric", "2 2 1\n2 1\n") == sparse<double>({{0, 1}, {1, 0}}));
+    CHECK(parse_kind("coordinate real symmetric", "2 2 2\n1 1 1\n2 2 2\n") ==
+          sparse<double>({{1, 0}, {0, 2}}));
+    CHECK(parse_kind("coordinate pattern symmetric", "2 2 1\n2 1\n") ==
+          sparse<double>({{0, 1}, {1, 0}}));
     CHECK(parse_kind("coordinate integer symmetric", "3 3 2\n2 1 4\n1 3 5\n") ==
           sparse<double>({{0, 4, 5}, {4, 0, 0}, {5, 0, 0}}));
     CHECK(parse_kind("array real symmetric", "2 2\n1\n2\n3\n") == sparse<double>({{1, 2}, {2, 3}}));
@@ -98,30 +106,35 @@ TEST_CASE("stored zeros stay, and values convert only where they fit", "[host]")
     CHECK(parse(real_banner + "1 2 2\n1 1 0\n1 2 1e-400\n").values == std::vector{0.0, 0.0});
     CHECK(parse<float>(real_banner + "1 1 1\n1 1 1e-60\n").values == std::vector{0.0F});
     CHECK(parse<int>(real_banner + "1 1 1\n1 1 3.0e1\n").values == std::vector{30});
-    CHECK_REFUSED(scl::parse_error, "range of float", parse<float>(real_banner + "1 1 1\n1 1 1e60\n"));
-    CHECK_REFUSED(scl::parse_error, "no exact integer", parse<int>(real_banner + "1 1 1\n1 1 1.5\n"));
+    CHECK_REFUSED(scl::parse_error, "range of float",
+                  parse<float>(real_banner + "1 1 1\n1 1 1e60\n"));
+    CHECK_REFUSED(scl::parse_error, "no exact integer",
+                  parse<int>(real_banner + "1 1 1\n1 1 1.5\n"));
     CHECK_REFUSED(scl::parse_error, "32-bit", parse<int>(real_banner + "1 1 1\n1 1 2147483648\n"));
-    CHECK_REFUSED(scl::overflow_error, "duplicates", parse<int>(real_banner + "1 1 2\n1 1 2147483647\n1 1 1\n"));
-    CHECK_REFUSED(scl::parse_error, "mirror image", parse_kind<int>("array integer skew-symmetric", "2 2\n-2147483648\n"));
-    CHECK_REFUSED(scl::parse_error, "complex type", parse_kind("array complex general", "1 1\n1 2\n"));
+    CHECK_REFUSED(scl::overflow_error, "duplicates",
+                  parse<int>(real_banner + "1 1 2\n1 1 2147483647\n1 1 1\n"));
+    CHECK_REFUSED(scl::parse_error, "mirror image",
+                  parse_kind<int>("array integer skew-symmetric", "2 2\n-2147483648\n"));
+    CHECK_REFUSED(scl::parse_error, "complex type",
+                  parse_kind("array complex general", "1 1\n1 2\n"));
 }
 
 TEST_CASE("a refusal names the line and the cause", "[host]") {
-    const auto [rest, message] = GENERATE(table<std::string, std::string>({
-        {"2 2 1\n0 1 1\n", "line 3: the row is 0, outside 1 to 2"},
-        {"2 2 1\r\n\r\n1 3 1\r\n", "line 4: the column is 3"},
-        {"2 2 2\n1 1 1\n", "line 4: the input ends after 1 of its 2"},
-        {"2 2 1\n1 1 1\n2 2 1\n", "line 4: there is more than the 1"},
-        {"x\n", "line 2: the number of rows must be an integer, not 'x'"},
-        {"2 2 1\n1 1 1,5\n", "line 3: a value must be a number, not '1,5'"},
-        {"2 2 1\n1 1 +-1\n", "line 3: a value must be a number"},
-        {"2 2 1\n1 1\n1\n", "line 3: the line ends where a value"},
-        {"2 2 1\n1 1 1 1\n", "line 3: unexpected '1'"},
-        {"2 2 1\n1.5 1 1\n", "line 3: the row must be an integer"},
-        {"2 2 2000000000\n1 1 1\n", "line 2: the size line promises 2000000000 entries"},
-        {"2 3000000000 1\n1 1 1\n", "line 2: the size 3000000000 is more than 32-bit indices"},
-        {"2000000000 2 1\n1 1 1\n", "line 2: 2000000000 rows are too many"},
-        {"%" + std::string(1U << 20U, 'x') + "\n1 1 0\n", "line 2: the line is longer than"}}));
+    const auto [rest, message] = GENERATE(table<std::string, std::string>(
+        {{"2 2 1\n0 1 1\n", "line 3: the row is 0, outside 1 to 2"},
+         {"2 2 1\r\n\r\n1 3 1\r\n", "line 4: the column is 3"},
+         {"2 2 2\n1 1 1\n", "line 4: the input ends after 1 of its 2"},
+         {"2 2 1\n1 1 1\n2 2 1\n", "line 4: there is more than the 1"},
+         {"x\n", "line 2: the number of rows must be an integer, not 'x'"},
+         {"2 2 1\n1 1 1,5\n", "line 3: a value must be a number, not '1,5'"},
+         {"2 2 1\n1 1 +-1\n", "line 3: a value must be a number"},
+         {"2 2 1\n1 1\n1\n", "line 3: the line ends where a value"},
+         {"2 2 1\n1 1 1 1\n", "line 3: unexpected '1'"},
+         {"2 2 1\n1.5 1 1\n", "line 3: the row must be an integer"},
+         {"2 2 2000000000\n1 1 1\n", "line 2: the size line promises 2000000000 entries"},
+         {"2 3000000000 1\n1 1 1\n", "line 2: the size 3000000000 is more than 32-bit indices"},
+         {"2000000000 2 1\n1 1 1\n", "line 2: 2000000000 rows are too many"},
+         {"%" + std::string(1U << 20U, 'x') + "\n1 1 0\n", "line 2: the line is longer than"}}));
     CHECK_REFUSED(scl::parse_error, message, parse(real_banner + rest));
 }
 
@@ -130,7 +143,8 @@ TEST_CASE("inputs that are no Matrix Market file are refused", "[host]") {
     CHECK_REFUSED(scl::parse_error, "empty", parse(""));
     CHECK_REFUSED(scl::parse_error, "uncompressed", parse("\x1f\x8b\x08"));
     CHECK_REFUSED(scl::parse_error, "square", parse_kind("coordinate real symmetric", "2 3 0\n"));
-    CHECK_REFUSED(scl::io_error, "cannot open", scl::read_matrix_market<double>(folder / "none.mtx"));
+    CHECK_REFUSED(scl::io_error, "cannot open",
+                  scl::read_matrix_market<double>(folder / "none.mtx"));
     CHECK_REFUSED(scl::io_error, "directory", scl::read_matrix_market<double>(folder.path()));
 }
 
@@ -187,10 +201,12 @@ TEST_CASE("a failed write is an error and leaves the earlier file whole", "[host
     const test::temporary_folder folder;
     test::write_text(folder / "a.mtx", "earlier");
     const scl::host_csr<double> broken{1, 1, {0, 1}, {5}, {1}};
-    CHECK_REFUSED(scl::invalid_argument, "column 5", scl::write_matrix_market(folder / "a.mtx", broken));
+    CHECK_REFUSED(scl::invalid_argument, "column 5",
+                  scl::write_matrix_market(folder / "a.mtx", broken));
     CHECK(test::read_text(folder / "a.mtx") == "earlier");
     CHECK(std::distance(test::fs::directory_iterator(folder.path()), {}) == 1);
-    CHECK_REFUSED(scl::io_error, "cannot write", scl::write_matrix_market(folder / "no" / "x.mtx", std::vector{1.0}));
+    CHECK_REFUSED(scl::io_error, "cannot write",
+                  scl::write_matrix_market(folder / "no" / "x.mtx", std::vector{1.0}));
     std::ostream closed(nullptr);
     CHECK_REFUSED(scl::io_error, "stream", scl::write_matrix_market(closed, std::vector{1.0}));
 }

@@ -42,12 +42,14 @@ TEST_CASE("each family has the rows that it promises", "[host]") {
     CHECK(scl::model_problem<double>("box27:6").nnz() == std::size_t{16} * 16 * 16);
     CHECK(scl::model_problem<double>("fem3dof:4").nnz() == 9000);
     CHECK(std::abs(static_cast<double>(scl::model_problem<double>("ragged27:20").nnz() - 8000) /
-                       (58 * 58 * 58 - 8000) - 0.6) < 0.01);
+                       (58 * 58 * 58 - 8000) -
+                   0.6) < 0.01);
     CHECK(std::abs(mean_row(scl::model_problem<double>("mesh3d:40000")) - 15) < 1);
     CHECK(std::abs(mean_row(scl::model_problem<double>("road:40000")) - 4) < 0.1);
 
     const auto circuit = row_lengths(scl::model_problem<double>("circuit:20000"));
-    CHECK(std::count_if(circuit.begin(), circuit.end(), [](int n) { return n > 1800 && n < 2200; }) == 10);
+    CHECK(std::count_if(circuit.begin(), circuit.end(),
+                        [](int n) { return n > 1800 && n < 2200; }) == 10);
     CHECK(std::count_if(circuit.begin(), circuit.end(), [](int n) { return n > 7; }) == 10);
 
     const matrix graph = scl::model_problem<double>("rmat:12");
@@ -57,8 +59,9 @@ TEST_CASE("each family has the rows that it promises", "[host]") {
 }
 
 TEST_CASE("random models are sorted, seeded and diagonally dominant", "[host]") {
-    const std::string name = GENERATE(as<std::string>{}, "box27:1", "box27:4", "fem3dof:3", "ragged27:5", "mesh3d:1",
-        "mesh3d:500", "road:2", "road:500", "circuit:1", "circuit:13", "circuit:500", "rmat:1", "rmat:7");
+    const std::string name = GENERATE(as<std::string>{}, "box27:1", "box27:4", "fem3dof:3",
+                                      "ragged27:5", "mesh3d:1", "mesh3d:500", "road:2", "road:500",
+                                      "circuit:1", "circuit:13", "circuit:500", "rmat:1", "rmat:7");
     INFO(name);
     const matrix a = scl::model_problem<double>(name);
     CHECK(scl::detail::validate_csr<int>(a.rows, a.cols, a.row_offsets, a.columns, a.nnz()));
@@ -72,10 +75,12 @@ TEST_CASE("random models are sorted, seeded and diagonally dominant", "[host]") 
 }
 
 TEST_CASE("bad model names and sizes are refused at once", "[host]") {
-    for (const char* name : {"poisson3d", "poisson3d:", "poisson3d:0", "poisson3d:-1", "box27:2x", "road:99999999999999999999"})
+    for (const char* name : {"poisson3d", "poisson3d:", "poisson3d:0", "poisson3d:-1", "box27:2x",
+                             "road:99999999999999999999"})
         CHECK_REFUSED(scl::invalid_argument, "positive size", scl::model_problem<double>(name));
     CHECK_REFUSED(scl::invalid_argument, "choose from", scl::model_problem<double>("heat:4"));
-    for (const char* name : {"poisson3d:700", "poisson2d:9999999999999", "fem3dof:400", "mesh3d:2000000000", "rmat:40"})
+    for (const char* name : {"poisson3d:700", "poisson2d:9999999999999", "fem3dof:400",
+                             "mesh3d:2000000000", "rmat:40"})
         CHECK_REFUSED(scl::overflow_error, "64-bit", scl::model_problem<double>(name));
     CHECK_REFUSED(scl::overflow_error, "2^64", scl::model_problem<double, std::int64_t>("rmat:64"));
 }

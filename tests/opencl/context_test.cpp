@@ -22,13 +22,15 @@ scl::device_info pretend(const char* name, const char* platform, bool is_gpu, bo
 }
 
 handle<cl_command_queue> make_queue(cl_command_queue_properties properties) {
-    return create_queue(state_of(test::context()).context.get(), test::context().device().id, properties);
+    return create_queue(state_of(test::context()).context.get(), test::context().device().id,
+                        properties);
 }
 
 } // namespace
 
 TEST_CASE("a device is chosen by rank, index or name", "[opencl]") {
-    const std::vector all{pretend("Some CPU", "PoCL", false, true), pretend("Iris", "Intel", true, true),
+    const std::vector all{pretend("Some CPU", "PoCL", false, true),
+                          pretend("Iris", "Intel", true, true),
                           pretend("GeForce 4090", "NVIDIA CUDA", true, false)};
     CHECK(select_device(all, "").name == "GeForce 4090");
     CHECK(select_device(std::span(all).first(2), "").name == "Iris");
@@ -80,7 +82,8 @@ TEST_CASE("a buffer past the device's limit is refused with both sizes", "[openc
     const std::size_t limit = test::context().device().max_buffer_bytes;
     CHECK_REFUSED(scl::out_of_memory, join({limit / 4 * 4 + 4, " bytes is more than the ", limit}),
                   scl::vector<float>(test::context(), limit / 4 + 1));
-    CHECK_REFUSED(scl::out_of_memory, "bytes", scl::vector<float>(test::context(), std::size_t{1} << 62U));
+    CHECK_REFUSED(scl::out_of_memory, "bytes",
+                  scl::vector<float>(test::context(), std::size_t{1} << 62U));
 }
 
 TEST_CASE("the pool reuses blocks and does not hoard them", "[opencl]") {

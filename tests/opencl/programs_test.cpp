@@ -10,7 +10,8 @@ using namespace scl::detail;
 
 namespace {
 
-constexpr const char* answer_source = "KERNEL void answer(global value_t* out) { out[0] = ANSWER; }";
+constexpr const char* answer_source =
+    "KERNEL void answer(global value_t* out) { out[0] = ANSWER; }";
 
 /// Runs a tiny program in a new context. Returns how often that had to compile.
 std::size_t builds_to_answer(std::size_t answer) {
@@ -36,7 +37,8 @@ TEST_CASE("programs are compiled once and then come from the disk", "[opencl]") 
     const std::string whole = test::read_text(*files.begin());
     std::string flipped = whole;
     flipped[flipped.size() - 9] ^= 1;
-    for (const std::string& damaged : {flipped, whole.substr(0, whole.size() - 1), whole.substr(0, 99), std::string()}) {
+    for (const std::string& damaged :
+         {flipped, whole.substr(0, whole.size() - 1), whole.substr(0, 99), std::string()}) {
         test::write_text(*files.begin(), damaged);
         CHECK(builds_to_answer(41) == 1);
         CHECK(builds_to_answer(41) == 0);
@@ -57,15 +59,18 @@ TEST_CASE("a binary that the driver refuses only costs a rebuild", "[opencl]") {
     const test::scoped_variable cache("SPARSECL_CACHE", folder.path());
     builds_to_answer(41);
     const std::string stored = test::read_text(*test::files_in(folder.path(), ".bin").begin());
-    const std::string key = stored.substr(0, stored.find(answer_source) + std::strlen(answer_source));
+    const std::string key =
+        stored.substr(0, stored.find(answer_source) + std::strlen(answer_source));
     REQUIRE(!disk_cache(folder.path()).load(key).empty());
     REQUIRE(disk_cache(folder.path()).store(key, std::string(256, 'x')));
     CHECK(builds_to_answer(41) == 1);
 }
 
 TEST_CASE("a failed build throws with its log", "[opencl]") {
-    const recipe broken{{"\n#line 7 \"mine.cl\"\nKERNEL void k() { undeclared_name = 1; }"}, tag_of<float>};
-    const std::string log = test::message_of<scl::build_error>([&] { launch(test::context(), broken, "k", 1); });
+    const recipe broken{{"\n#line 7 \"mine.cl\"\nKERNEL void k() { undeclared_name = 1; }"},
+                        tag_of<float>};
+    const std::string log =
+        test::message_of<scl::build_error>([&] { launch(test::context(), broken, "k", 1); });
     test::check_contains(log, "undeclared_name");
     test::check_contains(log, "mine.cl");
 }
@@ -79,7 +84,9 @@ TEST_CASE("lanes shuffle, vote and sum within their team", "[device][small]") {
             out[0] = lane_shuffle_index(team, own << 33, LANES - 1 - team.lane) >> 33;
             out[1] = lane_ballot(team, own % 3 == 0);
             out[2] = lane_sum(team, own, LANES);
-        })"}, tag_of<std::int64_t>, tag_of<std::int64_t>};
+        })"},
+                         tag_of<std::int64_t>,
+                         tag_of<std::int64_t>};
     const std::size_t lanes = test::profile().lanes;
     const std::size_t items = 2 * test::profile().group_size;
     const buffer out = buffer::allocate(test::context(), tag_of<std::int64_t>, 3 * items);
@@ -89,8 +96,10 @@ TEST_CASE("lanes shuffle, vote and sum within their team", "[device][small]") {
     for (std::size_t own = 0; own < items; ++own) {
         const std::size_t first = own / lanes * lanes;
         std::uint64_t votes = 0;
-        for (std::size_t lane = 0; lane < lanes; ++lane) votes |= std::uint64_t{(first + lane) % 3 == 0} << lane;
-        expected.insert(expected.end(), {first + lanes - 1 - own % lanes, votes, first * lanes + lanes * (lanes - 1) / 2});
+        for (std::size_t lane = 0; lane < lanes; ++lane)
+            votes |= std::uint64_t{(first + lane) % 3 == 0} << lane;
+        expected.insert(expected.end(), {first + lanes - 1 - own % lanes, votes,
+                                         first * lanes + lanes * (lanes - 1) / 2});
     }
     CHECK(out.to_host<std::uint64_t>() == expected);
 }

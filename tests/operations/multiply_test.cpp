@@ -9,14 +9,14 @@
 
 using test::eigen;
 using lengths = std::vector<std::size_t>;
-using shape = scl::detail::csr_spmv_plan::shape;
+using kernel = scl::detail::csr_spmv_plan::kernel;
 
 namespace {
 
 /// Checks y = A x over NaN, then y = alpha A x + beta y, exactly. Returns the kernel that ran.
 template <class Types>
-shape check_product(const lengths& rows, std::size_t cols, std::size_t stride = 1,
-                    const scl::context& ctx = test::context()) {
+kernel check_product(const lengths& rows, std::size_t cols, std::size_t stride = 1,
+                     const scl::context& ctx = test::context()) {
     using value = typename Types::value;
     INFO(rows.size() << " x " << cols << ", stride " << stride);
     test::random random(rows.size() + cols);
@@ -45,16 +45,19 @@ lengths skewed(std::size_t rows, std::size_t longest, std::size_t seed) {
     lengths all{longest};
     while (all.size() < rows) {
         const std::size_t kind = random.below(40);
-        if (kind == 0) all.resize(all.size() + random.below(rows / 4 + 1));
-        else if (kind < 4) all.push_back((random.below(longest) + 1) >> random.below(6));
-        else all.push_back(random.below(6));
+        if (kind == 0)
+            all.resize(all.size() + random.below(rows / 4 + 1));
+        else if (kind < 4)
+            all.push_back((random.below(longest) + 1) >> random.below(6));
+        else
+            all.push_back(random.below(6));
     }
     std::rotate(all.begin(), all.begin() + static_cast<std::ptrdiff_t>(seed % 3), all.end());
     return all;
 }
 
-shape on_gpus(shape expected) {
-    return test::profile().has_gpu_shapes() ? expected : shape::runs;
+kernel on_gpus(kernel expected) {
+    return test::profile().has_gpu_shapes() ? expected : kernel::runs;
 }
 
 using plain = test::types<double, std::int32_t>;
@@ -62,10 +65,12 @@ using plain = test::types<double, std::int32_t>;
 } // namespace
 
 TEMPLATE_LIST_TEST_CASE("each kernel matches Eigen", "[device][small]", test::sparse_types) {
-    const std::size_t stride = test::is_full_run || std::same_as<TestType, plain> ? GENERATE(1U, 3U) : 1;
+    const std::size_t stride =
+        test::is_full_run || std::same_as<TestType, plain> ? GENERATE(1U, 3U) : 1;
     const std::size_t longest = 35 * test::profile().lanes + 3;
-    CHECK(check_product<TestType>({7, 0, 9, 8, 5, 6, 11}, 11, stride) == on_gpus(shape::rows));
-    CHECK(check_product<TestType>(skewed(90, longest, stride), longest + 4, stride) == on_gpus(shape::tiles));
+    CHECK(check_product<TestType>({7, 0, 9, 8, 5, 6, 11}, 11, stride) == on_gpus(kernel::rows));
+    CHECK(check_product<TestType>(skewed(90, longest, stride), longest + 4, stride) ==
+          on_gpus(kernel::tiles));
 }
 
 TEMPLATE_LIST_TEST_CASE("seeded skewed matrices match Eigen", "[device]", test::sparse_types) {
@@ -85,7 +90,8 @@ TEST_CASE("empty shapes and block edges", "[device][small]") {
 
 TEST_CASE("every number of lanes to a row, on both sides of its threshold", "[device]") {
     for (std::size_t lanes = 1; lanes <= 64; lanes *= 2)
-        for (const std::size_t k : {5 * lanes, 5 * lanes + 1, 16 * lanes, 16 * lanes + 1, 32 * lanes, 32 * lanes + 1}) {
+        for (const std::size_t k :
+             {5 * lanes, 5 * lanes + 1, 16 * lanes, 16 * lanes + 1, 32 * lanes, 32 * lanes + 1}) {
             check_product<plain>(lengths(37, k), k + 2);
             lengths uneven(300, 1);
             uneven[k % 300] = k;
@@ -95,7 +101,7 @@ TEST_CASE("every number of lanes to a row, on both sides of its threshold", "[de
 
 TEST_CASE("a long row may start and end anywhere in a tile", "[device]") {
     const std::size_t lanes = test::profile().lanes;
-    for (std::size_t shift = 0; shift < 28 * lanes; shift += lanes > 32 ? 5 : 1) {
+    for (std::size_t shift = 0; shift<28 * lanes; shift += lanes> 32 ? 5 : 1) {
         lengths rows(shift / 2, 1);
         rows.insert(rows.end(), {shift % 2 + 33 * lanes, 70 * lanes + shift % 7, shift % 3});
         check_product<plain>(rows, 71 * lanes + 6);
@@ -103,7 +109,7 @@ TEST_CASE("a long row may start and end anywhere in a tile", "[device]") {
 }
 
 TEST_CASE("many groups share one huge row", "[device]") {
-    CHECK(check_product<plain>({2, 400'000, 0, 1}, 400'000) == on_gpus(shape::tiles));
+    CHECK(check_product<plain>({2, 400'000, 0, 1}, 400'000) == on_gpus(kernel::tiles));
     lengths mostly_empty(100'000);
     mostly_empty[50'000] = 5000;
     check_product<plain>(mostly_empty, 5000);
@@ -111,7 +117,8 @@ TEST_CASE("many groups share one huge row", "[device]") {
 
 TEST_CASE("groups take several batches of rows", "[device][small]") {
     const std::size_t rows = 33 * test::profile().group_size + 1;
-    check_product<test::types<float, std::int32_t>>(lengths(rows, 2), 9, 1, test::context_with_few_groups());
+    check_product<test::types<float, std::int32_t>>(lengths(rows, 2), 9, 1,
+                                                    test::context_with_few_groups());
 }
 
 TEST_CASE("NaN reaches only the rows that touch it", "[device][small]") {
@@ -137,21 +144,27 @@ TEST_CASE("x may be y, and wrong operands leave y alone", "[device][small]") {
     scl::multiply(a, x, x);
     CHECK_REFUSED(scl::dimension_error, "not 1 and 2", scl::multiply(a, x.view(0, 1), x));
     CHECK_REFUSED(scl::dimension_error, "not 2 and 1", scl::multiply(a, x, x.view(0, 1)));
-    CHECK_REFUSED(scl::invalid_argument, "contexts", scl::multiply(a, scl::vector<double>(scl::context(), 2), x));
+    CHECK_REFUSED(scl::invalid_argument, "contexts",
+                  scl::multiply(a, scl::vector<double>(scl::context(), 2), x));
     CHECK(x.to_host() == std::vector{2., 1.});
 }
 
-TEST_CASE("a repeated product gives the same bits, and allocates and compiles nothing", "[device]") {
+TEST_CASE("a repeated product gives the same bits, and allocates and compiles nothing",
+          "[device]") {
     const scl::context& ctx = test::context();
-    auto host = test::random(2).matrix<float, std::int64_t>(GENERATE(lengths(500, 9), skewed(500, 20'000, 1)), 20'000);
-    for (std::size_t k = 0; k < host.nnz(); ++k) host.values[k] = std::array{1e8F, 1.F, -1e8F}[k % 3];
+    auto host = test::random(2).matrix<float, std::int64_t>(
+        GENERATE(lengths(500, 9), skewed(500, 20'000, 1)), 20'000);
+    for (std::size_t k = 0; k < host.nnz(); ++k)
+        host.values[k] = std::array{1e8F, 1.F, -1e8F}[k % 3];
     const scl::csr_matrix a(ctx, host);
     const scl::vector x(ctx, std::vector(a.cols(), 1.1F));
     scl::vector<float> y(ctx, a.rows());
     scl::multiply(a, x, y);
     const auto first = y.to_host();
     const auto& state = scl::detail::state_of(ctx);
-    const auto effort = [&] { return state.pool.allocations() + state.programs.builds_from_source(); };
+    const auto effort = [&] {
+        return state.pool.allocations() + state.programs.builds_from_source();
+    };
     const std::size_t before = effort();
     for (int run = 0; run < 50; ++run) {
         scl::multiply(a, x, y);
@@ -163,7 +176,8 @@ TEST_CASE("a repeated product gives the same bits, and allocates and compiles no
 TEST_CASE("the analysis takes at most 3% of the matrix's memory", "[device]") {
     for (const char* name : {"rmat:14", "circuit:50000"}) {
         const scl::csr_matrix a(test::context(), scl::model_problem<float>(name));
-        CHECK(scl::detail::access::inside(a).plan.bytes() * 100 <= 3 * (8 * a.nnz() + 4 * a.rows()));
+        CHECK(scl::detail::access::inside(a).plan.bytes() * 100 <=
+              3 * (8 * a.nnz() + 4 * a.rows()));
     }
 }
 
@@ -182,7 +196,9 @@ TEST_CASE("real matrices match Eigen", "[data][device]") {
         INFO(path);
         tool::gzip_stream stream(path.string());
         scl::detail::matrix_market::reader reader(stream, "");
-        if (reader.is_complex()) check(reader.read_csr<test::complex_double, std::int32_t>());
-        else check(reader.read_csr<double, std::int32_t>());
+        if (reader.is_complex())
+            check(reader.read_csr<test::complex_double, std::int32_t>());
+        else
+            check(reader.read_csr<double, std::int32_t>());
     }
 }

@@ -32,7 +32,9 @@ solution<Value> solve(const scl::host_csr<Value, Index>& host, const std::vector
     if (how == precondition::none) return {scl::cg(a, b, x, options), x.to_host()};
     const scl::jacobi m(a);
     if (how == precondition::jacobi) return {scl::cg(a, b, x, m, options), x.to_host()};
-    return {scl::cg(a, b, x, [&](const auto& r, auto& z) { m(r, z); }, options), x.to_host()};
+    return {scl::cg(
+                a, b, x, [&](const auto& r, auto& z) { m(r, z); }, options),
+            x.to_host()};
 }
 
 /// Definite, with an uneven diagonal, and for complex types Hermitian but not real.
@@ -58,9 +60,12 @@ scl::host_csr<Value> laplacian(int n) {
 }
 
 template <class Preconditioner, class Value, class Index>
-auto eigen_iterations(const scl::host_csr<Value, Index>& a, const std::vector<Value>& b, double tolerance) {
+auto eigen_iterations(const scl::host_csr<Value, Index>& a, const std::vector<Value>& b,
+                      double tolerance) {
     const Eigen::SparseMatrix<Value> copy = eigen(a);
-    Eigen::ConjugateGradient<Eigen::SparseMatrix<Value>, Eigen::Lower | Eigen::Upper, Preconditioner> cg(copy);
+    Eigen::ConjugateGradient<Eigen::SparseMatrix<Value>, Eigen::Lower | Eigen::Upper,
+                             Preconditioner>
+        cg(copy);
     cg.setTolerance(static_cast<scl::detail::real_of<Value>>(tolerance)).setMaxIterations(10'000);
     const test::eigen_vector<Value> x = cg.solve(eigen(b));
     return static_cast<double>(cg.iterations() + 1); // Eigen does not count the last
@@ -73,9 +78,10 @@ void check_like_eigen(const scl::host_csr<Value, Index>& a, precondition how, do
     const auto found = solve(a, b, how, {.tolerance = tolerance}, ctx);
     CHECK((found.converged() && found.residual <= tolerance));
     CHECK(std::abs(found.residual - test::relative_residual(a, b, found.x)) < 0.1 * tolerance);
-    const double expected = how == precondition::none
-                                ? eigen_iterations<Eigen::IdentityPreconditioner>(a, b, tolerance)
-                                : eigen_iterations<Eigen::DiagonalPreconditioner<Value>>(a, b, tolerance);
+    const double expected =
+        how == precondition::none
+            ? eigen_iterations<Eigen::IdentityPreconditioner>(a, b, tolerance)
+            : eigen_iterations<Eigen::DiagonalPreconditioner<Value>>(a, b, tolerance);
     CHECK(std::abs(static_cast<double>(found.iterations) - expected) <= 1 + 0.03 * expected);
 }
 
@@ -85,22 +91,28 @@ precondition each_preconditioner() {
 
 } // namespace
 
-TEMPLATE_LIST_TEST_CASE("CG takes the steps that Eigen's takes", "[solver][small]", test::solver_types) {
+TEMPLATE_LIST_TEST_CASE("CG takes the steps that Eigen's takes", "[solver][small]",
+                        test::solver_types) {
     using value = typename TestType::value;
     const double tolerance = scl::detail::tag_of<value>.needs_fp64() ? 1e-8 : 1e-3;
-    check_like_eigen(hermitian<value, typename TestType::index>("ragged27:3"), each_preconditioner(), tolerance);
+    check_like_eigen(hermitian<value, typename TestType::index>("ragged27:3"),
+                     each_preconditioner(), tolerance);
 }
 
 TEST_CASE("CG with more groups than partial sums", "[solver]") {
     const char* name = GENERATE("ragged27:12", "ragged27:45");
-    check_like_eigen(hermitian<double>(name), precondition::jacobi, 1e-3, test::context_with_few_groups());
+    check_like_eigen(hermitian<double>(name), precondition::jacobi, 1e-3,
+                     test::context_with_few_groups());
 }
 
-TEST_CASE("CG on an arrow matrix, whose long row is cut, gives the same bits each time", "[solver][small]") {
+TEST_CASE("CG on an arrow matrix, whose long row is cut, gives the same bits each time",
+          "[solver][small]") {
     const int n = 33 * static_cast<int>(test::profile().lanes) + 5;
     std::vector<scl::detail::triplet<double, int>> entries{{0, 0, 3.0 * n}};
-    for (int i = 1; i < n; ++i) entries.insert(entries.end(), {{0, i, 1}, {i, 0, 1}, {i, i, 2.0 + i % 3}});
-    const auto a = scl::detail::assemble(static_cast<std::size_t>(n), static_cast<std::size_t>(n), entries);
+    for (int i = 1; i < n; ++i)
+        entries.insert(entries.end(), {{0, i, 1}, {i, 0, 1}, {i, i, 2.0 + i % 3}});
+    const auto a =
+        scl::detail::assemble(static_cast<std::size_t>(n), static_cast<std::size_t>(n), entries);
     check_like_eigen(a, precondition::jacobi, 1e-8);
     const std::vector b(a.rows, 0.1);
     CHECK(solve(a, b, precondition::jacobi).x == solve(a, b, precondition::jacobi).x);
@@ -140,7 +152,8 @@ TEST_CASE("failure is a status, with the true residual", "[solver]") {
 TEST_CASE("float does not claim what it cannot reach", "[solver]") {
     auto b = test::random(1).values<float>(1000);
     for (float& element : b) element /= 7;
-    const auto found = solve(laplacian<float>(1000), b, precondition::none, {.tolerance = 1e-12, .max_iterations = 100'000});
+    const auto found = solve(laplacian<float>(1000), b, precondition::none,
+                             {.tolerance = 1e-12, .max_iterations = 100'000});
     CHECK(found.status == solve_status::stagnation);
     const double residual = test::relative_residual(laplacian<float>(1000), b, found.x);
     CHECK((found.residual > residual / 3 && found.residual < residual * 3));
@@ -150,7 +163,8 @@ TEST_CASE("singular, indefinite, negative and poisoned systems", "[solver]") {
     const auto singular = sparse<double>({{1, -1}, {-1, 1}});
     CHECK(solve(singular, {1, -1}).x == std::vector{0.5, -0.5});
     const auto inconsistent = solve(singular, {1, 1});
-    CHECK((inconsistent.status == solve_status::breakdown && inconsistent.x == std::vector{0., 0.}));
+    CHECK(
+        (inconsistent.status == solve_status::breakdown && inconsistent.x == std::vector{0., 0.}));
     CHECK(solve(sparse<double>({{3, 0}, {0, -1}}), {1, 1}).status == solve_status::breakdown);
     CHECK(solve(sparse<double>({{-2, 1}, {1, -3}}), {1, 1}, each_preconditioner()).converged());
 
@@ -180,10 +194,14 @@ TEST_CASE("the host looks only now and then, and a repeated solve allocates noth
     const scl::csr_matrix a(ctx, scl::model_problem<double>("poisson2d:60"));
     const scl::vector b(ctx, std::vector(a.rows(), 1.0));
     scl::vector<double> x(ctx, a.rows());
-    std::vector<double> residuals;
-    const auto report = scl::cg(a, b, x, {.progress = [&](std::size_t, double r) { residuals.push_back(r); }});
-    REQUIRE((!residuals.empty() && residuals.size() < report.iterations / 5));
-    CHECK((residuals.back() > 1e-8 && residuals.back() < 1e-6));
+    std::vector<std::pair<std::size_t, double>> looks;
+    const auto report = scl::cg(a, b, x, {.progress = [&](std::size_t done, double residual) {
+                                    looks.emplace_back(done, residual);
+                                }});
+    REQUIRE((!looks.empty() && looks.size() < report.iterations / 5));
+    const auto [done, residual] = looks.back();
+    scl::fill(x, 0);
+    CHECK(std::abs(scl::cg(a, b, x, {.max_iterations = done}).residual / residual - 1) < 1e-3);
 
     const std::size_t allocations = scl::detail::state_of(ctx).pool.allocations();
     scl::fill(x, 0);
@@ -191,7 +209,8 @@ TEST_CASE("the host looks only now and then, and a repeated solve allocates noth
     CHECK(scl::detail::state_of(ctx).pool.allocations() == allocations);
 }
 
-TEST_CASE("Jacobi holds its values until refreshed, and only takes its own pattern", "[solver][small]") {
+TEST_CASE("Jacobi holds its values until refreshed, and only takes its own pattern",
+          "[solver][small]") {
     const scl::context& ctx = test::context();
     scl::csr_matrix a(ctx, sparse<double>({{2, 1}, {0, 2}}));
     scl::jacobi m(a);
@@ -208,7 +227,9 @@ TEST_CASE("Jacobi holds its values until refreshed, and only takes its own patte
     m.refresh(a);
     CHECK(applied() == std::vector{2., 2.});
 
-    const auto refresh = [&](const std::vector<std::vector<double>>& rows) { m.refresh(scl::csr_matrix(ctx, sparse(rows))); };
+    const auto refresh = [&](const std::vector<std::vector<double>>& rows) {
+        m.refresh(scl::csr_matrix(ctx, sparse(rows)));
+    };
     refresh({{8, 1}, {0, 1}});
     CHECK_REFUSED(scl::invalid_argument, "same pattern", refresh({{1, 0}, {1, 1}}));
     CHECK_REFUSED(scl::invalid_argument, "same pattern", refresh({{1, 1}, {1, 0}}));
@@ -234,6 +255,7 @@ TEST_CASE("systems that CG and Jacobi cannot take are refused", "[solver]") {
 TEST_CASE("CG on real matrices takes the steps that Eigen's takes", "[data][solver]") {
     for (const char* name : {"Dubcova1", "bcsstk16", "nos3", "gr_30_30"}) {
         INFO(name);
-        check_like_eigen(test::read_gzipped<double>(test::real_matrix_path(name)), precondition::jacobi, 1e-8);
+        check_like_eigen(test::read_gzipped<double>(test::real_matrix_path(name)),
+                         precondition::jacobi, 1e-8);
     }
 }

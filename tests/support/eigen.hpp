@@ -14,7 +14,8 @@ template <class Value, class Index>
 auto eigen(const scl::host_csr<Value, Index>& a) {
     return Eigen::Map<const Eigen::SparseMatrix<Value, Eigen::RowMajor, Index>>(
         static_cast<Eigen::Index>(a.rows), static_cast<Eigen::Index>(a.cols),
-        static_cast<Eigen::Index>(a.nnz()), a.row_offsets.data(), a.columns.data(), a.values.data());
+        static_cast<Eigen::Index>(a.nnz()), a.row_offsets.data(), a.columns.data(),
+        a.values.data());
 }
 
 template <class Value>

@@ -24,19 +24,22 @@ struct types {
 template <class... Values>
 using with_each_index = std::tuple<types<Values, std::int32_t>..., types<Values, std::int64_t>...>;
 
-using all_values = std::tuple<float, double, complex_float, complex_double, std::int32_t, std::int64_t>;
+using all_values =
+    std::tuple<float, double, complex_float, complex_double, std::int32_t, std::int64_t>;
 using floating_values = std::tuple<float, double, complex_float, complex_double>;
 
 #ifdef SPARSECL_FULL_TESTS
 inline constexpr bool is_full_run = true;
-using sparse_types = with_each_index<float, double, complex_float, complex_double, std::int32_t, std::int64_t>;
+using sparse_types =
+    with_each_index<float, double, complex_float, complex_double, std::int32_t, std::int64_t>;
 using solver_types = with_each_index<float, double, complex_float, complex_double>;
 using dense_product_values = floating_values;
 #else
 // Each kind of arithmetic, each size of value and each index type occurs.
 inline constexpr bool is_full_run = false;
-using sparse_types = std::tuple<types<double, std::int32_t>, types<float, std::int64_t>,
-                                types<complex_double, std::int64_t>, types<std::int32_t, std::int32_t>>;
+using sparse_types =
+    std::tuple<types<double, std::int32_t>, types<float, std::int64_t>,
+               types<complex_double, std::int64_t>, types<std::int32_t, std::int32_t>>;
 using solver_types = std::tuple<types<double, std::int32_t>, types<complex_float, std::int64_t>>;
 using dense_product_values = std::tuple<double, complex_float>;
 #endif
@@ -45,15 +48,19 @@ using dense_product_values = std::tuple<double, complex_float>;
 template <class Value>
 Value number(int real, int imaginary = 0) {
     using part = scl::detail::real_of<Value>;
-    if constexpr (scl::detail::is_complex<Value>) return {static_cast<part>(real), static_cast<part>(imaginary)};
-    else return static_cast<Value>(real);
+    if constexpr (scl::detail::is_complex<Value>)
+        return {static_cast<part>(real), static_cast<part>(imaginary)};
+    else
+        return static_cast<Value>(real);
 }
 
 /// NaN, or for integers a number that would stand out.
 template <class Value>
 Value poison() {
-    if constexpr (std::integral<Value>) return 987654321;
-    else return std::numeric_limits<scl::detail::real_of<Value>>::quiet_NaN();
+    if constexpr (std::integral<Value>)
+        return 987654321;
+    else
+        return std::numeric_limits<scl::detail::real_of<Value>>::quiet_NaN();
 }
 
 class random {

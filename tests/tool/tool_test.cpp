@@ -20,16 +20,20 @@ struct outcome {
 /// A folder with a.mtx, which holds [[4, 1], [1, 3]], to run commands in.
 class workplace : public test::temporary_folder {
 public:
-    workplace() { scl::write_matrix_market(*this / "a.mtx", test::sparse<double>({{4, 1}, {1, 3}})); }
+    workplace() {
+        scl::write_matrix_market(*this / "a.mtx", test::sparse<double>({{4, 1}, {1, 3}}));
+    }
 
     /// The programs come from the examples folder beside the tests' own.
     [[nodiscard]] outcome run(const std::string& command) const {
         const auto programs = test::fs::canonical("/proc/self/exe").parent_path() / "../examples";
         const test::scoped_variable where("TEST_FOLDER", path());
         const test::scoped_variable what("TEST_PROGRAMS", programs);
-        const std::string line = R"(cd "$TEST_FOLDER" && PATH="$TEST_PROGRAMS:$PATH" && ()" + command + ") >out 2>err";
+        const std::string line =
+            R"(cd "$TEST_FOLDER" && PATH="$TEST_PROGRAMS:$PATH" && ()" + command + ") >out 2>err";
         const int status = std::system(line.c_str());
-        return {WEXITSTATUS(status), test::read_text(*this / "out"), test::read_text(*this / "err")};
+        return {WEXITSTATUS(status), test::read_text(*this / "out"),
+                test::read_text(*this / "err")};
     }
 
     template <class Value = double>
@@ -46,7 +50,8 @@ TEST_CASE("the tool lists devices and describes a matrix", "[tool]") {
     check_contains(here.run("sparsecl --help").out, "--max-iterations");
     const outcome info = here.run("sparsecl info poisson2d:2");
     CHECK(info.status == 0);
-    for (const char* part : {"4 x 4, 12 entries", "symmetry: symmetric", "3 to 3", "|### |\n|## #|", "csr product:"})
+    for (const char* part :
+         {"4 x 4, 12 entries", "symmetry: symmetric", "3 to 3", "|### |\n|## #|", "csr product:"})
         check_contains(info.out, part);
     check_contains(here.run("sparsecl info circuit:50").out, "symmetry: unsymmetric\n");
 }
@@ -55,7 +60,8 @@ TEST_CASE("the tool multiplies files, gzipped files and pipes", "[tool]") {
     const workplace here;
     CHECK(here.run("gzip -k a.mtx && sparsecl spmv a.mtx.gz -o x.mtx").status == 0);
     CHECK(here.result() == std::vector{5., 4.});
-    CHECK(here.run("cat a.mtx | sparsecl spmv /dev/stdin x.mtx --type=float --format csr -o x.mtx").status == 0);
+    CHECK(here.run("cat a.mtx | sparsecl spmv /dev/stdin x.mtx --type=float --format csr -o x.mtx")
+              .status == 0);
     CHECK(here.result() == std::vector{24., 17.});
 
     using complex = test::complex_double;
@@ -66,38 +72,42 @@ TEST_CASE("the tool multiplies files, gzipped files and pipes", "[tool]") {
 
 TEST_CASE("the tool solves, and says so when it did not", "[tool]") {
     const workplace here;
-    const outcome solved = here.run("sparsecl solve poisson3d:8 --precond none --tol 1e-10 -o x.mtx");
+    const outcome solved =
+        here.run("sparsecl solve poisson3d:8 --precond none --tol 1e-10 -o x.mtx");
     CHECK((solved.status == 0 && solved.err.empty()));
     check_contains(solved.out, "\nresidual: ");
-    CHECK(test::relative_residual(scl::model_problem<double>("poisson3d:8"), std::vector(512, 1.0), here.result()) < 1e-10);
+    CHECK(test::relative_residual(scl::model_problem<double>("poisson3d:8"), std::vector(512, 1.0),
+                                  here.result()) < 1e-10);
 
     const outcome limited = here.run("sparsecl solve poisson3d:8 --max-iterations 3");
     CHECK(limited.status == 1);
     check_contains(limited.out, "\niterations: 3\n");
     check_contains(limited.err, "--max-iterations");
-    check_contains(here.run("sparsecl solve circuit:50 --max-iterations 3").err, "needs a symmetric");
+    check_contains(here.run("sparsecl solve circuit:50 --max-iterations 3").err,
+                   "needs a symmetric");
     check_contains(here.run("first_solve a.mtx").out, "converged after 2 iterations");
 }
 
 TEST_CASE("an error is one line and exit status 2", "[tool]") {
-    const auto [command, message] = GENERATE(table<std::string, std::string>({
-        {"sparsecl", "name a command"},
-        {"sparsecl invert a.mtx", "unknown command"},
-        {"sparsecl solve", "MATRIX is missing"},
-        {"sparsecl info a.mtx a.mtx", "unexpected argument"},
-        {"sparsecl solve a.mtx --tolerance 1", "unknown option"},
-        {"sparsecl solve a.mtx --tol", "needs a value"},
-        {"sparsecl solve a.mtx --tol nan", "needs a number"},
-        {"sparsecl solve a.mtx --max-iterations -1", "whole number"},
-        {"sparsecl solve a.mtx --precond magic", "choose from jacobi, none"},
-        {"sparsecl solve 'no\nfile.mtx'", "cannot open no file.mtx"},
-        {"sparsecl solve heat:3", "no model problem"},
-        {"sparsecl solve a.mtx a.mtx", "one column or one row"},
-        {"sparsecl spmv a.mtx -o no/x.mtx", "cannot write"},
-        {"gzip <a.mtx | head -c 50 >b.gz; sparsecl info b.gz", "cannot read b.gz"},
-        {"head -3 a.mtx >b.mtx; sparsecl info b.mtx", "b.mtx, line 4"},
-        {"SPARSECL_DEVICE=99 sparsecl solve a.mtx", "no OpenCL device matches"},
-        {"mkdir none; OCL_ICD_VENDORS=$PWD/none OCL_ICD_FILENAMES= sparsecl devices", "Install"}}));
+    const auto [command, message] = GENERATE(table<std::string, std::string>(
+        {{"sparsecl", "name a command"},
+         {"sparsecl invert a.mtx", "unknown command"},
+         {"sparsecl solve", "MATRIX is missing"},
+         {"sparsecl info a.mtx a.mtx", "unexpected argument"},
+         {"sparsecl solve a.mtx --tolerance 1", "unknown option"},
+         {"sparsecl solve a.mtx --tol", "needs a value"},
+         {"sparsecl solve a.mtx --tol nan", "needs a number"},
+         {"sparsecl solve a.mtx --max-iterations -1", "whole number"},
+         {"sparsecl solve a.mtx --precond magic", "choose from jacobi, none"},
+         {"sparsecl solve 'no\nfile.mtx'", "cannot open no file.mtx"},
+         {"sparsecl solve heat:3", "no model problem"},
+         {"sparsecl solve a.mtx a.mtx", "one column or one row"},
+         {"sparsecl spmv a.mtx -o no/x.mtx", "cannot write"},
+         {"gzip <a.mtx | head -c 50 >b.gz; sparsecl info b.gz", "cannot read b.gz"},
+         {"head -3 a.mtx >b.mtx; sparsecl info b.mtx", "b.mtx, line 4"},
+         {"SPARSECL_DEVICE=99 sparsecl solve a.mtx", "no OpenCL device matches"},
+         {"mkdir none; OCL_ICD_VENDORS=$PWD/none OCL_ICD_FILENAMES= sparsecl devices",
+          "Install"}}));
     INFO(command);
     const outcome failed = workplace().run(command);
     CHECK(failed.status == 2);
@@ -109,10 +119,12 @@ TEST_CASE("the tool solves real systems to 1e-8", "[data][tool]") {
     const workplace here;
     for (const char* name : {"Dubcova1", "bcsstk16", "mhd1280b"}) {
         INFO(name);
-        const test::scoped_variable matrix("MATRIX", test::fs::absolute(test::real_matrix_path(name)));
+        const test::scoped_variable matrix("MATRIX",
+                                           test::fs::absolute(test::real_matrix_path(name)));
         CHECK(here.run(R"(sparsecl solve "$MATRIX" -o x.mtx)").status == 0);
         using complex = test::complex_double;
         const auto a = test::read_gzipped<complex>(test::real_matrix_path(name));
-        CHECK(test::relative_residual(a, std::vector<complex>(a.rows, 1), here.result<complex>()) <= 1e-8);
+        CHECK(test::relative_residual(a, std::vector<complex>(a.rows, 1), here.result<complex>()) <=
+              1e-8);
     }
 }

@@ -15,7 +15,8 @@ namespace sparsecl::detail {
 /// Takes the output for `target` in a file beside it, which commit() moves into place.
 class replacement_file {
 public:
-    SPARSECL_NOINLINE explicit replacement_file(const std::filesystem::path& target) : target_(target) {
+    SPARSECL_NOINLINE explicit replacement_file(const std::filesystem::path& target)
+        : target_(target) {
         namespace fs = std::filesystem;
         std::error_code ignored;
         const fs::file_status old = fs::status(target, ignored);

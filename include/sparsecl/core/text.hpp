@@ -31,7 +31,9 @@ public:
     void append_to(std::string& out) const {
         out += words_;
         std::array<char, 20> digits{};
-        if (is_number_) out.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), magnitude_).ptr);
+        if (is_number_)
+            out.append(digits.data(),
+                       std::to_chars(digits.data(), digits.data() + digits.size(), magnitude_).ptr);
     }
 
 private:

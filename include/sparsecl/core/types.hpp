@@ -70,11 +70,10 @@ public:
     /// `number` converted to `type`.
     SPARSECL_NOINLINE static scalar of(type_tag type, double number) {
         const bool wide = type.real_part().bytes == 8;
-        scalar result =
-            type.kind == type_tag::family::integer
-                ? (wide ? scalar(static_cast<std::int64_t>(number))
-                        : scalar(static_cast<std::int32_t>(number)))
-                : (wide ? scalar(number) : scalar(static_cast<float>(number)));
+        scalar result = type.kind == type_tag::family::integer
+                            ? (wide ? scalar(static_cast<std::int64_t>(number))
+                                    : scalar(static_cast<std::int32_t>(number)))
+                            : (wide ? scalar(number) : scalar(static_cast<float>(number)));
         result.size_ = type.bytes; // an imaginary part is the zero bytes that follow
         return result;
     }

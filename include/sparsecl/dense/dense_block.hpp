@@ -14,7 +14,8 @@ struct dense_block {
     std::size_t pitch = 1;
     layout order = layout::row_major;
 
-    static dense_block whole(const buffer& storage, std::size_t rows, std::size_t cols, layout order) {
+    static dense_block whole(const buffer& storage, std::size_t rows, std::size_t cols,
+                             layout order) {
         const std::size_t width = order == layout::row_major ? cols : rows;
         return {storage, 0, rows, cols, std::max<std::size_t>(width, 1), order};
     }
@@ -26,8 +27,8 @@ struct dense_block {
     [[nodiscard]] dense_block part(std::size_t row, std::size_t col, std::size_t part_rows,
                                    std::size_t part_cols) const {
         if (row > rows || part_rows > rows - row || col > cols || part_cols > cols - col)
-            fail<dimension_error>({"a ", part_rows, " x ", part_cols, " view from (", row, ", ", col,
-                                   ") does not fit in a ", rows, " x ", cols, " matrix"});
+            fail<dimension_error>({"a ", part_rows, " x ", part_cols, " view from (", row, ", ",
+                                   col, ") does not fit in a ", rows, " x ", cols, " matrix"});
         const std::size_t skipped = is_row_major() ? row * pitch + col : col * pitch + row;
         return {storage, offset + skipped, part_rows, part_cols, pitch, order};
     }

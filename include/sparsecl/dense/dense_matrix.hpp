@@ -37,7 +37,8 @@ public:
 
     /// In the same order. Waits.
     [[nodiscard]] host_dense<value_type> to_host() const {
-        host_dense<value_type> a{rows(), cols(), std::vector<value_type>(inside_.elements()), order()};
+        host_dense<value_type> a{rows(), cols(), std::vector<value_type>(inside_.elements()),
+                                 order()};
         detail::download(inside_, a.values.data());
         return a;
     }
@@ -89,7 +90,9 @@ public:
     operator dense_view<const Value>() const { return view(); }
     // NOLINTEND(google-explicit-constructor)
 
-    [[nodiscard]] dense_view<Value> view() { return detail::access::wrap<dense_view<Value>>(inside_); }
+    [[nodiscard]] dense_view<Value> view() {
+        return detail::access::wrap<dense_view<Value>>(inside_);
+    }
     [[nodiscard]] dense_view<const Value> view() const {
         return detail::access::wrap<dense_view<const Value>>(inside_);
     }

@@ -44,7 +44,8 @@ inline clblast::Transpose seen_from(const dense_block& result, const dense_block
 // CLBlast refuses empty operands and keeps NaN when a factor is zero, so those cases are ours.
 
 template <class Value>
-void gemv(Value alpha, const dense_block& matrix, const strided& input, Value beta, const strided& y) {
+void gemv(Value alpha, const dense_block& matrix, const strided& input, Value beta,
+          const strided& y) {
     require_product_shape(matrix.rows, matrix.cols, input, y);
     require_clblast_operands(y.owner(), {matrix.extent(), input, y});
     if (alpha == Value{} || matrix.elements() == 0) return scale_range(scalar(beta), y);
@@ -65,7 +66,8 @@ void gemm(Value alpha, const dense_block& left, const dense_block& right, Value 
         fail<dimension_error>({"a ", left.rows, " x ", left.cols, " matrix times a ", right.rows,
                                " x ", right.cols, " one does not give ", c.rows, " x ", c.cols});
     require_clblast_operands(c.storage.owner(), {left.extent(), right.extent(), c.extent()});
-    if (alpha == Value{} || left.cols == 0 || c.elements() == 0) return scale_block(scalar(beta), c);
+    if (alpha == Value{} || left.cols == 0 || c.elements() == 0)
+        return scale_block(scalar(beta), c);
     const dense_block a = apart_from(left, c.extent());
     const dense_block b = apart_from(right, c.extent());
     if (beta == Value{}) scale_block(scalar(beta), c);

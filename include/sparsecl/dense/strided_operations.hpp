@@ -57,8 +57,10 @@ inline void copy_range(const strided& x, const strided& y) {
     copy_disjoint(elementwise_input(x, y), y);
 }
 
-SPARSECL_NOINLINE inline void axpby_range(const scalar& alpha, const strided& x, const scalar& beta, const strided& y) {
-    map(y.owner(), vector_program(y.type()), "axpby", y.size, alpha, elementwise_input(x, y), beta, y);
+SPARSECL_NOINLINE inline void axpby_range(const scalar& alpha, const strided& x, const scalar& beta,
+                                          const strided& y) {
+    map(y.owner(), vector_program(y.type()), "axpby", y.size, alpha, elementwise_input(x, y), beta,
+        y);
 }
 
 inline void scale_range(const scalar& beta, const strided& y) {
@@ -68,11 +70,13 @@ inline void scale_range(const scalar& beta, const strided& y) {
 /// y = d x, element by element.
 inline void multiply_elements(const strided& d, const strided& x, const strided& y) {
     require_alike(d, x);
-    map(y.owner(), vector_program(y.type()), "multiply_elements", y.size, d, elementwise_input(x, y), y);
+    map(y.owner(), vector_program(y.type()), "multiply_elements", y.size, d,
+        elementwise_input(x, y), y);
 }
 
 /// Leaves groups_for(size) partial sums of x . y in a channel.
-SPARSECL_NOINLINE inline void partial_dot(const strided& x, const strided& y, const buffer& partials, cl_uint channel) {
+SPARSECL_NOINLINE inline void partial_dot(const strided& x, const strided& y,
+                                          const buffer& partials, cl_uint channel) {
     require_alike(x, y);
     map(x.owner(), vector_program(x.type()), "inner_product", x.size, x, y, partials, channel);
 }
@@ -128,11 +132,12 @@ inline void upload(const void* from, std::size_t count, const strided& y) {
     if (y.stride != 1) copy_disjoint(packed, y);
 }
 
-inline strided sub_range(const strided& x, std::size_t offset, std::size_t size, std::size_t stride) {
+inline strided sub_range(const strided& x, std::size_t offset, std::size_t size,
+                         std::size_t stride) {
     if (stride == 0) fail<invalid_argument>({"a view's stride must be at least 1"});
     if (offset > x.size || (size != 0 && saturating_product(size - 1, stride) >= x.size - offset))
-        fail<dimension_error>({"a view of ", size, " elements from ", offset, " in steps of ", stride,
-                               " does not fit in ", x.size, " elements"});
+        fail<dimension_error>({"a view of ", size, " elements from ", offset, " in steps of ",
+                               stride, " does not fit in ", x.size, " elements"});
     return {x.storage, x.offset + offset * x.stride, size, size > 1 ? stride * x.stride : 1};
 }
 

@@ -56,7 +56,8 @@ public:
         inside_.set_to_zero();
     }
     vector(const sparsecl::context& ctx, std::span<const Value> values)
-        : inside_(detail::buffer::from_host(ctx, detail::tag_of<Value>, values.size(), values.data())) {}
+        : inside_(detail::buffer::from_host(ctx, detail::tag_of<Value>, values.size(),
+                                            values.data())) {}
     vector(const sparsecl::context& ctx, std::initializer_list<Value> values)
         : vector(ctx, std::span<const Value>(values.begin(), values.size())) {}
 
@@ -77,7 +78,8 @@ public:
     [[nodiscard]] vector_view<Value> view() { return whole<Value>(); }
     [[nodiscard]] vector_view<const Value> view() const { return whole<const Value>(); }
     /// `size` elements: offset, offset + stride, ...
-    [[nodiscard]] vector_view<Value> view(std::size_t offset, std::size_t size, std::size_t stride = 1) {
+    [[nodiscard]] vector_view<Value> view(std::size_t offset, std::size_t size,
+                                          std::size_t stride = 1) {
         return view().view(offset, size, stride);
     }
     [[nodiscard]] vector_view<const Value> view(std::size_t offset, std::size_t size,

@@ -21,7 +21,8 @@ struct csr_storage {
         const context& ctx = pattern.owner();
         buffer result = buffer::scratch(ctx, values.type(), pattern.rows);
         launch(ctx, {{kernels::csr, kernels::csr_diagonal}, values.type(), pattern.index()},
-               "csr_diagonal", groups_for(ctx, pattern.rows), pattern, pattern.columns, values, result);
+               "csr_diagonal", groups_for(ctx, pattern.rows), pattern, pattern.columns, values,
+               result);
         return result;
     }
 
@@ -92,9 +93,10 @@ private:
     friend detail::access;
     explicit csr_matrix(detail::csr_storage storage) : inside_(std::move(storage)) {}
 
-    static detail::csr_storage upload(const sparsecl::context& ctx, std::size_t rows, std::size_t cols,
-                                      std::span<const Index> row_offsets,
-                                      std::span<const Index> columns, std::span<const Value> values) {
+    static detail::csr_storage upload(const sparsecl::context& ctx, std::size_t rows,
+                                      std::size_t cols, std::span<const Index> row_offsets,
+                                      std::span<const Index> columns,
+                                      std::span<const Value> values) {
         using detail::buffer;
         using detail::tag_of;
         return {{rows, cols,

@@ -103,20 +103,24 @@ private:
         groups_ = divide_up(pattern.rows + pattern.nnz(), teams * tile_steps_);
 
         const std::size_t cuts = groups_ * teams + 1;
-        const std::size_t bytes = cuts * 2 * pattern.index().bytes + groups_ * (4 + 2U * value.bytes);
+        const std::size_t bytes =
+            cuts * 2 * pattern.index().bytes + groups_ * (4 + 2U * value.bytes);
         tiling_ = buffer::allocate(pattern.owner(), tag_of<std::int32_t>, bytes / 4);
-        launch(pattern.owner(), completed(product_program(value, true, nullptr), pattern, 1), "plan_tiles",
-               divide_up(cuts, group_size_), pattern, groups_, tiling_);
+        launch(pattern.owner(), completed(product_program(value, true, nullptr), pattern, 1),
+               "plan_tiles", divide_up(cuts, group_size_), pattern, groups_, tiling_);
     }
 
     /// Passes every argument up to the dots. On small matrices the launch is the whole cost and
     /// each buffer adds to it, so no kernel takes one that it does not need.
-    [[nodiscard]] kernel_call start(const csr_pattern& pattern, const buffer& values, const product& operands,
-                      const product_dots* dots, std::size_t batches) const {
+    [[nodiscard]] kernel_call start(const csr_pattern& pattern, const buffer& values,
+                                    const product& operands, const product_dots* dots,
+                                    std::size_t batches) const {
         constexpr std::array names{"csr_runs", "csr_rows", "csr_tiles"};
-        kernel_call call(pattern.owner(),
-                         completed(product_program(values.type(), operands.has_unit_strides(), dots), pattern, batches),
-                         names[static_cast<std::size_t>(shape_)]);
+        kernel_call call(
+            pattern.owner(),
+            completed(product_program(values.type(), operands.has_unit_strides(), dots), pattern,
+                      batches),
+            names[static_cast<std::size_t>(shape_)]);
         call.pass(pattern);
         call.pass(pattern.columns);
         call.pass(values);
@@ -125,7 +129,8 @@ private:
         return call;
     }
 
-    SPARSECL_NOINLINE [[nodiscard]] recipe completed(recipe program, const csr_pattern& pattern, std::size_t batches) const {
+    SPARSECL_NOINLINE [[nodiscard]] recipe completed(recipe program, const csr_pattern& pattern,
+                                                     std::size_t batches) const {
         program.index = pattern.index();
         program.group_size = group_size_;
         program.files[1] = kernels::csr;

@@ -23,7 +23,8 @@ struct product {
     }
 };
 
-/// Asks y = A x for the partial sums of x . y and y . w y, in the first two channels of `partials`.
+/// Asks y = alpha A x for the partial sums of x . y and y . w y, in the first two channels of
+/// `partials`.
 struct product_dots {
     buffer partials;
     /// Empty for w = 1.
@@ -32,7 +33,9 @@ struct product_dots {
 
 /// The start of any SpMV program: its constants 0 to 2 are taken.
 inline recipe product_program(type_tag value, bool unit_strides, const product_dots* dots) {
-    return {{kernels::product}, value, tag_of<std::int64_t>,
+    return {{kernels::product},
+            value,
+            tag_of<std::int64_t>,
             {{{"UNIT_STRIDE", unit_strides},
               {"WITH_DOTS", dots != nullptr},
               {"WITH_WEIGHTS", dots != nullptr && dots->weights.size() != 0}}}};
@@ -42,7 +45,8 @@ inline recipe product_program(type_tag value, bool unit_strides, const product_d
 inline std::size_t dots_in_own_pass(const product& operands, const product_dots& dots) {
     recipe program = product_program(operands.y.type(), operands.has_unit_strides(), &dots);
     program.files[1] = kernels::product_dots;
-    map(operands.y.owner(), program, "product_dots", operands.y.size, operands, dots.partials, dots.weights);
+    map(operands.y.owner(), program, "product_dots", operands.y.size, operands, dots.partials,
+        dots.weights);
     return groups_for(operands.y.owner(), operands.y.size);
 }
 

@@ -64,8 +64,8 @@ SPARSECL_NOINLINE void sort_and_merge_rows(host_csr<Value, Index>& a) {
 
 /// CSR from triplets that lie inside the matrix, by a counting sort on the rows.
 template <class Value, class Index>
-SPARSECL_NOINLINE host_csr<Value, Index> assemble(std::size_t rows, std::size_t cols,
-                                const std::vector<triplet<Value, Index>>& triplets) {
+SPARSECL_NOINLINE host_csr<Value, Index>
+assemble(std::size_t rows, std::size_t cols, const std::vector<triplet<Value, Index>>& triplets) {
     require_index_holds<Index>(triplets.size(), "entries");
     host_csr<Value, Index> a{rows, cols, std::vector<Index>(rows + 1),
                              std::vector<Index>(triplets.size()),

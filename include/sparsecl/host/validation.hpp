@@ -14,8 +14,9 @@ template <index_value Index>
 inline constexpr auto largest_index = static_cast<std::size_t>(std::numeric_limits<Index>::max());
 
 template <index_value Index>
-inline constexpr std::string_view index_limit_advice =
-    sizeof(Index) == 4 ? "32-bit indices hold; use 64-bit indices" : "64-bit indices hold";
+inline constexpr std::string_view
+    index_limit_advice = sizeof(Index) == 4 ? "32-bit indices hold; use 64-bit indices"
+                                            : "64-bit indices hold";
 
 template <index_value Index>
 void require_index_holds(std::size_t count, std::string_view what) {
@@ -31,8 +32,8 @@ constexpr std::size_t saturating_product(std::size_t a, std::size_t b) {
 
 inline void validate_dense(std::size_t rows, std::size_t cols, std::size_t values) {
     if (saturating_product(rows, cols) != values)
-        fail<dimension_error>({"a dense ", rows, " x ", cols, " matrix cannot hold ", values,
-                               " values"});
+        fail<dimension_error>(
+            {"a dense ", rows, " x ", cols, " matrix cannot hold ", values, " values"});
 }
 
 /// Throws unless the arrays are CSR. Returns whether each row's columns also strictly increase.

@@ -54,11 +54,21 @@ inline void check(cl_int status, std::string_view call) {
     if (status != CL_SUCCESS) fail_call(status, call);
 }
 
-inline void release(cl_context object) { clReleaseContext(object); }
-inline void release(cl_command_queue object) { clReleaseCommandQueue(object); }
-inline void release(cl_mem object) { clReleaseMemObject(object); }
-inline void release(cl_program object) { clReleaseProgram(object); }
-inline void release(cl_kernel object) { clReleaseKernel(object); }
+inline void release(cl_context object) {
+    clReleaseContext(object);
+}
+inline void release(cl_command_queue object) {
+    clReleaseCommandQueue(object);
+}
+inline void release(cl_mem object) {
+    clReleaseMemObject(object);
+}
+inline void release(cl_program object) {
+    clReleaseProgram(object);
+}
+inline void release(cl_kernel object) {
+    clReleaseKernel(object);
+}
 
 /// Owns one reference to an OpenCL object.
 template <class Raw>

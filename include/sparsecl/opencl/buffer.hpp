@@ -27,7 +27,8 @@ public:
     static buffer scratch(const context& ctx, type_tag type, std::size_t count) {
         return {ctx, type, count, true};
     }
-    SPARSECL_NOINLINE static buffer from_host(const context& ctx, type_tag type, std::size_t count, const void* data) {
+    SPARSECL_NOINLINE static buffer from_host(const context& ctx, type_tag type, std::size_t count,
+                                              const void* data) {
         buffer result = allocate(ctx, type, count);
         result.write(0, result.bytes(), data);
         return result;
@@ -49,8 +50,8 @@ public:
     }
     SPARSECL_NOINLINE void read(std::size_t offset, std::size_t length, void* to) const {
         if (length == 0) return;
-        check(clEnqueueReadBuffer(owner().queue(), memory(), CL_TRUE, offset, length, to, 0, nullptr,
-                                  nullptr),
+        check(clEnqueueReadBuffer(owner().queue(), memory(), CL_TRUE, offset, length, to, 0,
+                                  nullptr, nullptr),
               "clEnqueueReadBuffer");
     }
 
@@ -87,10 +88,10 @@ private:
             state.require_support(type);
             const std::size_t needed = saturating_product(count, type.bytes);
             if (borrowed)
- loan = state.pool.borrow(needed);
- else
- block = state.pool.allocate(needed);
- memory = (borrowed ? *loan : block).memory.get();
+                loan = state.pool.borrow(needed);
+            else
+                block = state.pool.allocate(needed);
+            memory = (borrowed ? *loan : block).memory.get();
         }
         allocation(const allocation&) = delete;
         allocation& operator=(const allocation&) = delete;
@@ -125,7 +126,9 @@ struct strided {
     std::size_t size = 0;
     std::size_t stride = 1;
 
-    SPARSECL_NOINLINE static strided whole(const buffer& storage) { return {storage, 0, storage.size(), 1}; }
+    SPARSECL_NOINLINE static strided whole(const buffer& storage) {
+        return {storage, 0, storage.size(), 1};
+    }
 
     [[nodiscard]] const context& owner() const { return storage.owner(); }
     [[nodiscard]] type_tag type() const { return storage.type(); }
@@ -136,7 +139,8 @@ struct strided {
     }
     /// Errs towards yes.
     [[nodiscard]] bool may_overlap(const strided& other) const {
-        if (size == 0 || other.size == 0 || storage.memory() != other.storage.memory()) return false;
+        if (size == 0 || other.size == 0 || storage.memory() != other.storage.memory())
+            return false;
         if (stride == other.stride && offset % stride != other.offset % stride) return false;
         return offset <= other.last() && other.offset <= last();
     }

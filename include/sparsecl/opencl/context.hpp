@@ -11,8 +11,8 @@ namespace detail {
 
 struct context_state {
     /// With a null `adopted`, makes an OpenCL context and a queue of its own.
-    SPARSECL_NOINLINE context_state(const device_info& chosen, const device_profile& shapes, disk_cache disk,
-                  cl_command_queue adopted = nullptr)
+    SPARSECL_NOINLINE context_state(const device_info& chosen, const device_profile& shapes,
+                                    disk_cache disk, cl_command_queue adopted = nullptr)
         : device(chosen), profile(shapes), context(context_for(device.id, adopted)),
           queue(queue_for(context.get(), device.id, adopted)),
           programs(context.get(), device, profile, std::move(disk)), pool(context.get(), device) {}
@@ -37,7 +37,8 @@ struct context_state {
 private:
     static handle<cl_context> context_for(cl_device_id device, cl_command_queue adopted) {
         if (adopted == nullptr)
-            return create("clCreateContext", clCreateContext, nullptr, 1U, &device, nullptr, nullptr);
+            return create("clCreateContext", clCreateContext, nullptr, 1U, &device, nullptr,
+                          nullptr);
         auto* theirs = query<cl_context>(clGetCommandQueueInfo, adopted, cl_uint{CL_QUEUE_CONTEXT});
         check(clRetainContext(theirs), "clRetainContext");
         return handle(theirs);
@@ -51,8 +52,8 @@ private:
     }
 };
 
-SPARSECL_NOINLINE inline std::shared_ptr<context_state> open_device(const device_info& device,
-                                                  cl_command_queue adopted = nullptr) {
+SPARSECL_NOINLINE inline std::shared_ptr<context_state>
+open_device(const device_info& device, cl_command_queue adopted = nullptr) {
     return std::make_shared<context_state>(
         device, choose_profile(device, lower_case(environment("SPARSECL_PROFILE"))),
         disk_cache::from_environment(), adopted);
@@ -76,8 +77,7 @@ inline std::shared_ptr<context_state> adopt_queue(cl_command_queue queue) {
 class context {
 public:
     /// The device that SPARSECL_DEVICE names, else the best GPU, else any device.
-    context()
-        : context(detail::select_device(devices(), detail::environment("SPARSECL_DEVICE"))) {}
+    context() : context(detail::select_device(devices(), detail::environment("SPARSECL_DEVICE"))) {}
     /// One of devices().
     explicit context(const device_info& device) : inside_(detail::open_device(device)) {}
     /// Works on the caller's in-order queue, and keeps a reference to it.

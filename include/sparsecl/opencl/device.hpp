@@ -71,7 +71,8 @@ inline const device_info& best_device(std::span<const device_info> all) {
 }
 
 /// `wanted` is empty, an index into `all`, or part of a device's or its platform's name.
-SPARSECL_NOINLINE inline const device_info& select_device(std::span<const device_info> all, std::string_view wanted) {
+SPARSECL_NOINLINE inline const device_info& select_device(std::span<const device_info> all,
+                                                          std::string_view wanted) {
     if (all.empty())
         fail<device_error>({"no OpenCL platform with a device was found. Install your GPU's OpenCL "
                             "driver, or PoCL to run on the CPU (Debian and Ubuntu: "
@@ -108,7 +109,8 @@ SPARSECL_NOINLINE inline std::vector<device_info> devices() {
     if (clGetPlatformIDs(most, platforms.data(), &platform_count) != CL_SUCCESS) return {};
     for (cl_uint p = 0; p < platform_count && p < most && total < most; ++p) {
         cl_uint count = 0;
-        if (clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, most - total, &ids[total], &count) == CL_SUCCESS)
+        if (clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, most - total, &ids[total], &count) ==
+            CL_SUCCESS)
             total += count;
     }
     std::vector<device_info> all(total < most ? total : most);

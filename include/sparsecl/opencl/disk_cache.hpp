@@ -34,7 +34,8 @@ public:
         const std::uintmax_t size = std::filesystem::file_size(path, failure);
         if (failure || size > largest_file) return {};
         std::string content(size, '\0');
-        std::ifstream(path, std::ios::binary).read(content.data(), static_cast<std::streamsize>(size));
+        std::ifstream(path, std::ios::binary)
+            .read(content.data(), static_cast<std::streamsize>(size));
         // If the header has no end, all is taken for the binary and the comparison fails.
         const std::string_view all = content;
         const std::string_view binary = all.substr(all.find('\n', key.size()) + 1);

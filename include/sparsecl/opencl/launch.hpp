@@ -12,7 +12,8 @@ using size_pair = std::array<cl_ulong, 2>;
 class kernel_call {
 public:
     SPARSECL_NOINLINE kernel_call(const context& ctx, const recipe& program, const char* name)
-        : state_(&state_of(ctx)), kernel_(state_->programs.kernel(program, name)), name_(name), group_size_(program.group_size_on(state_->profile)) {}
+        : state_(&state_of(ctx)), kernel_(state_->programs.kernel(program, name)), name_(name),
+          group_size_(program.group_size_on(state_->profile)) {}
 
     SPARSECL_NOINLINE void pass(const buffer& argument) {
         cl_mem memory = argument.memory();
@@ -42,8 +43,8 @@ public:
 
     SPARSECL_NOINLINE void enqueue(std::size_t groups) const {
         const std::size_t global = groups * group_size_;
-        check(clEnqueueNDRangeKernel(state_->queue.get(), kernel_, 1, nullptr, &global, &group_size_, 0,
-                                     nullptr, nullptr),
+        check(clEnqueueNDRangeKernel(state_->queue.get(), kernel_, 1, nullptr, &global,
+                                     &group_size_, 0, nullptr, nullptr),
               name_);
     }
 

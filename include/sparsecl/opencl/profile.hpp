@@ -53,13 +53,14 @@ inline bool has_sub_groups_of(std::size_t lanes, cl_device_id device) {
 }
 
 /// `shapes` is "gpu", "cpu", or empty for the device's own kind.
-SPARSECL_NOINLINE inline device_profile choose_profile(const device_info& device, std::string_view shapes) {
+SPARSECL_NOINLINE inline device_profile choose_profile(const device_info& device,
+                                                       std::string_view shapes) {
     if (!shapes.empty() && shapes != "gpu" && shapes != "cpu")
         fail<invalid_argument>({"SPARSECL_PROFILE must be gpu or cpu, not ", excerpt(shapes)});
-    const std::size_t largest_group = std::bit_floor(std::min<std::size_t>(
-        device_query<std::size_t>(device.id, CL_DEVICE_MAX_WORK_GROUP_SIZE),
-        device_query<cl_ulong>(device.id, CL_DEVICE_LOCAL_MEM_SIZE) /
-            device_profile::local_bytes_per_item));
+    const std::size_t largest_group = std::bit_floor(
+        std::min<std::size_t>(device_query<std::size_t>(device.id, CL_DEVICE_MAX_WORK_GROUP_SIZE),
+                              device_query<cl_ulong>(device.id, CL_DEVICE_LOCAL_MEM_SIZE) /
+                                  device_profile::local_bytes_per_item));
 
     device_profile profile;
     const std::size_t units = std::max<std::size_t>(device.compute_units, 1);
@@ -78,8 +79,8 @@ SPARSECL_NOINLINE inline device_profile choose_profile(const device_info& device
         profile.lanes = profile.group_size = std::min<std::size_t>(largest_group, 64);
     }
     constexpr std::size_t resident_items_per_unit = 2048;
-    profile.max_groups =
-        std::clamp<std::size_t>(units * resident_items_per_unit / profile.group_size, 32, device_profile::most_gpu_groups);
+    profile.max_groups = std::clamp<std::size_t>(
+        units * resident_items_per_unit / profile.group_size, 32, device_profile::most_gpu_groups);
     return profile;
 }
 

@@ -52,8 +52,8 @@ private:
         if (handle<cl_program> stored = from_binary(disk_.load(key))) return stored;
 
         const char* text = source.c_str();
-        auto program =
-            create("clCreateProgramWithSource", clCreateProgramWithSource, context_, 1U, &text, nullptr);
+        auto program = create("clCreateProgramWithSource", clCreateProgramWithSource, context_, 1U,
+                              &text, nullptr);
         if (const cl_int status = build(program.get()); status != CL_SUCCESS)
             fail<build_error>({"a kernel did not build on ", device_->name, " (OpenCL error ",
                                status, "):\n",

@@ -21,7 +21,9 @@ struct recipe {
     /// 0 for the profile's.
     std::size_t group_size = 0;
 
-    [[nodiscard]] std::size_t group_size_on(const device_profile& profile) const { return group_size != 0 ? group_size : profile.group_size; }
+    [[nodiscard]] std::size_t group_size_on(const device_profile& profile) const {
+        return group_size != 0 ? group_size : profile.group_size;
+    }
     bool operator==(const recipe&) const = default;
 };
 
@@ -34,21 +36,23 @@ inline std::string_view opencl_name(type_tag type) {
     }
 }
 
-SPARSECL_COLD inline std::string generate_source(const recipe& program, const device_profile& profile) {
+SPARSECL_COLD inline std::string generate_source(const recipe& program,
+                                                 const device_profile& profile) {
     const bool is_integer = program.value.kind == type_tag::family::integer;
-    std::string source = join(
-        {program.value.needs_fp64() ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" : "",
-         "typedef ", opencl_name(program.value), " value_t;\n",                  //
-         "typedef ", opencl_name(program.value.real_part()), " real_t;\n",       //
-         "typedef ", program.value.bytes == 4 ? "uint" : "ulong", " bits_t;\n", //
-         "typedef u", opencl_name(program.index), " index_t;\n"});
-    const std::array<constant, 7> common{{{"IS_INTEGER", is_integer},
-                              {"IS_COMPLEX", program.value.kind == type_tag::family::complex},
-                              {"LANES_BY_PTX", profile.method == lane_method::ptx},
-                              {"LANES_BY_SUB_GROUPS", profile.method == lane_method::sub_groups},
-                              {"LANES", profile.lanes},
-                              {"GROUP_SIZE", program.group_size_on(profile)},
-                              {"MAX_PARTIALS", profile.max_groups}}};
+    std::string source =
+        join({program.value.needs_fp64() ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" : "",
+              "typedef ", opencl_name(program.value), " value_t;\n",                 //
+              "typedef ", opencl_name(program.value.real_part()), " real_t;\n",      //
+              "typedef ", program.value.bytes == 4 ? "uint" : "ulong", " bits_t;\n", //
+              "typedef u", opencl_name(program.index), " index_t;\n"});
+    const std::array<constant, 7> common{
+        {{"IS_INTEGER", is_integer},
+         {"IS_COMPLEX", program.value.kind == type_tag::family::complex},
+         {"LANES_BY_PTX", profile.method == lane_method::ptx},
+         {"LANES_BY_SUB_GROUPS", profile.method == lane_method::sub_groups},
+         {"LANES", profile.lanes},
+         {"GROUP_SIZE", program.group_size_on(profile)},
+         {"MAX_PARTIALS", profile.max_groups}}};
     for (const constant& c : common) append(source, {"#define ", c.name, " ", c.value, "\n"});
     for (const constant& c : program.constants)
         if (!c.name.empty()) append(source, {"#define ", c.name, " ", c.value, "\n"});

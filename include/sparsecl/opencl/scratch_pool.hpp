@@ -13,7 +13,8 @@ struct memory_block {
     std::size_t bytes = 0;
 };
 
-/// The queue runs in order, so a block can be lent again while its last user's work is still queued.
+/// The queue runs in order, so a block can be lent again while its last user's work is still
+/// queued.
 class scratch_pool {
 public:
     using loan = std::list<memory_block>::iterator;

@@ -5,8 +5,8 @@
 
 namespace sparsecl {
 
-/// y = alpha A x + beta y, enqueued. With beta = 0 the old y is not read, and with alpha = 0 neither
-/// A nor x is. If x overlaps y, it is copied first.
+/// y = alpha A x + beta y, enqueued. With beta = 0 the old y is not read, and with alpha = 0
+/// neither A nor x is. If x overlaps y, it is copied first.
 template <detail::sparse_format A>
 void multiply(detail::value_of<A> alpha, const A& a, const detail::input_like<A>& x,
               detail::value_of<A> beta, const detail::output_like<A>& y) {

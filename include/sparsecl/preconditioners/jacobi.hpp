@@ -39,14 +39,16 @@ private:
         const context& ctx = a.context();
         detail::buffer d = detail::access::inside(a).diagonal();
         const detail::buffer failures = detail::make_partials(ctx, d.type());
-        detail::map(ctx, {{detail::kernels::jacobi}, d.type()}, "invert_elements", d.size(), d, failures);
+        detail::map(ctx, {{detail::kernels::jacobi}, d.type()}, "invert_elements", d.size(), d,
+                    failures);
         if (detail::any_flag(failures, detail::groups_for(ctx, d.size()))) {
             const std::vector<Value> inverses = d.to_host<Value>();
             std::size_t row = 0;
             while (inverses[row] != Value{}) ++row;
-            throw pivot_error(detail::join({"Jacobi cannot divide by the diagonal entry of row ", row,
-                                            " (counted from 0): it is missing, zero or not finite"}),
-                              row);
+            throw pivot_error(
+                detail::join({"Jacobi cannot divide by the diagonal entry of row ", row,
+                              " (counted from 0): it is missing, zero or not finite"}),
+                row);
         }
         return d;
     }

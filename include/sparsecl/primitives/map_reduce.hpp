@@ -24,13 +24,15 @@ inline std::size_t channel_start(const context& ctx, std::size_t number) {
     return number * state_of(ctx).profile.max_groups;
 }
 
-SPARSECL_NOINLINE inline buffer make_partials(const context& ctx, type_tag type, std::size_t channels = 1) {
+SPARSECL_NOINLINE inline buffer make_partials(const context& ctx, type_tag type,
+                                              std::size_t channels = 1) {
     return buffer::scratch(ctx, type, channel_start(ctx, channels));
 }
 
 /// Combines the first `count` partial results of each channel, waits, and stores one value per
 /// channel at `totals`.
-SPARSECL_NOINLINE inline void read_totals(const buffer& partials, std::size_t count, reduction how, void* totals) {
+SPARSECL_NOINLINE inline void read_totals(const buffer& partials, std::size_t count, reduction how,
+                                          void* totals) {
     const context& ctx = partials.owner();
     const std::size_t channels = partials.size() / channel_start(ctx, 1);
     const buffer results = buffer::scratch(ctx, partials.type(), channels);

@@ -15,11 +15,12 @@ cg_progress cg_run(const Storage& a, cg_steps& steps, Precondition& precondition
                    const solve_report& report, const solve_options& options) {
     const double unit = steps.normalise_residual(report.residual * b_norm) / b_norm;
     // Below the precision the recurrence no longer says anything about the true residual.
-    const double goal = std::max(options.tolerance / unit, steps.r.type().needs_fp64() ? 0x1p-53 : 0x1p-24);
+    const double goal =
+        std::max(options.tolerance / unit, steps.r.type().needs_fp64() ? 0x1p-53 : 0x1p-24);
     const std::size_t limit = options.max_iterations - report.iterations;
 
     if (steps.has_own_z()) precondition(steps);
-    steps.begin();
+    steps.begin(a);
     cg_progress progress;
     while (progress.stop == cg_progress::reason::running && progress.iterations < limit) {
         const std::size_t left = limit - progress.iterations;
@@ -31,7 +32,7 @@ cg_progress cg_run(const Storage& a, cg_steps& steps, Precondition& precondition
         }
         progress = steps.look();
         if (options.progress && progress.stop == cg_progress::reason::running)
-            options.progress(report.iterations + progress.iterations,
+            options.progress(report.iterations + progress.iterations - 1,
                              unit * std::exp2(static_cast<double>(progress.log2_residual)));
     }
     return progress;
@@ -40,8 +41,9 @@ cg_progress cg_run(const Storage& a, cg_steps& steps, Precondition& precondition
 /// Rounding lets the recurrence drift from b - A x. So each run ends with the true residual, and
 /// the next starts from it for as long as that helps.
 template <class Storage, class Precondition>
-SPARSECL_NOINLINE solve_report cg_solve(const Storage& a, const strided& b, const strided& x, cg_steps steps,
-                      Precondition precondition, const solve_options& options) {
+SPARSECL_NOINLINE solve_report cg_solve(const Storage& a, const strided& b, const strided& x,
+                                        cg_steps steps, Precondition precondition,
+                                        const solve_options& options) {
     using enum solve_status;
     const double b_norm = euclidean_norm(b);
     if (!std::isfinite(b_norm)) return {not_finite, 0, std::nan("")};
@@ -76,16 +78,18 @@ void require_system(const A& a, const strided& b, const strided& x, const solve_
     require_same_context(a.context(), b.owner());
     require_same_context(a.context(), x.owner());
     if (b.size != a.rows() || x.size != a.rows())
-        fail<dimension_error>({"a system of ", a.rows(), " equations needs b and x of that size, not ",
-                               b.size, " and ", x.size});
+        fail<dimension_error>({"a system of ", a.rows(),
+                               " equations needs b and x of that size, not ", b.size, " and ",
+                               x.size});
     if (!(options.tolerance >= 0)) fail<invalid_argument>({"the tolerance must be 0 or more"});
 }
 
 template <class A>
 solve_report fused_cg(const A& a, const strided& b, const strided& x, const buffer& diagonal,
                       const solve_options& options) {
-    return cg_solve(access::inside(a), apart_from(b, x), x, cg_steps(x, diagonal, false),
-                    [](const cg_steps&) {}, options);
+    return cg_solve(
+        access::inside(a), apart_from(b, x), x, cg_steps(x, diagonal, false),
+        [](const cg_steps&) {}, options);
 }
 
 } // namespace detail

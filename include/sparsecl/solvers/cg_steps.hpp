@@ -29,18 +29,23 @@ public:
     /// Scales r to a norm near 1, so that no inner product depends on the size of b. Returns the
     /// power of two that r is then measured in.
     double normalise_residual(double norm) {
-        const int range = x_.type().needs_fp64() ? 1000 : 120;
-        unit_ = std::ldexp(1.0, std::clamp(std::ilogb(norm), -range, range));
+        unit_ = power_of_two_near(norm);
         scale_range(scalar::of(r.type(), 1 / unit_), r);
         return unit_;
     }
 
     /// p = z, and the sums that the first step needs.
-    void begin() const {
+    template <class Storage>
+    void begin(const Storage& a) {
         if (diagonal_.size() != 0)
             multiply_elements(strided::whole(diagonal_), r, p);
         else
             copy_disjoint(z, p);
+        if (diagonal_.size() == 0 && !has_own_z()) {
+            // Nothing else keeps q . q in range if A is very large or very small.
+            a.multiply({scalar::of(p.type(), 1), p, scalar::of(p.type(), 0), q});
+            matrix_scale_ = 1 / power_of_two_near(euclidean_norm(q));
+        }
         sums_.set_to_zero();
         partial_dot(r, p, sums_, channel(r_dot_z));
         partial_dot(r, r, sums_, channel(r_dot_r));
@@ -51,10 +56,12 @@ public:
     template <class Storage>
     void advance(const Storage& a, double goal) {
         const type_tag real = x_.type().real_part();
-        const std::size_t count = a.multiply(
-            {scalar::of(p.type(), 1), p, scalar::of(p.type(), 0), q}, {sums_, diagonal_});
+        const std::size_t count =
+            a.multiply({scalar::of(p.type(), matrix_scale_), p, scalar::of(p.type(), 0), q},
+                       {sums_, diagonal_});
         map(x_.owner(), program_, "cg_step", x_.size, sums_, side_, static_cast<cl_uint>(count),
-            scalar::of(real, goal), scalar::of(real, unit_), q.storage, diagonal_, r.storage, p.storage, x_);
+            scalar::of(real, goal), scalar::of(real, unit_ * matrix_scale_), q.storage, diagonal_,
+            r.storage, p.storage, x_);
         side_ = 1 - side_;
     }
 
@@ -67,7 +74,8 @@ public:
     /// Waits.
     [[nodiscard]] cg_progress look() const {
         cg_progress progress;
-        sums_.read(channel_start(x_.owner(), channel(state)) * x_.type().bytes, sizeof(progress), &progress);
+        sums_.read(channel_start(x_.owner(), channel(state)) * x_.type().bytes, sizeof(progress),
+                   &progress);
         return progress;
     }
 
@@ -84,13 +92,22 @@ private:
     static constexpr cl_uint sides = 2;
     enum side_channel : cl_uint { r_dot_z, r_dot_r, old_q_dot_p, state, side_channels };
 
-    [[nodiscard]] cl_uint channel(side_channel which) const { return sides + side_ * side_channels + which; }
+    [[nodiscard]] cl_uint channel(side_channel which) const {
+        return sides + side_ * side_channels + which;
+    }
+
+    /// Scaling by it is exact, and both it and its inverse fit in the value type.
+    [[nodiscard]] double power_of_two_near(double norm) const {
+        const int range = x_.type().needs_fp64() ? 1000 : 120;
+        return std::ldexp(1.0, std::clamp(std::ilogb(norm), -range, range));
+    }
 
     strided x_;
     buffer diagonal_;
     buffer sums_;
     recipe program_;
     double unit_ = 1;
+    double matrix_scale_ = 1;
     cl_uint side_ = 0;
 };
 

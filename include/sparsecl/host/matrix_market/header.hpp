@@ -25,7 +25,7 @@ struct header {
 
 /// The position of the banner's next word among `names`.
 SPARSECL_NOINLINE inline std::size_t take_keyword(line_reader& in, std::string_view what,
-                                std::initializer_list<std::string_view> names) {
+                                                  std::initializer_list<std::string_view> names) {
     const std::string word = lower_case(in.word());
     std::string choices;
     std::size_t position = 0;
@@ -40,8 +40,10 @@ SPARSECL_NOINLINE inline std::size_t take_keyword(line_reader& in, std::string_v
 inline void read_banner(line_reader& in, header& h) {
     if (!in.find_word()) in.refuse_line(1, {"the input is empty"});
     const std::string_view first = in.word();
-    if (const std::string word = lower_case(first); word != "%%matrixmarket" && word != "%matrixmarket")
-        in.refuse({"expected %%MatrixMarket in uncompressed ASCII or UTF-8 text, not ", excerpt(first)});
+    if (const std::string word = lower_case(first);
+        word != "%%matrixmarket" && word != "%matrixmarket")
+        in.refuse(
+            {"expected %%MatrixMarket in uncompressed ASCII or UTF-8 text, not ", excerpt(first)});
     h.is_vector = take_keyword(in, "object", {"matrix", "vector"}) == 1;
     h.is_array = take_keyword(in, "format", {"coordinate", "array"}) == 1;
     // Position 4, "double", is another name for position 0.
@@ -51,9 +53,11 @@ inline void read_banner(line_reader& in, header& h) {
         take_keyword(in, "symmetry", {"general", "symmetric", "skew-symmetric", "hermitian"}));
     in.end_line("the banner");
 
-    if (h.is_vector && h.mirror != symmetry::general) in.refuse({"a vector's symmetry must be general"});
+    if (h.is_vector && h.mirror != symmetry::general)
+        in.refuse({"a vector's symmetry must be general"});
     if (h.values == field::pattern && h.is_array) in.refuse({"an array cannot be a pattern"});
-    if (h.values == field::pattern && (h.mirror == symmetry::skew || h.mirror == symmetry::hermitian))
+    if (h.values == field::pattern &&
+        (h.mirror == symmetry::skew || h.mirror == symmetry::hermitian))
         in.refuse({"a pattern can only be general or symmetric"});
 }
 
@@ -85,7 +89,9 @@ SPARSECL_NOINLINE inline header read_header(line_reader& in) {
     read_sizes(in, h);
     if (const auto bytes = in.bytes_left()) {
         const std::size_t indices = h.is_array ? 0 : h.is_vector ? 1 : 2;
-        const std::size_t numbers = h.values == field::pattern ? 0 : h.values == field::complex ? 2 : 1;
+        const std::size_t numbers = h.values == field::pattern   ? 0
+                                    : h.values == field::complex ? 2
+                                                                 : 1;
         // Each word takes a character and a separator. Small files are simply read, which finds
         // the very line that is wrong.
         h.is_backed = h.entries <= *bytes / (2 * (indices + numbers));

@@ -36,10 +36,12 @@ public:
     line_reader& operator=(const line_reader&) = delete;
     ~line_reader() = default;
 
-    [[noreturn]] SPARSECL_NOINLINE void refuse(text_pieces cause) const { refuse_line(line_, cause); }
+    [[noreturn]] SPARSECL_NOINLINE void refuse(text_pieces cause) const {
+        refuse_line(line_, cause);
+    }
     [[noreturn]] SPARSECL_NOINLINE void refuse_line(std::size_t line, text_pieces cause) const {
-        throw parse_error(join({name_, name_.empty() ? "" : ", ", "line ", line, ": ", join(cause)}),
-                          line);
+        throw parse_error(
+            join({name_, name_.empty() ? "" : ", ", "line ", line, ": ", join(cause)}), line);
     }
 
     [[nodiscard]] std::size_t line() const { return line_; }
@@ -120,10 +122,11 @@ private:
     /// Goes to the stream's buffer, so that the stream's flags and exception mask play no part.
     std::size_t read(char* to, std::size_t count) {
         try {
-            return static_cast<std::size_t>(source_->sgetn(to, static_cast<std::streamsize>(count)));
+            return static_cast<std::size_t>(
+                source_->sgetn(to, static_cast<std::streamsize>(count)));
         } catch (const std::ios::failure& failure) {
-            fail<io_error>({"cannot read ", name_.empty() ? "the stream" : std::string_view(name_), ": ",
-                            failure.code().message()});
+            fail<io_error>({"cannot read ", name_.empty() ? "the stream" : std::string_view(name_),
+                            ": ", failure.code().message()});
         }
     }
 

@@ -11,7 +11,8 @@ namespace sparsecl::detail::matrix_market {
 /// Reads the header on construction. Then one of the read functions takes the rest.
 class reader {
 public:
-    reader(std::istream& in, std::string name) : in_(in, std::move(name)), header_(read_header(in_)) {}
+    reader(std::istream& in, std::string name)
+        : in_(in, std::move(name)), header_(read_header(in_)) {}
 
     [[nodiscard]] bool is_complex() const { return header_.values == field::complex; }
 
@@ -21,7 +22,8 @@ public:
         if (largest > largest_index<Index>)
             in_.refuse({"the size ", largest, " is more than ", index_limit_advice<Index>});
         require_entries_for(header_.rows, "rows");
-        return guarded([&] { return assemble(header_.rows, header_.cols, read_triplets<Value, Index>()); });
+        return guarded(
+            [&] { return assemble(header_.rows, header_.cols, read_triplets<Value, Index>()); });
     }
 
     /// Column-major, as the file is.
@@ -48,7 +50,8 @@ public:
     template <class Value>
     std::vector<Value> read_vector() {
         if (header_.rows != 1 && header_.cols != 1)
-            in_.refuse({"a vector has one column or one row, not ", header_.rows, " x ", header_.cols});
+            in_.refuse(
+                {"a vector has one column or one row, not ", header_.rows, " x ", header_.cols});
         return read_dense<Value>().values;
     }
 
@@ -58,8 +61,9 @@ private:
         constexpr std::size_t always_allowed = 100'000'000;
         constexpr std::size_t per_entry = 16;
         if (count > always_allowed && (count - always_allowed) / per_entry > header_.entries)
-            in_.refuse({count, " ", what, " are too many for ", header_.entries, " entries; the limit is ",
-                        always_allowed, " plus ", per_entry, " for each entry"});
+            in_.refuse({count, " ", what, " are too many for ", header_.entries,
+                        " entries; the limit is ", always_allowed, " plus ", per_entry,
+                        " for each entry"});
     }
 
     template <class Read>
@@ -101,7 +105,9 @@ private:
 
     /// Where an array's column j starts: only the lower triangle is stored under a symmetry.
     [[nodiscard]] std::size_t first_row_of(std::size_t j) const {
-        return header_.mirror == symmetry::general ? 0 : header_.mirror == symmetry::skew ? j + 1 : j;
+        return header_.mirror == symmetry::general ? 0
+               : header_.mirror == symmetry::skew  ? j + 1
+                                                   : j;
     }
 
     /// Every entry, with its mirror image right after it.
@@ -129,7 +135,8 @@ private:
             triplets.push_back({static_cast<Index>(i), static_cast<Index>(j), value});
             if (!has_mirror || i == j) continue;
             triplets.push_back({static_cast<Index>(j), static_cast<Index>(i), mirrored(value)});
-            if (std::size_t& line = first_line_in_triangle[i < j ? 1 : 0]; line == 0) line = in_.line();
+            if (std::size_t& line = first_line_in_triangle[i < j ? 1 : 0]; line == 0)
+                line = in_.line();
         }
         if (in_.find_data())
             in_.refuse({"there is more than the ", header_.entries, " entries that line ",
@@ -139,9 +146,11 @@ private:
         return triplets;
     }
 
-    /// Under a symmetry, a file that gives both (i, j) and (j, i) may mean their sum or one of them.
+    /// Under a symmetry, a file that gives both (i, j) and (j, i) may mean their sum or one of
+    /// them.
     template <class Value, class Index>
-    SPARSECL_COLD void refuse_mirrored_pairs(const std::vector<triplet<Value, Index>>& triplets, std::size_t line) const {
+    SPARSECL_COLD void refuse_mirrored_pairs(const std::vector<triplet<Value, Index>>& triplets,
+                                             std::size_t line) const {
         std::vector<triplet<Value, Index>> given;
         for (std::size_t k = 0; k < triplets.size(); ++k)
             if (triplets[k].row != triplets[k].column) {
@@ -153,9 +162,11 @@ private:
         const Index* const offsets = a.row_offsets.data();
         for (const auto& [i, j, zero] : given)
             if (std::binary_search(columns + offsets[j], columns + offsets[j + 1], i))
-                in_.refuse_line(line, {"the banner has a symmetry, yet both triangles are given from here "
-                                       "on, with (", i + 1, ", ", j + 1, ") and (", j + 1, ", ", i + 1,
-                                       "); keep one triangle, or say general"});
+                in_.refuse_line(
+                    line, {"the banner has a symmetry, yet both triangles are given from here "
+                           "on, with (",
+                           i + 1, ", ", j + 1, ") and (", j + 1, ", ", i + 1,
+                           "); keep one triangle, or say general"});
     }
 
     line_reader in_;

@@ -37,7 +37,8 @@ private:
     template <class Number>
     void put(Number number) {
         std::array<char, 32> digits{};
-        text_.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr);
+        text_.append(digits.data(),
+                     std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr);
         text_ += ' ';
     }
     template <class Real>

@@ -24,7 +24,8 @@ host_csr<Value, Index> circuit_pattern(std::size_t n, std::uint64_t seed) {
         const std::size_t first = i - std::min(i, nearness);
         const std::size_t end = std::min(n, i + nearness + 1);
         builder.add(i);
-        for (std::size_t k = 0; k < near_entries; ++k) builder.add(first + random.below(end - first));
+        for (std::size_t k = 0; k < near_entries; ++k)
+            builder.add(first + random.below(end - first));
         builder.add(random.below(n));
         builder.add(rail_of(i));
         if (i % spacing == 0)
@@ -57,7 +58,8 @@ host_csr<Value, Index> rmat_pattern(std::size_t scale, std::uint64_t seed) {
         std::size_t to = 0;
         for (std::size_t level = 0; level < scale; ++level) {
             const double u = random.uniform();
-            const auto quadrant = std::size_t{u >= 0.57} + std::size_t{u >= 0.76} + std::size_t{u >= 0.95};
+            const auto quadrant =
+                std::size_t{u >= 0.57} + std::size_t{u >= 0.76} + std::size_t{u >= 0.95};
             from = 2 * from + quadrant / 2;
             to = 2 * to + quadrant % 2;
         }

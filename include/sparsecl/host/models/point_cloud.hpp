@@ -40,8 +40,7 @@ struct point {
 
 /// A template only so that programs that do not use it do not compile its sort.
 template <class Point = point>
-std::vector<Point> points_in_morton_order(std::size_t n, unsigned dimensions,
-                                                 std::uint64_t seed) {
+std::vector<Point> points_in_morton_order(std::size_t n, unsigned dimensions, std::uint64_t seed) {
     random_stream random(seed);
     std::vector<typename Point::code> codes(n);
     for (auto& code : codes) code = random.bits() >> (64 - point::bits * dimensions);

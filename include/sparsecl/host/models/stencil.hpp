@@ -7,9 +7,9 @@ namespace sparsecl::detail::models {
 
 struct stencil {
     int dimensions = 3;
-    bool corners = true;       // the whole box around a node, or only its axes
-    std::size_t unknowns = 1;  // to a node, coupled in dense blocks
-    double share_kept = 1.0;   // of the couplings between two nodes
+    bool corners = true;      // the whole box around a node, or only its axes
+    std::size_t unknowns = 1; // to a node, coupled in dense blocks
+    double share_kept = 1.0;  // of the couplings between two nodes
 };
 
 /// The nodes coupled to `node` in a grid of `side` nodes an edge, itself included, in order.
@@ -39,7 +39,8 @@ host_csr<Value, Index> stencil_pattern(const stencil& shape, std::size_t side, s
     }
     const std::size_t rows = saturating_product(nodes, shape.unknowns);
     require_index_holds<Index>(rows, "rows");
-    if (!shape.corners) couplings = saturating_product(nodes / side, side + 2 * dimensions * (side - 1));
+    if (!shape.corners)
+        couplings = saturating_product(nodes / side, side + 2 * dimensions * (side - 1));
     if (shape.share_kept < 1)
         couplings = nodes + static_cast<std::size_t>(static_cast<double>(couplings - nodes) *
                                                      shape.share_kept);
