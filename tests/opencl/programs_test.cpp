@@ -72,7 +72,8 @@ TEST_CASE("a failed build throws with its log", "[opencl]") {
     const std::string log =
         test::message_of<scl::build_error>([&] { launch(test::context(), broken, "k", 1); });
     test::check_contains(log, "undeclared_name");
-    test::check_contains(log, "mine.cl");
+    // NVIDIA's compiler ignores #line.
+    if (!test::contains(log, "<kernel>")) test::check_contains(log, "mine.cl");
 }
 
 TEST_CASE("lanes shuffle, vote and sum within their team", "[device][small]") {

@@ -9,7 +9,7 @@
 
 using test::eigen;
 using lengths = std::vector<std::size_t>;
-using kernel = scl::detail::csr_spmv_plan::kernel;
+using kernel = scl::detail::csr_spmv_plan::shape;
 
 namespace {
 
