@@ -77,10 +77,8 @@ int info(inputs& given) {
     std::cout << "symmetry: " << symmetry_of(host) << '\n';
     print_row_lengths(std::cout, host);
     print_spy_plot(std::cout, host);
-    scl::vector<Value> x(ctx, a.cols());
     scl::vector<Value> y(ctx, a.rows());
-    scl::fill(x, 1);
-    print_product_time(a, x, y);
+    print_product_time(a, given.vector<Value>(ctx, a.cols()), y);
     return 0;
 }
 
@@ -89,7 +87,7 @@ int spmv(inputs& given, const arguments& args) {
     const std::string format = args.choice("--format", {"csr"});
     const scl::context ctx;
     const scl::csr_matrix a(ctx, given.matrix<Value>());
-    const scl::vector<Value> x(ctx, given.vector<Value>(a.cols()));
+    const auto x = given.vector<Value>(ctx, a.cols());
     scl::vector<Value> y(ctx, a.rows());
     print_heading(a, given);
     std::cout << "format: " << format << '\n';
@@ -122,7 +120,7 @@ int solve(inputs& given, const arguments& args) {
 
     const scl::context ctx;
     const scl::csr_matrix a(ctx, given.matrix<Value>());
-    const scl::vector<Value> b(ctx, given.vector<Value>(a.rows()));
+    const auto b = given.vector<Value>(ctx, a.rows());
     scl::vector<Value> x(ctx, a.cols());
     print_heading(a, given);
     std::cout << "solver: " << solver << ", preconditioner " << preconditioner << '\n';

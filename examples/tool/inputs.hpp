@@ -4,8 +4,7 @@
 #include "arguments.hpp"
 #include "gzip_stream.hpp"
 
-#include <sparsecl/host/matrix_market.hpp>
-#include <sparsecl/host/model_problems.hpp>
+#include <sparsecl/sparsecl.hpp>
 
 namespace tool {
 
@@ -51,12 +50,16 @@ public:
 
     /// Ones, unless a file was named.
     template <class Value>
-    std::vector<Value> vector(std::size_t size) {
-        if (!vector_) return std::vector<Value>(size, 1);
-        std::vector<Value> values = vector_->reader.read_vector<Value>();
+    sparsecl::vector<Value> vector(const sparsecl::context& ctx, std::size_t size) {
+        if (!vector_) {
+            sparsecl::vector<Value> ones(ctx, size);
+            sparsecl::fill(ones, 1);
+            return ones;
+        }
+        const std::vector<Value> values = vector_->reader.read_vector<Value>();
         if (values.size() != size)
             refuse({"the vector has ", values.size(), " elements, but the matrix needs ", size});
-        return values;
+        return {ctx, values};
     }
 
 private:

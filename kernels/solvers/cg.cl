@@ -58,7 +58,7 @@ KERNEL void cg_step(ulong n, global value_t* sums, uint side, uint product_count
 #endif
 
     if (state.stop == RUNNING) {
-        state.log2_residual = log2((float)r_dot_r) / 2;
+        if (get_global_id(0) == 0) state.log2_residual = log2(r_dot_r) / 2;
         state.stop = max(check_sign(rho, state.rho), check_sign(curvature, state.curvature));
         if (state.stop == RUNNING && !isfinite(alpha)) state.stop = BREAKDOWN;
         if (r_dot_r <= goal * goal) state.stop = SMALL_ENOUGH;

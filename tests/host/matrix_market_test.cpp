@@ -77,7 +77,7 @@ TEST_CASE("files as people save and type them give the same matrix", "[host]") {
                  "\n  " + real_banner + "\n\t2\t3\t2\t\n\n  1\t3  1.5 \n \n2 1 -20.\n\n\n",
                  real_banner + "+2 +3 +2\n+1 +3 +1.5\n02 01 -.2e+2\n",
                  real_banner + "2 3 2\n1 3 1.5D+00\n2 1 -0.2d2\n",
-                 real_banner + "2 3 2 % sizes\n% between\n2 1 -20 % last\n1 3 1.5\n% end",
+                 real_banner + "2 3 2 % sizes\n% between\n2 1 -20 % last\n1 3 15d-1%first\n% end",
                  real_banner + "2 3 3\n1 3 1\n2 1 -20\n1 3 0.5\n",
                  "%%MatrixMarket matrix array real general\n2 3\n0\n-20\n0\n0\n1.5\n0\n");
     INFO(text);
@@ -197,6 +197,14 @@ TEST_CASE("writing ignores the locale, and dense matrices go out by columns", "[
     CHECK((back(0, 0) == 1234.5 && back(0, 1) == 2 && back(1, 0) == 3));
 }
 
+TEST_CASE("writing through a link keeps the link", "[host]") {
+    const test::temporary_folder folder;
+    test::write_text(folder / "a.mtx", "earlier");
+    test::fs::create_symlink("a.mtx", folder / "link");
+    scl::write_matrix_market(folder / "link", std::vector{2.0});
+    CHECK(scl::read_matrix_market_vector<double>(folder / "a.mtx") == std::vector{2.0});
+}
+
 TEST_CASE("a failed write is an error and leaves the earlier file whole", "[host]") {
     const test::temporary_folder folder;
     test::write_text(folder / "a.mtx", "earlier");
@@ -207,6 +215,9 @@ TEST_CASE("a failed write is an error and leaves the earlier file whole", "[host
     CHECK(std::distance(test::fs::directory_iterator(folder.path()), {}) == 1);
     CHECK_REFUSED(scl::io_error, "cannot write",
                   scl::write_matrix_market(folder / "no" / "x.mtx", std::vector{1.0}));
+    std::ofstream unopened;
+    unopened.exceptions(std::ios::badbit);
+    CHECK_REFUSED(scl::io_error, "stream", scl::write_matrix_market(unopened, std::vector{1.0}));
     std::ostream closed(nullptr);
     CHECK_REFUSED(scl::io_error, "stream", scl::write_matrix_market(closed, std::vector{1.0}));
 }

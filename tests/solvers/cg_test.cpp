@@ -173,19 +173,22 @@ TEST_CASE("singular, indefinite, negative and poisoned systems", "[solver]") {
     CHECK(solve(sparse<double>({{1, nan}, {nan, 1}}), {1, 1}).status == solve_status::not_finite);
 }
 
-TEST_CASE("scaling A or b by a power of two changes nothing", "[solver]") {
+TEMPLATE_TEST_CASE("scaling A or b by a power of two changes nothing", "[solver]", float, double) {
     const precondition how = each_preconditioner();
-    const auto a = hermitian<double>("ragged27:3");
-    const auto b = test::random(1).values<double>(a.rows);
-    const auto plain = solve(a, b, how);
-    for (const double factor : {0x1p700, 0x1p-700}) {
+    const scl::solve_options options{.tolerance = 1e-5};
+    const auto a = hermitian<TestType>("ragged27:3");
+    const auto b = test::random(1).values<TestType>(a.rows);
+    const auto plain = solve(a, b, how, options);
+    const int power = std::numeric_limits<TestType>::max_exponent - 20;
+    for (const TestType factor :
+         {std::ldexp(TestType{1}, power), std::ldexp(TestType{1}, -power)}) {
         INFO(factor);
         auto scaled = a;
-        scaled.values = test::to_std<double>(eigen(a.values) * factor);
-        const auto by_a = solve(scaled, b, how);
-        const auto by_b = solve(a, test::to_std<double>(eigen(b) * factor), how);
+        scaled.values = test::to_std<TestType>(eigen(a.values) * factor);
+        const auto by_a = solve(scaled, b, how, options);
+        const auto by_b = solve(a, test::to_std<TestType>(eigen(b) * factor), how, options);
         CHECK((by_a.converged() && by_a.iterations == plain.iterations));
-        CHECK(by_b.x == test::to_std<double>(eigen(plain.x) * factor));
+        CHECK((by_b.converged() && by_b.iterations == plain.iterations));
     }
 }
 

@@ -19,10 +19,12 @@ public:
         : target_(target) {
         namespace fs = std::filesystem;
         std::error_code ignored;
-        const fs::file_status old = fs::status(target, ignored);
-        if (fs::is_regular_file(old)) target_ = fs::canonical(target, ignored); // keep links
-        // A pipe or a device cannot be replaced, only written to.
-        if (fs::is_regular_file(old) || !fs::exists(fs::symlink_status(target, ignored))) {
+        const fs::file_status old = fs::symlink_status(target, ignored);
+        // Renaming would get past a file's write protection.
+        if (fs::is_regular_file(old) && !std::ofstream(target, std::ios::app))
+            refuse(std::strerror(errno));
+        // A link, a pipe or a device is written to, not replaced.
+        if (fs::is_regular_file(old) || !fs::exists(old)) {
             draft_ = target_;
             draft_ += join({".", std::chrono::steady_clock::now().time_since_epoch().count(), "-",
                             reinterpret_cast<std::uintptr_t>(this), ".part"});

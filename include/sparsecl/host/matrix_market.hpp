@@ -62,8 +62,12 @@ std::vector<Value> read_matrix_market_vector(const std::filesystem::path& path) 
 /// Writes a host_csr as coordinates, and a host_dense or a std::vector as an array.
 template <detail::matrix_market::writable Object>
 void write_matrix_market(std::ostream& out, const Object& object) {
-    detail::matrix_market::write(out, object);
-    if (!out) detail::fail<io_error>({"cannot write to the stream"});
+    try {
+        detail::matrix_market::write(out, object);
+        if (out) return;
+    } catch (const std::ios::failure&) { // thrown if the stream's exception mask asks for it
+    }
+    detail::fail<io_error>({"cannot write to the stream"});
 }
 /// An earlier file is replaced only once the new one is complete.
 template <detail::matrix_market::writable Object>

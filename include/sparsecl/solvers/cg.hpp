@@ -13,14 +13,14 @@ namespace detail {
 template <class Storage, class Precondition>
 cg_progress cg_run(const Storage& a, cg_steps& steps, Precondition& precondition, double b_norm,
                    const solve_report& report, const solve_options& options) {
-    const double unit = steps.normalise_residual(report.residual * b_norm) / b_norm;
+    steps.begin(a, report.residual * b_norm, precondition);
+    const double unit = steps.unit() / b_norm;
+    // A restart aims lower, to leave room for the drift that made it necessary.
+    const double aim = report.iterations == 0 ? options.tolerance : options.tolerance / 4;
     // Below the precision the recurrence no longer says anything about the true residual.
-    const double goal =
-        std::max(options.tolerance / unit, steps.r.type().needs_fp64() ? 0x1p-53 : 0x1p-24);
+    const double goal = std::max(aim / unit, steps.r.type().needs_fp64() ? 0x1p-53 : 0x1p-24);
     const std::size_t limit = options.max_iterations - report.iterations;
 
-    if (steps.has_own_z()) precondition(steps);
-    steps.begin(a);
     cg_progress progress;
     while (progress.stop == cg_progress::reason::running && progress.iterations < limit) {
         const std::size_t left = limit - progress.iterations;

@@ -26,25 +26,25 @@ public:
                    {},
                    {{{"DIAGONAL", diagonal_.size() != 0}, {"OWN_Z", own_z}}}} {}
 
-    /// Scales r to a norm near 1, so that no inner product depends on the size of b. Returns the
-    /// power of two that r is then measured in.
-    double normalise_residual(double norm) {
+    /// Starts from the residual in r, whose norm is given: p = z, and the sums for the first step.
+    /// Scales r and A by powers of two, so that inner products stay in range whatever their sizes.
+    template <class Storage, class Precondition>
+    void begin(const Storage& a, double norm, Precondition& precondition) {
         unit_ = power_of_two_near(norm);
         scale_range(scalar::of(r.type(), 1 / unit_), r);
-        return unit_;
-    }
-
-    /// p = z, and the sums that the first step needs.
-    template <class Storage>
-    void begin(const Storage& a) {
+        if (has_own_z()) precondition(*this);
         if (diagonal_.size() != 0)
             multiply_elements(strided::whole(diagonal_), r, p);
         else
             copy_disjoint(z, p);
-        if (diagonal_.size() == 0 && !has_own_z()) {
-            // Nothing else keeps q . q in range if A is very large or very small.
+
+        if (diagonal_.size() == 0 && !has_own_z()) { // q . q comes near 1
             a.multiply({scalar::of(p.type(), 1), p, scalar::of(p.type(), 0), q});
             matrix_scale_ = 1 / power_of_two_near(euclidean_norm(q));
+        } else { // r . r and r . z come to lie equally far from 1
+            shift_ = power_of_two_near(std::sqrt(std::sqrt(euclidean_norm(p))));
+            for (const strided* vector : {&r, &p})
+                scale_range(scalar::of(r.type(), 1 / shift_), *vector);
         }
         sums_.set_to_zero();
         partial_dot(r, p, sums_, channel(r_dot_z));
@@ -60,8 +60,8 @@ public:
             a.multiply({scalar::of(p.type(), matrix_scale_), p, scalar::of(p.type(), 0), q},
                        {sums_, diagonal_});
         map(x_.owner(), program_, "cg_step", x_.size, sums_, side_, static_cast<cl_uint>(count),
-            scalar::of(real, goal), scalar::of(real, unit_ * matrix_scale_), q.storage, diagonal_,
-            r.storage, p.storage, x_);
+            scalar::of(real, goal / shift_), scalar::of(real, unit_ * matrix_scale_ * shift_),
+            q.storage, diagonal_, r.storage, p.storage, x_);
         side_ = 1 - side_;
     }
 
@@ -76,9 +76,12 @@ public:
         cg_progress progress;
         sums_.read(channel_start(x_.owner(), channel(state)) * x_.type().bytes, sizeof(progress),
                    &progress);
+        progress.log2_residual += static_cast<float>(std::ilogb(shift_));
         return progress;
     }
 
+    /// A power of two near the norm that the run began with. Goals and progress are measured in it.
+    [[nodiscard]] double unit() const { return unit_; }
     [[nodiscard]] bool has_own_z() const { return !z.is_same_as(r); }
 
     const strided r;
@@ -99,6 +102,7 @@ private:
     /// Scaling by it is exact, and both it and its inverse fit in the value type.
     [[nodiscard]] double power_of_two_near(double norm) const {
         const int range = x_.type().needs_fp64() ? 1000 : 120;
+        if (norm == 0 || !std::isfinite(norm)) return 1;
         return std::ldexp(1.0, std::clamp(std::ilogb(norm), -range, range));
     }
 
@@ -107,6 +111,7 @@ private:
     buffer sums_;
     recipe program_;
     double unit_ = 1;
+    double shift_ = 1;
     double matrix_scale_ = 1;
     cl_uint side_ = 0;
 };

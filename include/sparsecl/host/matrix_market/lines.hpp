@@ -72,14 +72,15 @@ public:
     }
     /// Moves to `end` if a word ends there.
     bool accept_until(const char* end) {
-        if (!is_blank(*end) && !is_line_end(*end)) return false;
+        if (!is_blank(*end) && !is_line_end(*end) && *end != '%') return false;
         at_ = end;
         return true;
     }
     /// Takes this line's next word; empty if there is none.
     SPARSECL_NOINLINE std::string_view word() {
         const char* const start = ahead().data();
-        while (!is_blank(*at_) && !is_line_end(*at_)) ++at_;
+        while (*at_ == '%') ++at_; // as in the banner; any later one starts a comment
+        while (!accept_until(at_)) ++at_;
         return {start, static_cast<std::size_t>(at_ - start)};
     }
     /// Refuses anything but a comment in the rest of the line.
