@@ -48,11 +48,10 @@ timed_call prepare_analysis(const scl::context& ctx, const scl::host_csr<double>
     const scl::detail::csr_storage storage = scl::detail::access::inside(a);
     const auto analyse = [storage] {
         const scl::detail::csr_spmv_plan plan(storage.pattern, storage.values.type());
-        storage.pattern.owner().finish();
     };
     return {
         analyse,
-        [] {},
+        [ctx] { ctx.finish(); },
         {{"extra_memory", static_cast<double>(storage.plan.bytes()) / csr_bytes<double>(host)}}};
 }
 

@@ -106,8 +106,8 @@ TEST_CASE("vectors start at zero, clone, move, and are kept alive by views", "[d
     const scl::vector_view<const float> view = scl::vector<float>(std::move(x)).view(1, 1);
     CHECK(view.to_host() == std::vector{2.F});
     CHECK(copy.to_host() == std::vector{0.F, 0.F});
-    // NOLINTNEXTLINE(bugprone-use-after-move)
-    CHECK_REFUSED(scl::invalid_argument, "moved from", scl::fill(x, 1));
+    // NOLINTNEXTLINE(bugprone-use-after-move,clang-analyzer-cplusplus.Move)
+    CHECK_REFUSED(scl::invalid_argument, "moved from", x.to_host());
 }
 
 TEST_CASE("sizes and views are checked", "[device][small]") {

@@ -135,7 +135,8 @@ TEST_CASE("a refusal names the line and the cause", "[host]") {
          {"2 3000000000 1\n1 1 1\n", "line 2: the size 3000000000 is more than 32-bit indices"},
          {"2000000000 2 1\n1 1 1\n", "line 2: 2000000000 rows are too many"},
          {"%" + std::string(1U << 20U, 'x') + "\n1 1 0\n", "line 2: the line is longer than"}}));
-    CHECK_REFUSED(scl::parse_error, message, parse(real_banner + rest));
+    const std::string text = real_banner + rest;
+    CHECK_REFUSED(scl::parse_error, message, parse(text));
 }
 
 TEST_CASE("inputs that are no Matrix Market file are refused", "[host]") {

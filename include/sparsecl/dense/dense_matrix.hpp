@@ -129,7 +129,7 @@ concept any_dense = std::convertible_to<Object, dense_view<const value_of<Object
 
 template <any_dense Matrix>
 dense_block block_of(const Matrix& a) {
-    const dense_view<const value_of<Matrix>> view = a;
+    const dense_view<const value_of<Matrix>>& view = a;
     return access::inside(view);
 }
 

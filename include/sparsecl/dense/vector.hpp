@@ -127,7 +127,7 @@ concept floating_vector = any_vector<Object> && floating_value<value_of<Object>>
 
 template <any_vector Vector>
 strided range_of(const Vector& x) {
-    const input_like<Vector> view = x;
+    const input_like<Vector>& view = x;
     return access::inside(view);
 }
 

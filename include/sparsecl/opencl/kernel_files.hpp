@@ -3,12 +3,14 @@
 
 // An installed tree has kernels/ inside include/sparsecl/, and a checkout has it beside include/.
 // clang-format off
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define SPARSECL_QUOTE(path) #path
 #if __has_include("../kernels/common/arithmetic.cl")
 #define SPARSECL_KERNEL(file) SPARSECL_QUOTE(../kernels/file)
 #else
 #define SPARSECL_KERNEL(file) SPARSECL_QUOTE(../../../kernels/file)
 #endif
+// NOLINTEND(bugprone-macro-parentheses)
 
 // Arrays, because the program cache tells them apart by address.
 // NOLINTBEGIN(modernize-avoid-c-arrays)

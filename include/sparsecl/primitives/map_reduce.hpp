@@ -44,7 +44,7 @@ SPARSECL_NOINLINE inline void read_totals(const buffer& partials, std::size_t co
 /// The real parts of up to three channels' totals, for floating-point types.
 inline std::array<double, 3> read_real_totals(const buffer& partials, std::size_t count,
                                               reduction how) {
-    const std::size_t step = partials.type().bytes / partials.type().real_part().bytes;
+    const std::size_t step = partials.type().kind == type_tag::family::complex ? 2 : 1;
     if (partials.type().needs_fp64()) {
         std::array<double, 6> totals{};
         read_totals(partials, count, how, totals.data());

@@ -162,11 +162,10 @@ private:
         const Index* const offsets = a.row_offsets.data();
         for (const auto& [i, j, zero] : given)
             if (std::binary_search(columns + offsets[j], columns + offsets[j + 1], i))
-                in_.refuse_line(
-                    line, {"the banner has a symmetry, yet both triangles are given from here "
-                           "on, with (",
-                           i + 1, ", ", j + 1, ") and (", j + 1, ", ", i + 1,
-                           "); keep one triangle, or say general"});
+                in_.refuse_line(line,
+                                {"the banner has a symmetry, yet both triangles are given, with (",
+                                 i + 1, ", ", j + 1, ") and (", j + 1, ", ", i + 1,
+                                 "); keep one triangle, or say general"});
     }
 
     line_reader in_;
