@@ -46,8 +46,9 @@ timed_call prepare_product(const scl::host_csr<double>& a, const implementation<
 timed_call prepare_analysis(const scl::context& ctx, const scl::host_csr<double>& host) {
     const scl::csr_matrix a(ctx, host);
     const scl::detail::csr_storage storage = scl::detail::access::inside(a);
-    const auto analyse = [storage] {
-        const scl::detail::csr_spmv_plan plan(storage.pattern, storage.values.type());
+    const auto analyse = [storage, offsets = std::span(host.row_offsets)] {
+        const scl::detail::csr_spmv_plan plan(storage.pattern, storage.values.type(),
+                                              scl::detail::longest_row_if_few(offsets));
     };
     return {
         analyse,

@@ -112,7 +112,16 @@ TEST_CASE("many groups share one huge row", "[device]") {
     CHECK(check_product<plain>({2, 400'000, 0, 1}, 400'000) == on_gpus(kernel::tiles));
     lengths mostly_empty(100'000);
     mostly_empty[50'000] = 5000;
-    check_product<plain>(mostly_empty, 5000);
+    CHECK(check_product<plain>(mostly_empty, 5000) == on_gpus(kernel::tiles));
+}
+
+TEST_CASE("the device and the host find the longest row", "[device][small]") {
+    lengths rows(600, 2);
+    rows[GENERATE(0U, 333U, 599U)] = 7;
+    const auto host = test::random(1).matrix<float, std::int32_t>(rows, 7);
+    const scl::csr_matrix a(test::context(), host);
+    CHECK(scl::detail::longest_row(scl::detail::access::inside(a).pattern) == 7);
+    CHECK(scl::detail::longest_row_if_few(std::span(host.row_offsets)) == 7);
 }
 
 TEST_CASE("groups take several batches of rows", "[device][small]") {

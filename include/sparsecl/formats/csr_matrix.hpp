@@ -8,8 +8,9 @@ namespace sparsecl {
 namespace detail {
 
 struct csr_storage {
-    csr_storage(csr_pattern positions, buffer entries)
-        : pattern(std::move(positions)), values(std::move(entries)), plan(pattern, values.type()) {}
+    csr_storage(csr_pattern positions, buffer entries, std::size_t longest)
+        : pattern(std::move(positions)), values(std::move(entries)),
+          plan(pattern, values.type(), longest) {}
 
     void multiply(const product& operands) const { plan.multiply(pattern, values, operands); }
     [[nodiscard]] std::size_t multiply(const product& operands, const product_dots& dots) const {
@@ -102,7 +103,8 @@ private:
         return {{rows, cols,
                  buffer::from_host(ctx, tag_of<Index>, row_offsets.size(), row_offsets.data()),
                  buffer::from_host(ctx, tag_of<Index>, columns.size(), columns.data())},
-                buffer::from_host(ctx, tag_of<Value>, values.size(), values.data())};
+                buffer::from_host(ctx, tag_of<Value>, values.size(), values.data()),
+                detail::longest_row_if_few(row_offsets)};
     }
 
     static detail::csr_storage validated(const sparsecl::context& ctx, std::size_t rows,

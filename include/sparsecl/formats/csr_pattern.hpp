@@ -47,4 +47,16 @@ inline std::size_t longest_row(const csr_pattern& pattern) {
     return longest;
 }
 
+/// The same from offsets that are still on the host, if they are so few that a launch and a wait
+/// would cost more than the look. Else 0.
+template <class Index>
+std::size_t longest_row_if_few(std::span<const Index> row_offsets) {
+    constexpr std::size_t few = 16'384;
+    if (row_offsets.size() > few) return 0;
+    Index longest = 0;
+    for (std::size_t i = 1; i < row_offsets.size(); ++i)
+        longest = std::max<Index>(longest, row_offsets[i] - row_offsets[i - 1]);
+    return static_cast<std::size_t>(longest);
+}
+
 } // namespace sparsecl::detail

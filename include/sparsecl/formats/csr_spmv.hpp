@@ -15,8 +15,9 @@ public:
         tiles, // kernels/spmv/csr_tiles.cl
     };
 
-    /// Waits, on a GPU, for the length of the longest row.
-    SPARSECL_NOINLINE csr_spmv_plan(const csr_pattern& pattern, type_tag value) {
+    /// `longest` is the length of the longest row. If it is 0, a GPU is asked for it, which waits.
+    SPARSECL_NOINLINE csr_spmv_plan(const csr_pattern& pattern, type_tag value,
+                                    std::size_t longest) {
         const device_profile& profile = state_of(pattern.owner()).profile;
         if (pattern.rows == 0) return;
         if (!profile.has_gpu_shapes()) {
@@ -25,7 +26,7 @@ public:
         }
         // A group's place is held until its slowest team is done, so small groups do best.
         group_size_ = std::min<std::size_t>(profile.group_size, 128);
-        const std::size_t longest = longest_row(pattern);
+        if (longest == 0) longest = longest_row(pattern);
         lanes_per_row_ = lanes_for(pattern, longest, profile);
         if (longest <= most_entries_per_lane * lanes_per_row_) {
             shape_ = shape::rows;
