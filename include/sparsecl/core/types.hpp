@@ -32,10 +32,6 @@ using real_of = decltype(std::abs(T{}));
 template <class T>
 inline constexpr bool is_complex = !std::same_as<T, real_of<T>>;
 
-/// Keeps a parameter out of template argument deduction.
-template <class T>
-using given = std::type_identity_t<T>;
-
 /// A value or index type, known at run time.
 struct type_tag {
     enum class family : std::uint8_t { integer, real, complex };
