@@ -1,7 +1,7 @@
 find_package(benchmark REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 
-add_executable(sparsecl_benchmarks main.cpp cg.cpp reader.cpp spmv.cpp vector_operations.cpp)
+add_executable(sparsecl_benchmarks main.cpp cg.cpp reader.cpp spmm.cpp spmv.cpp vector_operations.cpp)
 target_link_libraries(sparsecl_benchmarks PRIVATE sparsecl_program benchmark::benchmark Eigen3::Eigen)
 
 find_package(CUDAToolkit 12.4 QUIET) # the first with cusparseSpMV_preprocess

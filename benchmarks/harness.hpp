@@ -7,13 +7,15 @@
 
 #include <benchmark/benchmark.h>
 
+#include <any>
+
 namespace bench {
 
 namespace scl = sparsecl;
 
 struct named_matrix {
     std::string name;
-    /// "large", "real", or "other" for one that was named on the command line.
+    /// "large", "blocks", "real", or "other" for one that was named on the command line.
     std::string set;
     std::shared_ptr<const scl::host_csr<double>> matrix;
 };
@@ -32,7 +34,11 @@ struct timed_call {
 void add_benchmark(const std::string& name, const std::string& label,
                    std::function<timed_call()> prepare);
 
-void add_spmv(const scl::context& ctx, const std::vector<named_matrix>& matrices);
+/// What a matrix's benchmarks share. Released before the driver's statics are.
+inline std::any latest_operands;
+
+void add_spmv(const scl::context& ctx, const named_matrix& a);
+void add_spmm(const scl::context& ctx, const named_matrix& a);
 void add_cg(const scl::context& ctx);
 void add_vector_operations(const scl::context& ctx);
 void add_reader();
@@ -53,27 +59,6 @@ inline void require(bool holds, const std::string& what) {
 template <class Value>
 void append(implementations<Value>& all, const implementations<Value>& more) {
     all.insert(all.end(), more.begin(), more.end());
-}
-
-/// A problem's operands in sparsecl.
-template <class Value>
-struct device_operands {
-    device_operands(const scl::context& ctx, const problem<Value>& given)
-        : a(ctx, given.rows, given.cols, given.row_offsets, given.columns, given.values),
-          input(ctx, given.input), output(ctx, given.rows) {}
-
-    scl::csr_matrix<Value> a;
-    scl::vector<Value> input;
-    scl::vector<Value> output;
-};
-
-template <class Value, class Operation>
-implementation<Value> in_sparsecl(const scl::context& ctx, Operation operation) {
-    return {"sparsecl-csr", [ctx, operation](const problem<Value>& given) -> prepared<Value> {
-                const auto held = std::make_shared<device_operands<Value>>(ctx, given);
-                return {[held, operation] { operation(*held); }, [ctx] { ctx.finish(); },
-                        [held] { return held->output.to_host(); }};
-            }};
 }
 
 } // namespace bench

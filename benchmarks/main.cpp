@@ -1,5 +1,6 @@
-// Usage: sparsecl_benchmarks [Google Benchmark's options] [large] [MODEL:N]... [FOLDER]...
-// `large` is the large set. A folder gives the real set: its matrices of over 50,000 entries.
+// Usage: sparsecl_benchmarks [Google Benchmark's options] [large] [blocks] [MODEL:N]... [FOLDER]...
+// `large` is the large set, and `blocks` the one with large dense cells. A folder gives the real
+// set: its matrices of over 50,000 entries.
 #include "harness.hpp"
 
 #include <tool/gzip_stream.hpp>
@@ -37,7 +38,7 @@ void warm_up(const std::string& name, const std::function<timed_call()>& prepare
     for (int round = 0; round < 3; ++round) {
         const double seconds = seconds_per_call(current.call, current.batch);
         current.batch = static_cast<int>(std::clamp(batch_seconds / seconds, 1.0, 1000.0));
-        if (seconds > 100 * batch_seconds) break;
+        if (seconds > 10 * batch_seconds) break;
     }
     current.name = name;
 }
@@ -61,6 +62,13 @@ void load_folder(const std::filesystem::path& folder, std::vector<named_matrix>&
     }
 }
 
+/// A 7-point stencil of dense cells, as in a discontinuous Galerkin code.
+named_matrix dense_cells(std::size_t side, std::size_t nodes_an_edge) {
+    auto a = scl::detail::models::stencil_pattern<double, std::int32_t>({.corners = false, .unknowns = side}, nodes_an_edge, 1);
+    a.values = random_vector<double>(a.nnz());
+    return {scl::detail::join({"cells", side, ":", nodes_an_edge}), "blocks", share(std::move(a))};
+}
+
 std::vector<named_matrix> load(std::span<char* const> words) {
     std::vector<std::future<named_matrix>> models;
     const auto generate = [&](const std::string& name, const std::string& set) {
@@ -76,6 +84,9 @@ std::vector<named_matrix> load(std::span<char* const> words) {
                  {"poisson3d:200", "box27:128", "fem3dof:64", "ragged27:150", "mesh3d:4000000",
                   "road:12000000", "circuit:6000000", "rmat:21"})
                 generate(name, "large");
+        else if (word == "blocks")
+            for (const auto& [side, nodes] : {std::pair(2U, 120U), {8, 48}, {35, 18}, {64, 12}})
+                models.push_back(std::async(std::launch::async, dense_cells, side, nodes));
         else if (std::filesystem::is_directory(word))
             load_folder(word, matrices);
         else
@@ -120,11 +131,15 @@ int main(int argc, char** argv) try {
     benchmark::AddCustomContext("driver", ctx.device().driver);
 
     bench::add_vector_operations(ctx);
-    bench::add_spmv(ctx, bench::load(std::span(argv, static_cast<std::size_t>(argc)).subspan(1)));
+    for (const auto& a : bench::load(std::span(argv, static_cast<std::size_t>(argc)).subspan(1))) {
+        bench::add_spmv(ctx, a);
+        bench::add_spmm(ctx, a);
+    }
     bench::add_cg(ctx);
     bench::add_reader();
     benchmark::RunSpecifiedBenchmarks();
     bench::current = {};
+    bench::latest_operands.reset();
     benchmark::ClearRegisteredBenchmarks();
     return bench::any_failed ? 1 : 0;
 } catch (const std::exception& failure) {

@@ -1,85 +1,125 @@
-// y = A x in double and float, and the analysis that comes before it.
-#include "harness.hpp"
+// y = A x in every format, in double and float, and the set-up that comes before it.
+#include "known_product.hpp"
 
 namespace bench {
 namespace {
 
-template <class Value>
-void check_product(const problem<Value>& given, const std::vector<Value>& y) {
-    for (std::size_t i = 0, k = 0; i < given.rows; ++i) {
-        double sum = 0;
-        double magnitude = 0;
-        const auto length = static_cast<double>(given.row_offsets[i + 1] - given.row_offsets[i]);
-        for (; k < static_cast<std::size_t>(given.row_offsets[i + 1]); ++k) {
-            const double term = static_cast<double>(given.values[k]) *
-                                given.input[static_cast<std::size_t>(given.columns[k])];
-            sum += term;
-            magnitude += std::abs(term);
-        }
-        using limits = std::numeric_limits<Value>;
-        const double allowed =
-            4 * std::sqrt(length) * limits::epsilon() * magnitude + limits::min();
-        if (!(std::abs(y[i] - sum) <= allowed)) require(false, "wrong in row " + std::to_string(i));
-    }
-}
+using scl::detail::join;
+using scl::detail::storage_of;
 
-template <class Value>
-double csr_bytes(const scl::host_csr<double>& a) {
-    return static_cast<double>(a.nnz() * (sizeof(Value) + 4) + (a.rows + 1) * 4);
-}
-
-template <class Value>
-timed_call prepare_product(const scl::host_csr<double>& a, const implementation<Value>& by) {
-    const std::vector<Value> values(a.values.begin(), a.values.end());
-    const std::vector<Value> x = random_vector<Value>(a.cols);
-    const problem<Value> given{a.rows, a.cols, a.row_offsets, a.columns, values, x};
-    const prepared<Value> product = by.prepare(given);
-    product.enqueue();
-    check_product(given, product.result());
-    const double bytes =
-        csr_bytes<Value>(a) + static_cast<double>((a.rows + a.cols) * sizeof(Value));
-    return {product.enqueue,
-            product.wait,
-            {{"bytes", bytes}, {"entries", static_cast<double>(a.nnz())}}};
-}
-
-timed_call prepare_analysis(const scl::context& ctx, const scl::host_csr<double>& host) {
-    const scl::csr_matrix a(ctx, host);
-    const scl::detail::csr_storage storage = scl::detail::access::inside(a);
-    const auto analyse = [storage, offsets = std::span(host.row_offsets)] {
-        const scl::detail::csr_spmv_plan plan(storage.pattern, storage.values.type(),
-                                              scl::detail::longest_row_if_few(offsets));
+suitable formats_for(const scl::host_csr<double>& a) {
+    const auto length = [&](std::size_t row) {
+        return static_cast<std::size_t>(a.row_offsets[row + 1] - a.row_offsets[row]);
     };
-    return {
-        analyse,
-        [ctx] { ctx.finish(); },
-        {{"extra_memory", static_cast<double>(storage.plan.bytes()) / csr_bytes<double>(host)}}};
+    std::size_t longest = 0;
+    std::size_t sell_slots = 0;
+    for (std::size_t top = 0; top < a.rows; top += 32) {
+        std::size_t width = 0;
+        for (std::size_t i = top; i < std::min(top + 32, a.rows); ++i) width = std::max(width, length(i));
+        longest = std::max(longest, width);
+        sell_slots += 32 * width;
+    }
+    const auto has_full_cells = [&](std::size_t side) {
+        for (std::size_t i = 0, k = 0; i < a.rows; ++i) {
+            const std::size_t top = i / side * side;
+            if (length(i) != length(top) || length(i) % side != 0) return false;
+            const std::int32_t* const first = a.columns.data() + a.row_offsets[top];
+            for (std::size_t j = 0; j < length(i); ++j)
+                if (static_cast<std::size_t>(a.columns[k++]) !=
+                    static_cast<std::size_t>(first[j / side * side]) / side * side + j % side)
+                    return false;
+        }
+        return a.rows % side == 0 && a.cols % side == 0;
+    };
+    std::size_t side = 64;
+    while (side > 1 && !has_full_cells(side)) --side;
+    return {longest * a.rows <= 2 * a.nnz(), sell_slots <= 3 * a.nnz(), side};
+}
+
+/// The product in the format that `convert` gives and, in double, the conversion and a refresh.
+template <class Value, class Convert>
+void add_format(const scl::context& ctx, const std::string& operation, const named_matrix& a,
+                const std::string& format, Convert convert) {
+    const std::string name = join({"/", a.name, "/sparsecl-", format});
+    const auto finish = [ctx] { ctx.finish(); };
+    const auto converted = [convert](const known_product<Value>& known) {
+        return std::make_shared<decltype(convert(known.a))>(convert(known.a));
+    };
+    add_benchmark(operation + name, a.set, [=] {
+        const auto known = known_product<Value>::of(ctx, a);
+        const auto matrix = converted(*known);
+        const auto y = std::make_shared<scl::vector<Value>>(ctx, matrix->rows());
+        return known->checked({[=] { scl::multiply(*matrix, known->x, *y); }, finish,
+                               [y] { return y->to_host(); }, storage_of(*matrix).bytes().streamed});
+    });
+    if (operation != "spmv" || a.set == "real" || format == "csr") return;
+    add_benchmark("convert" + name, a.set, [=]() -> timed_call {
+        return {[convert, known = known_product<Value>::of(ctx, a)] { convert(known->a); }, finish};
+    });
+    add_benchmark("refresh" + name, a.set, [=]() -> timed_call {
+        const auto known = known_product<Value>::of(ctx, a);
+        return {[known, matrix = converted(*known)] { matrix->refresh(known->a); }, finish};
+    });
+}
+
+void add_named_formats(const scl::context& ctx, const named_matrix& a, const suitable& formats) {
+    const auto add = [&]<class Matrix>(std::type_identity<Matrix>, const char* format) {
+        add_format<double>(ctx, "spmv", a, format, [](const auto& csr) { return Matrix(csr); });
+    };
+    using std::type_identity;
+    add(type_identity<scl::coo_matrix<double>>(), "coo");
+    add(type_identity<scl::hyb_matrix<double>>(), "hyb");
+    if (a.matrix->rows == a.matrix->cols) add(type_identity<scl::mcsr_matrix<double>>(), "mcsr");
+    if (formats.ell) add(type_identity<scl::ell_matrix<double>>(), "ell");
+    if (formats.sell) add(type_identity<scl::sell_matrix<double>>(), "sell");
+    if (formats.ell) add(type_identity<scl::cached_ell_matrix<double>>(), "cached_ell");
+    if (formats.side > 1) add(type_identity<scl::bsr_matrix<double>>(), "bsr");
+    if (formats.side > 1 && formats.ell) add(type_identity<scl::block_ell_matrix<double>>(), "block_ell");
+}
+
+timed_call prepare_analysis(const scl::context& ctx, const named_matrix& a) {
+    const auto known = known_product<double>::of(ctx, a);
+    const auto analyse = [known] {
+        const scl::detail::csr_storage& storage = storage_of(known->a);
+        const scl::detail::csr_spmv_plan plan(storage.pattern, storage.values.type(),
+                                              scl::detail::longest_row_if_few(std::span(known->given.row_offsets)));
+    };
+    const auto extra = static_cast<double>(storage_of(known->a).plan.bytes());
+    return {analyse, [ctx] { ctx.finish(); }, {{"extra_memory", extra / static_cast<double>(known->csr_bytes())}}};
 }
 
 template <class Value>
-void add_products(const scl::context& ctx, const std::string& operation, const named_matrix& a) {
-    implementations<Value> all{in_sparsecl<Value>(
-        ctx, [](device_operands<Value>& held) { scl::multiply(held.a, held.input, held.output); })};
+void add_products(const scl::context& ctx, const std::string& operation, const named_matrix& a,
+                  const suitable& formats) {
+    add_format<Value>(ctx, operation, a, "csr", [](const auto& csr) { return csr.clone(); });
+    add_format<Value>(ctx, operation, a, "auto", [](const auto& csr) { return scl::optimize(csr); });
+    implementations<Value> peers;
 #ifdef WITH_CUSPARSE
-    append(all, cusparse_spmv<Value>(ctx.device().name));
+    append(peers, cusparse_spmv<Value>(ctx.device().name, formats));
 #endif
 #ifdef WITH_VIENNACL
-    append(all, viennacl_spmv<Value>(ctx.device().id));
+    append(peers, viennacl_spmv<Value>(ctx.device().id));
 #endif
-    for (const implementation<Value>& by : all)
-        add_benchmark(scl::detail::join({operation, "/", a.name, "/", by.name}), a.set,
-                      [a, by] { return prepare_product(*a.matrix, by); });
+    if constexpr (std::same_as<Value, double>) {
+        add_benchmark("spmv-analysis/" + a.name + "/sparsecl-csr", a.set, [=] { return prepare_analysis(ctx, a); });
+        if (a.set != "real") add_named_formats(ctx, a, formats);
+#ifdef WITH_VIENNACL
+        if (a.set != "real" && a.set != "blocks") append(peers, viennacl_formats(ctx.device().id, formats));
+#endif
+    }
+    for (const implementation<Value>& by : peers)
+        add_benchmark(join({operation, "/", a.name, "/", by.name}), a.set, [=] {
+            const auto known = known_product<Value>::of(ctx, a);
+            return known->checked(by.prepare(known->given));
+        });
 }
 
 } // namespace
 
-void add_spmv(const scl::context& ctx, const std::vector<named_matrix>& matrices) {
-    for (const named_matrix& a : matrices) {
-        add_products<double>(ctx, "spmv", a);
-        add_products<float>(ctx, "spmv-float", a);
-        add_benchmark("spmv-analysis/" + a.name + "/sparsecl-csr", a.set,
-                      [ctx, a] { return prepare_analysis(ctx, *a.matrix); });
-    }
+void add_spmv(const scl::context& ctx, const named_matrix& a) {
+    const suitable formats = formats_for(*a.matrix);
+    if (a.set != "blocks") add_products<float>(ctx, "spmv-float", a, formats);
+    add_products<double>(ctx, "spmv", a, formats);
 }
 
 } // namespace bench

@@ -6,7 +6,14 @@ find_package(Threads REQUIRED)
 find_program(OCLGRIND oclgrind)
 
 add_executable(sparsecl_tests
+  formats/every_format_test.cpp
   solvers/cg_test.cpp
+  formats/conversion_test.cpp
+  operations/in_place_test.cpp
+  operations/spmm_test.cpp
+  optimize/optimize_test.cpp
+  operations/assembly_test.cpp
+  primitives/primitives_test.cpp
   operations/multiply_test.cpp
   main.cpp
   dense/dense_matrix_test.cpp

@@ -1,89 +1,25 @@
 // cuSPARSE and cuBLAS as peers.
-#include "peers.hpp"
+#include "cusparse_matrix.hpp"
 
-#include <cublas_v2.h>
-#include <cuda_runtime.h>
-#include <cusparse.h>
-
-#include <memory>
-#include <stdexcept>
+#include <array>
 
 namespace bench {
 namespace {
 
-template <class Status>
-void check(Status status) {
-    if (status != 0)
-        throw std::runtime_error("CUDA status " + std::to_string(static_cast<int>(status)));
-}
-
-bool select_device(const std::string& name) {
-    int count = 0;
-    if (cudaGetDeviceCount(&count) != cudaSuccess) return false;
-    for (int i = 0; i < count; ++i) {
-        cudaDeviceProp properties{};
-        check(cudaGetDeviceProperties(&properties, i));
-        if (name == properties.name) return cudaSetDevice(i) == cudaSuccess;
-    }
-    return false;
-}
-
-void wait() {
-    check(cudaDeviceSynchronize());
-}
-
-template <class T>
-class device_array {
-public:
-    explicit device_array(std::size_t size) : size_(size) {
-        void* memory = nullptr;
-        check(cudaMalloc(&memory, bytes()));
-        memory_ = {memory, cudaFree};
-    }
-    explicit device_array(const std::vector<T>& host) : device_array(host.size()) {
-        check(cudaMemcpy(get(), host.data(), bytes(), cudaMemcpyHostToDevice));
-    }
-
-    [[nodiscard]] T* get() const { return static_cast<T*>(memory_.get()); }
-    [[nodiscard]] std::size_t bytes() const { return size_ * sizeof(T); }
-    [[nodiscard]] std::vector<T> to_host() const {
-        std::vector<T> host(size_);
-        check(cudaMemcpy(host.data(), get(), bytes(), cudaMemcpyDeviceToHost));
-        return host;
-    }
-
-private:
-    std::size_t size_;
-    std::shared_ptr<void> memory_;
-};
+using namespace cuda;
 
 /// y = A x, with everything allocated beforehand.
 template <class Value>
 class product {
 public:
-    product(const problem<Value>& given, cusparseSpMVAlg_t algorithm, bool preprocess)
-        : x(given.input), y(given.rows), offsets_(given.row_offsets), columns_(given.columns),
-          values_(given.values), algorithm_(algorithm) {
-        const auto rows = static_cast<std::int64_t>(given.rows);
-        const auto cols = static_cast<std::int64_t>(given.cols);
-        check(cusparseCreate(&handle_));
-        check(cusparseCreateCsr(&a_, rows, cols, given.row_offsets.back(), offsets_.get(),
-                                columns_.get(), values_.get(), CUSPARSE_INDEX_32I,
-                                CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, type));
-        check(cusparseCreateDnVec(&x_, cols, x.get(), type));
-        check(cusparseCreateDnVec(&y_, rows, y.get(), type));
+    product(const problem<Value>& given, matrix<Value> a, cusparseSpMVAlg_t algorithm, bool preprocess)
+        : x(given.input), y(given.rows), a_(std::move(a)), algorithm_(algorithm),
+          x_(owned(cusparseCreateDnVec, cusparseDestroyDnVec, given.cols, x.get(), type_of<Value>)),
+          y_(owned(cusparseCreateDnVec, cusparseDestroyDnVec, given.rows, y.get(), type_of<Value>)) {
         std::size_t bytes = 0;
         call(cusparseSpMV_bufferSize, &bytes);
         workspace_ = device_array<char>(bytes);
         if (preprocess) call(cusparseSpMV_preprocess, workspace_.get());
-    }
-    product(const product&) = delete;
-    product& operator=(const product&) = delete;
-    ~product() {
-        cusparseDestroyDnVec(y_);
-        cusparseDestroyDnVec(x_);
-        cusparseDestroySpMat(a_);
-        cusparseDestroy(handle_);
     }
 
     void enqueue() { call(cusparseSpMV, workspace_.get()); }
@@ -92,33 +28,88 @@ public:
     device_array<Value> y;
 
 private:
-    static constexpr cudaDataType type = sizeof(Value) == sizeof(double) ? CUDA_R_64F : CUDA_R_32F;
-
     template <class Function, class Last>
     void call(Function function, Last last) {
         const Value one = 1;
         const Value zero = 0;
-        check(function(handle_, CUSPARSE_OPERATION_NON_TRANSPOSE, &one, a_, x_, &zero, y_, type,
-                       algorithm_, last));
+        check(function(handle_.get(), CUSPARSE_OPERATION_NON_TRANSPOSE, &one, a_.description.get(),
+                       x_.get(), &zero, y_.get(), type_of<Value>, algorithm_, last));
     }
 
-    device_array<std::int32_t> offsets_;
-    device_array<std::int32_t> columns_;
-    device_array<Value> values_;
-    device_array<char> workspace_{0};
+    std::shared_ptr<cusparseContext> handle_ = owned(cusparseCreate, cusparseDestroy);
+    matrix<Value> a_;
     cusparseSpMVAlg_t algorithm_;
-    cusparseHandle_t handle_ = nullptr;
-    cusparseSpMatDescr_t a_ = nullptr;
-    cusparseDnVecDescr_t x_ = nullptr;
-    cusparseDnVecDescr_t y_ = nullptr;
+    std::shared_ptr<cusparseDnVecDescr> x_;
+    std::shared_ptr<cusparseDnVecDescr> y_;
+    device_array<char> workspace_{0};
 };
+
+/// BSR through the older interface, which has kernels of its own.
+template <class Value>
+prepared<Value> prepare_bsrmv(const problem<Value>& given, std::size_t side, cusparseOrder_t order) {
+    const auto handle = owned(cusparseCreate, cusparseDestroy);
+    const auto description = owned(cusparseCreateMatDescr, cusparseDestroyMatDescr);
+    const matrix<Value> a = in_bsr(given, side, order);
+    const device_array<Value> x(given.input);
+    const device_array<Value> y(given.rows);
+    const std::array sizes{static_cast<int>(given.rows / side), static_cast<int>(given.cols / side),
+                           static_cast<int>(given.values.size() / side / side), static_cast<int>(side)};
+    const auto enqueue = [=] {
+        const Value one = 1;
+        const Value zero = 0;
+        const auto bsrmv = std::get<sizeof(Value) / 8>(std::pair(cusparseSbsrmv, cusparseDbsrmv));
+        check(bsrmv(handle.get(), order == CUSPARSE_ORDER_ROW ? CUSPARSE_DIRECTION_ROW : CUSPARSE_DIRECTION_COLUMN,
+                    CUSPARSE_OPERATION_NON_TRANSPOSE, sizes[0], sizes[1], sizes[2], &one, description.get(),
+                    a.values.get(), a.rows.get(), a.columns.get(), sizes[3], x.get(), &zero, y.get()));
+    };
+    return {enqueue, wait, [y] { return y.to_host(); }};
+}
+
+prepared<double> prepare_spmm(const problem<double>& given, const matrix<double>& a, dense_shape shape,
+                              cusparseSpMMAlg_t algorithm) {
+    const auto handle = owned(cusparseCreate, cusparseDestroy);
+    const auto blas = owned(cublasCreate, cublasDestroy);
+    const auto add_columns = [=](std::size_t rows, double* dense, double* vector, bool to_dense) {
+        const int step = shape.by_row ? static_cast<int>(shape.columns) : 1;
+        for (std::size_t j = 0; j < shape.columns; ++j) {
+            double* const column = dense + (shape.by_row ? j : j * rows);
+            const double factor = to_dense ? dense_shape::scale(j) : shape.weight(j);
+            check(cublasDaxpy(blas.get(), static_cast<int>(rows), &factor, to_dense ? vector : column,
+                              to_dense ? 1 : step, to_dense ? column : vector, to_dense ? step : 1));
+        }
+    };
+    const auto describe = [&](std::size_t rows, const device_array<double>& dense) {
+        check(cudaMemset(dense.get(), 0, dense.bytes()));
+        return owned(cusparseCreateDnMat, cusparseDestroyDnMat, rows, shape.columns,
+                     shape.by_row ? shape.columns : rows, dense.get(), CUDA_R_64F,
+                     shape.by_row ? CUSPARSE_ORDER_ROW : CUSPARSE_ORDER_COL);
+    };
+    const device_array<double> b(given.cols * shape.columns);
+    const device_array<double> c(given.rows * shape.columns);
+    const auto call = [handle, a, algorithm, in = describe(given.cols, b),
+                       out = describe(given.rows, c)](auto function, auto last) {
+        const double one = 1;
+        const double zero = 0;
+        check(function(handle.get(), CUSPARSE_OPERATION_NON_TRANSPOSE, CUSPARSE_OPERATION_NON_TRANSPOSE,
+                       &one, a.description.get(), in.get(), &zero, out.get(), CUDA_R_64F, algorithm, last));
+    };
+    add_columns(given.cols, b.get(), device_array(given.input).get(), true);
+    std::size_t bytes = 0;
+    call(cusparseSpMM_bufferSize, &bytes);
+    const device_array<char> workspace(bytes);
+    call(cusparseSpMM_preprocess, workspace.get());
+    return {[call, workspace, b] { call(cusparseSpMM, workspace.get()); }, wait,
+            [add_columns, c, rows = given.rows] {
+                const device_array<double> y{std::vector<double>(rows)};
+                add_columns(rows, c.get(), y.get(), false);
+                return y.to_host();
+            }};
+}
 
 /// The textbook loop with blocking dots. p is updated by geam in one pass, or by scal and axpy.
 prepared<double> prepare_cg(const problem<double>& given, bool by_geam) {
-    cublasHandle_t raw = nullptr;
-    check(cublasCreate(&raw));
-    const std::shared_ptr<cublasContext> blas(raw, cublasDestroy);
-    const auto a = std::make_shared<product<double>>(given, CUSPARSE_SPMV_CSR_ALG1, true);
+    const auto blas = owned(cublasCreate, cublasDestroy);
+    const auto a = std::make_shared<product<double>>(given, in_csr(given), CUSPARSE_SPMV_CSR_ALG1, true);
     const device_array<double> b(given.input);
     const device_array<double> x(given.rows);
     const device_array<double> r(given.rows);
@@ -163,20 +154,47 @@ prepared<double> prepare_cg(const problem<double>& given, bool by_geam) {
 } // namespace
 
 template <class Value>
-implementations<Value> cusparse_spmv(const std::string& device) {
+implementations<Value> cusparse_spmv(const std::string& device, const suitable& formats) {
     if (!select_device(device)) return {};
-    const auto with = [](cusparseSpMVAlg_t algorithm, bool preprocess) {
-        return [=](const problem<Value>& given) -> prepared<Value> {
-            const auto a = std::make_shared<product<Value>>(given, algorithm, preprocess);
+    implementations<Value> all;
+    const auto add = [&](const std::string& name, auto convert, cusparseSpMVAlg_t algorithm, bool preprocess) {
+        all.push_back({"cusparse-" + name, [=](const problem<Value>& given) -> prepared<Value> {
+            const auto a = std::make_shared<product<Value>>(given, convert(given), algorithm, preprocess);
             return {[a] { a->enqueue(); }, wait, [a] { return a->y.to_host(); }};
-        };
+        }});
     };
-    return {{"cusparse-csr-alg1", with(CUSPARSE_SPMV_CSR_ALG1, true)},
-            {"cusparse-csr-alg1-no-preprocess", with(CUSPARSE_SPMV_CSR_ALG1, false)},
-            {"cusparse-csr-alg2", with(CUSPARSE_SPMV_CSR_ALG2, true)}};
+    add("csr-alg1", in_csr<Value>, CUSPARSE_SPMV_CSR_ALG1, true);
+    add("csr-alg1-no-preprocess", in_csr<Value>, CUSPARSE_SPMV_CSR_ALG1, false);
+    add("csr-alg2", in_csr<Value>, CUSPARSE_SPMV_CSR_ALG2, true);
+    add("coo-alg1", in_coo<Value>, CUSPARSE_SPMV_COO_ALG1, true);
+    add("coo-alg2", in_coo<Value>, CUSPARSE_SPMV_COO_ALG2, true);
+    for (const std::size_t height : {32U, 256U})
+        if (formats.sell)
+            add("sell-" + std::to_string(height), [=](const auto& given) { return in_sell(given, height); },
+                CUSPARSE_SPMV_SELL_ALG1, true);
+    if (formats.side == 1) return all;
+    for (const cusparseOrder_t order : {CUSPARSE_ORDER_ROW, CUSPARSE_ORDER_COL}) {
+        const std::string name = order == CUSPARSE_ORDER_ROW ? "bsr-by-row" : "bsr-by-column";
+        const std::size_t side = formats.side;
+        add(name, [=](const auto& given) { return in_bsr(given, side, order); }, CUSPARSE_SPMV_ALG_DEFAULT, true);
+        all.push_back({"cusparse-" + name + "-bsrmv", [=](const auto& given) { return prepare_bsrmv(given, side, order); }});
+    }
+    return all;
 }
-template implementations<float> cusparse_spmv(const std::string&);
-template implementations<double> cusparse_spmv(const std::string&);
+template implementations<float> cusparse_spmv(const std::string&, const suitable&);
+template implementations<double> cusparse_spmv(const std::string&, const suitable&);
+
+implementations<double> cusparse_spmm(const std::string& device, dense_shape shape) {
+    if (!select_device(device)) return {};
+    const auto with = [shape](auto convert, cusparseSpMMAlg_t algorithm) {
+        return [=](const problem<double>& given) { return prepare_spmm(given, convert(given), shape, algorithm); };
+    };
+    return {{"cusparse-csr-alg1", with(in_csr<double>, CUSPARSE_SPMM_CSR_ALG1)},
+            {"cusparse-csr-alg2", with(in_csr<double>, CUSPARSE_SPMM_CSR_ALG2)},
+            {"cusparse-csr-alg3", with(in_csr<double>, CUSPARSE_SPMM_CSR_ALG3)},
+            // The one that its manual names for each order.
+            {"cusparse-coo", with(in_coo<double>, shape.by_row ? CUSPARSE_SPMM_COO_ALG4 : CUSPARSE_SPMM_COO_ALG1)}};
+}
 
 implementations<double> cusparse_cg(const std::string& device) {
     if (!select_device(device)) return {};

@@ -2,8 +2,12 @@
 #include "peers.hpp"
 
 #include <viennacl/compressed_matrix.hpp>
+#include <viennacl/coordinate_matrix.hpp>
+#include <viennacl/ell_matrix.hpp>
+#include <viennacl/hyb_matrix.hpp>
 #include <viennacl/linalg/cg.hpp>
 #include <viennacl/linalg/prod.hpp>
+#include <viennacl/sliced_ell_matrix.hpp>
 #include <viennacl/vector.hpp>
 
 #include <memory>
@@ -19,24 +23,61 @@ void select_device(void* id) {
     });
 }
 
+/// The problem's matrix, with the iterators that viennacl::copy reads.
 template <class Value>
+struct host_matrix {
+    using size_type = std::size_t;
+    using value_type = Value;
+
+    struct const_iterator2 {
+        const problem<Value>* given;
+        std::size_t row, entry;
+
+        [[nodiscard]] std::size_t index1() const { return row; }
+        [[nodiscard]] std::size_t index2() const { return static_cast<std::size_t>(given->columns[entry]); }
+        Value operator*() const { return given->values[entry]; }
+        void operator++() { ++entry; }
+        bool operator!=(const const_iterator2& other) const { return entry != other.entry; }
+    };
+    struct const_iterator1 {
+        const problem<Value>* given;
+        std::size_t row;
+
+        [[nodiscard]] std::size_t index1() const { return row; }
+        [[nodiscard]] const_iterator2 begin() const { return {given, row, given->begin(row)}; }
+        [[nodiscard]] const_iterator2 end() const { return {given, row, given->begin(row + 1)}; }
+        void operator++() { ++row; }
+        bool operator!=(const const_iterator1& other) const { return row != other.row; }
+    };
+
+    [[nodiscard]] std::size_t size1() const { return given->rows; }
+    [[nodiscard]] std::size_t size2() const { return given->cols; }
+    [[nodiscard]] const_iterator1 begin1() const { return {given, 0}; }
+    [[nodiscard]] const_iterator1 end1() const { return {given, given->rows}; }
+
+    const problem<Value>* given;
+};
+
+template <class Value, class Matrix = viennacl::compressed_matrix<Value>>
 struct operands {
     explicit operands(const problem<Value>& given) : input(given.input.size()), output(given.rows) {
-        a.set(given.row_offsets.data(), given.columns.data(), given.values.data(), given.rows,
-              given.cols, given.values.size());
+        if constexpr (std::is_same_v<Matrix, viennacl::compressed_matrix<Value>>)
+            a.set(given.row_offsets.data(), given.columns.data(), given.values.data(), given.rows,
+                  given.cols, given.values.size());
+        else
+            viennacl::copy(host_matrix<Value>{&given}, a);
         viennacl::fast_copy(given.input, input);
     }
 
-    viennacl::compressed_matrix<Value> a;
+    Matrix a;
     viennacl::vector<Value> input;
     viennacl::vector<Value> output;
 };
 
-template <class Value, class Operation>
-implementations<Value> implement(void* device, Operation operation) {
-    select_device(device);
+template <class Value, class Matrix = viennacl::compressed_matrix<Value>, class Operation>
+implementation<Value> implement(const std::string& format, Operation operation) {
     const auto prepare = [operation](const problem<Value>& given) -> prepared<Value> {
-        const auto held = std::make_shared<operands<Value>>(given);
+        const auto held = std::make_shared<operands<Value, Matrix>>(given);
         const auto result = [held] {
             std::vector<Value> host(held->output.size());
             viennacl::fast_copy(held->output, host);
@@ -44,25 +85,36 @@ implementations<Value> implement(void* device, Operation operation) {
         };
         return {[held, operation] { operation(*held); }, viennacl::backend::finish, result};
     };
-    return {{"viennacl-csr", prepare}};
+    return {"viennacl-" + format, prepare};
 }
+
+constexpr auto multiply = [](auto& held) { held.output = viennacl::linalg::prod(held.a, held.input); };
 
 } // namespace
 
 template <class Value>
 implementations<Value> viennacl_spmv(void* device) {
-    return implement<Value>(device, [](operands<Value>& held) {
-        held.output = viennacl::linalg::prod(held.a, held.input);
-    });
+    select_device(device);
+    return {implement<Value>("csr", multiply)};
 }
 template implementations<float> viennacl_spmv(void*);
 template implementations<double> viennacl_spmv(void*);
 
+implementations<double> viennacl_formats(void* device, const suitable& formats) {
+    select_device(device);
+    implementations<double> all{implement<double, viennacl::coordinate_matrix<double>>("coo", multiply),
+                                implement<double, viennacl::hyb_matrix<double>>("hyb", multiply)};
+    if (formats.ell) all.push_back(implement<double, viennacl::ell_matrix<double>>("ell", multiply));
+    if (formats.sell) all.push_back(implement<double, viennacl::sliced_ell_matrix<double>>("sell", multiply));
+    return all;
+}
+
 implementations<double> viennacl_cg(void* device) {
-    return implement<double>(device, [](operands<double>& held) {
+    select_device(device);
+    return {implement<double>("csr", [](operands<double>& held) {
         held.output =
             viennacl::linalg::solve(held.a, held.input, viennacl::linalg::cg_tag(0, cg_iterations));
-    });
+    })};
 }
 
 } // namespace bench

@@ -9,6 +9,8 @@ R"CL(
 #define NOT_UNROLLED _Pragma("unroll 1")
 
 #define ZERO ((value_t)(0))
+// The -1 of padding, above every valid index.
+#define NO_INDEX (~(index_t)0)
 
 #if IS_COMPLEX
 
@@ -77,6 +79,16 @@ INLINE value_t multiply_add(value_t a, value_t b, value_t sum) {
     return a * b + sum; // one expression, which the compiler may fuse
 #endif
 }
+
+#if !IS_INTEGER
+INLINE real_t magnitude(value_t a) {
+#if IS_COMPLEX
+    return isnan(a.x) || isnan(a.y) ? NAN : hypot(a.x, a.y);
+#else
+    return fabs(a);
+#endif
+}
+#endif
 
 // A value as the 32-bit words that shuffles and atomics move.
 #define VALUE_WORDS (sizeof(value_t) / sizeof(uint))

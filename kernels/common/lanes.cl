@@ -74,6 +74,18 @@ INLINE lane_mask lane_ballot(team_t team, bool vote) {
     return sub_group_reduce_add((lane_mask)vote << team.lane);
 }
 
+#elif LANES == 1
+
+INLINE void lane_barrier(team_t team) {}
+
+INLINE uint lane_shuffle(team_t team, uint word, uint from) {
+    return word;
+}
+
+INLINE lane_mask lane_ballot(team_t team, bool vote) {
+    return vote;
+}
+
 #else
 
 INLINE void lane_barrier(team_t team) {
@@ -111,6 +123,10 @@ INLINE uint highest_lane(lane_mask lanes) {
     return 8 * sizeof(lane_mask) - 1 - clz(lanes);
 }
 
+INLINE lane_mask lanes_below(uint lane) {
+    return ((lane_mask)1 << lane) - 1;
+}
+
 // Runs the body once for each lane in `lanes`, a mask that the whole team agrees on.
 #define FOR_EACH_LANE(lane, lanes)                                                                 \
     for (lane_mask left = (lanes), lane = 0; left != 0 && (lane = highest_lane(left), true);       \
@@ -118,7 +134,7 @@ INLINE uint highest_lane(lane_mask lanes) {
 
 INLINE value_t lane_shuffle_value(team_t team, value_t value, uint from) {
     value_words moved = {value};
-#if LANES_BY_PTX || LANES_BY_SUB_GROUPS
+#if LANES_BY_PTX || LANES_BY_SUB_GROUPS || LANES == 1
     UNROLLED for (uint w = 0; w < VALUE_WORDS; ++w) {
         moved.words[w] = lane_shuffle(team, moved.words[w], from);
     }
@@ -142,5 +158,26 @@ INLINE value_t lane_sum(team_t team, value_t value, uint width) {
     OVER_LANES for (uint step = width / 2; step != 0; step /= 2) value =
         add(value, lane_shuffle_value(team, value, team.lane ^ step));
     return value;
+}
+
+// Gives each lane the sum of its own value and those of the `reach` lanes before it.
+INLINE value_t lane_running_sum(team_t team, value_t value, uint reach) {
+    OVER_LANES for (uint step = 1; step < LANES; step *= 2) {
+        const value_t earlier = lane_shuffle_value(team, value, (team.lane - step) % LANES);
+        if (step <= reach) value = add(earlier, value);
+    }
+    return value;
+}
+
+INLINE index_t lane_least(team_t team, index_t index) {
+    OVER_LANES for (uint step = LANES / 2; step != 0; step /= 2) {
+        index = min(index, lane_shuffle_index(team, index, team.lane ^ step));
+    }
+    return index;
+}
+
+// The team's number among all teams of the launch.
+INLINE index_t team_number(team_t team) {
+    return (index_t)get_group_id(0) * TEAMS_PER_GROUP + team.in_group;
 }
 )CL"

@@ -2,14 +2,6 @@ R"CL(
 #line 3 "kernels/dense/norms.cl"
 // Norms that neither overflow nor underflow on the way to a result that fits.
 
-INLINE real_t magnitude(value_t a) {
-#if IS_COMPLEX
-    return isnan(a.x) || isnan(a.y) ? NAN : hypot(a.x, a.y);
-#else
-    return fabs(a);
-#endif
-}
-
 KERNEL void reduce_magnitudes(ulong n, CONST_VECTOR(x), uint how, global value_t* partials) {
     DECLARE_TEAM(team);
     value_t result = ZERO;

@@ -30,4 +30,34 @@ INLINE index_t row_after(ulong steps, index_t rows, global const index_t* row_of
     }
     return low;
 }
+
+// The first place in [low, high) of a sorted list that holds `wanted` or more, or else `high`.
+INLINE index_t first_not_below(global const index_t* list, index_t low, index_t high,
+                               index_t wanted) {
+    while (low < high) {
+        const index_t middle = low + (high - low) / 2;
+        if (list[middle] < wanted)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+// The row of an entry that lies in `row` or after it. The nearer it is, the quicker.
+INLINE index_t row_of(index_t entry, index_t row, index_t rows, global const index_t* row_offsets) {
+    index_t step = 1;
+    for (; step < rows - row && row_offsets[row + step] <= entry; step *= 2) row += step;
+    for (step /= 2; step != 0; step /= 2)
+        if (step < rows - row && row_offsets[row + step] <= entry) row += step;
+    return row;
+}
+
+// A work-item per entry, however uneven the rows: neighbours take neighbouring entries of a run.
+#define ENTRY_RUN (LANES == 1 ? 4096 : 32 * LANES)
+#define FOR_EACH_ENTRY(entry, row, size, row_offsets)                                              \
+    for (index_t entry = get_global_id(0) / LANES * ENTRY_RUN + get_global_id(0) % LANES, row = 0, \
+                 entry##_end = min((ulong)(get_global_id(0) / LANES + 1) * ENTRY_RUN, size.s1);    \
+         entry < entry##_end && (row = row_of(entry, row, size.s0, row_offsets), true);            \
+         entry += LANES)
 )CL"

@@ -1,6 +1,6 @@
 R"CL(
 #line 3 "kernels/spmv/product.cl"
-// What all SpMV kernels share: the operands of y = alpha A x + beta y, and wide loads.
+// What all SpMV kernels share: the operands of y = alpha A x + beta y.
 //
 // UNIT_STRIDE says that x and y are contiguous. WITH_DOTS, for beta = 0, also leaves each group's
 // share of x . y and of y . w y in two channels, which saves a solver a pass over the vectors. The
@@ -16,6 +16,13 @@ R"CL(
 #define STORE_DOTS(team, product)
 #endif
 
+// MCSR is CSR whose diagonal follows the other values.
+#if WITH_DIAGONAL
+#define DIAGONAL (values + size.s1)
+#else
+#define DIAGONAL 0
+#endif
+
 #define PRODUCT_PARAMETERS                                                                         \
     value_t alpha, global const value_t *restrict x, ulong2 x_view, value_t beta,                  \
         global value_t *restrict y, ulong2 y_view DOT_PARAMETERS
@@ -25,13 +32,13 @@ typedef struct {
     global const value_t* x;
     global value_t* y;
     ulong x_stride, y_stride;
-    global const value_t* weights;
+    global const value_t *diagonal, *weights;
     value_t x_dot_y, y_dot_y;
 } product_t;
 
 #define DECLARE_PRODUCT(name)                                                                      \
     product_t name = {alpha,     beta,    x + x_view.s0, y + y_view.s0, x_view.s1,                 \
-                      y_view.s1, WEIGHTS, ZERO,          ZERO}
+                      y_view.s1, DIAGONAL, WEIGHTS, ZERO,          ZERO}
 
 INLINE value_t x_at(const product_t* product, index_t column) {
     return product->x[UNIT_STRIDE ? column : column * product->x_stride];
@@ -50,6 +57,9 @@ INLINE void add_to_dots(product_t* product, index_t row, value_t sum) {
 // `sum` is a row of A x.
 INLINE void store_row(product_t* product, index_t row, value_t sum) {
     global value_t* y = y_at(product, row);
+#if WITH_DIAGONAL
+    sum = multiply_add(product->diagonal[row], x_at(product, row), sum);
+#endif
     sum = multiply(product->alpha, sum);
     if (WITH_DOTS) add_to_dots(product, row, sum);
     *y = is_zero(product->beta) ? sum : multiply_add(product->beta, *y, sum);
@@ -61,41 +71,8 @@ INLINE void store_dots(team_t team, const product_t* product, global value_t* do
     store_partial(team, SUM, product->y_dot_y, dots + max(get_num_groups(0), (size_t)MAX_PARTIALS));
 }
 
-// Copies `count` words (2, or a multiple of 4) from an aligned address in the widest loads there
-// are.
-INLINE void load_words(global const void* from, uint* to, uint count) {
-    if (count == 2) {
-        const uint2 two = *(global const uint2*)from;
-        to[0] = two.x, to[1] = two.y;
-    }
-    UNROLLED for (uint w = 0; w + 4 <= count; w += 4) {
-        const uint4 four = ((global const uint4*)from)[w / 4];
-        to[w] = four.x, to[w + 1] = four.y, to[w + 2] = four.z, to[w + 3] = four.w;
-    }
-}
-
-// The same for words that will not be needed again, so that the cache is left to x.
-INLINE void stream_words(global const void* from, uint* to, uint count) {
-#if LANES_BY_PTX
-    if (count == 2)
-        __asm__("ld.global.nc.L1::evict_first.v2.u32 {%0, %1}, [%2];"
-                : "=r"(to[0]), "=r"(to[1])
-                : "l"(from));
-    UNROLLED for (uint w = 0; w + 4 <= count; w += 4) {
-        __asm__("ld.global.nc.L1::evict_first.v4.u32 {%0, %1, %2, %3}, [%4];"
-                : "=r"(to[w]), "=r"(to[w + 1]), "=r"(to[w + 2]), "=r"(to[w + 3])
-                : "l"((global const uint*)from + w));
-    }
-#else
-    load_words(from, to, count);
-#endif
-}
-
-// `count` neighbouring elements, loaded as words.
-#define PACK(type, count)                                                                          \
-    union {                                                                                        \
-        type at[count];                                                                            \
-        uint words[(count) * sizeof(type) / sizeof(uint)];                                         \
-    }
-#define LOAD_PACK(load, from, pack) load(from, (pack).words, sizeof(pack) / sizeof(uint))
+// For kernels whose first parameter is `repeats`: a group takes that many batches of rows in turn.
+#define FOR_EACH_BATCH(batch)                                                                      \
+    NOT_UNROLLED for (index_t batch = (index_t)get_group_id(0) * repeats, left = repeats;          \
+                      left != 0; ++batch, --left)
 )CL"

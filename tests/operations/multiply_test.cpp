@@ -1,14 +1,9 @@
-#include "support/catch.hpp"
-#include "support/device.hpp"
 #include "support/eigen.hpp"
-#include "support/files.hpp"
-
-#include <sparsecl/formats/csr_matrix.hpp>
-#include <sparsecl/host/model_problems.hpp>
-#include <sparsecl/operations/multiply.hpp>
+#include "support/formats.hpp"
 
 using test::eigen;
-using lengths = std::vector<std::size_t>;
+using test::lengths;
+using test::skewed;
 using kernel = scl::detail::csr_spmv_plan::shape;
 
 namespace {
@@ -36,24 +31,7 @@ kernel check_product(const lengths& rows, std::size_t cols, std::size_t stride =
     const auto beta = test::number<value>(-1, 2);
     scl::multiply(alpha, a, x, beta, y);
     CHECK(y.to_host() == test::to_std<value>((alpha + beta) * expected));
-    return scl::detail::access::inside(a).plan.kernel_shape();
-}
-
-/// Mostly short rows, with runs of empty ones and some of any length up to `longest`.
-lengths skewed(std::size_t rows, std::size_t longest, std::size_t seed) {
-    test::random random(seed);
-    lengths all{longest};
-    while (all.size() < rows) {
-        const std::size_t kind = random.below(40);
-        if (kind == 0)
-            all.resize(all.size() + random.below(rows / 4 + 1));
-        else if (kind < 4)
-            all.push_back((random.below(longest) + 1) >> random.below(6));
-        else
-            all.push_back(random.below(6));
-    }
-    std::rotate(all.begin(), all.begin() + static_cast<std::ptrdiff_t>(seed % 3), all.end());
-    return all;
+    return scl::detail::storage_of(a).plan.kernel_shape();
 }
 
 kernel on_gpus(kernel expected) {
@@ -120,7 +98,7 @@ TEST_CASE("the device and the host find the longest row", "[device][small]") {
     rows[GENERATE(0U, 333U, 599U)] = 7;
     const auto host = test::random(1).matrix<float, std::int32_t>(rows, 7);
     const scl::csr_matrix a(test::context(), host);
-    CHECK(scl::detail::longest_row(scl::detail::access::inside(a).pattern) == 7);
+    CHECK(scl::detail::longest_row(scl::detail::storage_of(a).pattern) == 7);
     CHECK(scl::detail::longest_row_if_few(std::span(host.row_offsets)) == 7);
 }
 
@@ -185,29 +163,7 @@ TEST_CASE("a repeated product gives the same bits, and allocates and compiles no
 TEST_CASE("the analysis takes at most 3% of the matrix's memory", "[device]") {
     for (const char* name : {"rmat:14", "circuit:50000"}) {
         const scl::csr_matrix a(test::context(), scl::model_problem<float>(name));
-        CHECK(scl::detail::access::inside(a).plan.bytes() * 100 <=
+        CHECK(scl::detail::storage_of(a).plan.bytes() * 100 <=
               3 * (8 * a.nnz() + 4 * a.rows()));
-    }
-}
-
-TEST_CASE("real matrices match Eigen", "[data][device]") {
-    const auto files = test::files_in(test::data_folder() / "matrices", ".gz");
-    REQUIRE(!files.empty());
-    const auto check = []<class Value>(const scl::host_csr<Value>& host) {
-        const auto x = test::random(1).values<Value>(host.cols);
-        scl::vector<Value> y(test::context(), host.rows);
-        scl::multiply(scl::csr_matrix(test::context(), host), scl::vector(test::context(), x), y);
-        const Eigen::VectorXd error = (eigen(y.to_host()) - eigen(host) * eigen(x)).cwiseAbs();
-        const Eigen::VectorXd magnitude = eigen(host).cwiseAbs() * eigen(x).cwiseAbs();
-        CHECK((error.array() <= 1e-13 * magnitude.array()).all());
-    };
-    for (const auto& path : files) {
-        INFO(path);
-        tool::gzip_stream stream(path.string());
-        scl::detail::matrix_market::reader reader(stream, "");
-        if (reader.is_complex())
-            check(reader.read_csr<test::complex_double, std::int32_t>());
-        else
-            check(reader.read_csr<double, std::int32_t>());
     }
 }

@@ -24,6 +24,18 @@ auto eigen(const std::vector<Value>& x) {
 }
 
 template <class Value>
+using eigen_matrix = Eigen::Matrix<Value, Eigen::Dynamic, Eigen::Dynamic>;
+
+template <class Value>
+eigen_matrix<Value> eigen(const scl::host_dense<Value>& a) {
+    eigen_matrix<Value> copy(a.rows, a.cols);
+    for (std::size_t i = 0; i < a.rows; ++i)
+        for (std::size_t j = 0; j < a.cols; ++j)
+            copy(static_cast<Eigen::Index>(i), static_cast<Eigen::Index>(j)) = a(i, j);
+    return copy;
+}
+
+template <class Value>
 std::vector<Value> to_std(const eigen_vector<Value>& x) {
     return {x.data(), x.data() + x.size()};
 }

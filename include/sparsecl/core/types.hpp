@@ -88,6 +88,10 @@ constexpr std::size_t divide_up(std::size_t n, std::size_t step) {
     return n / step + (n % step != 0 ? 1 : 0);
 }
 
+constexpr std::size_t round_up(std::size_t n, std::size_t step) {
+    return divide_up(n, step) * step;
+}
+
 /// The one door through which the library reaches the untyped insides of its public classes.
 struct access {
     template <class Object>

@@ -24,6 +24,15 @@ struct dense_block {
     [[nodiscard]] std::size_t width() const { return is_row_major() ? cols : rows; }
     [[nodiscard]] std::size_t elements() const { return rows * cols; }
 
+    /// The distances between rows and between columns.
+    [[nodiscard]] size_pair steps() const {
+        return is_row_major() ? size_pair{pitch, 1} : size_pair{1, pitch};
+    }
+
+    [[nodiscard]] dense_block transposed() const {
+        return {storage, offset, cols, rows, pitch,
+                is_row_major() ? layout::column_major : layout::row_major};
+    }
     [[nodiscard]] dense_block part(std::size_t row, std::size_t col, std::size_t part_rows,
                                    std::size_t part_cols) const {
         if (row > rows || part_rows > rows - row || col > cols || part_cols > cols - col)
@@ -56,6 +65,30 @@ inline dense_block packed_copy(const dense_block& a) {
     map(ctx, {{kernels::dense_matrix}, a.storage.type()}, "copy_lines", a.elements(), a.width(), a,
         copied);
     return copied;
+}
+
+/// A row-major copy of a column-major block, in scratch memory.
+inline dense_block row_major_copy(const dense_block& a) {
+    const context& ctx = a.storage.owner();
+    dense_block copied = dense_block::whole(buffer::scratch(ctx, a.storage.type(), a.elements()),
+                                            a.rows, a.cols, layout::row_major);
+    const std::size_t tile_columns = a.cols > 4 ? 16 : 4;
+    const std::size_t tile_rows =
+        std::max<std::size_t>(4 * profile_of(ctx).group_size, 256) / tile_columns;
+    recipe program{{kernels::reorder}, a.storage.type()};
+    program.define("TILE_ROWS", tile_rows).define("TILE_COLUMNS", tile_columns);
+    launch(ctx, program, "to_row_major",
+           divide_up(a.rows, tile_rows) * divide_up(a.cols, tile_columns),
+           size_pair{a.rows, a.cols}, a, copied.storage);
+    return copied;
+}
+
+/// Throws unless C = A B fits an A of this shape.
+inline void require_product_shape(std::size_t rows, std::size_t cols, const dense_block& b,
+                                  const dense_block& c) {
+    if (cols != b.rows || c.rows != rows || c.cols != b.cols)
+        fail<dimension_error>({"a ", rows, " x ", cols, " matrix times a ", b.rows, " x ", b.cols,
+                               " one does not give ", c.rows, " x ", c.cols});
 }
 
 /// a, or a copy of it if writing `output` could change it.

@@ -114,6 +114,7 @@ public:
     [[nodiscard]] host_dense<Value> to_host() const { return view().to_host(); }
 
 private:
+    friend detail::access;
     dense_matrix(const detail::buffer& storage, std::size_t rows, std::size_t cols, layout order)
         : inside_(detail::dense_block::whole(storage, rows, cols, order)) {
         detail::validate_dense(rows, cols, storage.size());
@@ -134,4 +135,14 @@ dense_block block_of(const Matrix& a) {
 }
 
 } // namespace detail
+
+/// The transpose, as a view of the same elements.
+template <detail::any_dense Matrix>
+auto transposed(Matrix&& a) {
+    using value = detail::value_of<Matrix>;
+    using view = std::conditional_t<std::convertible_to<Matrix, dense_view<value>>,
+                                    dense_view<value>, dense_view<const value>>;
+    return detail::access::wrap<view>(detail::block_of(a).transposed());
+}
+
 } // namespace sparsecl

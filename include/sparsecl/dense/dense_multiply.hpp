@@ -62,9 +62,7 @@ void gemv(Value alpha, const dense_block& matrix, const strided& input, Value be
 template <class Value>
 void gemm(Value alpha, const dense_block& left, const dense_block& right, Value beta,
           const dense_block& c) {
-    if (left.cols != right.rows || c.rows != left.rows || c.cols != right.cols)
-        fail<dimension_error>({"a ", left.rows, " x ", left.cols, " matrix times a ", right.rows,
-                               " x ", right.cols, " one does not give ", c.rows, " x ", c.cols});
+    require_product_shape(left.rows, left.cols, right, c);
     require_clblast_operands(c.storage.owner(), {left.extent(), right.extent(), c.extent()});
     if (alpha == Value{} || left.cols == 0 || c.elements() == 0)
         return scale_block(scalar(beta), c);

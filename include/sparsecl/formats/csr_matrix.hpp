@@ -3,111 +3,97 @@
 
 #include "../host/assembly.hpp"
 #include "csr_spmv.hpp"
+#include "matrix_base.hpp"
 
 namespace sparsecl {
 namespace detail {
 
-struct csr_storage {
-    csr_storage(csr_pattern positions, buffer entries, std::size_t longest)
-        : pattern(std::move(positions)), values(std::move(entries)),
-          plan(pattern, values.type(), longest) {}
+class csr_storage final : public sparse_storage {
+public:
+    /// `longest` is the length of the longest row, or 0 if it is not known.
+    SPARSECL_NOINLINE csr_storage(const csr_pattern& from, type_tag value, std::size_t longest = 0)
+        : sparse_storage(from), plan(from, value, longest) {
+        allocate_values(value, from.nnz());
+    }
 
-    void multiply(const product& operands) const { plan.multiply(pattern, values, operands); }
-    [[nodiscard]] std::size_t multiply(const product& operands, const product_dots& dots) const {
+    [[nodiscard]] row_reader reader() const override { return row_reader::of_csr(pattern, values); }
+    [[nodiscard]] bool is_by_row() const override { return true; }
+    [[nodiscard]] footprint bytes() const override {
+        return {pattern.row_offsets.bytes() + pattern.columns.bytes() + values.bytes(),
+                plan.bytes()};
+    }
+    [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override {
+        return std::make_shared<csr_storage>(*this);
+    }
+    [[nodiscard]] std::shared_ptr<sparse_storage> without_entries(const csr_pattern& empty) const override {
+        return std::make_shared<csr_storage>(empty, values.type());
+    }
+
+    csr_spmv_plan plan;
+
+private:
+    std::size_t enqueue(const product& operands, const product_dots* dots) const override {
         return plan.multiply(pattern, values, operands, dots);
     }
-
-    /// For a square matrix.
-    [[nodiscard]] buffer diagonal() const {
-        const context& ctx = pattern.owner();
-        buffer result = buffer::scratch(ctx, values.type(), pattern.rows);
-        launch(ctx, {{kernels::csr, kernels::csr_diagonal}, values.type(), pattern.index()},
-               "csr_diagonal", groups_for(ctx, pattern.rows), pattern, pattern.columns, values,
-               result);
-        return result;
-    }
-
-    [[nodiscard]] const csr_pattern& shared_pattern() const { return pattern; }
-
-    csr_pattern pattern;
-    buffer values;
-    csr_spmv_plan plan;
 };
 
 } // namespace detail
 
 /// Columns are sorted within each row and never repeat. Stored zeros stay stored.
 template <numeric_value Value, index_value Index = std::int32_t>
-class csr_matrix {
-public:
-    using value_type = Value;
-    using index_type = Index;
+class csr_matrix
+    : public detail::matrix_base<csr_matrix<Value, Index>, detail::csr_storage, Value, Index> {
+    using base = typename csr_matrix::matrix_base;
+    using storage = std::shared_ptr<detail::csr_storage>;
 
+public:
     /// Validates the arrays, sorts each row and sums duplicates. Waits.
     csr_matrix(const sparsecl::context& ctx, std::size_t rows, std::size_t cols,
                std::span<const Index> row_offsets, std::span<const Index> columns,
                std::span<const Value> values)
-        : inside_(validated(ctx, rows, cols, row_offsets, columns, values)) {}
+        : base(validated(ctx, rows, cols, row_offsets, columns, values)) {}
     csr_matrix(const sparsecl::context& ctx, const host_csr<Value, Index>& a)
         : csr_matrix(ctx, a.rows, a.cols, a.row_offsets, a.columns, a.values) {}
-
-    csr_matrix(csr_matrix&&) noexcept = default;
-    csr_matrix& operator=(csr_matrix&&) noexcept = default;
-    ~csr_matrix() = default;
-
-    /// Copies the values, and shares the pattern and its analysis.
-    [[nodiscard]] csr_matrix clone() const {
-        detail::csr_storage copied = inside_;
-        copied.values = inside_.values.clone();
-        return csr_matrix(std::move(copied));
-    }
-
-    [[nodiscard]] std::size_t rows() const { return inside_.pattern.rows; }
-    [[nodiscard]] std::size_t cols() const { return inside_.pattern.cols; }
-    [[nodiscard]] std::size_t nnz() const { return inside_.pattern.nnz(); }
-    [[nodiscard]] const sparsecl::context& context() const { return inside_.pattern.owner(); }
-
-    /// Waits.
-    [[nodiscard]] host_csr<Value, Index> to_host() const {
-        context().finish();
-        return {rows(), cols(), inside_.pattern.row_offsets.template to_host<Index>(),
-                inside_.pattern.columns.template to_host<Index>(),
-                inside_.values.template to_host<Value>()};
-    }
+    /// From any format, or from the elements of a dense matrix that are not zero. Waits.
+    template <detail::source_of<Value, Index> A>
+    explicit csr_matrix(const A& a)
+        : base(detail::convert<detail::csr_storage>(detail::arrays_of<Index>(a))) {}
 
     /// New values for the same pattern: nnz() of them, in the stored order that to_host() shows.
     /// Waits.
     void set_values(std::span<const Value> values) {
-        detail::upload(values.data(), values.size(), detail::strided::whole(inside_.values));
+        detail::upload(values.data(), values.size(), values_to_change());
     }
     /// The same from the device, without waiting.
     void set_values(const vector_view<const Value>& values) {
-        detail::copy_range(detail::range_of(values), detail::strided::whole(inside_.values));
-    }
-
-    /// Removes every entry and lets go of their memory. The shape stays.
-    void clear() {
-        inside_ = upload(context(), rows(), cols(), std::vector<Index>(rows() + 1), {}, {});
+        detail::copy_range(detail::range_of(values), values_to_change());
     }
 
 private:
     friend detail::access;
-    explicit csr_matrix(detail::csr_storage storage) : inside_(std::move(storage)) {}
+    explicit csr_matrix(storage inside) : base(std::move(inside)) {}
 
-    static detail::csr_storage upload(const sparsecl::context& ctx, std::size_t rows,
-                                      std::size_t cols, std::span<const Index> row_offsets,
-                                      std::span<const Index> columns,
-                                      std::span<const Value> values) {
-        using detail::buffer;
-        using detail::tag_of;
-        return {{rows, cols,
-                 buffer::from_host(ctx, tag_of<Index>, row_offsets.size(), row_offsets.data()),
-                 buffer::from_host(ctx, tag_of<Index>, columns.size(), columns.data())},
-                buffer::from_host(ctx, tag_of<Value>, values.size(), values.data()),
-                detail::longest_row_if_few(row_offsets)};
+    detail::strided values_to_change() {
+        detail::csr_storage& own = detail::storage_of(*this);
+        own.forget_mirrors();
+        return detail::strided::whole(own.values);
     }
 
-    static detail::csr_storage validated(const sparsecl::context& ctx, std::size_t rows,
+    static storage upload(const sparsecl::context& ctx, std::size_t rows, std::size_t cols,
+                          std::span<const Index> row_offsets, std::span<const Index> columns,
+                          std::span<const Value> values) {
+        using detail::buffer;
+        using detail::tag_of;
+        const detail::csr_pattern pattern{
+            rows, cols, buffer::from_host(ctx, tag_of<Index>, row_offsets.size(), row_offsets.data()),
+            buffer::from_host(ctx, tag_of<Index>, columns.size(), columns.data())};
+        auto result = std::make_shared<detail::csr_storage>(
+            pattern, tag_of<Value>, detail::longest_row_if_few(row_offsets));
+        result->values.write(0, values.size_bytes(), values.data());
+        return result;
+    }
+
+    static storage validated(const sparsecl::context& ctx, std::size_t rows,
                                          std::size_t cols, std::span<const Index> row_offsets,
                                          std::span<const Index> columns,
                                          std::span<const Value> values) {
@@ -121,11 +107,9 @@ private:
         detail::sort_and_merge_rows(a);
         return upload(ctx, rows, cols, a.row_offsets, a.columns, a.values);
     }
-
-    detail::csr_storage inside_;
 };
 
-template <class Value, class Index>
-inline constexpr bool detail::is_format<csr_matrix<Value, Index>> = true;
+template <detail::any_matrix A>
+csr_matrix(const A&) -> csr_matrix<detail::value_of<A>, detail::index_of<A>>;
 
 } // namespace sparsecl

@@ -6,15 +6,27 @@
 
 namespace sparsecl::detail {
 
+struct row_pieces;
+struct transposed_pattern;
+
+/// What is worked out from a pattern on first use, and then shared with it.
+struct pattern_cache {
+    std::shared_ptr<const row_pieces> pieces;
+    std::shared_ptr<const transposed_pattern> transposed;
+};
+
 struct csr_pattern {
     std::size_t rows = 0;
     std::size_t cols = 0;
     buffer row_offsets;
     buffer columns;
+    std::shared_ptr<pattern_cache> cache = std::make_shared<pattern_cache>();
 
     [[nodiscard]] std::size_t nnz() const { return columns.size(); }
     [[nodiscard]] const context& owner() const { return row_offsets.owner(); }
     [[nodiscard]] type_tag index() const { return row_offsets.type(); }
+
+    [[nodiscard]] bool is_same_as(const csr_pattern& other) const { return cache == other.cache; }
 
     /// Fills CSR_PATTERN of kernels/formats/csr.cl.
     void pass_to(kernel_call& call) const {
@@ -23,16 +35,31 @@ struct csr_pattern {
     }
 };
 
-/// Waits only if the patterns were built separately.
-inline void require_same_pattern(const csr_pattern& a, const csr_pattern& b) {
-    require_same_context(a.owner(), b.owner());
-    if (a.row_offsets.memory() == b.row_offsets.memory()) return;
-    if (a.rows != b.rows || a.cols != b.cols || a.nnz() != b.nnz() ||
-        !equal_integers(a.row_offsets, b.row_offsets) || !equal_integers(a.columns, b.columns))
-        fail<invalid_argument>({"refresh needs a matrix with the same pattern as before"});
+/// A program that works on indices alone.
+SPARSECL_NOINLINE inline recipe pattern_program(const csr_pattern& pattern, const char* file) {
+    return {{kernels::csr, file}, pattern.index(), pattern.index()};
 }
 
-/// For devices with GPU shapes. Waits.
+/// The groups of a kernel that uses FOR_EACH_ENTRY.
+inline std::size_t groups_for_entries(const context& ctx, std::size_t entries) {
+    const device_profile& profile = profile_of(ctx);
+    return divide_up(entries, profile.has_gpu_shapes() ? 32 * profile.group_size : 4096);
+}
+
+/// Waits only if the patterns were built separately.
+inline bool are_equal(const csr_pattern& a, const csr_pattern& b) {
+    require_same_context(a.owner(), b.owner());
+    return a.is_same_as(b) ||
+           (a.rows == b.rows && a.cols == b.cols && a.nnz() == b.nnz() &&
+            equal_integers(a.row_offsets, b.row_offsets) && equal_integers(a.columns, b.columns));
+}
+
+inline void require_same_pattern(const csr_pattern& a, const csr_pattern& b) {
+    if (!are_equal(a, b))
+        fail<invalid_argument>({"new values need a matrix with the same pattern as before"});
+}
+
+/// Waits.
 inline std::size_t longest_row(const csr_pattern& pattern) {
     const context& ctx = pattern.owner();
     const std::size_t groups = groups_for(ctx, pattern.rows);
@@ -40,11 +67,9 @@ inline std::size_t longest_row(const csr_pattern& pattern) {
     launch(ctx, {{kernels::csr, kernels::csr_statistics}, partials.type(), pattern.index()},
            "longest_row", groups, pattern, partials);
     // Reading the few partial results costs less than a launch that would combine them.
-    std::array<std::size_t, device_profile::most_gpu_groups> lengths{};
+    std::vector<std::size_t> lengths(groups);
     partials.read(0, groups * sizeof(std::int64_t), lengths.data());
-    std::size_t longest = 0;
-    for (std::size_t g = 0; g < groups; ++g) longest = std::max(longest, lengths[g]);
-    return longest;
+    return *std::max_element(lengths.begin(), lengths.end());
 }
 
 /// The same from offsets that are still on the host, if they are so few that a launch and a wait

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "csr_pattern.hpp"
-#include "format.hpp"
+#include "product.hpp"
 
 namespace sparsecl::detail {
 
@@ -16,16 +16,17 @@ public:
     };
 
     /// `longest` is the length of the longest row. If it is 0, a GPU is asked for it, which waits.
+    /// `with_diagonal` is for MCSR.
     SPARSECL_NOINLINE csr_spmv_plan(const csr_pattern& pattern, type_tag value,
-                                    std::size_t longest) {
+                                    std::size_t longest, bool with_diagonal = false)
+        : with_diagonal_(with_diagonal) {
         const device_profile& profile = state_of(pattern.owner()).profile;
         if (pattern.rows == 0) return;
         if (!profile.has_gpu_shapes()) {
             groups_ = profile.groups_for((pattern.rows + pattern.nnz()) / 2);
             return;
         }
-        // A group's place is held until its slowest team is done, so small groups do best.
-        group_size_ = std::min<std::size_t>(profile.group_size, 128);
+        group_size_ = profile.small_group();
         if (longest == 0) longest = longest_row(pattern);
         lanes_per_row_ = lanes_for(pattern, longest, profile);
         if (longest <= most_entries_per_lane * lanes_per_row_) {
@@ -39,29 +40,19 @@ public:
     [[nodiscard]] shape kernel_shape() const { return shape_; }
     [[nodiscard]] std::size_t bytes() const { return tiling_.bytes(); }
 
-    void multiply(const csr_pattern& pattern, const buffer& values, const product& operands) const {
-        if (groups_ == 0) return;
-        // Narrow values keep too few bytes in flight, unless the next offsets are loaded early.
-        const std::size_t batches = batches_for(pattern, values.type().bytes == 4 ? 2 : 1);
-        start(pattern, values, operands, nullptr, batches).enqueue(divide_up(groups_, batches));
-    }
-
-    /// Returns the number of partial sums.
-    [[nodiscard]] std::size_t multiply(const csr_pattern& pattern, const buffer& values,
-                                       const product& operands, const product_dots& dots) const {
-        if (shape_ == shape::tiles) { // which group completes a cut row depends on timing
-            multiply(pattern, values, operands);
-            return dots_in_own_pass(operands, dots);
+    /// Returns the number of partial sums of the dots.
+    std::size_t multiply(const csr_pattern& pattern, const buffer& values, const product& operands,
+                         const product_dots* dots) const {
+        if (dots == nullptr || shape_ == shape::tiles) {
+            // Narrow values keep too few bytes in flight, unless the next offsets are loaded early.
+            const std::size_t batches = batches_for(pattern, values.type().bytes == 4 ? 2 : 1);
+            start(pattern, values, operands, nullptr, batches).enqueue(divide_up(groups_, batches));
+            return dots_in_own_pass(operands, dots); // who completes a cut row depends on timing
         }
         // Fewer, longer groups spend less on their reductions.
         const std::size_t batches = batches_for(pattern, 4);
-        const std::size_t groups = divide_up(groups_, batches);
-        return sum_from_groups(groups, dots.partials, [&](const buffer& sums) {
-            kernel_call call = start(pattern, values, operands, &dots, batches);
-            call.pass(sums);
-            call.pass(dots.weights);
-            call.enqueue(groups);
-        });
+        return enqueue_with_dots(start(pattern, values, operands, dots, batches),
+                                 divide_up(groups_, batches), *dots);
     }
 
 private:
@@ -69,10 +60,6 @@ private:
     /// A team waits for its longest row; beyond this, tiles are faster.
     static constexpr std::size_t most_entries_per_lane = 32;
     static constexpr std::size_t tile_entries_per_lane = 8;
-
-    static std::size_t resident_items(const device_profile& profile) {
-        return profile.max_groups * profile.group_size;
-    }
 
     static std::size_t lanes_for(const csr_pattern& pattern, std::size_t longest,
                                  const device_profile& profile) {
@@ -82,7 +69,7 @@ private:
             lanes *= 2;
         // A matrix that leaves the device room is as slow as its longest row, so shorten that.
         while (lanes < profile.lanes && longest > most_entries_per_lane / 2 * lanes &&
-               2 * lanes * pattern.rows <= 3 * resident_items(profile))
+               2 * lanes * pattern.rows <= 3 * profile.resident_items())
             lanes *= 2;
         return lanes;
     }
@@ -134,24 +121,21 @@ private:
                                                      std::size_t batches) const {
         program.index = pattern.index();
         program.group_size = group_size_;
-        program.files[1] = kernels::csr;
+        program.add(kernels::csr).define("WITH_DIAGONAL", with_diagonal_ ? 1 : 0);
         if (shape_ == shape::runs) {
-            program.files[2] = kernels::csr_runs;
+            program.add(kernels::csr_runs);
         } else if (shape_ == shape::rows) {
-            program.files[2] = kernels::csr_rows;
-            program.constants[3] = {"LANES_PER_ROW", lanes_per_row_};
-            program.constants[4] = {"PACK_SIZE", pack_size};
-            program.constants[5] = {"BATCHES", batches};
+            program.add(kernels::csr_rows).define("LANES_PER_ROW", lanes_per_row_);
+            program.define("PACK_SIZE", pack_size).define("BATCHES", batches);
         } else {
-            program.files[2] = kernels::csr_tiling;
-            program.files[3] = kernels::csr_tiles;
-            program.constants[3] = {"ENTRIES_PER_LANE", tile_entries_per_lane};
-            program.constants[4] = {"TILE_STEPS", tile_steps_};
-            program.constants[5] = {"TILE_SLACK", tile_slack_};
+            program.add(kernels::csr_tiling).add(kernels::csr_tiles);
+            program.define("ENTRIES_PER_LANE", tile_entries_per_lane);
+            program.define("TILE_STEPS", tile_steps_).define("TILE_SLACK", tile_slack_);
         }
         return program;
     }
 
+    bool with_diagonal_;
     shape shape_ = shape::runs;
     std::size_t groups_ = 0;
     std::size_t group_size_ = 1;

@@ -24,6 +24,11 @@ void require_index_holds(std::size_t count, std::string_view what) {
         fail<overflow_error>({count, " ", what, " are more than ", index_limit_advice<Index>});
 }
 
+inline void require_index_holds(type_tag index, std::size_t count, std::string_view what) {
+    if (index.bytes == 4) return require_index_holds<std::int32_t>(count, what);
+    require_index_holds<std::int64_t>(count, what);
+}
+
 /// a * b, or the largest size if that overflows, which every limit then refuses.
 constexpr std::size_t saturating_product(std::size_t a, std::size_t b) {
     constexpr std::size_t most = std::numeric_limits<std::size_t>::max();

@@ -56,20 +56,21 @@ public:
     }
 
     /// Zero is all zero bits in every type, so this needs no kernel.
-    void set_to_zero() const {
-        if (size() == 0) return;
-        const cl_uint zero = 0;
-        check(clEnqueueFillBuffer(owner().queue(), memory(), &zero, sizeof(zero), 0, bytes(), 0,
-                                  nullptr, nullptr),
-              "clEnqueueFillBuffer");
+    void set_to_zero() const { fill_words(0); }
+    /// Indices of -1, which stand for padding.
+    void set_to_padding() const { fill_words(~cl_uint{0}); }
+
+    /// Overwrites the start of `to`, which is at least as large.
+    SPARSECL_NOINLINE void copy_to(const buffer& to) const {
+        if (size() != 0 && memory() != to.memory())
+            check(clEnqueueCopyBuffer(owner().queue(), memory(), to.memory(), 0, 0, bytes(), 0,
+                                      nullptr, nullptr),
+                  "clEnqueueCopyBuffer");
     }
 
     [[nodiscard]] buffer clone() const {
         buffer result = allocate(owner(), type(), size());
-        if (size() != 0)
-            check(clEnqueueCopyBuffer(owner().queue(), memory(), result.memory(), 0, 0, bytes(), 0,
-                                      nullptr, nullptr),
-                  "clEnqueueCopyBuffer");
+        copy_to(result);
         return result;
     }
 
@@ -110,6 +111,13 @@ private:
 
     SPARSECL_NOINLINE buffer(const context& ctx, type_tag type, std::size_t count, bool borrowed)
         : shared_(std::make_shared<allocation>(ctx, type, count, borrowed)) {}
+
+    SPARSECL_NOINLINE void fill_words(cl_uint word) const {
+        if (size() == 0) return;
+        check(clEnqueueFillBuffer(owner().queue(), memory(), &word, sizeof(word), 0, bytes(), 0,
+                                  nullptr, nullptr),
+              "clEnqueueFillBuffer");
+    }
 
     SPARSECL_NOINLINE [[nodiscard]] const allocation& held() const {
         if (!shared_) fail_moved_from();

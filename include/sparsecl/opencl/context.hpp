@@ -111,6 +111,10 @@ inline context_state& state_of(const context& ctx) {
     return *access::inside(ctx);
 }
 
+inline const device_profile& profile_of(const context& ctx) {
+    return state_of(ctx).profile;
+}
+
 inline void require_same_context(const context& a, const context& b) {
     if (a != b) fail<invalid_argument>({"the operands belong to different contexts"});
 }

@@ -25,6 +25,9 @@ inline constexpr char lanes[] =
 inline constexpr char map_reduce[] =
 #include SPARSECL_KERNEL(common/map_reduce.cl)
 ;
+inline constexpr char packs[] =
+#include SPARSECL_KERNEL(common/packs.cl)
+;
 inline constexpr char totals[] =
 #include SPARSECL_KERNEL(common/totals.cl)
 ;
@@ -34,23 +37,128 @@ inline constexpr char dense_matrix[] =
 inline constexpr char norms[] =
 #include SPARSECL_KERNEL(dense/norms.cl)
 ;
+inline constexpr char reorder[] =
+#include SPARSECL_KERNEL(dense/reorder.cl)
+;
 inline constexpr char vector_operations[] =
 #include SPARSECL_KERNEL(dense/vector.cl)
+;
+inline constexpr char cached_ell_lists[] =
+#include SPARSECL_KERNEL(formats/cached_ell.cl)
+;
+inline constexpr char cells[] =
+#include SPARSECL_KERNEL(formats/cells.cl)
+;
+inline constexpr char convert[] =
+#include SPARSECL_KERNEL(formats/convert.cl)
 ;
 inline constexpr char csr[] =
 #include SPARSECL_KERNEL(formats/csr.cl)
 ;
-inline constexpr char csr_diagonal[] =
-#include SPARSECL_KERNEL(formats/csr_diagonal.cl)
-;
 inline constexpr char csr_statistics[] =
 #include SPARSECL_KERNEL(formats/csr_statistics.cl)
+;
+inline constexpr char diagonal[] =
+#include SPARSECL_KERNEL(formats/diagonal.cl)
+;
+inline constexpr char from_dense[] =
+#include SPARSECL_KERNEL(formats/from_dense.cl)
+;
+inline constexpr char off_diagonal[] =
+#include SPARSECL_KERNEL(formats/mcsr.cl)
+;
+inline constexpr char sell_slices[] =
+#include SPARSECL_KERNEL(formats/sell.cl)
+;
+inline constexpr char stored_pattern[] =
+#include SPARSECL_KERNEL(formats/stored_pattern.cl)
+;
+inline constexpr char to_dense[] =
+#include SPARSECL_KERNEL(formats/to_dense.cl)
+;
+inline constexpr char assembly[] =
+#include SPARSECL_KERNEL(operations/assembly.cl)
+;
+inline constexpr char dirichlet[] =
+#include SPARSECL_KERNEL(operations/dirichlet.cl)
+;
+inline constexpr char pieces[] =
+#include SPARSECL_KERNEL(operations/pieces.cl)
+;
+inline constexpr char row_norms[] =
+#include SPARSECL_KERNEL(operations/row_norms.cl)
+;
+inline constexpr char scaling[] =
+#include SPARSECL_KERNEL(operations/scaling.cl)
+;
+inline constexpr char spmm[] =
+#include SPARSECL_KERNEL(operations/spmm.cl)
+;
+inline constexpr char hot_columns[] =
+#include SPARSECL_KERNEL(optimize/hot_columns.cl)
+;
+inline constexpr char slice_plan[] =
+#include SPARSECL_KERNEL(optimize/slice_plan.cl)
+;
+inline constexpr char slice_values[] =
+#include SPARSECL_KERNEL(optimize/slice_values.cl)
+;
+inline constexpr char slices[] =
+#include SPARSECL_KERNEL(optimize/slices.cl)
+;
+inline constexpr char whole_rows[] =
+#include SPARSECL_KERNEL(optimize/whole_rows.cl)
+;
+inline constexpr char bounds[] =
+#include SPARSECL_KERNEL(primitives/bounds.cl)
+;
+inline constexpr char histogram[] =
+#include SPARSECL_KERNEL(primitives/histogram.cl)
+;
+inline constexpr char lists[] =
+#include SPARSECL_KERNEL(primitives/lists.cl)
+;
+inline constexpr char scan[] =
+#include SPARSECL_KERNEL(primitives/scan.cl)
+;
+inline constexpr char sort[] =
+#include SPARSECL_KERNEL(primitives/sort.cl)
+;
+inline constexpr char blocks_reader[] =
+#include SPARSECL_KERNEL(readers/blocks.cl)
+;
+inline constexpr char cached_ell_reader[] =
+#include SPARSECL_KERNEL(readers/cached_ell.cl)
+;
+inline constexpr char csr_reader[] =
+#include SPARSECL_KERNEL(readers/csr.cl)
+;
+inline constexpr char hyb_reader[] =
+#include SPARSECL_KERNEL(readers/hyb.cl)
+;
+inline constexpr char mcsr_reader[] =
+#include SPARSECL_KERNEL(readers/mcsr.cl)
+;
+inline constexpr char reader[] =
+#include SPARSECL_KERNEL(readers/reader.cl)
+;
+inline constexpr char sell_reader[] =
+#include SPARSECL_KERNEL(readers/sell.cl)
 ;
 inline constexpr char cg[] =
 #include SPARSECL_KERNEL(solvers/cg.cl)
 ;
 inline constexpr char jacobi[] =
 #include SPARSECL_KERNEL(solvers/jacobi.cl)
+;
+inline constexpr char bsr_bands[] =
+#include SPARSECL_KERNEL(spmv/bsr.cl)
+;
+inline constexpr char cached_ell_blocks[] =
+#include SPARSECL_KERNEL(spmv/cached_ell.cl)
+;
+inline constexpr char coo_spans[] =
+#include SPARSECL_KERNEL(spmv/coo.cl)
 ;
 inline constexpr char csr_rows[] =
 #include SPARSECL_KERNEL(spmv/csr_rows.cl)
@@ -64,11 +172,17 @@ inline constexpr char csr_tiles[] =
 inline constexpr char csr_tiling[] =
 #include SPARSECL_KERNEL(spmv/csr_tiling.cl)
 ;
-inline constexpr char product_dots[] =
-#include SPARSECL_KERNEL(spmv/product_dots.cl)
+inline constexpr char ell_rows[] =
+#include SPARSECL_KERNEL(spmv/ell.cl)
 ;
 inline constexpr char product[] =
 #include SPARSECL_KERNEL(spmv/product.cl)
+;
+inline constexpr char product_dots[] =
+#include SPARSECL_KERNEL(spmv/product_dots.cl)
+;
+inline constexpr char slice_product[] =
+#include SPARSECL_KERNEL(spmv/slices.cl)
 ;
 
 } // namespace sparsecl::detail::kernels

@@ -8,6 +8,11 @@ namespace sparsecl::detail {
 /// A kernel's ulong2.
 using size_pair = std::array<cl_ulong, 2>;
 
+/// A kernel's pointer to local memory.
+struct local_bytes {
+    std::size_t size;
+};
+
 /// Numbers the arguments. Only types whose size is the same on host and device are accepted.
 class kernel_call {
 public:
@@ -26,6 +31,7 @@ public:
     }
     void pass(const scalar& argument) { pass_bytes(argument.data(), argument.size()); }
     void pass(const size_pair& argument) { pass_bytes(argument.data(), sizeof(argument)); }
+    void pass(local_bytes argument) { pass_bytes(nullptr, argument.size); }
     /// A kernel's uint.
     template <std::same_as<cl_uint> Number>
     void pass(Number argument) {

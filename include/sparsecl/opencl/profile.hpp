@@ -26,6 +26,10 @@ struct device_profile {
 
     [[nodiscard]] bool has_gpu_shapes() const { return group_size > 1; }
 
+    [[nodiscard]] std::size_t resident_items() const { return max_groups * group_size; }
+    /// A group's place is held until its slowest team is done, so products take small groups.
+    [[nodiscard]] std::size_t small_group() const { return std::min<std::size_t>(group_size, 128); }
+
     /// The groups that share a loop over n elements.
     [[nodiscard]] std::size_t groups_for(std::size_t n) const {
         constexpr std::size_t shortest_cpu_run = 8192;

@@ -6,6 +6,10 @@
 
 namespace sparsecl::detail {
 
+inline std::size_t tune(const char* name, std::size_t fallback) { // LAB
+    const char* v = std::getenv(name); // LAB
+    return v ? std::strtoul(v, nullptr, 10) : fallback; // LAB
+} // LAB
 struct constant {
     std::string_view name;
     std::size_t value = 0;
@@ -14,12 +18,25 @@ struct constant {
 
 /// Cheap to make and to compare, so that every call can look its program up afresh.
 struct recipe {
-    std::array<const char*, 4> files{};
+    std::array<const char*, 6> files{};
     type_tag value;
     type_tag index{};
-    std::array<constant, 6> constants{};
+    std::array<constant, 12> constants{};
     /// 0 for the profile's.
     std::size_t group_size = 0;
+
+    SPARSECL_NOINLINE recipe& add(const char* file) {
+        std::size_t free = 0;
+        while (files.at(free) != nullptr) ++free;
+        files[free] = file;
+        return *this;
+    }
+    SPARSECL_NOINLINE recipe& define(std::string_view name, std::size_t number) {
+        std::size_t free = 0;
+        while (!constants.at(free).name.empty()) ++free;
+        constants[free] = {name, number};
+        return *this;
+    }
 
     [[nodiscard]] std::size_t group_size_on(const device_profile& profile) const {
         return group_size != 0 ? group_size : profile.group_size;
@@ -57,7 +74,7 @@ SPARSECL_COLD inline std::string generate_source(const recipe& program,
     for (const constant& c : program.constants)
         if (!c.name.empty()) append(source, {"#define ", c.name, " ", c.value, "\n"});
 
-    append(source, {kernels::arithmetic, kernels::lanes, kernels::map_reduce});
+    append(source, {kernels::arithmetic, kernels::lanes, kernels::packs, kernels::map_reduce});
     for (const char* file : program.files)
         if (file != nullptr) append(source, {file});
     return source;

@@ -16,7 +16,7 @@ void multiply(detail::value_of<A> alpha, const A& a, const detail::input_like<A>
     detail::require_same_context(a.context(), y.context());
     detail::require_product_shape(a.rows(), a.cols(), input, output);
     if (alpha == detail::value_of<A>{}) return detail::scale_range(detail::scalar(beta), output);
-    detail::access::inside(a).multiply(
+    detail::storage_of(a).multiply(
         {detail::scalar(alpha), detail::apart_from(input, output), detail::scalar(beta), output});
 }
 

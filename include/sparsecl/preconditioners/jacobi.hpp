@@ -1,7 +1,6 @@
 // The Jacobi preconditioner: divides by the matrix's diagonal.
 #pragma once
 
-#include "../formats/csr_pattern.hpp"
 #include "../formats/format.hpp"
 #include "../solvers/preconditioner.hpp"
 
@@ -15,12 +14,12 @@ public:
     /// Throws pivot_error for a diagonal entry that is missing, zero or not finite. Waits.
     template <detail::format_of<Value, Index> A>
     explicit jacobi(const A& a)
-        : pattern_(detail::access::inside(a).shared_pattern()), inside_(inverse_diagonal(a)) {}
+        : pattern_(detail::storage_of(a).origin), inside_(inverse_diagonal(a)) {}
 
     /// Takes the values of a matrix with the same pattern. Waits.
     template <detail::format_of<Value, Index> A>
     void refresh(const A& a) {
-        detail::require_same_pattern(pattern_, detail::access::inside(a).shared_pattern());
+        detail::require_same_pattern(pattern_, detail::storage_of(a).origin);
         inside_ = inverse_diagonal(a);
     }
 
@@ -37,7 +36,7 @@ private:
     static detail::buffer inverse_diagonal(const A& a) {
         detail::require_square(a.rows(), a.cols(), "Jacobi");
         const context& ctx = a.context();
-        detail::buffer d = detail::access::inside(a).diagonal();
+        detail::buffer d = detail::storage_of(a).diagonal();
         const detail::buffer failures = detail::make_partials(ctx, d.type());
         detail::map(ctx, {{detail::kernels::jacobi}, d.type()}, "invert_elements", d.size(), d,
                     failures);

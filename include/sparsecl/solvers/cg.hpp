@@ -10,8 +10,8 @@ namespace detail {
 
 /// Iterates from the residual in steps.r until the recurrence is small enough or cannot go on.
 /// `report` holds the iterations and the true residual so far.
-template <class Storage, class Precondition>
-cg_progress cg_run(const Storage& a, cg_steps& steps, Precondition& precondition, double b_norm,
+template <class Precondition>
+cg_progress cg_run(const sparse_storage& a, cg_steps& steps, Precondition& precondition, double b_norm,
                    const solve_report& report, const solve_options& options) {
     steps.begin(a, report.residual * b_norm, precondition);
     const double unit = steps.unit() / b_norm;
@@ -40,8 +40,8 @@ cg_progress cg_run(const Storage& a, cg_steps& steps, Precondition& precondition
 
 /// Rounding lets the recurrence drift from b - A x. So each run ends with the true residual, and
 /// the next starts from it for as long as that helps.
-template <class Storage, class Precondition>
-SPARSECL_NOINLINE solve_report cg_solve(const Storage& a, const strided& b, const strided& x,
+template <class Precondition>
+SPARSECL_NOINLINE solve_report cg_solve(const sparse_storage& a, const strided& b, const strided& x,
                                         cg_steps steps, Precondition precondition,
                                         const solve_options& options) {
     using enum solve_status;
@@ -88,7 +88,7 @@ template <class A>
 solve_report fused_cg(const A& a, const strided& b, const strided& x, const buffer& diagonal,
                       const solve_options& options) {
     return cg_solve(
-        access::inside(a), apart_from(b, x), x, cg_steps(x, diagonal, false),
+        storage_of(a), apart_from(b, x), x, cg_steps(x, diagonal, false),
         [](const cg_steps&) {}, options);
 }
 
@@ -122,7 +122,7 @@ solve_report cg(const A& a, const detail::input_like<A>& b, const detail::output
             // `z = r.clone()` and the like give z other memory.
             if (!range_of(z).is_same_as(steps.z)) copy_range(range_of(z), steps.z);
         };
-        return cg_solve(access::inside(a), apart_from(rhs, solution), solution,
+        return cg_solve(storage_of(a), apart_from(rhs, solution), solution,
                         cg_steps(solution, {}, true), precondition, options);
     }
 }

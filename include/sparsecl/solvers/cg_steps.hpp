@@ -28,8 +28,8 @@ public:
 
     /// Starts from the residual in r, whose norm is given: p = z, and the sums for the first step.
     /// Scales r and A by powers of two, so that inner products stay in range whatever their sizes.
-    template <class Storage, class Precondition>
-    void begin(const Storage& a, double norm, Precondition& precondition) {
+    template <class Precondition>
+    void begin(const sparse_storage& a, double norm, Precondition& precondition) {
         unit_ = power_of_two_near(norm);
         scale_range(scalar::of(r.type(), 1 / unit_), r);
         if (has_own_z()) precondition(*this);
@@ -53,8 +53,7 @@ public:
 
     /// q = A p;  alpha = (r . z) / (p . q);  x += alpha p;  r -= alpha q;  and unless the caller
     /// computes z, the next p. Stops instead if the norm of r, in its unit, is down to `goal`.
-    template <class Storage>
-    void advance(const Storage& a, double goal) {
+    void advance(const sparse_storage& a, double goal) {
         const type_tag real = x_.type().real_part();
         const std::size_t count =
             a.multiply({scalar::of(p.type(), matrix_scale_), p, scalar::of(p.type(), 0), q},

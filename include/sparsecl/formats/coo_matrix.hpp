@@ -1,0 +1,59 @@
+// A sparse matrix on the device as sorted coordinates.
+#pragma once
+
+#include "coo_part.hpp"
+#include "matrix_base.hpp"
+
+namespace sparsecl {
+namespace detail {
+
+class coo_storage final : public sparse_storage {
+public:
+    coo_storage(const csr_pattern& from, type_tag value)
+        : sparse_storage(from), entries_(coo_part::whole(from, value)) {
+        allocate_values(value, from.nnz());
+    }
+
+    [[nodiscard]] row_reader reader() const override { return row_reader::of_csr(pattern, values); }
+    [[nodiscard]] bool is_by_row() const override { return true; }
+    [[nodiscard]] footprint bytes() const override {
+        return {entries_.bytes() + pattern.columns.bytes() + values.bytes()};
+    }
+    [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override {
+        return std::make_shared<coo_storage>(*this);
+    }
+    [[nodiscard]] std::shared_ptr<sparse_storage> without_entries(const csr_pattern& empty) const override {
+        return std::make_shared<coo_storage>(empty, values.type());
+    }
+
+private:
+    std::size_t enqueue(const product& operands, const product_dots* dots) const override {
+        entries_.multiply(pattern.columns, values, operands);
+        return dots_in_own_pass(operands, dots);
+    }
+
+    coo_part entries_;
+};
+
+} // namespace detail
+
+/// A row, a column and a value for each entry. Its speed does not depend on the lengths of the rows.
+template <numeric_value Value, index_value Index = std::int32_t>
+class coo_matrix : public detail::matrix_base<coo_matrix<Value, Index>, detail::coo_storage, Value, Index> {
+    using base = typename coo_matrix::matrix_base;
+
+public:
+    /// Waits.
+    template <detail::source_of<Value, Index> A>
+    explicit coo_matrix(const A& a)
+        : base(detail::convert<detail::coo_storage>(detail::arrays_of<Index>(a))) {}
+
+private:
+    friend detail::access;
+    explicit coo_matrix(std::shared_ptr<detail::coo_storage> inside) : base(std::move(inside)) {}
+};
+
+template <detail::any_matrix A>
+coo_matrix(const A&) -> coo_matrix<detail::value_of<A>, detail::index_of<A>>;
+
+} // namespace sparsecl

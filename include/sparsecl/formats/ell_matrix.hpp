@@ -1,0 +1,63 @@
+// A sparse matrix on the device with all rows padded to one width.
+#pragma once
+
+#include "ell_part.hpp"
+#include "matrix_base.hpp"
+
+namespace sparsecl {
+namespace detail {
+
+class ell_storage final : public sparse_storage {
+public:
+    ell_storage(const csr_pattern& from, type_tag value)
+        : sparse_storage(from), part(from.rows, longest_row(from)) {
+        require_little_padding("ELL", part.slots(), from.nnz());
+        columns_ = buffer::allocate(from.owner(), from.index(), part.slots());
+        allocate_values(value, part.slots());
+        reader().store_columns();
+    }
+
+    [[nodiscard]] row_reader reader() const override { return part.reader(pattern, columns_, values); }
+    [[nodiscard]] footprint bytes() const override { return {columns_.bytes() + values.bytes()}; }
+    [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override {
+        return std::make_shared<ell_storage>(*this);
+    }
+    [[nodiscard]] std::shared_ptr<sparse_storage> without_entries(const csr_pattern& empty) const override {
+        return std::make_shared<ell_storage>(empty, values.type());
+    }
+
+    ell_part part;
+
+private:
+    std::size_t enqueue(const product& operands, const product_dots* dots) const override {
+        return part.multiply(columns_, values, operands, dots);
+    }
+
+    buffer columns_;
+};
+
+} // namespace detail
+
+/// Column-major, padded with column -1. For rows of about one length.
+template <numeric_value Value, index_value Index = std::int32_t>
+class ell_matrix : public detail::matrix_base<ell_matrix<Value, Index>, detail::ell_storage, Value, Index> {
+    using base = typename ell_matrix::matrix_base;
+
+public:
+    /// Throws invalid_argument if the rows are too uneven. Waits.
+    template <detail::source_of<Value, Index> A>
+    explicit ell_matrix(const A& a)
+        : base(detail::convert<detail::ell_storage>(detail::arrays_of<Index>(a))) {}
+
+    /// The length of the longest row.
+    [[nodiscard]] std::size_t width() const { return detail::storage_of(*this).part.width; }
+
+private:
+    friend detail::access;
+    explicit ell_matrix(std::shared_ptr<detail::ell_storage> inside) : base(std::move(inside)) {}
+};
+
+template <detail::any_matrix A>
+ell_matrix(const A&) -> ell_matrix<detail::value_of<A>, detail::index_of<A>>;
+
+} // namespace sparsecl

@@ -1,0 +1,61 @@
+// How one kernel text reads and writes the entries of any format in place.
+#pragma once
+
+#include "csr_pattern.hpp"
+
+namespace sparsecl::detail {
+
+/// A format's file in kernels/readers/, with the arguments that it expects.
+struct row_reader {
+    const char* file;
+    csr_pattern pattern;
+    buffer values;
+    buffer columns;
+    size_pair layout{};
+    buffer table{};
+    buffer second_table{};
+
+    static row_reader of_csr(const csr_pattern& pattern, const buffer& values) {
+        return {kernels::csr_reader, pattern, values, pattern.columns};
+    }
+
+    [[nodiscard]] const context& owner() const { return pattern.owner(); }
+
+    /// The kernels of `user`, specialised for this format.
+    SPARSECL_NOINLINE [[nodiscard]] recipe program(const char* user) const {
+        return {{kernels::csr, kernels::reader, file, user}, values.type(), pattern.index()};
+    }
+
+    /// Fills MATRIX of kernels/readers/reader.cl.
+    SPARSECL_NOINLINE void pass_to(kernel_call& call) const {
+        call.pass(pattern);
+        call.pass(pattern.cols);
+        call.pass(layout);
+        for (const buffer* array : {&columns, &table, &second_table, &values}) call.pass(*array);
+    }
+
+    /// Launches a kernel that starts with MATRIX and uses FOR_EACH_ENTRY.
+    template <class... Arguments>
+    void for_each_entry(const recipe& kernels, const char* name, const Arguments&... others) const {
+        launch(owner(), kernels, name, groups_for_entries(owner(), pattern.nnz()), *this, others...);
+    }
+
+    /// Takes values in the order of `from`, which is the matrix's pattern or a part of it.
+    void store_values(const csr_pattern& from, const buffer& from_values) const {
+        store(from, from_values, {});
+    }
+    /// Fills `columns`, for formats that keep one beside each value.
+    void store_columns() const {
+        columns.set_to_padding();
+        store(pattern, {}, columns);
+    }
+
+private:
+    void store(const csr_pattern& from, const buffer& from_values, const buffer& to_columns) const {
+        launch(owner(), program(kernels::convert), "store_entries",
+               groups_for_entries(owner(), from.nnz()), *this, from, from.columns, from_values,
+               to_columns);
+    }
+};
+
+} // namespace sparsecl::detail

@@ -1,0 +1,125 @@
+// The untyped inside of a sparse matrix: what products, solvers and conversions ask of a format.
+#pragma once
+
+#include "product.hpp"
+#include "row_reader.hpp"
+
+namespace sparsecl::detail {
+
+/// A matrix on its way from one format to another. The values may be the source's own.
+struct csr_arrays {
+    csr_pattern pattern;
+    buffer values;
+};
+
+/// The bytes of a format's arrays.
+struct footprint {
+    std::size_t streamed = 0; // by a product
+    std::size_t other = 0;
+};
+
+/// A format is built from a pattern alone, and is then given values.
+class sparse_storage {
+public:
+    sparse_storage& operator=(const sparse_storage&) = delete;
+    SPARSECL_NOINLINE virtual ~sparse_storage() = default;
+
+    /// The pattern that the matrix was made from.
+    csr_pattern origin;
+    /// The stored entries: the origin's, and any zeros that the format added.
+    csr_pattern pattern;
+    buffer values;
+
+    /// The transpose and the adjoint in CSR, once a product has asked for them.
+    struct mirror {
+        std::shared_ptr<sparse_storage> storage;
+        bool is_current = false;
+    };
+    mutable std::array<mirror, 2> mirrors;
+
+    void multiply(const product& operands) const {
+        if (pattern.rows != 0) enqueue(operands, nullptr);
+    }
+    /// Also forms the dots. Returns the number of partial sums.
+    [[nodiscard]] std::size_t multiply(const product& operands, const product_dots& dots) const {
+        return enqueue(operands, &dots);
+    }
+
+    [[nodiscard]] virtual row_reader reader() const = 0;
+    [[nodiscard]] virtual footprint bytes() const = 0;
+    /// Shares the index arrays, which never change, and copies the values.
+    [[nodiscard]] virtual std::shared_ptr<sparse_storage> clone() const = 0;
+    /// The same format for a pattern without entries.
+    [[nodiscard]] virtual std::shared_ptr<sparse_storage>
+    without_entries(const csr_pattern& empty) const = 0;
+    /// What optimize() tells about a layout that it chose. Waits.
+    [[nodiscard]] virtual std::string description() const { return "CSR"; }
+
+    /// The values in CSR order.
+    [[nodiscard]] virtual buffer values_by_row() const {
+        if (is_by_row()) return values;
+        buffer result = buffer::scratch(pattern.owner(), values.type(), pattern.nnz());
+        const row_reader rows = reader();
+        rows.for_each_entry(rows.program(kernels::convert), "load_values", result);
+        return result;
+    }
+    [[nodiscard]] csr_arrays arrays() const { return {pattern, values_by_row()}; }
+
+    /// `from` has the pattern of the origin or of the stored entries.
+    void assign(const csr_arrays& from) {
+        if (from.pattern.nnz() != pattern.nnz()) values.set_to_zero();
+        store(from);
+        forget_mirrors();
+    }
+    /// To be called after writing through `rows`, which reader() gave.
+    virtual void keep_changes(const row_reader& /*rows*/) { forget_mirrors(); }
+    void forget_mirrors() const {
+        for (mirror& cached : mirrors) cached.is_current = false;
+    }
+
+    /// The elements (i, i), in scratch memory.
+    [[nodiscard]] buffer diagonal() const {
+        const context& ctx = pattern.owner();
+        buffer result = buffer::scratch(ctx, values.type(), std::min(pattern.rows, pattern.cols));
+        const row_reader rows = reader();
+        map(ctx, rows.program(kernels::diagonal), "read_diagonal", result.size(), rows, result);
+        return result;
+    }
+
+    /// Throws unless assign() can take values in this pattern.
+    void require_pattern(const csr_pattern& given) const {
+        require_same_pattern(given.nnz() == origin.nnz() ? origin : pattern, given);
+    }
+
+    /// Whether `values` is in CSR order.
+    [[nodiscard]] virtual bool is_by_row() const { return false; }
+
+protected:
+    SPARSECL_NOINLINE explicit sparse_storage(const csr_pattern& from)
+        : origin(from), pattern(from) {}
+    SPARSECL_NOINLINE sparse_storage(const sparse_storage& other)
+        : origin(other.origin), pattern(other.pattern), values(other.values.clone()) {}
+
+    void allocate_values(type_tag type, std::size_t count) {
+        values = buffer::allocate(pattern.owner(), type, count);
+    }
+
+private:
+    /// The matrix has rows.
+    virtual std::size_t enqueue(const product& operands, const product_dots* dots) const = 0;
+
+    virtual void store(const csr_arrays& from) {
+        if (is_by_row()) return from.values.copy_to(values);
+        reader().store_values(from.pattern, from.values);
+    }
+};
+
+/// A matrix in the format `Storage`, whose constructor takes `options` after a pattern and a type.
+template <class Storage, class... Options>
+std::shared_ptr<Storage> convert(const csr_arrays& from, const Options&... options) {
+    auto storage = std::make_shared<Storage>(from.pattern, from.values.type(), options...);
+    storage->assign(from);
+    return storage;
+}
+
+} // namespace sparsecl::detail

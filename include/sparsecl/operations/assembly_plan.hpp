@@ -1,0 +1,112 @@
+// Assembles a matrix on the device from triplets in any order, summing duplicates.
+#pragma once
+
+#include "../formats/csr_matrix.hpp"
+#include "../primitives/lists.hpp"
+#include "../primitives/sort.hpp"
+
+namespace sparsecl {
+namespace detail {
+
+/// Which triplets make each entry.
+class triplet_order {
+public:
+    triplet_order(std::size_t rows, std::size_t cols, const strided& given_rows,
+                  const strided& given_columns) {
+        require_same_context(given_rows.owner(), given_columns.owner());
+        const context& ctx = given_rows.owner();
+        const type_tag index = given_rows.type();
+        const std::size_t count = given_rows.size;
+        if (given_columns.size != count)
+            fail<dimension_error>({"there are ", count, " row indices but ", given_columns.size,
+                                   " column indices"});
+        require_index_holds(index, rows, "rows");
+        require_index_holds(index, cols, "columns");
+        require_index_holds(index, count, "triplets");
+
+        sorted_keys sorted = sort(checked_copy(given_columns, cols, "column"), cols);
+        require_inside(scratch_copy(given_rows).storage, rows, "row");
+        sorted = sort(gathered(sorted.order, given_rows), rows, sorted.order);
+        const buffer columns = gathered(sorted.order, given_columns);
+        order_ = sorted.order.clone();
+
+        const buffer flags = buffer::scratch(ctx, index, count + 1);
+        map(ctx, {{kernels::assembly}, index, index}, "flag_new_positions", count, sorted.keys,
+            columns, flags);
+        starts_ = compact(flags).clone();
+        pattern = {rows, cols, offsets_of_rows(gathered(starts_, strided::whole(sorted.keys)), rows),
+                   buffer::allocate(ctx, index, starts_.size())};
+        gather(starts_, strided::whole(columns), pattern.columns);
+    }
+
+    /// `a` has this pattern.
+    void sum_into(const strided& terms, sparse_storage& a) const {
+        const context& ctx = pattern.owner();
+        require_same_context(ctx, terms.owner());
+        if (terms.size != order_.size())
+            fail<dimension_error>({order_.size(), " triplets need as many values, not ", terms.size});
+        const buffer sums =
+            a.is_by_row() ? a.values : buffer::scratch(ctx, terms.type(), pattern.nnz());
+        map(ctx, {{kernels::assembly}, terms.type(), pattern.index()}, "sum_triplets", pattern.nnz(),
+            order_.size(), starts_, order_, terms, sums);
+        a.assign({pattern, sums});
+    }
+
+    csr_pattern pattern;
+
+private:
+    static buffer checked_copy(const strided& indices, std::size_t bound, std::string_view what) {
+        buffer copied = scratch_copy(indices).storage;
+        require_inside(copied, bound, what);
+        return copied;
+    }
+
+    buffer order_;
+    buffer starts_;
+};
+
+} // namespace detail
+
+/// The positions of the triplets once, and then their values as often as needed. Duplicates are
+/// summed in the order they were given. A vector of values of any type may be assembled.
+template <index_value Index = std::int32_t>
+class assembly_plan {
+public:
+    /// Triplet k lies at (row_indices[k], column_indices[k]). Waits.
+    assembly_plan(std::size_t rows, std::size_t cols, const vector_view<const Index>& row_indices,
+                  const vector_view<const Index>& column_indices)
+        : inside_(rows, cols, detail::range_of(row_indices), detail::range_of(column_indices)) {}
+
+    /// A new matrix. Waits.
+    template <detail::any_vector Vector>
+    [[nodiscard]] auto assemble(const Vector& values) const {
+        using value = detail::value_of<Vector>;
+        auto a = std::make_shared<detail::csr_storage>(inside_.pattern, detail::tag_of<value>);
+        inside_.sum_into(detail::range_of(values), *a);
+        return detail::access::wrap<csr_matrix<value, Index>>(std::move(a));
+    }
+
+    /// New values for a matrix, in any format, that has this plan's pattern. Enqueued.
+    template <detail::writable_format A>
+    requires std::same_as<detail::index_of<A>, Index>
+    void assemble(const detail::input_like<A>& values, A& a) const {
+        detail::storage_of(a).require_pattern(inside_.pattern);
+        inside_.sum_into(detail::range_of(values), detail::storage_of(a));
+    }
+
+private:
+    detail::triplet_order inside_;
+};
+
+template <detail::any_vector Rows, detail::any_vector Columns>
+assembly_plan(std::size_t, std::size_t, const Rows&, const Columns&)
+    -> assembly_plan<detail::value_of<Rows>>;
+
+/// A matrix from triplets on the device, when no plan is to be kept. Waits.
+template <detail::any_vector Rows, detail::any_vector Columns, detail::any_vector Values>
+auto assemble(std::size_t rows, std::size_t cols, const Rows& row_indices,
+              const Columns& column_indices, const Values& values) {
+    return assembly_plan(rows, cols, row_indices, column_indices).assemble(values);
+}
+
+} // namespace sparsecl

@@ -1,0 +1,97 @@
+// The product of a sparse matrix, in any format, and a dense one.
+#pragma once
+
+#include "../formats/format.hpp"
+#include "row_pieces.hpp"
+
+namespace sparsecl {
+namespace detail {
+
+/// Fills DENSE of kernels/operations/spmm.cl.
+struct dense_operand {
+    const dense_block& block;
+
+    void pass_to(kernel_call& call) const {
+        call.pass(block.storage);
+        call.pass(block.offset);
+        call.pass(block.steps());
+    }
+};
+
+/// Whether the rows can be moved in aligned packs of `size` elements.
+inline bool has_packs_of(std::size_t size, const dense_block& a) {
+    return a.is_row_major() && a.offset % size == 0 && a.pitch % size == 0 && a.cols % size == 0;
+}
+
+inline void multiply_columns(const scalar& alpha, const row_reader& a, const dense_block& b,
+                             const scalar& beta, const dense_block& c) {
+    const context& ctx = a.owner();
+    const device_profile& profile = profile_of(ctx);
+    const row_pieces& pieces = pieces_of(a.pattern);
+    const std::size_t widest_pack = 16 / a.values.type().bytes;
+    const std::size_t pack_size = has_packs_of(widest_pack, b) ? widest_pack : 1;
+    const std::size_t row_packs = std::bit_ceil(b.cols / pack_size);
+    const bool shares_rows = b.is_row_major() && profile.has_gpu_shapes();
+    const std::size_t packs = std::min<std::size_t>(row_packs, tune("PACKS", shares_rows ? 1 : 4));
+    const std::size_t lanes = shares_rows ? std::min(row_packs / packs, profile.lanes) : 1;
+    const std::size_t panel = lanes * packs * pack_size;
+
+    recipe program = a.program(kernels::pieces).add(kernels::spmm);
+    program.group_size = tune("GROUP", profile.small_group());
+    program.define("LANES_PER_ROW", lanes).define("PACKS", packs).define("PACK_SIZE", pack_size);
+    program.define("STEPS", tune("STEPS", 4)).define("IS_FULL", b.cols % panel == 0 ? 1 : 0);
+    program.define("B_BY_ROW", b.is_row_major() ? 1 : 0);
+    program.define("PACKED_C", has_packs_of(pack_size, c) ? 1 : 0);
+    program.define("PACKED_A", tune("PACKED_A", 0)).define("GUARDED", tune("GUARDED", 0)); // LAB
+
+    const std::size_t batches = divide_up(pieces.count() + c.rows, program.group_size / lanes);
+    const std::size_t repeats = tune("REPEATS", profile.has_gpu_shapes() ? 1 : divide_up(batches, profile.max_groups));
+    const std::size_t groups = divide_up(batches, repeats);
+    const buffer piece_sums = buffer::scratch(ctx, a.values.type(), pieces.count() * b.cols);
+    launch(ctx, program, "spmm", groups * divide_up(b.cols, panel), size_pair{repeats, groups}, a,
+           pieces, b.cols, alpha, dense_operand{b}, beta, dense_operand{c}, piece_sums);
+    if (pieces.count() != 0)
+        map(ctx, program, "join_products", piece_sums.size(), pieces, b.cols, alpha, beta,
+            dense_operand{c}, piece_sums);
+}
+
+inline void spmm(const scalar& alpha, const sparse_storage& a, const dense_block& input,
+                 const scalar& beta, const dense_block& c) {
+    require_same_context(a.pattern.owner(), input.storage.owner());
+    require_same_context(a.pattern.owner(), c.storage.owner());
+    require_product_shape(a.pattern.rows, a.pattern.cols, input, c);
+    if (alpha.is_zero() || a.pattern.nnz() == 0 || c.elements() == 0) return scale_block(beta, c);
+    const dense_block b = apart_from(input, c.extent());
+    if (b.cols == 1) return a.multiply({alpha, b.column(0), beta, c.column(0)});
+
+    // Some columns at a time, which bounds the scratch memory and the size of a launch.
+    const row_reader rows = a.reader();
+    const std::size_t longer_side = std::max({b.rows, c.rows, a.pattern.nnz()});
+    const std::size_t at_once = round_up(divide_up(std::size_t{1} << 24U, longer_side), 64);
+    for (std::size_t first = 0; first < b.cols; first += at_once) {
+        const std::size_t cols = std::min(at_once, b.cols - first);
+        dense_block part = b.part(0, first, b.rows, cols);
+        if (!b.is_row_major() && tune("REORDER", 1)) part = row_major_copy(part);
+        multiply_columns(alpha, rows, part, beta, c.part(0, first, c.rows, cols));
+    }
+}
+
+} // namespace detail
+
+/// C = alpha A B + beta C, enqueued, for B and C in either order. With beta = 0 the old C is not
+/// read, and with alpha = 0 neither A nor B is. The first call for a pattern waits.
+template <detail::sparse_format A>
+void multiply(detail::value_of<A> alpha, const A& a, const dense_view<const detail::value_of<A>>& b,
+              detail::value_of<A> beta, const dense_view<detail::value_of<A>>& c) {
+    detail::spmm(detail::scalar(alpha), detail::storage_of(a), detail::block_of(b),
+                 detail::scalar(beta), detail::block_of(c));
+}
+
+/// C = A B
+template <detail::sparse_format A>
+void multiply(const A& a, const dense_view<const detail::value_of<A>>& b,
+              const dense_view<detail::value_of<A>>& c) {
+    multiply(1, a, b, 0, c);
+}
+
+} // namespace sparsecl

@@ -1,0 +1,78 @@
+// Views of a sparse matrix's transpose and adjoint.
+#pragma once
+
+#include "../formats/csr_matrix.hpp"
+#include "../formats/pattern_steps.hpp"
+#include "../primitives/sort.hpp"
+
+namespace sparsecl {
+namespace detail {
+
+struct transposed_pattern {
+    csr_pattern pattern;
+    /// Which entry of the original each entry is.
+    buffer order;
+};
+
+inline const transposed_pattern& transposed_pattern_of(const csr_pattern& from) {
+    if (!from.cache->transposed) {
+        const context& ctx = from.owner();
+        const sorted_keys by_column = sort(from.columns, from.cols);
+        const buffer rows = buffer::scratch(ctx, from.index(), from.nnz());
+        list_rows(from.row_offsets, rows);
+        const buffer columns = buffer::allocate(ctx, from.index(), from.nnz());
+        gather(by_column.order, strided::whole(rows), columns);
+        from.cache->transposed = std::make_shared<transposed_pattern>(transposed_pattern{
+            {from.cols, from.rows, offsets_of_rows(by_column.keys, from.cols), columns},
+            by_column.order.clone()});
+    }
+    return *from.cache->transposed;
+}
+
+/// Leads to a CSR copy of a matrix's transpose, whose values are gathered again after a change. So
+/// the product runs at CSR's speed, and needs no atomics.
+struct mirror_link {
+    std::shared_ptr<const sparse_storage> source;
+    bool conjugated = false;
+
+    explicit operator bool() const { return source != nullptr; }
+
+    const sparse_storage& operator*() const {
+        sparse_storage::mirror& mirror = source->mirrors[conjugated ? 1 : 0];
+        if (mirror.is_current) return *mirror.storage;
+        const transposed_pattern& turned = transposed_pattern_of(source->pattern);
+        if (!mirror.storage)
+            mirror.storage = std::make_shared<csr_storage>(turned.pattern, source->values.type());
+        gather(turned.order, strided::whole(source->values_by_row()), mirror.storage->values,
+               conjugated);
+        mirror.is_current = true;
+        return *mirror.storage;
+    }
+};
+
+} // namespace detail
+
+/// Serves wherever a sparse matrix is read. It keeps the matrix's memory alive, and shows its
+/// current values.
+template <numeric_value Value, index_value Index>
+class transposed_view : public detail::readable_matrix<Value, Index, detail::mirror_link> {
+    friend detail::access;
+    explicit transposed_view(detail::mirror_link link)
+        : transposed_view::readable_matrix(std::move(link)) {}
+};
+
+/// The first use of a pattern's transpose sorts it, and waits.
+template <detail::writable_format A>
+auto transposed(const A& a) {
+    return detail::access::wrap<transposed_view<detail::value_of<A>, detail::index_of<A>>>(
+        detail::mirror_link{detail::access::inside(a), false});
+}
+
+/// The conjugate transpose.
+template <detail::writable_format A>
+auto adjoint(const A& a) {
+    return detail::access::wrap<transposed_view<detail::value_of<A>, detail::index_of<A>>>(
+        detail::mirror_link{detail::access::inside(a), detail::is_complex<detail::value_of<A>>});
+}
+
+} // namespace sparsecl

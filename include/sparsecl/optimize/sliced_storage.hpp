@@ -1,0 +1,132 @@
+// A matrix in slices that each have their own encoding, and in COO the rows that suit none.
+#pragma once
+
+#include "../formats/coo_part.hpp"
+#include "../formats/csr_matrix.hpp"
+#include "slice_plan.hpp"
+
+namespace sparsecl::detail {
+
+/// `values` holds each slice's room, then the COO part's values, then the table of shared values.
+class sliced_storage final : public sparse_storage {
+public:
+    sliced_storage(const csr_pattern& from, type_tag value, const slice_plan& plan)
+        : sparse_storage(from), run_(plan.run), count_(plan.count), groups_(plan.groups()),
+          values_program_(plan.program(value, kernels::slice_values)) {
+        const context& ctx = from.owner();
+        steps_ = buffer::allocate(ctx, tag_of<std::int32_t>, plan.steps * step_words(from));
+        codes_ = buffer::allocate(ctx, from.index(), plan.code_words + 1);
+        launch(ctx, plan.program(from.index(), kernels::slice_plan), "fill_slices", groups_, count_,
+               from, from.columns, plan.left_out, plan.slices, plan.first_steps, plan.first_runs,
+               plan.first_codes, steps_, codes_);
+        slices_ = plan.slices.clone();
+
+        rest_start_ = round_up(plan.runs * run_, 4);
+        table_start_ = rest_start_ + plan.entries_left_out();
+        allocate_values(value, table_start_ + (plan.steps + most_steps_at_once) * run_);
+        if (plan.entries_left_out() == 0) return;
+        rest_offsets_ = plan.left_out.clone();
+        rest_ = coo_part(rest_offsets_, plan.entries_left_out(), value, {0, rest_start_});
+        rest_columns_ = buffer::allocate(ctx, from.index(), rest_.entries());
+        copy_rest(from.columns, rest_columns_, 0, false);
+    }
+
+    /// Slices cannot be read entry by entry, so this decodes them into scratch memory.
+    [[nodiscard]] row_reader reader() const override {
+        return row_reader::of_csr(pattern, values_by_row());
+    }
+    void keep_changes(const row_reader& rows) override { assign({pattern, rows.values}); }
+
+    [[nodiscard]] buffer values_by_row() const override {
+        buffer result = buffer::scratch(pattern.owner(), values.type(), pattern.nnz());
+        launch(pattern.owner(), values_program_, "decode_values", groups_, count_, pattern, slices_,
+               steps_, values, table_start_, result);
+        copy_rest(result, values, rest_start_, true);
+        return result;
+    }
+
+    [[nodiscard]] footprint bytes() const override {
+        const std::size_t all = slices_.bytes() + steps_.bytes() + codes_.bytes() + values.bytes() +
+                                rest_.bytes() + rest_columns_.bytes();
+        return {all, rest_offsets_.bytes()};
+    }
+    [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override {
+        auto copied = std::make_shared<sliced_storage>(*this);
+        copied->slices_ = slices_.clone(); // they record the form of their values
+        return copied;
+    }
+    [[nodiscard]] std::shared_ptr<sparse_storage> without_entries(const csr_pattern& empty) const override {
+        return std::make_shared<csr_storage>(empty, values.type());
+    }
+
+    [[nodiscard]] std::string description() const override {
+        std::array<std::size_t, 9> by_code_bytes{};
+        std::array<std::size_t, 3> by_value_form{};
+        std::vector<std::uint8_t> slices(slices_.bytes());
+        slices_.read(0, slices.size(), slices.data());
+        for (std::size_t i = 0; i < count_; ++i) {
+            const std::size_t code_bytes_at = (4 * i + 3) * pattern.index().bytes + 2;
+            ++by_code_bytes.at(slices[code_bytes_at]);
+            ++by_value_form.at(slices[code_bytes_at + 1]);
+        }
+        std::string text = join({count_, " slices"});
+        const auto mention = [&](std::size_t slices_with, std::string_view what) {
+            if (slices_with != 0) append(text, {", ", slices_with, " ", what});
+        };
+        if (run_ > 1) append(text, {" of blocks of ", run_});
+        mention(by_code_bytes[0], "as diagonals");
+        mention(by_code_bytes[1], "with 8-bit columns");
+        mention(by_code_bytes[2], "with 16-bit columns");
+        mention(by_code_bytes[4], "with 32-bit columns");
+        mention(by_code_bytes[8], "with 64-bit columns");
+        mention(by_value_form[1], "with values in half the bits");
+        mention(by_value_form[2], "with a table of values");
+        if (!rest_.is_empty()) append(text, {"; ", rest_.entries(), " entries in COO"});
+        return text;
+    }
+
+private:
+    static constexpr std::size_t most_steps_at_once = 8;
+
+    std::size_t enqueue(const product& operands, const product_dots* dots) const override {
+        const product_dots* const fused = rest_.is_empty() ? dots : nullptr;
+        recipe program = product_program(operands, fused, pattern.index());
+        program.add(kernels::slices).add(kernels::slice_product).define("RUN", run_);
+        program.define("CAN_NARROW", can_narrow(values.type()) ? 1 : 0);
+        program.define("STEPS", tune("STEPS", divide_up(4, run_))).define("PREFETCH", tune("PREFETCH", 0)).define("STREAM", tune("STREAM", 0));
+        const std::size_t sums =
+            launch_product(program, "multiply_slices", groups_, operands, fused,
+                           size_pair{pattern.rows, table_start_}, slices_, steps_, codes_, values);
+        if (rest_.is_empty()) return sums;
+        rest_.add_product(rest_columns_, values, operands);
+        return dots_in_own_pass(operands, dots);
+    }
+
+    void store(const csr_arrays& from) override {
+        launch(pattern.owner(), values_program_, "encode_values", groups_, count_, pattern, slices_,
+               steps_, values, table_start_, from.values);
+        copy_rest(from.values, values, rest_start_, false);
+    }
+
+    void copy_rest(const buffer& all, const buffer& list, std::size_t start, bool back) const {
+        launch(pattern.owner(), {{kernels::csr, kernels::whole_rows}, all.type(), pattern.index()},
+               "copy_rows", groups_for_entries(pattern.owner(), rest_.entries()),
+               size_pair{pattern.rows, rest_.entries()}, rest_offsets_, pattern.row_offsets,
+               static_cast<cl_uint>(back), all, list, start);
+    }
+
+    std::size_t run_;
+    std::size_t count_;
+    std::size_t groups_;
+    recipe values_program_;
+    std::size_t rest_start_ = 0;
+    std::size_t table_start_ = 0;
+    buffer slices_;
+    buffer steps_;
+    buffer codes_;
+    coo_part rest_;
+    buffer rest_offsets_;
+    buffer rest_columns_;
+};
+
+} // namespace sparsecl::detail

@@ -1,0 +1,45 @@
+// A stable radix sort of indices.
+#pragma once
+
+#include "scan.hpp"
+
+namespace sparsecl::detail {
+
+struct sorted_keys {
+    buffer keys;
+    /// What travelled with each key.
+    buffer order;
+};
+
+/// Sorts keys below `bound` into scratch memory. `order` travels with them; without it, their
+/// positions do.
+SPARSECL_NOINLINE inline sorted_keys sort(const buffer& keys, std::size_t bound,
+                                          const buffer& order = {}) {
+    // With more digits, the places that are being written to no longer fit in the cache.
+    constexpr std::size_t digit_bits = 7;
+    constexpr std::size_t digits = std::size_t{1} << digit_bits;
+    const context& ctx = keys.owner();
+    const device_profile& profile = profile_of(ctx);
+    recipe program{{kernels::sort}, keys.type(), keys.type()};
+    program.define("DIGITS", digits).group_size = profile.small_group();
+
+    const std::size_t n = keys.size();
+    const std::size_t groups = groups_for(ctx, divide_up(n, 4));
+    const std::size_t teams = groups * program.group_size / profile.lanes;
+    const std::size_t run = round_up(divide_up(n, teams), profile.lanes);
+    const buffer places = buffer::scratch(ctx, keys.type(), digits * teams + 1);
+
+    sorted_keys from{keys, order};
+    const std::size_t bits = std::bit_width(std::max<std::size_t>(bound, 2) - 1);
+    for (cl_uint shift = 0; shift < bits; shift += digit_bits) {
+        sorted_keys to{buffer::scratch(ctx, keys.type(), n), buffer::scratch(ctx, keys.type(), n)};
+        launch(ctx, program, "count_digits", groups, n, run, shift, from.keys, places);
+        scan(places);
+        launch(ctx, program, "move_by_digit", groups, n, run, shift, from.keys, places, from.order,
+               to.keys, to.order);
+        from = std::move(to);
+    }
+    return from;
+}
+
+} // namespace sparsecl::detail

@@ -1,0 +1,72 @@
+R"CL(
+#line 3 "kernels/formats/cells.cl"
+// Finds the square cells that a CSR pattern touches. A cell's first entry, in CSR order, stands for
+// it.
+
+// A work-item per entry.
+KERNEL void flag_first_entries(CSR_PATTERN, global const index_t* restrict columns, uint side,
+                               global index_t* restrict flags) {
+    FOR_EACH_ENTRY (entry, row, size, row_offsets) {
+        const index_t left = columns[entry] / side * side, k = entry - row_offsets[row];
+        bool is_first = k == 0 || columns[entry - 1] < left;
+        for (index_t below = row; is_first && below % side != 0; --below) {
+            const index_t begin = row_offsets[below - 1], end = row_offsets[below];
+            // In full cells, the row above has it at the same place.
+            const bool is_aligned = k < end - begin && columns[begin + k] - left < side;
+            const index_t at = is_aligned ? begin + k : first_not_below(columns, begin, end, left);
+            is_first = at == end || columns[at] - left >= side;
+        }
+        flags[entry] = is_first;
+    }
+}
+
+// From here on, `places` is the scan of those flags. A work-item per row of cells, and one more.
+KERNEL void cell_offsets(ulong n, CSR_PATTERN, uint side, global const index_t* places,
+                         global index_t* offsets) {
+    FOR_EACH (i, n) offsets[i] = places[row_offsets[min(i * side, size.s0)]];
+}
+
+// A work-item per cell, given by its first entry, counts the cells to its left.
+KERNEL void sort_cells(ulong2 cells_size, global const index_t* restrict offsets, CSR_PATTERN,
+                       global const index_t* restrict columns, uint side,
+                       global const index_t* restrict places,
+                       global const index_t* restrict first_entries, global index_t* restrict to) {
+    FOR_EACH_ENTRY (cell, cell_row, cells_size, offsets) {
+        const index_t column = columns[first_entries[cell]] / side;
+        const index_t end_row = min((ulong)(cell_row + 1) * side, size.s0);
+        index_t place = offsets[cell_row];
+        for (index_t row = cell_row * side; row < end_row; ++row) {
+            const index_t begin = row_offsets[row], end = row_offsets[row + 1];
+            if (places[begin] != places[end])
+                place += places[first_not_below(columns, begin, end, column * side)] - places[begin];
+        }
+        to[place] = column;
+    }
+}
+
+INLINE index_t common_divisor(index_t a, index_t b) {
+    while (b != 0) {
+        const index_t rest = a % b;
+        a = b, b = rest;
+    }
+    return a;
+}
+
+// A work-item per sampled row finds the side of the cells that the start of the row would fill: it
+// divides every column at which a run of entries starts or stops. 0 for an empty row.
+KERNEL void sample_sides(ulong n, CSR_PATTERN, global const index_t* columns, global uint* sides) {
+    enum { LOOKED_AT = 160 };
+    FOR_EACH (i, n) {
+        const ulong spacing = size.s0 / n; // the jitter keeps the samples out of step with a grid
+        const index_t row = i * spacing + (i * 2654435761U >> 8) % spacing;
+        const index_t begin = row_offsets[row], end = row_offsets[row + 1];
+        index_t side = 0;
+        for (index_t k = begin; k < min(end, begin + LOOKED_AT) && side != 1; ++k) {
+            const index_t column = columns[k];
+            if (k == begin || columns[k - 1] + 1 != column) side = common_divisor(column, side);
+            if (k + 1 == end || columns[k + 1] != column + 1) side = common_divisor(column + 1, side);
+        }
+        sides[i] = side;
+    }
+}
+)CL"

@@ -1,0 +1,34 @@
+R"CL(
+#line 3 "kernels/primitives/lists.cl"
+// Small steps on lists of indices, a work-item per element.
+
+// `places` is a scan of n flags.
+KERNEL void list_flagged(ulong n, global const index_t* places, global index_t* list) {
+    FOR_EACH (i, n)
+        if (places[i + 1] != places[i]) list[places[i]] = i;
+}
+
+KERNEL void gather(ulong n, global const index_t* places, CONST_VECTOR(from), uint conjugated,
+                   global value_t* to) {
+    FOR_EACH (i, n) {
+        const value_t value = AT(from, places[i]);
+        to[i] = conjugated ? conjugate(value) : value;
+    }
+}
+
+// offsets[i] = how many of the `count` sorted keys are below i.
+KERNEL void offsets_of_keys(ulong n, ulong count, global const index_t* keys,
+                            global index_t* offsets) {
+    FOR_EACH (i, n) offsets[i] = first_not_below(keys, 0, count, i);
+}
+
+KERNEL void rows_of_entries(CSR_PATTERN, global index_t* rows) {
+    FOR_EACH_ENTRY (entry, row, size, row_offsets) rows[entry] = row;
+}
+
+// How many entries each row has beyond its first `skipped`.
+KERNEL void lengths_of_rows(ulong n, global const index_t* row_offsets, ulong skipped,
+                            global index_t* lengths) {
+    FOR_EACH (row, n) lengths[row] = sub_sat((ulong)row_offsets[row + 1] - row_offsets[row], skipped);
+}
+)CL"

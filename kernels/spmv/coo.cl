@@ -1,0 +1,149 @@
+R"CL(
+#line 3 "kernels/spmv/coo.cl"
+// COO SpMV as a flat segmented sum. A team takes a span of `span` entries, a lane PACK_SIZE
+// neighbours at a time, and a row is stored by the lane that has its last entry. What a span holds
+// of a row that goes on is its carry, which a second kernel adds. Rows without entries are not
+// visited.
+//
+// WITH_HOT: a column of `cols` or more stands for an element of `hot`, a small copy of the most
+// used elements of x.
+
+#if WITH_HOT
+#define HOT_PARAMETERS ulong cols, global const value_t *restrict hot,
+#define GATHER(column) hot_or_cold(&product, hot, cols, column)
+
+INLINE value_t hot_or_cold(const product_t* product, global const value_t* hot, index_t cols,
+                           index_t column) {
+    global const value_t* const from =
+        column >= cols ? hot + (column - cols)
+                       : product->x + (UNIT_STRIDE ? column : column * product->x_stride);
+#if LANES_BY_PTX && HINT
+    // The cache is kept for the hot elements.
+    value_words got;
+#if HINT == 1
+#define HOT_HINT ".L1::evict_last"
+#define COLD_HINT ".L1::no_allocate"
+#elif HINT == 2
+#define HOT_HINT ""
+#define COLD_HINT ".L1::no_allocate"
+#elif HINT == 3
+#define HOT_HINT ".L1::evict_last"
+#define COLD_HINT ".L1::evict_first"
+#else
+#define HOT_HINT ".L1::evict_last"
+#define COLD_HINT ""
+#endif
+#define LOAD(type, to, where, hot)                                                                 \
+    "{ .reg .pred p; setp.ne.u32 p, " hot ", 0;"                                                   \
+    "@p ld.global.nc" HOT_HINT type " " to ", [" where "];"                                        \
+    "@!p ld.global.nc" COLD_HINT type " " to ", [" where "]; }"
+    uint w[4];
+    const uint is_hot = column >= cols;
+    if (VALUE_WORDS == 1) __asm__(LOAD(".u32", "%0", "%1", "%2") : "=r"(w[0]) : "l"(from), "r"(is_hot));
+    if (VALUE_WORDS == 2)
+        __asm__(LOAD(".v2.u32", "{%0, %1}", "%2", "%3") : "=r"(w[0]), "=r"(w[1]) : "l"(from), "r"(is_hot));
+    if (VALUE_WORDS == 4)
+        __asm__(LOAD(".v4.u32", "{%0, %1, %2, %3}", "%4", "%5")
+                : "=r"(w[0]), "=r"(w[1]), "=r"(w[2]), "=r"(w[3])
+                : "l"(from), "r"(is_hot));
+    UNROLLED for (uint i = 0; i < VALUE_WORDS; ++i) got.words[i] = w[i];
+    return got.value;
+#else
+    return *from;
+#endif
+}
+#else
+#define HOT_PARAMETERS
+#define GATHER(column) x_at(&product, column)
+#endif
+
+typedef struct {
+    value_t sum;
+    index_t row; // NO_INDEX if the span ends with its row
+} carry_t;
+
+// `starts` has where the columns and the values start, both multiples of 4.
+KERNEL void coo_spans(ulong2 starts, ulong count, uint span, global const index_t* restrict rows,
+                      global const index_t* restrict columns, global const value_t* restrict values,
+                      global carry_t* restrict carries, HOT_PARAMETERS PRODUCT_PARAMETERS) {
+    DECLARE_TEAM(team);
+    DECLARE_PRODUCT(product);
+    const index_t entries = count, begin = team_number(team) * span;
+    columns += starts.s0, values += starts.s1;
+    carry_t carry = {ZERO, NO_INDEX};
+
+    NOT_UNROLLED for (index_t first = begin; first < min(begin + span, entries);
+                      first += LANES * PACK_SIZE) {
+        const index_t k = first + team.lane * PACK_SIZE;
+        PACK(index_t, PACK_SIZE) row, column;
+        PACK(value_t, PACK_SIZE) term;
+        index_t row_after = NO_INDEX;
+        if (k + PACK_SIZE < entries) {
+            LOAD_PACK(stream_words, columns + k, column);
+            LOAD_PACK(stream_words, values + k, term);
+            LOAD_PACK(stream_words, rows + k, row);
+            row_after = stream_index(rows + k + PACK_SIZE);
+        } else { // places past the end form one more row, which is never stored
+            UNROLLED for (uint j = 0; j < PACK_SIZE; ++j) {
+                column.at[j] = columns[min(k + j, entries - 1)];
+                term.at[j] = values[min(k + j, entries - 1)];
+                row.at[j] = k + j < entries ? rows[k + j] : NO_INDEX;
+            }
+        }
+        value_t from_x[PACK_SIZE];
+        UNROLLED for (uint j = 0; j < PACK_SIZE; ++j) from_x[j] = GATHER(column.at[j]);
+
+        bool ends[PACK_SIZE];
+        value_t open = team.lane == 0 ? carry.sum : ZERO;
+        UNROLLED for (uint j = 0; j < PACK_SIZE; ++j) {
+            term.at[j] = multiply(term.at[j], from_x[j]);
+            ends[j] = row.at[j] != (j + 1 < PACK_SIZE ? row.at[(j + 1) % PACK_SIZE] : row_after);
+            open = ends[j] ? ZERO : add(open, term.at[j]);
+        }
+        // A lane's open sum reaches back to the last lane in which a row ended.
+        const lane_mask enders = lane_ballot(team, row.at[0] != row_after);
+        const uint opener = highest_lane((enders & (2 * lanes_below(team.lane) + 1)) | 1);
+        open = lane_running_sum(team, open, team.lane - opener);
+        const value_t passed = lane_shuffle_value(team, open, (team.lane - 1) % LANES);
+
+        value_t sum = team.lane == 0 ? carry.sum : passed;
+        UNROLLED for (uint j = 0; j < PACK_SIZE; ++j) {
+            sum = add(sum, term.at[j]);
+            if (ends[j]) store_row(&product, row.at[j], sum), sum = ZERO;
+        }
+        carry.sum = team.lane == 0 ? passed : open;
+        carry.row = ends[PACK_SIZE - 1] ? NO_INDEX : row_after;
+    }
+    if (team.lane == LANES - 1) carries[team_number(team)] = carry;
+}
+
+// A work-item per span. The first carry of a row adds them all, with its team's help if there are
+// several. Launched with beta = 1.
+KERNEL void add_carries(ulong spans, global const carry_t* restrict carries, PRODUCT_PARAMETERS) {
+    DECLARE_TEAM(team);
+    DECLARE_PRODUCT(product);
+    enum { ALONE = 4 };
+    const index_t first = team_number(team) * LANES, own = first + team.lane;
+    index_t row = own < spans ? carries[own].row : NO_INDEX;
+    if (row != NO_INDEX && own > 0 && carries[own - 1].row == row) row = NO_INDEX;
+    const bool is_long = row != NO_INDEX && own + ALONE < spans && carries[own + ALONE].row == row;
+
+    value_t sum = ZERO;
+    if (row != NO_INDEX && !is_long)
+        for (index_t s = own; s < spans && carries[s].row == row; ++s) sum = add(sum, carries[s].sum);
+    FOR_EACH_LANE (owner, lane_ballot(team, is_long)) {
+        const index_t long_row = carries[first + owner].row;
+        value_t part = ZERO;
+        bool goes_on = true;
+        for (index_t s = first + owner + team.lane; goes_on; s += ALONE * LANES)
+            UNROLLED for (uint j = 0; j < ALONE; ++j) {
+                const carry_t carry = carries[min((ulong)s + j * LANES, spans - 1)];
+                goes_on = carry.row == long_row && s + j * LANES < spans;
+                part = goes_on ? add(part, carry.sum) : part;
+            }
+        part = lane_sum(team, part, LANES);
+        if (team.lane == owner) sum = part;
+    }
+    if (row != NO_INDEX) store_row(&product, row, sum);
+}
+)CL"
