@@ -33,6 +33,7 @@ double seconds_per_call(const timed_call& call, int batch) {
 
 void warm_up(const std::string& name, const std::function<timed_call()>& prepare) {
     current = {};
+    current.name = name;
     current.call = prepare();
     // The first rounds also bring the clocks back up after the set-up.
     for (int round = 0; round < 3; ++round) {
@@ -40,7 +41,6 @@ void warm_up(const std::string& name, const std::function<timed_call()>& prepare
         current.batch = static_cast<int>(std::clamp(batch_seconds / seconds, 1.0, 1000.0));
         if (seconds > 10 * batch_seconds) break;
     }
-    current.name = name;
 }
 
 using shared_matrix = std::shared_ptr<const scl::host_csr<double>>;
@@ -103,6 +103,7 @@ void add_benchmark(const std::string& name, const std::string& label,
     const auto measure = [name, label, prepare = std::move(prepare)](benchmark::State& state) {
         try {
             if (current.name != name) warm_up(name, prepare);
+            require(current.call.enqueue != nullptr, "its set-up failed");
             while (state.KeepRunning())
                 state.SetIterationTime(seconds_per_call(current.call, current.batch) /
                                        current.call.parts);

@@ -57,7 +57,7 @@ prepared<Value> prepare_bsrmv(const problem<Value>& given, std::size_t side, cus
     const auto enqueue = [=] {
         const Value one = 1;
         const Value zero = 0;
-        const auto bsrmv = std::get<sizeof(Value) / 8>(std::pair(cusparseSbsrmv, cusparseDbsrmv));
+        const auto bsrmv = std::get<sizeof(Value) / 8>(std::pair(&cusparseSbsrmv, &cusparseDbsrmv));
         check(bsrmv(handle.get(), order == CUSPARSE_ORDER_ROW ? CUSPARSE_DIRECTION_ROW : CUSPARSE_DIRECTION_COLUMN,
                     CUSPARSE_OPERATION_NON_TRANSPOSE, sizes[0], sizes[1], sizes[2], &one, description.get(),
                     a.values.get(), a.rows.get(), a.columns.get(), sizes[3], x.get(), &zero, y.get()));
@@ -98,7 +98,7 @@ prepared<double> prepare_spmm(const problem<double>& given, const matrix<double>
     call(cusparseSpMM_bufferSize, &bytes);
     const device_array<char> workspace(bytes);
     call(cusparseSpMM_preprocess, workspace.get());
-    return {[call, workspace, b] { call(cusparseSpMM, workspace.get()); }, wait,
+    return {[call, workspace, b, c] { call(cusparseSpMM, workspace.get()); }, wait,
             [add_columns, c, rows = given.rows] {
                 const device_array<double> y{std::vector<double>(rows)};
                 add_columns(rows, c.get(), y.get(), false);

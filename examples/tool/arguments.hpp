@@ -21,8 +21,8 @@ using names = std::initializer_list<std::string_view>;
 
 class arguments {
 public:
-    /// Every option takes a value, as `--name value` or `--name=value`.
-    arguments(std::span<char* const> words, std::size_t fewest, std::size_t most, names known) {
+    /// The `known` options take a value, as `--name value` or `--name=value`, and `flags` take none.
+    arguments(std::span<char* const> words, std::size_t fewest, std::size_t most, names known, names flags = {}) {
         for (std::size_t i = 0; i < words.size(); ++i) {
             const std::string word = words[i];
             if (word.size() < 2 || word[0] != '-') {
@@ -30,6 +30,11 @@ public:
                 continue;
             }
             const std::string name = word.substr(0, word.find('='));
+            if (std::find(flags.begin(), flags.end(), name) != flags.end()) {
+                if (name != word) refuse({name, " takes no value"});
+                options_.try_emplace(name);
+                continue;
+            }
             if (std::find(known.begin(), known.end(), name) == known.end())
                 refuse({"unknown option ", name, "; see sparsecl --help"});
             if (name == word && i + 1 == words.size()) refuse({name, " needs a value"});
@@ -49,6 +54,8 @@ public:
         if (found == options_.end()) return {};
         return found->second;
     }
+
+    [[nodiscard]] bool has(const std::string& name) const { return options_.contains(name); }
 
     /// The first of `choices` is the default.
     [[nodiscard]] std::string choice(const std::string& name, names choices) const {

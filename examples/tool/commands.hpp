@@ -1,6 +1,7 @@
 // The tool's commands. Each returns the exit status.
 #pragma once
 
+#include "formats.hpp"
 #include "inputs.hpp"
 #include "structure.hpp"
 
@@ -12,40 +13,11 @@
 
 namespace tool {
 
-namespace scl = sparsecl;
-
-template <class Work>
-double seconds_for(Work work) {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
-
 template <class Value>
 void print_heading(const scl::csr_matrix<Value>& a, const inputs& given) {
     std::cout << "device: " << a.context().device().name << '\n'
               << "matrix: " << a.rows() << " x " << a.cols() << ", " << a.nnz() << " entries, "
               << given.type() << '\n';
-}
-
-/// Leaves A x in y.
-template <class Value>
-void print_product_time(const scl::csr_matrix<Value>& a, const scl::vector<Value>& x,
-                        scl::vector<Value>& y) {
-    const auto seconds_each = [&](int calls) {
-        return seconds_for([&] {
-                   for (int i = 0; i < calls; ++i) scl::multiply(a, x, y);
-                   a.context().finish();
-               }) /
-               calls;
-    };
-    seconds_each(1); // builds the kernel
-    const double seconds =
-        seconds_each(static_cast<int>(std::clamp(0.05 / seconds_each(1), 1.0, 500.0)));
-    const std::size_t bytes = (a.nnz() + a.rows() + a.cols()) * sizeof(Value) +
-                              (a.nnz() + a.rows()) * sizeof(std::int32_t);
-    std::cout << "csr product: " << seconds * 1e6 << " us, "
-              << static_cast<double>(bytes) / seconds / 1e9 << " GB/s\n";
 }
 
 template <class Value>
@@ -78,20 +50,30 @@ int info(inputs& given) {
     print_row_lengths(std::cout, host);
     print_spy_plot(std::cout, host);
     scl::vector<Value> y(ctx, a.rows());
-    print_product_time(a, given.vector<Value>(ctx, a.cols()), y);
+    const auto x = given.vector<Value>(ctx, a.cols());
+    for (const std::string_view format : format_names) {
+        try {
+            print_product_time(format, false, a, x, y);
+        } catch (const scl::device_error&) {
+            throw;
+        } catch (const scl::error& refusal) {
+            std::cout << format << " refused: " << refusal.what() << '\n';
+        }
+    }
     return 0;
 }
 
 template <class Value>
 int spmv(inputs& given, const arguments& args) {
-    const std::string format = args.choice("--format", {"csr"});
+    const std::string format = args.choice("--format", format_names);
+    const bool transpose = args.has("--transpose");
     const scl::context ctx;
     const scl::csr_matrix a(ctx, given.matrix<Value>());
-    const auto x = given.vector<Value>(ctx, a.cols());
-    scl::vector<Value> y(ctx, a.rows());
+    const auto x = given.vector<Value>(ctx, transpose ? a.rows() : a.cols());
+    scl::vector<Value> y(ctx, transpose ? a.cols() : a.rows());
     print_heading(a, given);
     std::cout << "format: " << format << '\n';
-    print_product_time(a, x, y);
+    print_product_time(format, transpose, a, x, y);
     std::cout << "norm: " << scl::norm2(y) << '\n';
     write_if_asked(args, y);
     return 0;

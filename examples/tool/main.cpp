@@ -5,7 +5,7 @@ namespace {
 
 constexpr std::string_view usage = R"(Usage:
   sparsecl devices                list the OpenCL devices; * marks the one in use
-  sparsecl info  MATRIX           shape, symmetry, row lengths, a spy plot, the time of a product
+  sparsecl info  MATRIX           shape, symmetry, row lengths, a spy plot, the time of each format
   sparsecl spmv  MATRIX [X]       compute A x
   sparsecl solve MATRIX [B]       solve A x = b
 
@@ -16,7 +16,9 @@ X and B are Matrix Market vectors, and default to ones.
 Options:
   --type float|double|complex     default: double, or complex for a complex file
   -o FILE                         spmv, solve: write the result as Matrix Market
-  --format csr                    spmv
+  --format F                      spmv: csr (the default), coo, ell, hyb, mcsr, sell, bsr,
+                                  block-ell, cached-ell, or auto for the fastest layout
+  --transpose                     spmv: multiply by the transpose of A
   --solver cg                     solve
   --precond jacobi|none           solve; default: jacobi
   --tol T                         solve: the relative residual; default: 1e-8, or 1e-4 in float
@@ -52,7 +54,7 @@ int run(std::span<char* const> words) {
         return given.with_type([&]<class Value>(Value) { return info<Value>(given); });
     }
     if (command == "spmv") {
-        const arguments args(rest, 1, 2, {"--type", "-o", "--format"});
+        const arguments args(rest, 1, 2, {"--type", "-o", "--format"}, {"--transpose"});
         inputs given(args);
         return given.with_type([&]<class Value>(Value) { return spmv<Value>(given, args); });
     }

@@ -113,10 +113,13 @@ INLINE lane_mask lane_ballot(team_t team, bool vote) {
 #endif
 
 // Before a loop of lane operations. Copies of barriers make some compilers very slow.
+// OVER_OWN is for such a loop over a private array, which stays in registers only if it unrolls.
 #if LANES_BY_PTX || LANES_BY_SUB_GROUPS
 #define OVER_LANES
+#define OVER_OWN UNROLLED
 #else
 #define OVER_LANES NOT_UNROLLED
+#define OVER_OWN NOT_UNROLLED
 #endif
 
 INLINE uint highest_lane(lane_mask lanes) {

@@ -42,6 +42,14 @@ INLINE void stream_words(global const void* from, uint* to, uint count) {
     }
 #define LOAD_PACK(load, from, pack) load(from, (pack).words, sizeof(pack) / sizeof(uint))
 
+// Asks for a line to be brought into the second-level cache, where a device has a way to ask.
+#define LINE_BYTES 128
+INLINE void fetch_line(global const void* from) {
+#if LANES_BY_PTX
+    __asm__ volatile("prefetch.global.L2 [%0];" : : "l"(from));
+#endif
+}
+
 // One element that will not be needed again.
 #define DEFINE_STREAM(name, type)                                                                  \
     INLINE type name(global const type* from) {                                                    \

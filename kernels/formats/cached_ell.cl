@@ -50,7 +50,7 @@ INLINE void sort_set(local uint* set, uint slots) {
 
 // Fills the lists and the codes, whose offsets the matrix already has.
 KERNEL void list_columns(MATRIX, global const index_t* from, local uint* set, uint slots,
-                         global index_t* lists, global ushort* codes) {
+                         global index_t* lists, global ushort4* codes) {
     DECLARE_MATRIX(a);
     local uint count;
     const ulong height = layout.s0, block = get_group_id(0);
@@ -59,15 +59,19 @@ KERNEL void list_columns(MATRIX, global const index_t* from, local uint* set, ui
     for (uint i = get_local_id(0); i < found; i += GROUP_SIZE)
         lists[table[layout.s1 + block] + i] = set[i];
 
-    const index_t end_row = min((block + 1) * height, size.s0), end = row_offsets[end_row];
-    index_t row = block * height;
-    for (index_t entry = row_offsets[row] + get_local_id(0); entry < end; entry += GROUP_SIZE) {
-        const uint column = from[entry];
-        row = row_of(entry, row, end_row, row_offsets);
-        uint code = 0;
-        for (uint step = slots / 2; step != 0; step /= 2)
-            if (set[code + step] <= column) code += step;
-        codes[code_slot_at(a, open_row(a, row), entry - row_offsets[row])] = code;
+    const index_t end_row = min((block + 1) * height, size.s0);
+    for (index_t number = block * height + get_local_id(0); number < end_row; number += GROUP_SIZE) {
+        const row_t row = open_row(a, number);
+        for (index_t first = 0; first < row.length; first += 4) {
+            uint column[4], code[4] = {0, 0, 0, 0};
+            UNROLLED for (uint j = 0; j < 4; ++j) {
+                column[j] = from[row_offsets[number] + min(first + j, row.length - 1)];
+            }
+            for (uint step = slots / 2; step != 0; step /= 2)
+                UNROLLED for (uint j = 0; j < 4; ++j) code[j] += set[code[j] + step] <= column[j] ? step : 0;
+            UNROLLED for (uint j = 0; j < 4; ++j) if (first + j >= row.length) code[j] = USHRT_MAX;
+            codes[code_slot_at(a, row, first) / 4] = (ushort4)(code[0], code[1], code[2], code[3]);
+        }
     }
 }
 )CL"

@@ -21,14 +21,14 @@ KERNEL void set_fixed(ulong n, global const uint* marks, CONST_VECTOR(given), VE
         if (marks[i] != 0) AT(to, i) = AT(given, marks[i] - 1);
 }
 
-// A work-item per entry.
-KERNEL void clear_fixed(MATRIX, global const uint* marks, uint columns_too) {
+KERNEL void clear_fixed(ulong n, MATRIX, PIECES, global const uint* marks, uint columns_too) {
     DECLARE_MATRIX(a);
-    FOR_EACH_ENTRY (entry, number, size, row_offsets) {
-        const row_t row = open_row(a, number);
-        const index_t k = entry - row_offsets[number], column = column_at(a, row, k);
-        if (marks[number] != 0 || (columns_too && marks[column] != 0))
-            values[slot_at(a, row, k)] = from_real(column == number);
+    FOR_EACH_STORED (a, task, k, n) {
+        const bool is_fixed = marks[task.row.number] != 0;
+        if (!is_fixed && !columns_too) break;
+        const index_t column = column_at(a, task.row, k);
+        if (is_fixed || marks[column] != 0)
+            values[slot_at(a, task.row, k)] = from_real(column == task.row.number);
     }
 }
 )CL"

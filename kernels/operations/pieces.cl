@@ -44,4 +44,10 @@ INLINE task_t open_task(matrix_t a, index_t number, ulong2 count, global const i
     return task;
 }
 #define OPEN_TASK(a, number) open_task(a, number, piece_count, piece_offsets, piece_rows)
+
+// Runs the body for every entry. TASK_LANES work-items share a task, and `n` counts them all.
+#define FOR_EACH_STORED(a, task, k, n)                                                             \
+    FOR_EACH (item, n)                                                                             \
+        for (task_t task = OPEN_TASK(a, item / TASK_LANES); !task.is_idle; task.is_idle = true)    \
+            for (index_t k = task.begin + item % TASK_LANES; k < task.end; k += TASK_LANES)
 )CL"

@@ -1,6 +1,6 @@
 R"CL(
 #line 3 "kernels/operations/scaling.cl"
-// Multiplies each entry by the factor of its row or of its column: a work-item per entry. With
+// Multiplies each entry by the factor of its row or of its column. With
 // REAL_FACTORS, the factors are real although the values are not.
 #if REAL_FACTORS
 typedef real_t factor_t;
@@ -10,14 +10,12 @@ typedef value_t factor_t;
 #define scaled multiply
 #endif
 
-KERNEL void scale_entries(MATRIX, uint by_column, global const factor_t* factors,
+KERNEL void scale_entries(ulong n, MATRIX, PIECES, uint by_column, global const factor_t* factors,
                           ulong2 factors_view) {
     DECLARE_MATRIX(a);
-    FOR_EACH_ENTRY (entry, number, size, row_offsets) {
-        const row_t row = open_row(a, number);
-        const index_t k = entry - row_offsets[number];
-        global value_t* const value = values + slot_at(a, row, k);
-        *value = scaled(*value, AT(factors, by_column ? column_at(a, row, k) : number));
+    FOR_EACH_STORED (a, task, k, n) {
+        global value_t* const value = values + slot_at(a, task.row, k);
+        *value = scaled(*value, AT(factors, by_column ? column_at(a, task.row, k) : task.row.number));
     }
 }
 )CL"

@@ -85,6 +85,7 @@ KERNEL void fill_slices(ulong n, CSR_PATTERN, global const index_t* columns,
     if (number < size.s0 && left_out[number] == left_out[number + 1])
         row.next = row_offsets[number], row.end = row_offsets[number + 1];
     if (team.lane == 0) {
+        if (slice + 1 == n) slices[n].first_run = first_runs[n];
         slices[slice].first_step = first_steps[slice];
         slices[slice].first_run = first_runs[slice];
         slices[slice].first_code = first_codes[slice];

@@ -2,12 +2,18 @@ R"CL(
 #line 3 "kernels/optimize/slice_values.cl"
 // Moves values between CSR order and slices: a team per slice, a lane per row. Every slice has room
 // for its values in full, so new values choose their form afresh, and nothing is allocated.
+// A lane moves STEPS steps at a time, while its row's cache line is at hand.
 
 INLINE bool same_bits(value_t a, value_t b) {
-    const value_words first = {a}, second = {b};
-    uint difference = 0;
-    UNROLLED for (uint w = 0; w < VALUE_WORDS; ++w) difference |= first.words[w] ^ second.words[w];
-    return difference == 0;
+#if IS_COMPLEX && CAN_NARROW
+    return as_ulong(a.x) == as_ulong(b.x) && as_ulong(a.y) == as_ulong(b.y);
+#else
+    const union {
+        value_t value;
+        bits_t bits;
+    } first = {a}, second = {b};
+    return first.bits == second.bits;
+#endif
 }
 
 // Fills the slice's table on the way, and stops as soon as no short form is left.
@@ -45,8 +51,6 @@ KERNEL void encode_values(ulong n, CSR_PATTERN, global slice_t* slices,
         shortest_form(team, steps, count, from, values + table_start + (ulong)first_step * RUN);
     if (team.lane == 0) slices[slice].value_form = form;
 
-    // Several steps at a time, while a lane's cache line is at hand.
-    enum { STEPS = (4 + RUN - 1) / RUN };
     uint done = 0;
     NOT_UNROLLED for (uint first = 0; first < count && form != SHARED; first += STEPS) {
         step_t step[STEPS];
@@ -81,15 +85,26 @@ KERNEL void decode_values(ulong n, CSR_PATTERN, global const slice_t* slices,
     global const value_t* const room = values + (ulong)slice.first_run * RUN;
     to += row_offsets[row];
     uint done = 0;
-    for (ulong s = slice.first_step; s < slice.first_step + slice.steps; ++s) {
-        const step_t step = steps[s];
-        for (uint u = 0; u < RUN && takes_part(step, lane); ++u) {
-            const uint place = value_place(step, lane, done, u);
-            *to++ = slice.value_form == SHARED     ? values[table_start + s * RUN + u]
-                    : slice.value_form == NARROWED ? widened(((global const narrow_t*)room)[place])
-                                                   : room[place];
+    NOT_UNROLLED for (uint first = 0; first < slice.steps; first += STEPS) {
+        bool has_value[STEPS];
+        value_t value[STEPS][RUN];
+        UNROLLED for (uint j = 0; j < STEPS; ++j) {
+            const ulong s = slice.first_step + min(first + j, slice.steps - 1U);
+            step_t step = steps[s];
+            if (first + j >= slice.steps) step.lanes = 0;
+            has_value[j] = takes_part(step, lane);
+            UNROLLED for (uint u = 0; u < RUN; ++u) {
+                const uint place = value_place(step, lane, done, u);
+                if (slice.value_form == NARROWED)
+                    value[j][u] = widened(((global const narrow_t*)room)[place]);
+                else
+                    value[j][u] = *(slice.value_form == SHARED ? values + table_start + s * RUN + u : room + place);
+            }
+            done += popcount(step.lanes);
         }
-        done += popcount(step.lanes);
+        UNROLLED for (uint j = 0; j < STEPS; ++j) {
+            UNROLLED for (uint u = 0; u < RUN; ++u) if (has_value[j]) *to++ = value[j][u];
+        }
     }
 }
 )CL"

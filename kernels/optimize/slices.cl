@@ -18,6 +18,7 @@ enum {
     SHARED    // all lanes of a step have the same values, which a table holds once
 };
 
+// An empty slice follows the last.
 typedef struct __attribute__((aligned(16))) {
     index_t first_step, first_run, first_code; // the codes are counted in index_t
     ushort steps;

@@ -1,68 +1,122 @@
 R"CL(
 #line 3 "kernels/primitives/sort.cl"
-// One pass of a stable radix sort, on the digit at bit `shift`. Each team takes a run of `run`
-// keys. `places` has an element for each digit and team, digit by digit.
+// One pass of a stable radix sort, on the digit at bit `shift`. Each group takes a run of `run`
+// keys. `places` has an element for each digit and group, digit by digit.
 
-INLINE uint digit_of(index_t key, uint shift) {
-    return (key >> shift) % DIGITS;
-}
+#define DIGIT_OF(key) ((uint)((key) >> shift) % DIGITS)
+#define PLACE_OF(digit) places[(ulong)(digit)*get_num_groups(0) + get_group_id(0)]
+#define FOR_EACH_DIGIT(digit) for (uint digit = get_local_id(0); digit < DIGITS; digit += GROUP_SIZE)
 
-INLINE ulong place_of(team_t team, uint digit) {
-    return (ulong)digit * get_num_groups(0) * TEAMS_PER_GROUP + team_number(team);
-}
-
-KERNEL void count_digits(ulong n, ulong run, uint shift, global const index_t* keys,
+KERNEL void count_digits(ulong n, ulong run, uint shift, global const index_t* restrict keys,
                          global index_t* places) {
-    DECLARE_TEAM(team);
-    local uint all_counts[TEAMS_PER_GROUP][DIGITS];
-    local uint* const counts = all_counts[team.in_group];
-    for (uint digit = team.lane; digit < DIGITS; digit += LANES) counts[digit] = 0;
-    lane_barrier(team);
-    const ulong begin = team_number(team) * run, end = min(begin + run, n);
-    for (ulong i = begin + team.lane; i < end; i += LANES) {
-        local uint* const count = counts + digit_of(keys[i], shift);
-        LANES == 1 ? ++*count : atomic_inc(count);
+    local uint counts[DIGITS];
+    FOR_EACH_DIGIT (digit) counts[digit] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const ulong begin = get_group_id(0) * run, end = min(begin + run, n);
+    for (ulong first = begin + get_local_id(0); first < end; first += 4 * GROUP_SIZE) {
+        uint digit[4];
+        UNROLLED for (uint j = 0; j < 4; ++j) digit[j] = DIGIT_OF(keys[min(first + j * GROUP_SIZE, end - 1)]);
+        UNROLLED for (uint j = 0; j < 4; ++j) {
+            if (first + j * GROUP_SIZE < end) GROUP_SIZE == 1 ? ++counts[digit[j]] : atomic_inc(counts + digit[j]);
+        }
     }
-    lane_barrier(team);
-    for (uint digit = team.lane; digit < DIGITS; digit += LANES)
-        places[place_of(team, digit)] = counts[digit];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    FOR_EACH_DIGIT (digit) PLACE_OF(digit) = counts[digit];
 }
+
+// `places` has been scanned. Without `order`, the keys' own positions travel with them.
+#define MOVE_PARAMETERS                                                                            \
+    ulong n, ulong run, uint shift, global const index_t *restrict keys,                           \
+        global const index_t *places, global const index_t *restrict order,                        \
+        global index_t *restrict moved_keys, global index_t *restrict moved_order
+
+#if GROUP_SIZE == 1
+
+KERNEL void move_by_digit(MOVE_PARAMETERS) {
+    index_t next[DIGITS];
+    FOR_EACH_DIGIT (digit) next[digit] = PLACE_OF(digit);
+    for (ulong i = get_group_id(0) * run; i < min((get_group_id(0) + 1) * run, n); ++i) {
+        const index_t place = next[DIGIT_OF(keys[i])]++;
+        moved_keys[place] = keys[i], moved_order[place] = order ? order[i] : i;
+    }
+}
+
+#else
 
 typedef union {
     lane_mask lanes;
     uint words[sizeof(lane_mask) / sizeof(uint)];
 } lane_set;
 
-// `places` has been scanned. Without `order`, the keys' own positions travel with them.
-KERNEL void move_by_digit(ulong n, ulong run, uint shift, global const index_t* keys,
-                          global const index_t* places, global const index_t* order,
-                          global index_t* moved_keys, global index_t* moved_order) {
-    DECLARE_TEAM(team);
-    local index_t all_next[TEAMS_PER_GROUP][DIGITS];
-    local lane_set all_holders[TEAMS_PER_GROUP][DIGITS];
-    local index_t* const next = all_next[team.in_group];
-    local lane_set* const holders = all_holders[team.in_group];
-    for (uint digit = team.lane; digit < DIGITS; digit += LANES)
-        next[digit] = places[place_of(team, digit)], holders[digit].lanes = 0;
+// How many of the team's keys with this digit came before. `holders` is empty before and after.
+INLINE uint rank_in_team(team_t team, local uint* count, local lane_set* holders) {
+    atomic_or(holders->words + team.lane / 32, 1U << team.lane % 32);
     lane_barrier(team);
+    const lane_mask peers = holders->lanes;
+    const uint rank = *count + popcount(peers & lanes_below(team.lane));
+    lane_barrier(team);
+    if (highest_lane(peers) == team.lane) *count = rank + 1, holders->lanes = 0;
+    lane_barrier(team);
+    return rank;
+}
 
-    const ulong begin = team_number(team) * run, end = min(begin + run, n);
-    for (ulong first = begin; first < end; first += LANES) {
-        const ulong i = min(first + team.lane, end - 1);
-        const bool has_key = first + team.lane < end;
-        const index_t key = keys[i], origin = order ? order[i] : i;
-        const uint digit = digit_of(key, shift);
-        if (LANES > 1 && has_key)
-            atomic_or(holders[digit].words + team.lane / 32, 1U << team.lane % 32);
-        lane_barrier(team);
-        const lane_mask peers = LANES > 1 ? holders[digit].lanes : 1;
-        const index_t place = next[digit] + popcount(peers & lanes_below(team.lane));
-        lane_barrier(team);
-        if (has_key) {
-            moved_keys[place] = key, moved_order[place] = origin;
-            if (highest_lane(peers) == team.lane) next[digit] = place + 1, holders[digit].lanes = 0;
+// Scattered writes are slow, so a group sorts a tile in local memory and then writes it in runs.
+KERNEL void move_by_digit(MOVE_PARAMETERS) {
+    enum { EACH = 32 / sizeof(index_t), TILE = EACH * GROUP_SIZE };
+    DECLARE_TEAM(team);
+    local index_t tile_keys[TILE], tile_order[TILE], next[DIGITS];
+    local uint counts[TEAMS_PER_GROUP][DIGITS], totals[DIGITS], starts[DIGITS];
+    local lane_set holders[TEAMS_PER_GROUP][DIGITS];
+    FOR_EACH_DIGIT (digit) next[digit] = PLACE_OF(digit), totals[digit] = 0;
+
+    const ulong begin = get_group_id(0) * run, end = min(begin + run, n);
+    for (ulong first = begin; first < end; first += TILE) {
+        FOR_EACH_DIGIT (digit) {
+            next[digit] += totals[digit];
+            for (uint t = 0; t < TEAMS_PER_GROUP; ++t) counts[t][digit] = holders[t][digit].lanes = 0;
         }
-        lane_barrier(team);
+        index_t key[EACH], origin[EACH];
+        uint rank[EACH];
+        UNROLLED for (uint j = 0; j < EACH; ++j) { // places past the end sort last
+            const ulong i = first + (team.in_group * EACH + j) * LANES + team.lane;
+            key[j] = i < end ? keys[i] : (index_t)(DIGITS - 1) << shift;
+            origin[j] = order ? order[min(i, end - 1)] : i;
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+        OVER_OWN for (uint j = 0; j < EACH; ++j) {
+            const uint digit = DIGIT_OF(key[j]);
+            rank[j] = rank_in_team(team, &counts[team.in_group][digit], &holders[team.in_group][digit]);
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+        FOR_EACH_DIGIT (digit) {
+            uint total = 0;
+            for (uint t = 0; t < TEAMS_PER_GROUP; ++t) {
+                const uint count = counts[t][digit];
+                counts[t][digit] = total, total += count;
+            }
+            totals[digit] = total;
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+        FOR_EACH_DIGIT (digit) {
+            uint start = 0;
+            for (uint lower = 0; lower < DIGITS; ++lower) start += lower < digit ? totals[lower] : 0;
+            starts[digit] = start;
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+        UNROLLED for (uint j = 0; j < EACH; ++j) {
+            const uint digit = DIGIT_OF(key[j]);
+            const uint place = starts[digit] + counts[team.in_group][digit] + rank[j];
+            tile_keys[place] = key[j], tile_order[place] = origin[j];
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+        for (uint i = get_local_id(0); i < min(end - first, (ulong)TILE); i += GROUP_SIZE) {
+            const uint digit = DIGIT_OF(tile_keys[i]);
+            const index_t place = next[digit] + i - starts[digit];
+            moved_keys[place] = tile_keys[i], moved_order[place] = tile_order[i];
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
     }
 }
+
+#endif
 )CL"

@@ -1,7 +1,6 @@
 R"CL(
 #line 3 "kernels/readers/csr.cl"
 // Entries row by row: CSR and COO.
-#define READS_CSR 1
 
 INLINE row_t open_row(matrix_t a, index_t number) {
     const row_t row = {number, stored_length(a, number), a.row_offsets[number]};
@@ -9,7 +8,7 @@ INLINE row_t open_row(matrix_t a, index_t number) {
 }
 
 INLINE ulong slot_at(matrix_t a, row_t row, index_t k) {
-    return row.start + k;
+    return (index_t)row.start + k;
 }
 
 INLINE index_t column_at(matrix_t a, row_t row, index_t k) {

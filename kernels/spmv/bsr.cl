@@ -45,11 +45,11 @@ KERNEL void bsr_bands(uint repeats, ulong2 shape, global const index_t* restrict
                 }
             }
         }
-        OVER_LANES for (uint i = 0; i < BAND; ++i) sum[i] = lane_sum(team, sum[i], LANES_PER_BAND);
+        OVER_OWN for (uint i = 0; i < BAND; ++i) sum[i] = lane_sum(team, sum[i], LANES_PER_BAND);
         // Neighbouring lanes store neighbouring rows.
         UNROLLED for (uint first = 0; first < BAND; first += LANES_PER_BAND) {
             value_t total = sum[first];
-            UNROLLED for (uint i = first + 1; i < BAND; ++i) total = first + place == i ? sum[i] : total;
+            UNROLLED for (uint i = first + 1; i < BAND; ++i) total = first + place >= i ? sum[i] : total;
             const uint i = first + place;
             if (i < BAND && top + i < SIDE && cell_row * SIDE + top + i < rows)
                 store_row(&product, cell_row * SIDE + top + i, total);

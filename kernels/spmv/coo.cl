@@ -5,52 +5,19 @@ R"CL(
 // of a row that goes on is its carry, which a second kernel adds. Rows without entries are not
 // visited.
 //
-// WITH_HOT: a column of `cols` or more stands for an element of `hot`, a small copy of the most
-// used elements of x.
+// If HOT is not 0, a column past the last stands for one of up to HOT much used elements of x,
+// which each group copies from `hot` into local memory. `hot_range` has the number of columns and
+// of those elements.
 
-#if WITH_HOT
-#define HOT_PARAMETERS ulong cols, global const value_t *restrict hot,
-#define GATHER(column) hot_or_cold(&product, hot, cols, column)
+#if HOT
+#define HOT_PARAMETERS ulong2 hot_range, global const value_t *restrict hot,
+#define GATHER(column) hot_or_cold(&product, cache, hot_range.s0, column)
 
-INLINE value_t hot_or_cold(const product_t* product, global const value_t* hot, index_t cols,
+INLINE value_t hot_or_cold(const product_t* product, local const value_t* cache, index_t cols,
                            index_t column) {
-    global const value_t* const from =
-        column >= cols ? hot + (column - cols)
-                       : product->x + (UNIT_STRIDE ? column : column * product->x_stride);
-#if LANES_BY_PTX && HINT
-    // The cache is kept for the hot elements.
-    value_words got;
-#if HINT == 1
-#define HOT_HINT ".L1::evict_last"
-#define COLD_HINT ".L1::no_allocate"
-#elif HINT == 2
-#define HOT_HINT ""
-#define COLD_HINT ".L1::no_allocate"
-#elif HINT == 3
-#define HOT_HINT ".L1::evict_last"
-#define COLD_HINT ".L1::evict_first"
-#else
-#define HOT_HINT ".L1::evict_last"
-#define COLD_HINT ""
-#endif
-#define LOAD(type, to, where, hot)                                                                 \
-    "{ .reg .pred p; setp.ne.u32 p, " hot ", 0;"                                                   \
-    "@p ld.global.nc" HOT_HINT type " " to ", [" where "];"                                        \
-    "@!p ld.global.nc" COLD_HINT type " " to ", [" where "]; }"
-    uint w[4];
-    const uint is_hot = column >= cols;
-    if (VALUE_WORDS == 1) __asm__(LOAD(".u32", "%0", "%1", "%2") : "=r"(w[0]) : "l"(from), "r"(is_hot));
-    if (VALUE_WORDS == 2)
-        __asm__(LOAD(".v2.u32", "{%0, %1}", "%2", "%3") : "=r"(w[0]), "=r"(w[1]) : "l"(from), "r"(is_hot));
-    if (VALUE_WORDS == 4)
-        __asm__(LOAD(".v4.u32", "{%0, %1, %2, %3}", "%4", "%5")
-                : "=r"(w[0]), "=r"(w[1]), "=r"(w[2]), "=r"(w[3])
-                : "l"(from), "r"(is_hot));
-    UNROLLED for (uint i = 0; i < VALUE_WORDS; ++i) got.words[i] = w[i];
-    return got.value;
-#else
-    return *from;
-#endif
+    const bool is_hot = column >= cols;
+    const value_t cold = x_at(product, is_hot ? 0 : column), hot = cache[is_hot ? column - cols : 0];
+    return is_hot ? hot : cold;
 }
 #else
 #define HOT_PARAMETERS
@@ -68,10 +35,20 @@ KERNEL void coo_spans(ulong2 starts, ulong count, uint span, global const index_
                       global carry_t* restrict carries, HOT_PARAMETERS PRODUCT_PARAMETERS) {
     DECLARE_TEAM(team);
     DECLARE_PRODUCT(product);
-    const index_t entries = count, begin = team_number(team) * span;
+    const index_t entries = count;
     columns += starts.s0, values += starts.s1;
+#if HOT
+    local value_t cache[HOT];
+    for (uint i = get_local_id(0); i < hot_range.s1; i += GROUP_SIZE) cache[i] = hot[i];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    NOT_UNROLLED for (index_t number = team_number(team); number * span < entries;
+                      number += (index_t)get_num_groups(0) * TEAMS_PER_GROUP) {
+#else
+    const index_t number = team_number(team);
+    if (number * span < entries) {
+#endif
+    const index_t begin = number * span;
     carry_t carry = {ZERO, NO_INDEX};
-
     NOT_UNROLLED for (index_t first = begin; first < min(begin + span, entries);
                       first += LANES * PACK_SIZE) {
         const index_t k = first + team.lane * PACK_SIZE;
@@ -79,10 +56,20 @@ KERNEL void coo_spans(ulong2 starts, ulong count, uint span, global const index_
         PACK(value_t, PACK_SIZE) term;
         index_t row_after = NO_INDEX;
         if (k + PACK_SIZE < entries) {
+#if STREAM & 1
             LOAD_PACK(stream_words, columns + k, column);
-            LOAD_PACK(stream_words, values + k, term);
             LOAD_PACK(stream_words, rows + k, row);
             row_after = stream_index(rows + k + PACK_SIZE);
+#else
+            LOAD_PACK(load_words, columns + k, column);
+            LOAD_PACK(load_words, rows + k, row);
+            row_after = rows[k + PACK_SIZE];
+#endif
+#if STREAM & 2
+            LOAD_PACK(stream_words, values + k, term);
+#else
+            LOAD_PACK(load_words, values + k, term);
+#endif
         } else { // places past the end form one more row, which is never stored
             UNROLLED for (uint j = 0; j < PACK_SIZE; ++j) {
                 column.at[j] = columns[min(k + j, entries - 1)];
@@ -114,7 +101,8 @@ KERNEL void coo_spans(ulong2 starts, ulong count, uint span, global const index_
         carry.sum = team.lane == 0 ? passed : open;
         carry.row = ends[PACK_SIZE - 1] ? NO_INDEX : row_after;
     }
-    if (team.lane == LANES - 1) carries[team_number(team)] = carry;
+    if (team.lane == LANES - 1) carries[number] = carry;
+    }
 }
 
 // A work-item per span. The first carry of a row adds them all, with its team's help if there are

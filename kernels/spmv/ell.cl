@@ -1,7 +1,7 @@
 R"CL(
 #line 3 "kernels/spmv/ell.cl"
 // SpMV for formats that store the k-th entries of neighbouring rows side by side: a work-item per
-// row, with STEPS entries under way at once.
+// row, with STEPS entries under way at once. STREAMED entries leave the cache to x.
 
 // A row of `width` values, `pitch` apart, with a column for each cell of SIDE of them.
 INLINE value_t sum_spaced(const product_t* product, index_t cols, global const index_t* columns,
@@ -13,13 +13,9 @@ INLINE value_t sum_spaced(const product_t* product, index_t cols, global const i
         value_t value[STEPS], from_x[STEPS];
         UNROLLED for (uint j = 0; j < STEPS; ++j) {
             const index_t k = min(first + j, width - 1); // cheaper than a branch
-#if STREAM
-            column[j] = stream_index(columns + (ulong)(k / SIDE) * column_pitch) * SIDE + k % SIDE;
-            value[j] = stream_value(values + (ulong)k * pitch);
-#else
-            column[j] = columns[(ulong)(k / SIDE) * column_pitch] * SIDE + k % SIDE;
-            value[j] = values[(ulong)k * pitch];
-#endif
+            global const index_t* const cell = columns + (ulong)(k / SIDE) * column_pitch;
+            column[j] = (STREAMED ? stream_index(cell) : *cell) * SIDE + k % SIDE;
+            value[j] = STREAMED ? stream_value(values + (ulong)k * pitch) : values[(ulong)k * pitch];
         }
         // Padding, and what a cell has past the edge, lies beyond the last column.
         UNROLLED for (uint j = 0; j < STEPS; ++j) from_x[j] = x_at(product, min(column[j], cols - 1));

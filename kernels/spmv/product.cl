@@ -36,8 +36,16 @@ typedef struct {
     value_t x_dot_y, y_dot_y;
 } product_t;
 
+// Keeps NVIDIA's compiler from adding a view's offset anew for every element.
+INLINE global const value_t* whole_address(global const value_t* address) {
+#if LANES_BY_PTX && OPAQUE
+    __asm__("" : "+l"(address));
+#endif
+    return address;
+}
+
 #define DECLARE_PRODUCT(name)                                                                      \
-    product_t name = {alpha,     beta,    x + x_view.s0, y + y_view.s0, x_view.s1,                 \
+    product_t name = {alpha,     beta,    whole_address(x + x_view.s0), y + y_view.s0, x_view.s1,                 \
                       y_view.s1, DIAGONAL, WEIGHTS, ZERO,          ZERO}
 
 INLINE value_t x_at(const product_t* product, index_t column) {
@@ -72,7 +80,9 @@ INLINE void store_dots(team_t team, const product_t* product, global value_t* do
 }
 
 // For kernels whose first parameter is `repeats`: a group takes that many batches of rows in turn.
+// A plain product on a GPU takes one, and saves the loop's registers.
+#define REPEATS (WITH_DOTS || GROUP_SIZE == 1 ? repeats : 1)
 #define FOR_EACH_BATCH(batch)                                                                      \
-    NOT_UNROLLED for (index_t batch = (index_t)get_group_id(0) * repeats, left = repeats;          \
+    NOT_UNROLLED for (index_t batch = (index_t)get_group_id(0) * REPEATS, left = REPEATS;          \
                       left != 0; ++batch, --left)
 )CL"

@@ -25,11 +25,7 @@ INLINE value_t add_steps(const product_t* product, uint lane, index_t origin, ui
     value_t value[STEPS][RUN], from_x[STEPS][RUN];
 #define FOR_EACH_VALUE UNROLLED for (uint j = 0; j < STEPS; ++j) UNROLLED for (uint u = 0; u < RUN; ++u)
     if (value_form == IN_FULL) {
-#if STREAM
-        FOR_EACH_VALUE value[j][u] = stream_value(room + value_place(step[j], lane, before[j], u));
-#else
-        FOR_EACH_VALUE value[j][u] = room[value_place(step[j], lane, before[j], u)];
-#endif
+        FOR_EACH_VALUE value[j][u] = STREAM ? stream_value(room + value_place(step[j], lane, before[j], u)) : room[value_place(step[j], lane, before[j], u)];
     } else if (value_form == SHARED) {
         FOR_EACH_VALUE value[j][u] = table[j * RUN + u];
     } else {
@@ -46,52 +42,114 @@ INLINE value_t add_steps(const product_t* product, uint lane, index_t origin, ui
     return sum;
 }
 
-INLINE void fetch_early(global const void* from, uint bytes, uint lane) {
-#if LANES_BY_PTX && PREFETCH
-    if (lane * PREFETCH < bytes)
-        __asm__ volatile("prefetch.global.L2 [%0];" : : "l"((global const char*)from + lane * PREFETCH));
-#endif
+// A slice of diagonals with a table of values, of which the team has both at hand.
+INLINE value_t sum_stencil(const product_t* product, uint lane, index_t row, uint count,
+                           local const step_t* steps, local const value_t* values) {
+    enum { AT_ONCE = FAST };
+    value_t sum = ZERO;
+    NOT_UNROLLED for (uint first = 0; first < count; first += AT_ONCE) {
+        value_t from_x[AT_ONCE];
+        UNROLLED for (uint j = 0; j < AT_ONCE; ++j) {
+            const step_t step = steps[first + j];
+            from_x[j] = takes_part(step, lane) ? x_at(product, row + step.base) : ZERO;
+        }
+        UNROLLED for (uint j = 0; j < AT_ONCE; ++j) {
+            if (takes_part(steps[first + j], lane)) sum = multiply_add(values[first + j], from_x[j], sum);
+        }
+    }
+    return sum;
 }
 
-// `size` has the rows, and where the table of shared values starts. An empty slice follows the last.
-KERNEL void multiply_slices(uint repeats, ulong2 size, global const slice_t* restrict slices,
-                            global const step_t* restrict steps, global const index_t* restrict codes,
+typedef struct {
+    index_t rows, cols, steps;
+    global const slice_t* slices;
+    global const step_t* all_steps;
+    global const index_t* codes;
+    global const value_t *values, *table;
+} sliced_t;
+
+// Such a slice has so few bytes that its time is all waiting. So it fetches, a lane each, what the
+// slice AHEAD of it will wait for, if that is like it.
+INLINE void fetch_for_later(team_t team, sliced_t a, const product_t* product, index_t number,
+                            slice_t slice, index_t last_base) {
+    const index_t row = (number + AHEAD) * LANES, step = slice.first_step + AHEAD * slice.steps;
+    if (!LANES_BY_PTX || !AHEAD || row >= a.rows || step >= a.steps) return;
+    const index_t column = min(row + last_base + team.lane % 2 * 16, a.cols - 1);
+    global const void* const wanted = team.lane == 2   ? (global const void*)(a.slices + number + AHEAD)
+                                      : team.lane == 3 ? (global const void*)(a.all_steps + step)
+                                      : team.lane == 4 ? (global const void*)(a.table + step)
+                                                       : (global const void*)(product->x + column);
+    if (team.lane < 5) fetch_line(wanted);
+}
+
+INLINE value_t sum_slice(team_t team, sliced_t a, const product_t* product, index_t number,
+                         local step_t* staged, local value_t* staged_values) {
+    const slice_t slice = a.slices[number];
+    const index_t row = number * LANES + team.lane;
+    global const step_t* const steps = a.all_steps + slice.first_step;
+    global const value_t* const table = a.table + (ulong)slice.first_step * RUN;
+    const step_t idle = {0, 0};
+    value_t sum = ZERO;
+
+    if (RUN == 1 && slice.code_bytes == 0 && slice.value_form == SHARED && slice.steps <= LANES) {
+        staged[team.lane] = team.lane < slice.steps ? steps[team.lane] : idle;
+        staged_values[team.lane] = team.lane < slice.steps ? table[team.lane] : ZERO;
+        lane_barrier(team);
+        fetch_for_later(team, a, product, number, slice, staged[(slice.steps - 1U) % LANES].base);
+        sum = sum_stencil(product, team.lane, row, slice.steps, staged, staged_values);
+        lane_barrier(team);
+        return sum;
+    }
+
+    global const index_t* const codes = a.codes + slice.first_code;
+    global const value_t* const room = a.values + (ulong)slice.first_run * RUN;
+#if PREFETCH
+    // These can be under way while the steps are, however many lanes will sit those out.
+    const uint runs = a.slices[number + 1].first_run - slice.first_run, own = team.lane * LINE_BYTES;
+    if (own < runs * slice.code_bytes) fetch_line((global const char*)codes + own);
+    if (slice.value_form != SHARED && own < runs * RUN * (uint)sizeof(value_t) >> slice.value_form)
+        fetch_line((global const char*)room + own);
+#endif
+    enum { STAGED = LANES / STEPS * STEPS };
+    uint done = 0;
+    NOT_UNROLLED for (uint first = 0; first < slice.steps; first += STAGED) {
+        const uint count = min(slice.steps - first, (uint)STAGED);
+        staged[team.lane] = team.lane < count ? steps[first + team.lane] : idle;
+        lane_barrier(team);
+#define ADD_STAGED(code_bytes, value_form)                                                         \
+    NOT_UNROLLED for (uint s = 0; s < count; s += STEPS) sum =                                     \
+        add_steps(product, team.lane, row / RUN, code_bytes, value_form, staged + s, codes, room,  \
+                  table + (first + s) * RUN, &done, sum)
+        // The usual cases get loops without branches.
+        if (!SPECIAL || slice.value_form != IN_FULL || slice.code_bytes > 2)
+            ADD_STAGED(slice.code_bytes, slice.value_form);
+        else if (slice.code_bytes == 0)
+            ADD_STAGED(0, IN_FULL);
+        else if (slice.code_bytes == 1)
+            ADD_STAGED(1, IN_FULL);
+        else
+            ADD_STAGED(2, IN_FULL);
+        lane_barrier(team);
+    }
+    return sum;
+}
+
+// `shape` has the rows and the columns, and `extent` the steps and where the table of values starts.
+KERNEL void multiply_slices(uint repeats, ulong2 shape, ulong2 extent,
+                            global const slice_t* restrict slices, global const step_t* restrict steps,
+                            global const index_t* restrict codes,
                             global const value_t* restrict values, PRODUCT_PARAMETERS) {
     DECLARE_TEAM(team);
     DECLARE_PRODUCT(product);
-    enum { STAGED = LANES / STEPS * STEPS };
-    local step_t all_staged[TEAMS_PER_GROUP][LANES] __attribute__((aligned(16)));
-    local step_t* const staged = all_staged[team.in_group];
+    local step_t staged[TEAMS_PER_GROUP][LANES] __attribute__((aligned(16)));
+    local value_t staged_values[TEAMS_PER_GROUP][LANES] __attribute__((aligned(16)));
+    const sliced_t a = {shape.s0, shape.s1, extent.s0, slices, steps, codes, values, values + extent.s1};
     FOR_EACH_BATCH (batch) {
         const index_t number = batch * TEAMS_PER_GROUP + team.in_group;
-        const index_t row = number * LANES + team.lane;
-        if (number * LANES >= (index_t)size.s0) break;
-        const slice_t slice = slices[number];
-        global const index_t* const own_codes = codes + slice.first_code;
-        global const value_t* const room = values + (ulong)slice.first_run * RUN;
-        global const value_t* const table = values + size.s1 + (ulong)slice.first_step * RUN;
-#if PREFETCH
-        const uint runs = slices[number + 1].first_run - slice.first_run;
-        fetch_early(own_codes, runs * slice.code_bytes, team.lane);
-        if (slice.value_form == SHARED)
-            fetch_early(table, slice.steps * RUN * sizeof(value_t), team.lane);
-        else
-            fetch_early(room, runs * RUN * sizeof(value_t) >> slice.value_form, team.lane);
-#endif
-        value_t sum = ZERO;
-        uint done = 0;
-        NOT_UNROLLED for (uint first = 0; first < slice.steps; first += STAGED) {
-            const step_t idle = {0, 0};
-            const uint count = min(slice.steps - first, (uint)STAGED);
-            staged[team.lane] = team.lane < count ? steps[slice.first_step + first + team.lane] : idle;
-            lane_barrier(team);
-            NOT_UNROLLED for (uint s = 0; s < count; s += STEPS) {
-                sum = add_steps(&product, team.lane, row / RUN, slice.code_bytes, slice.value_form,
-                                staged + s, own_codes, room, table + (first + s) * RUN, &done, sum);
-            }
-            lane_barrier(team);
-        }
-        if (row < (index_t)size.s0) store_row(&product, row, sum);
+        if (number * LANES >= a.rows) break;
+        const value_t sum =
+            sum_slice(team, a, &product, number, staged[team.in_group], staged_values[team.in_group]);
+        if (number * LANES + team.lane < a.rows) store_row(&product, number * LANES + team.lane, sum);
     }
     STORE_DOTS(team, product);
 }

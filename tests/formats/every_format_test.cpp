@@ -47,7 +47,7 @@ std::string refusal(const scl::host_csr<Value, Index>& a, const test::format_rul
             const lengths counts = distinct(a, height, 1);
             return *std::max_element(counts.begin(), counts.end()) <= room;
         };
-        for (height = 256; !fits(); height /= 2)
+        for (height = std::min<std::size_t>(256, std::bit_ceil(a.rows)); !fits(); height /= 2)
             if (height == 1) return "local memory";
     }
     return height != 0 && is_too_uneven(rows, height, rules.side) ? "HYB" : "";

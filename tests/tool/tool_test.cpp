@@ -70,6 +70,25 @@ TEST_CASE("the tool multiplies files, gzipped files and pipes", "[tool]") {
     CHECK(here.result<complex>() == std::vector<complex>{{1, 4}, {3, 1}});
 }
 
+TEST_CASE("the tool multiplies in every format, transposed too", "[tool]") {
+    const workplace here;
+    scl::write_matrix_market(here / "b.mtx", test::sparse<double>({{1, 2}, {0, 4}}));
+    for (const std::string format :
+         {"csr", "coo", "ell", "hyb", "mcsr", "sell", "bsr", "block-ell", "cached-ell", "auto"}) {
+        check_contains(here.run("sparsecl spmv b.mtx -o x.mtx --format " + format).out, "\n" + format + " product: ");
+        CHECK(here.result() == std::vector{3., 4.});
+        CHECK(here.run("sparsecl spmv --transpose b.mtx -o x.mtx --format " + format).status == 0);
+        CHECK(here.result() == std::vector{1., 6.});
+    }
+    scl::write_matrix_market(here / "b.mtx", test::sparse<double>({{1, 2, 3}}));
+    CHECK(here.run("sparsecl spmv b.mtx --transpose -o x.mtx").status == 0);
+    CHECK(here.result() == std::vector{1., 2., 3.});
+    const outcome info = here.run("sparsecl info b.mtx");
+    CHECK(info.status == 0);
+    for (const char* part : {"mcsr refused: MCSR needs a square", "cached-ell product:", "layout: CSR"})
+        check_contains(info.out, part);
+}
+
 TEST_CASE("the tool solves, and says so when it did not", "[tool]") {
     const workplace here;
     const outcome solved =
@@ -100,6 +119,9 @@ TEST_CASE("an error is one line and exit status 2", "[tool]") {
          {"sparsecl solve a.mtx --max-iterations -1", "whole number"},
          {"sparsecl solve a.mtx --precond magic", "choose from jacobi, none"},
          {"sparsecl solve 'no\nfile.mtx'", "cannot open no file.mtx"},
+         {"sparsecl spmv a.mtx --format dia", "choose from csr, coo"},
+         {"sparsecl spmv a.mtx --transpose=no", "takes no value"},
+         {"sparsecl spmv circuit:9000 --format ell", "Use HYB"},
          {"sparsecl solve heat:3", "no model problem"},
          {"sparsecl solve a.mtx a.mtx", "one column or one row"},
          {"sparsecl spmv a.mtx -o no/x.mtx", "cannot write"},

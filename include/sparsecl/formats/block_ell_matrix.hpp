@@ -22,7 +22,7 @@ public:
 
     [[nodiscard]] row_reader reader() const override {
         return {kernels::blocks_reader, pattern, values, cells_.columns, {side, part_.pitch * side},
-                cells_.row_offsets};
+                cells_.row_offsets, {}, SIZE_MAX};
     }
     [[nodiscard]] footprint bytes() const override {
         return {columns_.bytes() + values.bytes(), cells_.row_offsets.bytes() + cells_.columns.bytes()};

@@ -32,11 +32,11 @@ public:
 
 private:
     std::size_t enqueue(const product& operands, const product_dots* dots) const override {
-        const std::size_t bands = divide_up(side, tune("BAND", 4));
-        const std::size_t steps = tune("STEPS", 2);
+        const std::size_t bands = divide_up(side, tune("BAND", side < 8 ? 4 : 2));
+        const std::size_t steps = tune("STEPS", side < 8 ? 2 : 4);
         std::size_t lanes = 1;
         while (lanes < profile_of(pattern.owner()).lanes &&
-               tune("EACH", 3) * lanes * cells_.rows < side * cells_.nnz())
+               tune("EACH", side < 8 ? 3 : 6) * lanes * cells_.rows < side * cells_.nnz())
             lanes *= 2;
         recipe program = product_program(operands, dots, pattern.index());
         program.add(kernels::bsr_bands).define("SIDE", side).define("BAND", divide_up(side, bands));

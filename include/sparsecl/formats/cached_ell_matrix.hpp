@@ -36,7 +36,7 @@ public:
 
     [[nodiscard]] row_reader reader() const override {
         return {kernels::cached_ell_reader, pattern, values, lists_, {height, blocks() + 1}, starts_,
-                codes_};
+                codes_, SIZE_MAX};
     }
     [[nodiscard]] footprint bytes() const override {
         return {starts_.bytes() + lists_.bytes() + codes_.bytes() + values.bytes()};
@@ -54,12 +54,12 @@ public:
     }
 
     /// The rows of a block.
-    std::size_t height = tune("HEIGHT", 256);
+    std::size_t height = 256;
 
 private:
     std::size_t enqueue(const product& operands, const product_dots* dots) const override {
         recipe program = product_program(operands, dots, pattern.index());
-        program.add(kernels::cached_ell_blocks).group_size = tune("CGROUP", 0);
+        program.add(kernels::cached_ell_blocks).group_size = 0;
         const local_bytes cache{std::max<std::size_t>(longest_list_, 1) * values.type().bytes};
         return launch_product(program, "cached_ell_blocks", blocks(), operands, dots, pattern.rows,
                               size_pair{height, blocks() + 1}, starts_, lists_, codes_, values, cache);
@@ -90,6 +90,7 @@ private:
                                           buffer::allocate(ctx, value, 0), {}}
                                    .program(kernels::cached_ell_lists);
         const buffer largest = buffer::scratch(ctx, tag_of<std::int32_t>, 1);
+        height = std::min(height, std::bit_ceil(pattern.rows));
         for (;; height /= 2) { // a single row fits
             buffer counts = buffer::scratch(ctx, pattern.index(), blocks() + 1);
             largest.set_to_zero();

@@ -9,10 +9,12 @@
 namespace sparsecl::detail {
 
 inline recipe ell_program(const product& operands, const product_dots* dots, type_tag index,
-                          std::size_t side) {
+                          std::size_t side, std::size_t mean_width) {
+    // The hint costs a little, and gains only where long rows would push x out of the cache.
+    const bool is_streamed = mean_width > 48;
     recipe program = product_program(operands, dots, index);
-    program.group_size = tune("GROUP", program.group_size); // LAB
-    return program.add(kernels::ell_rows).define("SIDE", side).define("STEPS", tune("STEPS", 4)).define("STREAM", tune("STREAM", 0));
+    program.add(kernels::ell_rows).define("SIDE", side).define("STEPS", tune("STEPS", 3));
+    return program.define("STREAMED", is_streamed ? 1 : 0);
 }
 
 /// The k-th cell of row r has slot k * pitch + r. A cell is `side` x `side` values.
@@ -24,12 +26,12 @@ struct ell_part {
 
     [[nodiscard]] row_reader reader(const csr_pattern& pattern, const buffer& columns,
                                     const buffer& values, const buffer& tail_offsets = {}) const {
-        return {kernels::hyb_reader, pattern, values, columns, {width, pitch}, tail_offsets};
+        return {kernels::hyb_reader, pattern, values, columns, {width, pitch}, tail_offsets, {}, width};
     }
 
     std::size_t multiply(const buffer& columns, const buffer& values, const product& operands,
                          const product_dots* dots) const {
-        const recipe program = ell_program(operands, dots, columns.type(), side);
+        const recipe program = ell_program(operands, dots, columns.type(), side, width * side);
         return launch_product(program, "ell_rows", divide_up(operands.y.size, program.group_size),
                               operands, dots, size_pair{operands.y.size, operands.x.size},
                               size_pair{width, pitch}, columns, values);

@@ -22,22 +22,21 @@ class hyb_storage final : public sparse_storage {
 public:
     hyb_storage(const csr_pattern& from, type_tag value, std::optional<std::size_t> width = {})
         : sparse_storage(from),
-          head(from.rows, width ? std::min(*width, longest_row(from)) : common_width(from)),
-          tail_offsets_(row_lengths(from, head.width).clone()) {
+          head(from.rows, width ? std::min(*width, longest_row(from)) : common_width(from)) {
         if (width) require_little_padding("an ELL part this wide", head.slots(), from.nnz());
-        const std::size_t entries = scan_to_total(tail_offsets_);
-        const std::size_t start = round_up(head.slots(), 4);
-        tail_ = coo_part(tail_offsets_, entries, value, {start, start});
-        columns_ = buffer::allocate(from.owner(), from.index(), start + entries);
-        allocate_values(value, start + entries);
-        reader().store_columns();
+        const buffer offsets = row_lengths(from, head.width).clone();
+        tail_ = coo_part(offsets, scan_to_total(offsets), value, {tail_start(), tail_start()});
+        columns_ = buffer::allocate(from.owner(), from.index(), tail_start() + tail_.entries());
+        allocate_values(value, columns_.size());
+        if (head.width != 0) reader().store_columns();
+        tail_.copy_tails(from, from.columns, columns_, tail_start());
     }
 
     [[nodiscard]] row_reader reader() const override {
-        return head.reader(pattern, columns_, values, tail_offsets_);
+        return head.reader(pattern, columns_, values, tail_.row_offsets);
     }
     [[nodiscard]] footprint bytes() const override {
-        return {columns_.bytes() + values.bytes() + tail_.bytes(), tail_offsets_.bytes()};
+        return {columns_.bytes() + values.bytes() + tail_.bytes(), tail_.row_offsets.bytes()};
     }
     [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override {
         return std::make_shared<hyb_storage>(*this);
@@ -56,7 +55,13 @@ private:
         return dots_in_own_pass(operands, dots);
     }
 
-    buffer tail_offsets_;
+    void store(const csr_arrays& from) override {
+        if (head.width != 0) reader().store_values(pattern, from.values);
+        tail_.copy_tails(pattern, from.values, values, tail_start());
+    }
+
+    [[nodiscard]] std::size_t tail_start() const { return round_up(head.slots(), 4); }
+
     coo_part tail_;
     buffer columns_;
 };

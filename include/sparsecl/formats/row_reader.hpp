@@ -14,6 +14,10 @@ struct row_reader {
     size_pair layout{};
     buffer table{};
     buffer second_table{};
+    /// How many of a row's entries lie beside those of the neighbouring rows, as in ELL.
+    std::size_t abreast = 0;
+    /// The rows in the order in which they lie there, unless that is their own.
+    buffer order{};
 
     static row_reader of_csr(const csr_pattern& pattern, const buffer& values) {
         return {kernels::csr_reader, pattern, values, pattern.columns};
@@ -40,21 +44,26 @@ struct row_reader {
         launch(owner(), kernels, name, groups_for_entries(owner(), pattern.nnz()), *this, others...);
     }
 
-    /// Takes values in the order of `from`, which is the matrix's pattern or a part of it.
-    void store_values(const csr_pattern& from, const buffer& from_values) const {
-        store(from, from_values, {});
-    }
-    /// Fills `columns`, for formats that keep one beside each value.
-    void store_columns() const {
-        columns.set_to_padding();
-        store(pattern, {}, columns);
+    [[nodiscard]] recipe conversion() const {
+        return program(kernels::convert).define("ABREAST", abreast != 0 ? 1 : 0).define("STEPS", tune("BATCH", 16));
     }
 
-private:
-    void store(const csr_pattern& from, const buffer& from_values, const buffer& to_columns) const {
-        launch(owner(), program(kernels::convert), "store_entries",
-               groups_for_entries(owner(), from.nnz()), *this, from, from.columns, from_values,
-               to_columns);
+    /// Takes values in the order of `from`, which is the matrix's pattern or a part of it. If some
+    /// entries lie abreast, it takes only those.
+    void store_values(const csr_pattern& from, const buffer& from_values) const {
+        if (abreast != 0)
+            return launch(owner(), conversion(), "store_values", groups_for_each(owner(), from.rows),
+                          *this, from, from.columns, from_values, order, abreast);
+        launch(owner(), conversion(), "store_values", groups_for_entries(owner(), from.nnz()), *this,
+               from, from.columns, from_values);
+    }
+
+    /// Fills `columns` in the same way, for formats that keep one beside each value.
+    void store_columns() const {
+        row_reader as_values = *this;
+        as_values.values = std::exchange(as_values.columns, {});
+        columns.set_to_padding();
+        as_values.store_values(pattern, pattern.columns);
     }
 };
 

@@ -34,7 +34,7 @@ public:
         std::size_t slots = lay_out();
         // Sorting costs an index a row and scatters x and y, so it has to save more than that.
         if (!sort_window && slots > from.nnz() + from.nnz() / 16 + from.rows) {
-            window = round_up(tune("WINDOW", 256), height);
+            window = round_up(1024, height);
             slots = lay_out();
         }
         require_little_padding("SELL", slots, from.nnz());
@@ -44,7 +44,7 @@ public:
     }
 
     [[nodiscard]] row_reader reader() const override {
-        return {kernels::sell_reader, pattern, values, columns_, {height, 0}, starts_, places_};
+        return {kernels::sell_reader, pattern, values, columns_, {height, 0}, starts_, places_, SIZE_MAX, rows_};
     }
     [[nodiscard]] footprint bytes() const override {
         return {starts_.bytes() + rows_.bytes() + columns_.bytes() + values.bytes(), places_.bytes()};
@@ -61,7 +61,7 @@ public:
 
 private:
     std::size_t enqueue(const product& operands, const product_dots* dots) const override {
-        recipe program = ell_program(operands, dots, pattern.index(), 1);
+        recipe program = ell_program(operands, dots, pattern.index(), 1, values.size() / pattern.rows);
         return launch_product(program.define("HEIGHT", height), "sell_rows",
                               divide_up(pattern.rows, program.group_size), operands, dots,
                               size_pair{pattern.rows, pattern.cols}, starts_, rows_, columns_, values);

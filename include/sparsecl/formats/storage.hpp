@@ -60,7 +60,7 @@ public:
         if (is_by_row()) return values;
         buffer result = buffer::scratch(pattern.owner(), values.type(), pattern.nnz());
         const row_reader rows = reader();
-        rows.for_each_entry(rows.program(kernels::convert), "load_values", result);
+        rows.for_each_entry(rows.conversion(), "load_values", result);
         return result;
     }
     [[nodiscard]] csr_arrays arrays() const { return {pattern, values_by_row()}; }

@@ -73,6 +73,9 @@ inline constexpr char sell_slices[] =
 inline constexpr char stored_pattern[] =
 #include SPARSECL_KERNEL(formats/stored_pattern.cl)
 ;
+inline constexpr char tails[] =
+#include SPARSECL_KERNEL(formats/tails.cl)
+;
 inline constexpr char to_dense[] =
 #include SPARSECL_KERNEL(formats/to_dense.cl)
 ;
@@ -105,9 +108,6 @@ inline constexpr char slice_values[] =
 ;
 inline constexpr char slices[] =
 #include SPARSECL_KERNEL(optimize/slices.cl)
-;
-inline constexpr char whole_rows[] =
-#include SPARSECL_KERNEL(optimize/whole_rows.cl)
 ;
 inline constexpr char bounds[] =
 #include SPARSECL_KERNEL(primitives/bounds.cl)

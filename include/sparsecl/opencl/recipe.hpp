@@ -21,7 +21,7 @@ struct recipe {
     std::array<const char*, 6> files{};
     type_tag value;
     type_tag index{};
-    std::array<constant, 12> constants{};
+    std::array<constant, 14> constants{};
     /// 0 for the profile's.
     std::size_t group_size = 0;
 

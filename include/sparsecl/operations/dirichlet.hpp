@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../formats/format.hpp"
-#include "../primitives/lists.hpp"
+#include "row_pieces.hpp"
 
 namespace sparsecl {
 
@@ -15,7 +15,7 @@ namespace detail {
 class fixed_unknowns {
 public:
     fixed_unknowns(sparse_storage& a, const strided& listed, dirichlet which)
-        : a_(&a), rows_(a.reader()), program_(rows_.program(kernels::dirichlet)), which_(which) {
+        : a_(&a), rows_(a.reader()), program_(task_program(rows_, kernels::dirichlet)), which_(which) {
         const context& ctx = rows_.owner();
         require_square(a.pattern.rows, a.pattern.cols, "apply_dirichlet");
         require_same_context(ctx, listed.owner());
@@ -49,7 +49,7 @@ public:
     }
 
     void change_matrix() const {
-        rows_.for_each_entry(program_, "clear_fixed", marks_,
+        for_each_stored(rows_, program_, "clear_fixed", marks_,
                              static_cast<cl_uint>(which_ == dirichlet::rows_and_columns));
         a_->keep_changes(rows_);
     }

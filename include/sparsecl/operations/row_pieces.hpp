@@ -26,7 +26,7 @@ inline const row_pieces& pieces_of(const csr_pattern& pattern) {
     if (!pattern.cache->pieces) {
         const context& ctx = pattern.owner();
         const std::size_t mean = pattern.nnz() / std::max<std::size_t>(pattern.rows, 1);
-        row_pieces pieces{std::clamp<std::size_t>(2 * mean, tune("LIMIT", 64), 1024)};
+        row_pieces pieces{std::clamp<std::size_t>(2 * mean, 64, 1024)};
         const buffer offsets = buffer::scratch(ctx, pattern.index(), pattern.rows + 1);
         map(ctx, row_reader::of_csr(pattern, offsets).program(kernels::pieces), "count_pieces",
             pattern.rows, pattern.row_offsets, pieces.limit, offsets);
@@ -38,6 +38,25 @@ inline const row_pieces& pieces_of(const csr_pattern& pattern) {
         pattern.cache->pieces = std::make_shared<row_pieces>(std::move(pieces));
     }
     return *pattern.cache->pieces;
+}
+
+/// Neighbouring work-items should reach neighbouring slots.
+inline std::size_t task_lanes(const row_reader& a) {
+    return a.abreast != 0 || !profile_of(a.owner()).has_gpu_shapes() ? 1 : 8;
+}
+
+/// A program whose kernels work by tasks.
+inline recipe task_program(const row_reader& a, const char* file) {
+    return a.program(kernels::pieces).add(file).define("TASK_LANES", task_lanes(a));
+}
+
+/// Launches a kernel that starts with n, MATRIX and PIECES, and uses FOR_EACH_STORED.
+template <class... Arguments>
+void for_each_stored(const row_reader& a, const recipe& program, const char* name,
+                     const Arguments&... others) {
+    const row_pieces& pieces = pieces_of(a.pattern);
+    const std::size_t n = (pieces.count() + a.pattern.rows) * task_lanes(a);
+    launch(a.owner(), program, name, groups_for_each(a.owner(), n), n, a, pieces, others...);
 }
 
 } // namespace sparsecl::detail

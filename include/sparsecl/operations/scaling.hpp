@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../formats/format.hpp"
+#include "row_pieces.hpp"
 
 namespace sparsecl {
 namespace detail {
@@ -19,22 +20,22 @@ inline void scale_entries(sparse_storage& a, const strided& factors, bool by_col
         fail<dimension_error>({"scaling ", needed, by_column ? " columns" : " rows",
                                " needs as many factors, not ", factors.size});
     const row_reader rows = a.reader();
-    recipe program = rows.program(kernels::scaling);
+    recipe program = task_program(rows, kernels::scaling);
     program.define("REAL_FACTORS", factors.type() != a.values.type() ? 1 : 0);
-    rows.for_each_entry(program, "scale_entries", static_cast<cl_uint>(by_column),
+    for_each_stored(rows, program, "scale_entries", static_cast<cl_uint>(by_column),
                         apart_from(factors, strided::whole(rows.values)));
     a.keep_changes(rows);
 }
 
 } // namespace detail
 
-/// A = diag(factors) A, enqueued.
+/// A = diag(factors) A, enqueued. The first call for a pattern waits.
 template <detail::writable_format A, detail::factors_for<A> Vector>
 void scale_rows(const Vector& factors, A& a) {
     detail::scale_entries(detail::storage_of(a), detail::range_of(factors), false);
 }
 
-/// A = A diag(factors), enqueued.
+/// A = A diag(factors)
 template <detail::writable_format A, detail::factors_for<A> Vector>
 void scale_columns(const Vector& factors, A& a) {
     detail::scale_entries(detail::storage_of(a), detail::range_of(factors), true);

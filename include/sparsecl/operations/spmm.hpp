@@ -23,29 +23,47 @@ inline bool has_packs_of(std::size_t size, const dense_block& a) {
     return a.is_row_major() && a.offset % size == 0 && a.pitch % size == 0 && a.cols % size == 0;
 }
 
+/// How the lanes that work on a row divide its entries and the columns among them.
+struct spmm_shape {
+    spmm_shape(const csr_pattern& a, const dense_block& b, const dense_block& c) {
+        const device_profile& profile = profile_of(a.owner());
+        const std::size_t widest_pack = 16 / b.storage.type().bytes;
+        if (has_packs_of(widest_pack, b)) pack_size = widest_pack;
+        const std::size_t row_packs = std::bit_ceil(b.cols / pack_size);
+        packs = !profile.has_gpu_shapes() ? std::min<std::size_t>(row_packs, 8) : row_packs >= 8 ? 2 : 1;
+        across = std::min(row_packs / packs, profile.lanes);
+        // With few lanes to a row, a team reads from more rows of A than the cache holds. But a
+        // column-major C is best written many rows at a time.
+        const std::size_t enough = std::min<std::size_t>(across < 4 ? 16 : c.is_row_major() ? 8 : 4, profile.lanes);
+        while (split * across < enough && 6 * split * a.rows < a.nnz()) split *= 2;
+    }
+
+    [[nodiscard]] std::size_t panel() const { return across * packs * pack_size; }
+
+    std::size_t pack_size = 1;
+    std::size_t packs = 1;
+    std::size_t across = 1;
+    std::size_t split = 1;
+};
+
+/// B is row-major, with a pitch of 32 bits.
 inline void multiply_columns(const scalar& alpha, const row_reader& a, const dense_block& b,
                              const scalar& beta, const dense_block& c) {
     const context& ctx = a.owner();
     const device_profile& profile = profile_of(ctx);
     const row_pieces& pieces = pieces_of(a.pattern);
-    const std::size_t widest_pack = 16 / a.values.type().bytes;
-    const std::size_t pack_size = has_packs_of(widest_pack, b) ? widest_pack : 1;
-    const std::size_t row_packs = std::bit_ceil(b.cols / pack_size);
-    const bool shares_rows = b.is_row_major() && profile.has_gpu_shapes();
-    const std::size_t packs = std::min<std::size_t>(row_packs, tune("PACKS", shares_rows ? 1 : 4));
-    const std::size_t lanes = shares_rows ? std::min(row_packs / packs, profile.lanes) : 1;
-    const std::size_t panel = lanes * packs * pack_size;
+    const spmm_shape shape(a.pattern, b, c);
+    const std::size_t panel = shape.panel();
 
     recipe program = a.program(kernels::pieces).add(kernels::spmm);
-    program.group_size = tune("GROUP", profile.small_group());
-    program.define("LANES_PER_ROW", lanes).define("PACKS", packs).define("PACK_SIZE", pack_size);
-    program.define("STEPS", tune("STEPS", 4)).define("IS_FULL", b.cols % panel == 0 ? 1 : 0);
-    program.define("B_BY_ROW", b.is_row_major() ? 1 : 0);
-    program.define("PACKED_C", has_packs_of(pack_size, c) ? 1 : 0);
-    program.define("PACKED_A", tune("PACKED_A", 0)).define("GUARDED", tune("GUARDED", 0)); // LAB
+    program.group_size = profile.small_group();
+    program.define("ACROSS", shape.across).define("SPLIT", shape.split);
+    program.define("PACKS", shape.packs).define("PACK_SIZE", shape.pack_size);
+    program.define("IS_FULL", b.cols % panel == 0 ? 1 : 0).define("ONE_PANEL", b.cols <= panel ? 1 : 0);
+    program.define("PACKED_C", has_packs_of(shape.pack_size, c) ? 1 : 0);
 
-    const std::size_t batches = divide_up(pieces.count() + c.rows, program.group_size / lanes);
-    const std::size_t repeats = tune("REPEATS", profile.has_gpu_shapes() ? 1 : divide_up(batches, profile.max_groups));
+    const std::size_t batches = divide_up(pieces.count() + c.rows, program.group_size / shape.across / shape.split);
+    const std::size_t repeats = profile.has_gpu_shapes() ? 1 : divide_up(batches, profile.max_groups);
     const std::size_t groups = divide_up(batches, repeats);
     const buffer piece_sums = buffer::scratch(ctx, a.values.type(), pieces.count() * b.cols);
     launch(ctx, program, "spmm", groups * divide_up(b.cols, panel), size_pair{repeats, groups}, a,
@@ -71,7 +89,8 @@ inline void spmm(const scalar& alpha, const sparse_storage& a, const dense_block
     for (std::size_t first = 0; first < b.cols; first += at_once) {
         const std::size_t cols = std::min(at_once, b.cols - first);
         dense_block part = b.part(0, first, b.rows, cols);
-        if (!b.is_row_major() && tune("REORDER", 1)) part = row_major_copy(part);
+        if (!b.is_row_major()) part = row_major_copy(part);
+        if (part.pitch > UINT32_MAX) part = packed_copy(part);
         multiply_columns(alpha, rows, part, beta, c.part(0, first, c.rows, cols));
     }
 }

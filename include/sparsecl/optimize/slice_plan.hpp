@@ -48,6 +48,7 @@ struct slice_plan {
     }
 
     [[nodiscard]] std::size_t entries_left_out() const { return pattern.nnz() - runs * run; }
+    [[nodiscard]] bool has_short_rows() const { return steps * run <= 14 * count; }
 
     [[nodiscard]] recipe program(type_tag value, const char* file) const {
         recipe result{{kernels::csr, kernels::slices, file}, value, pattern.index()};

@@ -12,8 +12,10 @@ class sliced_storage final : public sparse_storage {
 public:
     sliced_storage(const csr_pattern& from, type_tag value, const slice_plan& plan)
         : sparse_storage(from), run_(plan.run), count_(plan.count), groups_(plan.groups()),
+          steps_at_once_(divide_up(plan.has_short_rows() ? 3 : 4, run_)),
           values_program_(plan.program(value, kernels::slice_values)) {
         const context& ctx = from.owner();
+        values_program_.define("STEPS", divide_up(tune("BATCH", plan.has_short_rows() ? 4 : 16), run_));
         steps_ = buffer::allocate(ctx, tag_of<std::int32_t>, plan.steps * step_words(from));
         codes_ = buffer::allocate(ctx, from.index(), plan.code_words + 1);
         launch(ctx, plan.program(from.index(), kernels::slice_plan), "fill_slices", groups_, count_,
@@ -25,10 +27,9 @@ public:
         table_start_ = rest_start_ + plan.entries_left_out();
         allocate_values(value, table_start_ + (plan.steps + most_steps_at_once) * run_);
         if (plan.entries_left_out() == 0) return;
-        rest_offsets_ = plan.left_out.clone();
-        rest_ = coo_part(rest_offsets_, plan.entries_left_out(), value, {0, rest_start_});
+        rest_ = coo_part(plan.left_out.clone(), plan.entries_left_out(), value, {0, rest_start_});
         rest_columns_ = buffer::allocate(ctx, from.index(), rest_.entries());
-        copy_rest(from.columns, rest_columns_, 0, false);
+        rest_.copy_tails(from, from.columns, rest_columns_, 0);
     }
 
     /// Slices cannot be read entry by entry, so this decodes them into scratch memory.
@@ -41,14 +42,14 @@ public:
         buffer result = buffer::scratch(pattern.owner(), values.type(), pattern.nnz());
         launch(pattern.owner(), values_program_, "decode_values", groups_, count_, pattern, slices_,
                steps_, values, table_start_, result);
-        copy_rest(result, values, rest_start_, true);
+        rest_.copy_tails(pattern, result, values, rest_start_, true);
         return result;
     }
 
     [[nodiscard]] footprint bytes() const override {
         const std::size_t all = slices_.bytes() + steps_.bytes() + codes_.bytes() + values.bytes() +
                                 rest_.bytes() + rest_columns_.bytes();
-        return {all, rest_offsets_.bytes()};
+        return {all, rest_.row_offsets.bytes()};
     }
     [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override {
         auto copied = std::make_shared<sliced_storage>(*this);
@@ -93,10 +94,10 @@ private:
         recipe program = product_program(operands, fused, pattern.index());
         program.add(kernels::slices).add(kernels::slice_product).define("RUN", run_);
         program.define("CAN_NARROW", can_narrow(values.type()) ? 1 : 0);
-        program.define("STEPS", tune("STEPS", divide_up(4, run_))).define("PREFETCH", tune("PREFETCH", 0)).define("STREAM", tune("STREAM", 0));
+        program.define("STEPS", tune("STEPS", steps_at_once_)).define("PREFETCH", tune("PREFETCH", 1)).define("AHEAD", tune("AHEAD", 4096)).define("SPECIAL", tune("SPECIAL", 1)).define("FAST", tune("FAST", 4)).define("STREAM", tune("STREAM", 0));
         const std::size_t sums =
             launch_product(program, "multiply_slices", groups_, operands, fused,
-                           size_pair{pattern.rows, table_start_}, slices_, steps_, codes_, values);
+                           size_pair{pattern.rows, pattern.cols}, size_pair{steps_.size() / step_words(pattern), table_start_}, slices_, steps_, codes_, values);
         if (rest_.is_empty()) return sums;
         rest_.add_product(rest_columns_, values, operands);
         return dots_in_own_pass(operands, dots);
@@ -105,19 +106,14 @@ private:
     void store(const csr_arrays& from) override {
         launch(pattern.owner(), values_program_, "encode_values", groups_, count_, pattern, slices_,
                steps_, values, table_start_, from.values);
-        copy_rest(from.values, values, rest_start_, false);
-    }
-
-    void copy_rest(const buffer& all, const buffer& list, std::size_t start, bool back) const {
-        launch(pattern.owner(), {{kernels::csr, kernels::whole_rows}, all.type(), pattern.index()},
-               "copy_rows", groups_for_entries(pattern.owner(), rest_.entries()),
-               size_pair{pattern.rows, rest_.entries()}, rest_offsets_, pattern.row_offsets,
-               static_cast<cl_uint>(back), all, list, start);
+        rest_.copy_tails(pattern, from.values, values, rest_start_);
     }
 
     std::size_t run_;
     std::size_t count_;
     std::size_t groups_;
+    /// Short rows need many teams at once, so few registers. Long ones need many loads at once.
+    std::size_t steps_at_once_;
     recipe values_program_;
     std::size_t rest_start_ = 0;
     std::size_t table_start_ = 0;
@@ -125,7 +121,6 @@ private:
     buffer steps_;
     buffer codes_;
     coo_part rest_;
-    buffer rest_offsets_;
     buffer rest_columns_;
 };
 

@@ -12,6 +12,12 @@ SPARSECL_NOINLINE inline std::size_t groups_for(const context& ctx, std::size_t 
     return state_of(ctx).profile.groups_for(n);
 }
 
+/// For long tasks, a GPU does better with a work-item for each than with a loop.
+inline std::size_t groups_for_each(const context& ctx, std::size_t n) {
+    const device_profile& profile = profile_of(ctx);
+    return profile.has_gpu_shapes() ? divide_up(n, profile.group_size) : profile.groups_for(n);
+}
+
 /// Launches a kernel whose first parameter is the number of elements.
 template <class... Arguments>
 void map(const context& ctx, const recipe& program, const char* name, std::size_t n,

@@ -15,19 +15,18 @@ struct sorted_keys {
 /// positions do.
 SPARSECL_NOINLINE inline sorted_keys sort(const buffer& keys, std::size_t bound,
                                           const buffer& order = {}) {
-    // With more digits, the places that are being written to no longer fit in the cache.
-    constexpr std::size_t digit_bits = 7;
+    // With more digits, a tile has too few keys of each to write whole cache lines.
+    constexpr std::size_t digit_bits = 6;
     constexpr std::size_t digits = std::size_t{1} << digit_bits;
     const context& ctx = keys.owner();
-    const device_profile& profile = profile_of(ctx);
     recipe program{{kernels::sort}, keys.type(), keys.type()};
-    program.define("DIGITS", digits).group_size = profile.small_group();
+    program.define("DIGITS", digits);
 
     const std::size_t n = keys.size();
-    const std::size_t groups = groups_for(ctx, divide_up(n, 4));
-    const std::size_t teams = groups * program.group_size / profile.lanes;
-    const std::size_t run = round_up(divide_up(n, teams), profile.lanes);
-    const buffer places = buffer::scratch(ctx, keys.type(), digits * teams + 1);
+    const std::size_t tile = 8 * profile_of(ctx).group_size;
+    const std::size_t groups = groups_for(ctx, divide_up(n, 8));
+    const std::size_t run = round_up(divide_up(n, groups), tile);
+    const buffer places = buffer::scratch(ctx, keys.type(), digits * groups + 1);
 
     sorted_keys from{keys, order};
     const std::size_t bits = std::bit_width(std::max<std::size_t>(bound, 2) - 1);
