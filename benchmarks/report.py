@@ -10,61 +10,15 @@ it needs matplotlib.
 import argparse
 import json
 import statistics
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+
+from results import Case, read_cases, select
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 PEERS = {"cusparse": "cuSPARSE", "viennacl": "ViennaCL", "eigen": "Eigen"}
-
-
-@dataclass
-class Case:
-    """One operation on one matrix: each library's best median, in microseconds."""
-
-    operation: str
-    matrix: str
-    group: str
-    counters: dict[str, Any]
-    times: dict[str, float] = field(default_factory=dict)
-
-    @property
-    def ours(self) -> float:
-        return self.times["sparsecl"]
-
-    @property
-    def gigabytes_per_second(self) -> float:
-        return float(self.counters["bytes"]) / self.ours / 1e3
-
-    def ratio(self, peer: str) -> float:
-        return self.times[peer] / self.ours
-
-
-def read_cases(results: dict[str, Any]) -> list[Case]:
-    cases: dict[tuple[str, str], Case] = {}
-    for run in results["benchmarks"]:
-        if run.get("error_occurred"):
-            raise SystemExit(f"{run['name']} failed: {run['error_message']}")
-        if run.get("aggregate_name") != "median":
-            continue
-        operation, matrix, implementation = run["run_name"].split("/")[:3]
-        case = cases.setdefault((operation, matrix), Case(operation, matrix, run["label"], run))
-        library = implementation.split("-")[0]
-        case.times[library] = min(run["real_time"], case.times.get(library, float("inf")))
-    return list(cases.values())
-
-
-def select(cases: Iterable[Case], operation: str, group: str | None = None) -> list[Case]:
-    return [c for c in cases if c.operation == operation and group in (None, c.group)]
-
-
-def peers_of(cases: Sequence[Case]) -> list[str]:
-    return [peer for peer in PEERS if all(peer in case.times for case in cases)]
-
-
-def mean_ratio(cases: Iterable[Case], peer: str) -> float:
-    return statistics.geometric_mean(case.ratio(peer) for case in cases)
+FORMATS = ["coo", "ell", "hyb", "mcsr", "sell", "bsr", "block_ell", "cached_ell"]
+CSR, AUTO = "sparsecl-csr", "sparsecl-auto"
 
 
 def microseconds(time: float) -> str:
@@ -77,76 +31,134 @@ def section(title: str, head: Sequence[str], rows: Sequence[Sequence[str]]) -> s
     return f"### {title}\n\n" + "\n".join(lines) + "\n\n" if rows else ""
 
 
-def comparison(title: str, cases: Sequence[Case], extra: dict[str, list[str]]) -> str:
-    """Our time, the `extra` columns, then each peer's time and ratio."""
-    peers = peers_of(cases)
+def comparison(
+    title: str, cases: Sequence[Case], ours: str, extra: dict[str, list[str]], only: str = ""
+) -> str:
+    """Our time, the `extra` columns, then each peer's best time (`only` in a format) and ratio."""
+    if not all(case.named(ours) for case in cases):
+        return ""
+    peers = {name: peer + only for peer, name in PEERS.items()}
+    peers = {name: peer for name, peer in peers.items() if all(c.named(peer) for c in cases)}
     head = ["Matrix", "sparsecl, µs", *extra]
-    head += [cell for peer in peers for cell in (f"{PEERS[peer]}, µs", "ratio")]
+    head += [cell for name in peers for cell in (f"{name}, µs", "ratio")]
     rows = []
     for i, case in enumerate(cases):
-        row = [case.matrix, microseconds(case.ours), *(column[i] for column in extra.values())]
-        for peer in peers:
-            row += [microseconds(case.times[peer]), f"{case.ratio(peer):.2f}"]
+        row = [case.matrix, microseconds(case.time(ours)), *(cells[i] for cells in extra.values())]
+        for peer in peers.values():
+            which = f" ({case.best(peer).split('-')[1].upper()})" if ours == AUTO else ""
+            ratio = case.time(peer) / case.time(ours)
+            row += [microseconds(case.time(peer)) + which, f"{ratio:.2f}"]
         rows.append(row)
 
     def add_mean(name: str, over: Sequence[Case]) -> None:
-        means = [cell for peer in peers for cell in ("", f"**{mean_ratio(over, peer):.2f}**")]
-        rows.append([name, *[""] * (1 + len(extra)), *means])
+        row = [name, *[""] * (1 + len(extra))]
+        for peer in peers.values():
+            mean = statistics.geometric_mean(case.time(peer) / case.time(ours) for case in over)
+            row += ["", f"**{mean:.2f}**"]
+        rows.append(row)
 
-    if cases and cases[0].operation.startswith("spmv"):
+    if cases and cases[0].operation.startswith("spm"):
         add_mean("geometric mean", cases)
         varied = [case for case in cases if not case.matrix.startswith("poisson3d")]
-        if 0 < len(varied) < len(cases):
+        if 0 < len(varied) < len(cases) and cases[0].operation.startswith("spmv"):
             add_mean("without poisson3d", varied)
     return section(title, head, rows)
 
 
-def tables(cases: Sequence[Case]) -> str:
-    copies = select(cases, "driver-copy")
+class Run:
+    def __init__(self, cases: Sequence[Case]) -> None:
+        self.cases = cases
+        self.by_name = {(case.operation, case.matrix): case for case in cases}
 
-    def rate(case: Case) -> str:
-        share = [case.gigabytes_per_second / copy.gigabytes_per_second for copy in copies]
-        return f"{case.gigabytes_per_second:,.0f}" + "".join(f" ({s:.0%})" for s in share)
+    def rate(self, case: Case, ours: str, counter: str = "bytes") -> str:
+        rate = case.rate(ours, counter)
+        shares = [rate / copy.rate("sparsecl") for copy in select(self.cases, "driver-copy")]
+        return f"{rate:,.0f}" + "".join(f" ({share:.0%})" for share in shares)
 
-    analyses = {case.matrix: case for case in select(cases, "spmv-analysis")}
-    text = ""
-    for operation, value in (("spmv", "double"), ("spmv-float", "float")):
-        for group in ("large", "real", "other"):
-            products = select(cases, operation, group)
-            extra = {"GB/s (of copy)": [rate(case) for case in products]}
-            if value == "double" and all(case.matrix in analyses for case in products):
-                pairs = [(analyses[case.matrix], case) for case in products]
-                extra["analysis, products"] = [f"{a.ours / p.ours:.1f}" for a, p in pairs]
-                extra["its memory"] = [f"{a.counters['extra_memory']:.1%}" for a, _ in pairs]
-            text += comparison(f"SpMV in {value}, {group} set", products, extra)
+    def cost(self, operation: str, product: Case, ours: str) -> str:
+        """The time of some set-up, in products."""
+        case = self.by_name.get((operation, product.matrix))
+        return f"{case.time(ours) / product.time(ours):.1f}" if case and case.named(ours) else ""
 
-    text += comparison("One iteration of CG", select(cases, "cg"), {})
-    vectors = [[c.operation, microseconds(c.ours), rate(c)] for c in cases if c.group == "vector"]
-    text += section("Vectors of 2^26 doubles", ["Operation", "µs", "GB/s (of copy)"], vectors)
-    reads = select(cases, "read")
-    sizes = {
-        "entries": [f"{case.counters['entries']:,.0f}" for case in reads],
-        "ns an entry": [f"{1e3 * case.ours / case.counters['entries']:.0f}" for case in reads],
-    }
-    return text + comparison("Reading Matrix Market", reads, sizes)
+    def products(self, ours: str) -> str:
+        text = ""
+        for operation, value in (("spmv", "double"), ("spmv-float", "float")):
+            for group in ("large", "blocks", "real", "other"):
+                cases = [case for case in select(self.cases, operation, group) if case.named(ours)]
+                extra = {"GB/s (of copy)": [self.rate(case, ours) for case in cases]}
+                costs = {"set-up": "convert", "refresh": "refresh"}
+                for name, cost in (costs if ours == AUTO else {"analysis": "spmv-analysis"}).items():
+                    cells = [self.cost(cost, case, ours) for case in cases]
+                    if value == "double" and all(cells):
+                        extra[f"{name}, products"] = cells
+                if "analysis, products" in extra:
+                    analyses = [self.by_name["spmv-analysis", case.matrix] for case in cases]
+                    extra["its memory"] = [f"{a.counter(CSR, 'extra_memory'):.1%}" for a in analyses]
+                title = f"{'Optimised' if ours == AUTO else 'CSR'} SpMV in {value}, {group} set"
+                text += comparison(title, cases, ours, extra, "" if ours == AUTO else "-csr")
+        return text
+
+    def formats(self) -> str:
+        rows = []
+        for name in FORMATS:
+            ours = f"sparsecl-{name}"
+            for case in (case for case in select(self.cases, "spmv") if case.named(ours)):
+                row = [f"`{name}` {case.matrix}", microseconds(case.time(ours))]
+                row += [self.rate(case, ours, "own_bytes")]
+                row += [self.cost(cost, case, ours) for cost in ("convert", "refresh")]
+                for peer in (f"cusparse-{name}", f"viennacl-{name}"):
+                    times = [case.time(peer)] if case.named(peer) else []
+                    row += ["".join(f"{microseconds(t)} ({t / case.time(ours):.2f})" for t in times)]
+                rows.append(row)
+        head = ["Format, matrix", "µs", "own GB/s (of copy)", "conversion, products"]
+        head += ["refresh, products", "cuSPARSE's, µs (ratio)", "ViennaCL's, µs (ratio)"]
+        return section("The named formats in double", head, rows)
+
+    def tables(self) -> str:
+        text = self.products(AUTO) + self.products(CSR) + self.formats()
+        for shape in ("16", "4", "64", "16-by-column"):
+            cases = select(self.cases, f"spmm{shape}")
+            order = "column" if shape.endswith("column") else "row"
+            title = f"SpMM with {shape.split('-')[0]} columns, {order}-major"
+            text += comparison(title, cases, CSR, {"GB/s (of copy)": [self.rate(c, CSR) for c in cases]})
+        solves = select(self.cases, "cg")
+        optimised = {"optimised, µs": [microseconds(case.time(AUTO)) for case in solves]}
+        text += comparison("One iteration of CG", solves, CSR, optimised)
+        vectors = [
+            [case.operation, microseconds(case.time("sparsecl")), self.rate(case, "sparsecl")]
+            for case in self.cases
+            if case.group == "vector"
+        ]
+        text += section("Vectors of 2^26 doubles", ["Operation", "µs", "GB/s (of copy)"], vectors)
+        reads = select(self.cases, "read")
+        entries = [case.counter("sparsecl", "entries") for case in reads]
+        sizes = {
+            "entries": [f"{n:,.0f}" for n in entries],
+            "ns an entry": [f"{1e3 * c.time('sparsecl') / n:.0f}" for c, n in zip(reads, entries, strict=True)],
+        }
+        return text + comparison("Reading Matrix Market", reads, "sparsecl", sizes)
 
 
 def draw_chart(products: Sequence[Case], device: str) -> None:
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
-    colours = {"sparsecl": "#1565c0", "cusparse": "#76b900", "viennacl": "#b0b0b0"}
-    libraries = ["sparsecl", *peers_of(products)]
+    bars = [
+        (AUTO, "sparsecl, optimize()", "#1565c0"),
+        (CSR, "sparsecl, CSR", "#90caf9"),
+        ("cusparse", "cuSPARSE, best format", "#76b900"),
+        ("viennacl", "ViennaCL, best format", "#b0b0b0"),
+    ]
+    bars = [bar for bar in bars if all(case.named(bar[0]) for case in products)]
     figure = Figure(figsize=(9, 3.4), layout="constrained")
     axes = figure.subplots()
-    width = 0.8 / len(libraries)
-    for k, library in enumerate(libraries):
+    width = 0.8 / len(bars)
+    for k, (prefix, label, colour) in enumerate(bars):
         places = [i - 0.4 + (k + 0.5) * width for i in range(len(products))]
-        rates = [case.counters["bytes"] / case.times[library] / 1e3 for case in products]
-        axes.bar(places, rates, width, label=PEERS.get(library, library), color=colours[library])
+        axes.bar(places, [case.rate(prefix) for case in products], width, label=label, color=colour)
     axes.set_xticks(range(len(products)), [case.matrix.split(":")[0] for case in products])
-    axes.set_ylabel("GB/s (higher is better)")
-    axes.set_title(f"CSR SpMV in double on {device}")
+    axes.set_ylabel("CSR's bytes over the time, GB/s")
+    axes.set_title(f"SpMV in double on {device} (higher is better)")
     axes.spines[["top", "right"]].set_visible(False)
     axes.legend(frameon=False)
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": "sparsecl"}):
@@ -169,7 +181,7 @@ def main() -> None:
     start, end = f"<!-- {arguments.part} -->\n", f"<!-- end of {arguments.part} -->"
     before, rest = page.read_text(encoding="utf-8").split(start)
     after = rest.split(end)[1]
-    page.write_text(before + start + origin + tables(cases) + end + after, encoding="utf-8")
+    page.write_text(before + start + origin + Run(cases).tables() + end + after, encoding="utf-8")
     if arguments.part == "gpu":
         draw_chart(select(cases, "spmv", "large"), device)
 

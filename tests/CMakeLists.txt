@@ -52,6 +52,17 @@ foreach(profile gpu cpu)
   add_cases(solver-${profile}-shapes "[solver]~[data]" ${profile})
   add_cases(real-matrices-${profile}-shapes "[data][device],[data][solver]" ${profile})
 endforeach()
+
+# These build many programs once each, and storing one takes PoCL as long as building it.
+foreach(profile gpu cpu)
+  add_cases(formats-${profile}-shapes "[formats]~[data]" ${profile})
+  add_cases(formats-real-matrices-${profile}-shapes "[data][formats]" ${profile})
+  set_property(TEST formats-${profile}-shapes formats-real-matrices-${profile}-shapes
+               APPEND PROPERTY ENVIRONMENT SPARSECL_CACHE=off)
+  set_tests_properties(formats-${profile}-shapes PROPERTIES COST 10) # start first
+  set_tests_properties(formats-real-matrices-${profile}-shapes PROPERTIES DEPENDS formats-${profile}-shapes)
+endforeach()
+
 add_cases(clblast "[clblast]" "")
 add_cases(opencl "[opencl]" "")
 add_cases(host "[host]~[data]" "")

@@ -21,6 +21,7 @@ KERNEL void load_values(MATRIX, global value_t* restrict to) {
 // at hand. `order`, if given, has the row at each place.
 KERNEL void store_values(MATRIX, SOURCE, global const index_t* order, ulong most) {
     DECLARE_MATRIX(a);
+    enum { STEPS = 16 };
     FOR_EACH (place, size.s0) {
         const row_t row = open_row(a, order ? order[place] : place);
         const index_t begin = from_offsets[row.number], given = from_offsets[row.number + 1] - begin;

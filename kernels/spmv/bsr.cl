@@ -25,6 +25,9 @@ KERNEL void bsr_bands(uint repeats, ulong2 shape, global const index_t* restrict
         }
         global const value_t* const own = values + ((ulong)first_cell * SIDE * SIDE + (ulong)top * width);
 
+#if PREFETCH
+        if (slot == 0 && (cell_row + 8192) * SIDE < rows) fetch_line(cell_offsets + cell_row + 8192);
+#endif
         value_t sum[BAND];
         UNROLLED for (uint i = 0; i < BAND; ++i) sum[i] = ZERO;
         NOT_UNROLLED for (index_t first = place; first < width; first += STEPS * LANES_PER_BAND) {

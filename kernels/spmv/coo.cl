@@ -6,79 +6,50 @@ R"CL(
 // visited.
 //
 // If HOT is not 0, a column past the last stands for one of up to HOT much used elements of x,
-// which each group copies from `hot` into local memory. `hot_range` has the number of columns and
-// of those elements.
+// which each group keeps in local memory.
 
-#if HOT
-#define HOT_PARAMETERS ulong2 hot_range, global const value_t *restrict hot,
-#define GATHER(column) hot_or_cold(&product, cache, hot_range.s0, column)
-
-INLINE value_t hot_or_cold(const product_t* product, local const value_t* cache, index_t cols,
-                           index_t column) {
-    const bool is_hot = column >= cols;
-    const value_t cold = x_at(product, is_hot ? 0 : column), hot = cache[is_hot ? column - cols : 0];
-    return is_hot ? hot : cold;
-}
-#else
-#define HOT_PARAMETERS
-#define GATHER(column) x_at(&product, column)
-#endif
+typedef struct {
+    index_t entries, cols;
+    global const index_t *rows, *columns;
+    global const value_t* values;
+    local const value_t* hot;
+} coo_t;
 
 typedef struct {
     value_t sum;
     index_t row; // NO_INDEX if the span ends with its row
 } carry_t;
 
-// `starts` has where the columns and the values start, both multiples of 4.
-KERNEL void coo_spans(ulong2 starts, ulong count, uint span, global const index_t* restrict rows,
-                      global const index_t* restrict columns, global const value_t* restrict values,
-                      global carry_t* restrict carries, HOT_PARAMETERS PRODUCT_PARAMETERS) {
-    DECLARE_TEAM(team);
-    DECLARE_PRODUCT(product);
-    const index_t entries = count;
-    columns += starts.s0, values += starts.s1;
-#if HOT
-    local value_t cache[HOT];
-    for (uint i = get_local_id(0); i < hot_range.s1; i += GROUP_SIZE) cache[i] = hot[i];
-    barrier(CLK_LOCAL_MEM_FENCE);
-    NOT_UNROLLED for (index_t number = team_number(team); number * span < entries;
-                      number += (index_t)get_num_groups(0) * TEAMS_PER_GROUP) {
-#else
-    const index_t number = team_number(team);
-    if (number * span < entries) {
-#endif
-    const index_t begin = number * span;
+INLINE value_t hot_or_cold(coo_t a, const product_t* product, index_t column) {
+    if (!HOT) return x_at(product, column);
+    const bool is_hot = column >= a.cols;
+    const value_t cold = x_at(product, is_hot ? 0 : column), hot = a.hot[is_hot ? column - a.cols : 0];
+    return is_hot ? hot : cold;
+}
+
+// The last lane gets the span's carry.
+INLINE carry_t multiply_span(team_t team, coo_t a, product_t* product, index_t begin, index_t end) {
     carry_t carry = {ZERO, NO_INDEX};
-    NOT_UNROLLED for (index_t first = begin; first < min(begin + span, entries);
+    NOT_UNROLLED for (index_t first = begin; first < min(end, a.entries);
                       first += LANES * PACK_SIZE) {
         const index_t k = first + team.lane * PACK_SIZE;
         PACK(index_t, PACK_SIZE) row, column;
         PACK(value_t, PACK_SIZE) term;
         index_t row_after = NO_INDEX;
-        if (k + PACK_SIZE < entries) {
-#if STREAM & 1
-            LOAD_PACK(stream_words, columns + k, column);
-            LOAD_PACK(stream_words, rows + k, row);
-            row_after = stream_index(rows + k + PACK_SIZE);
-#else
-            LOAD_PACK(load_words, columns + k, column);
-            LOAD_PACK(load_words, rows + k, row);
-            row_after = rows[k + PACK_SIZE];
-#endif
-#if STREAM & 2
-            LOAD_PACK(stream_words, values + k, term);
-#else
-            LOAD_PACK(load_words, values + k, term);
-#endif
+        if (k + PACK_SIZE < a.entries) {
+            LOAD_PACK(stream_words, a.columns + k, column);
+            LOAD_PACK(stream_words, a.rows + k, row);
+            row_after = stream_index(a.rows + k + PACK_SIZE);
+            LOAD_PACK(stream_words, a.values + k, term);
         } else { // places past the end form one more row, which is never stored
             UNROLLED for (uint j = 0; j < PACK_SIZE; ++j) {
-                column.at[j] = columns[min(k + j, entries - 1)];
-                term.at[j] = values[min(k + j, entries - 1)];
-                row.at[j] = k + j < entries ? rows[k + j] : NO_INDEX;
+                column.at[j] = a.columns[min(k + j, a.entries - 1)];
+                term.at[j] = a.values[min(k + j, a.entries - 1)];
+                row.at[j] = k + j < a.entries ? a.rows[k + j] : NO_INDEX;
             }
         }
         value_t from_x[PACK_SIZE];
-        UNROLLED for (uint j = 0; j < PACK_SIZE; ++j) from_x[j] = GATHER(column.at[j]);
+        UNROLLED for (uint j = 0; j < PACK_SIZE; ++j) from_x[j] = hot_or_cold(a, product, column.at[j]);
 
         bool ends[PACK_SIZE];
         value_t open = team.lane == 0 ? carry.sum : ZERO;
@@ -96,12 +67,38 @@ KERNEL void coo_spans(ulong2 starts, ulong count, uint span, global const index_
         value_t sum = team.lane == 0 ? carry.sum : passed;
         UNROLLED for (uint j = 0; j < PACK_SIZE; ++j) {
             sum = add(sum, term.at[j]);
-            if (ends[j]) store_row(&product, row.at[j], sum), sum = ZERO;
+            if (ends[j]) store_row(product, row.at[j], sum), sum = ZERO;
         }
         carry.sum = team.lane == 0 ? passed : open;
         carry.row = ends[PACK_SIZE - 1] ? NO_INDEX : row_after;
     }
-    if (team.lane == LANES - 1) carries[number] = carry;
+    return carry;
+}
+
+#if HOT
+#define HOT_PARAMETERS ulong hot_count, global const value_t *restrict hot,
+#else
+#define HOT_PARAMETERS
+#endif
+
+// `size` has the entries and the columns, and `starts` where the columns and the values start, both
+// multiples of 4.
+KERNEL void coo_spans(ulong2 size, ulong2 starts, uint span, global const index_t* restrict rows,
+                      global const index_t* restrict columns, global const value_t* restrict values,
+                      global carry_t* restrict carries, HOT_PARAMETERS PRODUCT_PARAMETERS) {
+    DECLARE_TEAM(team);
+    DECLARE_PRODUCT(product);
+    local value_t cache[HOT ? HOT : 1];
+    const coo_t a = {size.s0, size.s1, rows, columns + starts.s0, values + starts.s1, cache};
+#if HOT
+    for (uint i = get_local_id(0); i < hot_count; i += GROUP_SIZE) cache[i] = hot[i];
+    barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+    NOT_UNROLLED for (index_t number = team_number(team); number * span < a.entries;
+                      number += (index_t)get_num_groups(0) * TEAMS_PER_GROUP) {
+        const carry_t carry = multiply_span(team, a, &product, number * span, (number + 1) * span);
+        if (team.lane == LANES - 1) carries[number] = carry;
+        if (!HOT) break; // only a group that filled its cache stays for more
     }
 }
 

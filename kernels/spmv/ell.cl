@@ -3,6 +3,8 @@ R"CL(
 // SpMV for formats that store the k-th entries of neighbouring rows side by side: a work-item per
 // row, with STEPS entries under way at once. STREAMED entries leave the cache to x.
 
+#define STEPS 3
+
 // A row of `width` values, `pitch` apart, with a column for each cell of SIDE of them.
 INLINE value_t sum_spaced(const product_t* product, index_t cols, global const index_t* columns,
                           index_t column_pitch, global const value_t* values, index_t pitch,

@@ -36,16 +36,8 @@ typedef struct {
     value_t x_dot_y, y_dot_y;
 } product_t;
 
-// Keeps NVIDIA's compiler from adding a view's offset anew for every element.
-INLINE global const value_t* whole_address(global const value_t* address) {
-#if LANES_BY_PTX && OPAQUE
-    __asm__("" : "+l"(address));
-#endif
-    return address;
-}
-
 #define DECLARE_PRODUCT(name)                                                                      \
-    product_t name = {alpha,     beta,    whole_address(x + x_view.s0), y + y_view.s0, x_view.s1,                 \
+    product_t name = {alpha,     beta,    x + x_view.s0, y + y_view.s0, x_view.s1,                 \
                       y_view.s1, DIAGONAL, WEIGHTS, ZERO,          ZERO}
 
 INLINE value_t x_at(const product_t* product, index_t column) {

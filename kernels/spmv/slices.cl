@@ -3,6 +3,9 @@ R"CL(
 // SpMV on the sliced layout of kernels/optimize/slices.cl: a team per slice, a lane per row, with
 // STEPS steps under way at once. A lane that sits a step out loads a neighbour's code and value and
 // drops them, which is cheaper than a branch; the arrays have room for that at their ends.
+//
+// STREAMED is for long rows, whose values would push x out of the cache. STENCILS says that most
+// slices are diagonals, and so worth a path of their own.
 
 // Adds STEPS steps to `sum`, and their runs to `*done`.
 INLINE value_t add_steps(const product_t* product, uint lane, index_t origin, uint code_bytes,
@@ -25,7 +28,7 @@ INLINE value_t add_steps(const product_t* product, uint lane, index_t origin, ui
     value_t value[STEPS][RUN], from_x[STEPS][RUN];
 #define FOR_EACH_VALUE UNROLLED for (uint j = 0; j < STEPS; ++j) UNROLLED for (uint u = 0; u < RUN; ++u)
     if (value_form == IN_FULL) {
-        FOR_EACH_VALUE value[j][u] = STREAM ? stream_value(room + value_place(step[j], lane, before[j], u)) : room[value_place(step[j], lane, before[j], u)];
+        FOR_EACH_VALUE value[j][u] = STREAMED ? stream_value(room + value_place(step[j], lane, before[j], u)) : room[value_place(step[j], lane, before[j], u)];
     } else if (value_form == SHARED) {
         FOR_EACH_VALUE value[j][u] = table[j * RUN + u];
     } else {
@@ -72,8 +75,9 @@ typedef struct {
 // slice AHEAD of it will wait for, if that is like it.
 INLINE void fetch_for_later(team_t team, sliced_t a, const product_t* product, index_t number,
                             slice_t slice, index_t last_base) {
+    enum { AHEAD = 4096 };
     const index_t row = (number + AHEAD) * LANES, step = slice.first_step + AHEAD * slice.steps;
-    if (!LANES_BY_PTX || !AHEAD || row >= a.rows || step >= a.steps) return;
+    if (!LANES_BY_PTX || row >= a.rows || step >= a.steps) return;
     const index_t column = min(row + last_base + team.lane % 2 * 16, a.cols - 1);
     global const void* const wanted = team.lane == 2   ? (global const void*)(a.slices + number + AHEAD)
                                       : team.lane == 3 ? (global const void*)(a.all_steps + step)
@@ -91,7 +95,7 @@ INLINE value_t sum_slice(team_t team, sliced_t a, const product_t* product, inde
     const step_t idle = {0, 0};
     value_t sum = ZERO;
 
-    if (RUN == 1 && slice.code_bytes == 0 && slice.value_form == SHARED && slice.steps <= LANES) {
+    if (STENCILS && slice.code_bytes == 0 && slice.value_form == SHARED && slice.steps <= LANES) {
         staged[team.lane] = team.lane < slice.steps ? steps[team.lane] : idle;
         staged_values[team.lane] = team.lane < slice.steps ? table[team.lane] : ZERO;
         lane_barrier(team);
@@ -103,7 +107,7 @@ INLINE value_t sum_slice(team_t team, sliced_t a, const product_t* product, inde
 
     global const index_t* const codes = a.codes + slice.first_code;
     global const value_t* const room = a.values + (ulong)slice.first_run * RUN;
-#if PREFETCH
+#if !STREAMED
     // These can be under way while the steps are, however many lanes will sit those out.
     const uint runs = a.slices[number + 1].first_run - slice.first_run, own = team.lane * LINE_BYTES;
     if (own < runs * slice.code_bytes) fetch_line((global const char*)codes + own);

@@ -102,9 +102,9 @@ TEST_CASE("the model chooses by the matrix, and trials give the same matrix", "[
     check(scl::model_problem<double>("ragged27:22"), "as diagonals");
     check(test::random(1).matrix<double, std::int32_t>(test::lengths(20, 8000), 9000), "CSR");
 
-    // Nearly all entries fall in a few thousand columns that lie far apart.
-    auto graph = test::random(1).matrix<double, std::int32_t>(test::lengths(20'000, 8), 4000);
-    graph.cols *= 500;
-    for (std::int32_t& column : graph.columns) column *= 500;
-    check(graph, "4000 hot columns");
+    // Nearly all entries fall in a few columns that lie far apart.
+    auto graph = test::random(1).matrix<double, std::int32_t>(test::lengths(20'000, 8), 100);
+    graph.cols *= 66'000;
+    for (std::int32_t& column : graph.columns) column *= 66'000;
+    check(graph, "100 hot columns");
 }

@@ -40,7 +40,8 @@ private:
             lanes *= 2;
         recipe program = product_program(operands, dots, pattern.index());
         program.add(kernels::bsr_bands).define("SIDE", side).define("BAND", divide_up(side, bands));
-        program.define("STEPS", steps).define("LANES_PER_BAND", lanes);
+        program.group_size = tune("GROUP", program.group_size); // LAB
+        program.define("PREFETCH", tune("PREFETCH", 0)).define("STEPS", steps).define("LANES_PER_BAND", lanes);
         return launch_product(program, "bsr_bands",
                               divide_up(cells_.rows * bands * lanes, program.group_size), operands,
                               dots, size_pair{pattern.rows, pattern.cols}, cells_.row_offsets,

@@ -59,7 +59,7 @@ public:
 private:
     std::size_t enqueue(const product& operands, const product_dots* dots) const override {
         recipe program = product_program(operands, dots, pattern.index());
-        program.add(kernels::cached_ell_blocks).group_size = 0;
+        program.add(kernels::cached_ell_blocks).group_size = profile_of(pattern.owner()).group_size;
         const local_bytes cache{std::max<std::size_t>(longest_list_, 1) * values.type().bytes};
         return launch_product(program, "cached_ell_blocks", blocks(), operands, dots, pattern.rows,
                               size_pair{height, blocks() + 1}, starts_, lists_, codes_, values, cache);

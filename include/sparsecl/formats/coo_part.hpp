@@ -6,6 +6,15 @@
 
 namespace sparsecl::detail {
 
+/// The larger a group, the more hot elements of x its local memory can hold.
+inline std::size_t hot_group(const device_profile& profile) {
+    return profile.method == lane_method::ptx ? 1024 : profile.group_size;
+}
+inline std::size_t hot_capacity(const device_profile& profile, type_tag value) {
+    constexpr std::size_t bytes_per_item = 46;
+    return bytes_per_item * hot_group(profile) / value.bytes;
+}
+
 /// Its owner keeps the columns and values, which may follow others in their buffers.
 class coo_part {
 public:
@@ -17,17 +26,19 @@ public:
         list_rows(offsets, rows_);
         const device_profile& profile = profile_of(rows_.owner());
         // Longer spans leave fewer carries, but every team should have one.
-        const std::size_t rounds = divide_up(entries, pack_size() * profile.resident_items());
-        span_ = pack_size() * profile.lanes *
-                std::clamp<std::size_t>(rounds, 1, profile.has_gpu_shapes() ? tune("ROUNDS", 4) : 4096);
-        const std::size_t carry_bytes = 2 * std::max<std::size_t>(value.bytes, rows_.type().bytes);
+        const std::size_t packs = divide_up(entries, widest_pack * profile.resident_items());
+        span_ = widest_pack * profile.lanes * std::clamp<std::size_t>(packs, 1, profile.has_gpu_shapes() ? 2 : 2048);
+        const std::size_t carry_bytes = std::size_t{2} * std::max(value.bytes, rows_.type().bytes);
         carries_ = buffer::allocate(rows_.owner(), tag_of<std::int32_t>, spans() * carry_bytes / 4);
     }
 
     /// All of a matrix. Waits.
     static coo_part whole(const csr_pattern& pattern, type_tag value) {
         coo_part part(pattern.row_offsets, pattern.nnz(), value);
-        part.has_every_row_ = histogram(row_lengths(pattern), pattern.rows)[0] == 0;
+        const std::vector<std::uint32_t> rows_by_length = histogram(row_lengths(pattern), pattern.rows);
+        part.has_every_row_ = rows_by_length.front() == 0;
+        // Very long rows tell of a graph, whose scattered reads gain more from many teams.
+        if (rows_by_length.back() == 0 && value.bytes + pattern.index().bytes <= 12) part.pack_size_ = widest_pack;
         return part;
     }
 
@@ -59,32 +70,33 @@ public:
     buffer row_offsets;
 
 private:
+    static constexpr std::size_t widest_pack = 8;
+
     [[nodiscard]] std::size_t spans() const { return divide_up(entries(), span_); }
-    static std::size_t pack_size() { return tune("PACK", 4); }
 
     void store_rows(const buffer& columns, const buffer& values, const product& operands,
                     const buffer& hot) const {
         if (is_empty()) return;
         const context& ctx = rows_.owner();
-        recipe program = product_program(operands, nullptr, rows_.type());
-        program.add(kernels::coo_spans).define("PACK_SIZE", pack_size()).define("STREAM", tune("STREAM", 3));
-        program.define("HOT", hot.size() == 0 ? 0 : tune("HOT_KB", 46) * 1024 / values.type().bytes);
         const device_profile& profile = profile_of(ctx);
-        if (hot.size() != 0 && profile.method == lane_method::ptx) program.group_size = tune("GROUP", 1024);
-        std::size_t groups = divide_up(spans() * profile.lanes, program.group_size);
-        if (hot.size() != 0) groups = std::min(groups, divide_up(tune("WAVES", 2) * profile.resident_items(), 2 * program.group_size));
+        const bool has_hot = hot.size() != 0;
+        recipe program = product_program(operands, nullptr, rows_.type());
+        program.add(kernels::coo_spans).define("PACK_SIZE", has_hot ? 4 : pack_size_);
+        program.define("HOT", has_hot ? hot_capacity(profile, values.type()) : 0);
+        if (has_hot) program.group_size = hot_group(profile);
+        const std::size_t items = spans() * profile.lanes;
 
         kernel_call call(ctx, program, "coo_spans");
+        call.pass(size_pair{entries(), operands.x.size});
         call.pass(starts_);
-        call.pass(entries());
         call.pass(static_cast<cl_uint>(span_));
         for (const buffer* array : {&rows_, &columns, &values, &carries_}) call.pass(*array);
-        if (hot.size() != 0) {
-            call.pass(size_pair{operands.x.size, hot.size()});
+        if (has_hot) {
+            call.pass(hot.size());
             call.pass(hot);
         }
         call.pass(operands);
-        call.enqueue(groups);
+        call.enqueue(divide_up(has_hot ? std::min(items, profile.resident_items()) : items, program.group_size));
 
         const std::size_t carries = spans() - 1; // the last span has none
         launch(ctx, program, "add_carries", divide_up(carries, program.group_size), carries,
@@ -95,6 +107,7 @@ private:
     buffer carries_;
     size_pair starts_{};
     std::size_t span_ = 0;
+    std::size_t pack_size_ = 4;
     bool has_every_row_ = false;
 };
 

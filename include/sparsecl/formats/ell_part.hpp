@@ -13,7 +13,7 @@ inline recipe ell_program(const product& operands, const product_dots* dots, typ
     // The hint costs a little, and gains only where long rows would push x out of the cache.
     const bool is_streamed = mean_width > 48;
     recipe program = product_program(operands, dots, index);
-    program.add(kernels::ell_rows).define("SIDE", side).define("STEPS", tune("STEPS", 3));
+    program.add(kernels::ell_rows).define("SIDE", side);
     return program.define("STREAMED", is_streamed ? 1 : 0);
 }
 

@@ -39,7 +39,7 @@ SPARSECL_NOINLINE inline recipe product_program(type_tag value, bool unit_stride
     return {{kernels::product},
             value,
             tag_of<std::int64_t>,
-            {{{"UNIT_STRIDE", unit_strides}, {"OPAQUE", tune("OPAQUE", 1)},
+            {{{"UNIT_STRIDE", unit_strides},
               {"WITH_DOTS", dots != nullptr},
               {"WITH_WEIGHTS", dots != nullptr && dots->weights.size() != 0}}}};
 }
@@ -79,9 +79,11 @@ std::size_t launch_product(const recipe& program, const char* name, std::size_t 
                            const product& operands, const product_dots* dots,
                            const Arguments&... matrix) {
     const device_profile& profile = profile_of(operands.y.owner());
-    // A CPU core takes a long run. On a GPU, fewer and longer groups spend less on reductions.
+    // A CPU core takes a long run. With dots, a GPU's groups take a few batches: enough to do
+    // without a launch that condenses their sums, or else to keep the number of those in bounds.
     std::size_t repeats = divide_up(batches, profile.max_groups);
-    if (profile.has_gpu_shapes()) repeats = std::min<std::size_t>(repeats, dots != nullptr ? tune("REPEATS", 4) : 1);
+    if (profile.has_gpu_shapes() && dots == nullptr) repeats = 1;
+    if (profile.has_gpu_shapes() && repeats > 4) repeats = std::clamp<std::size_t>(repeats / 14, 1, 4);
     kernel_call call(operands.y.owner(), program, name);
     call.pass(static_cast<cl_uint>(repeats));
     (call.pass(matrix), ...);

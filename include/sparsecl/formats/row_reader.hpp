@@ -45,7 +45,7 @@ struct row_reader {
     }
 
     [[nodiscard]] recipe conversion() const {
-        return program(kernels::convert).define("ABREAST", abreast != 0 ? 1 : 0).define("STEPS", tune("BATCH", 16));
+        return program(kernels::convert).define("ABREAST", abreast != 0 ? 1 : 0);
     }
 
     /// Takes values in the order of `from`, which is the matrix's pattern or a part of it. If some

@@ -1,4 +1,4 @@
-// COO whose most used columns are read from a small copy of x, which stays in the nearest cache.
+// COO whose most used columns are read from a small copy of x in local memory.
 #pragma once
 
 #include "../formats/coo_part.hpp"
@@ -11,7 +11,7 @@ struct hot_plan {
     /// Waits.
     hot_plan(const csr_pattern& from, type_tag value)
         : uses(buffer::scratch(from.owner(), tag_of<std::int32_t>, from.cols)) {
-        const std::size_t most = tune("HOT_KB", 46) * 1024 / value.bytes;
+        const std::size_t most = hot_capacity(profile_of(from.owner()), value);
         const std::size_t spacing = std::max<std::size_t>(from.nnz() / (256 * most), 1);
         const std::size_t samples = from.nnz() / spacing;
         uses.set_to_zero();

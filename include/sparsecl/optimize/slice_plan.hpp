@@ -20,7 +20,7 @@ inline std::size_t slice_words(const csr_pattern& pattern) {
 /// For devices with GPU shapes.
 struct slice_plan {
     /// What a step costs in bytes: its description, and the time of lanes that sit it out.
-    static cl_uint step_cost() { return static_cast<cl_uint>(tune("STEP_COST", 32)); }
+    static constexpr cl_uint step_cost = 32;
 
     /// Waits.
     SPARSECL_NOINLINE explicit slice_plan(const csr_pattern& from)
@@ -36,7 +36,7 @@ struct slice_plan {
         extremes.set_to_zero();
         slices.set_to_zero();
         launch(from.owner(), program(from.index(), kernels::slice_plan), "plan_slices", groups(),
-               count, from, from.columns, static_cast<cl_uint>(longest), step_cost(), left_out,
+               count, from, from.columns, static_cast<cl_uint>(longest), step_cost, left_out,
                slices, first_steps, first_runs, first_codes, extremes);
         steps = scan_to_total(first_steps);
         runs = scan_to_total(first_runs);
@@ -48,7 +48,8 @@ struct slice_plan {
     }
 
     [[nodiscard]] std::size_t entries_left_out() const { return pattern.nnz() - runs * run; }
-    [[nodiscard]] bool has_short_rows() const { return steps * run <= 14 * count; }
+    /// The entries of a slice's longest row, more or less, in the mean.
+    [[nodiscard]] std::size_t mean_width() const { return steps * run / std::max<std::size_t>(count, 1); }
 
     [[nodiscard]] recipe program(type_tag value, const char* file) const {
         recipe result{{kernels::csr, kernels::slices, file}, value, pattern.index()};

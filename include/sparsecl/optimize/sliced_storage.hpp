@@ -11,11 +11,10 @@ namespace sparsecl::detail {
 class sliced_storage final : public sparse_storage {
 public:
     sliced_storage(const csr_pattern& from, type_tag value, const slice_plan& plan)
-        : sparse_storage(from), run_(plan.run), count_(plan.count), groups_(plan.groups()),
-          steps_at_once_(divide_up(plan.has_short_rows() ? 3 : 4, run_)),
+        : sparse_storage(from), run_(plan.run), count_(plan.count), groups_(plan.groups()), mean_width_(plan.mean_width()),
           values_program_(plan.program(value, kernels::slice_values)) {
         const context& ctx = from.owner();
-        values_program_.define("STEPS", divide_up(tune("BATCH", plan.has_short_rows() ? 4 : 16), run_));
+        values_program_.define("STEPS", divide_up(mean_width_ <= short_rows ? 4 : 16, run_));
         steps_ = buffer::allocate(ctx, tag_of<std::int32_t>, plan.steps * step_words(from));
         codes_ = buffer::allocate(ctx, from.index(), plan.code_words + 1);
         launch(ctx, plan.program(from.index(), kernels::slice_plan), "fill_slices", groups_, count_,
@@ -87,14 +86,24 @@ public:
     }
 
 private:
-    static constexpr std::size_t most_steps_at_once = 8;
+    static constexpr std::size_t most_steps_at_once = 6;
+    static constexpr std::size_t short_rows = 14;
+    static constexpr std::size_t long_rows = 48;
+
+    /// Short rows need many teams at once, so few registers. Others need many loads at once.
+    [[nodiscard]] std::size_t steps_at_once() const {
+        if (mean_width_ <= short_rows) return divide_up(3, run_);
+        return divide_up(values.type().bytes == 8 ? most_steps_at_once : 4, run_);
+    }
 
     std::size_t enqueue(const product& operands, const product_dots* dots) const override {
         const product_dots* const fused = rest_.is_empty() ? dots : nullptr;
         recipe program = product_program(operands, fused, pattern.index());
         program.add(kernels::slices).add(kernels::slice_product).define("RUN", run_);
         program.define("CAN_NARROW", can_narrow(values.type()) ? 1 : 0);
-        program.define("STEPS", tune("STEPS", steps_at_once_)).define("PREFETCH", tune("PREFETCH", 1)).define("AHEAD", tune("AHEAD", 4096)).define("SPECIAL", tune("SPECIAL", 1)).define("FAST", tune("FAST", 4)).define("STREAM", tune("STREAM", 0));
+        program.define("STEPS", tune("STEPS", steps_at_once())).define("SPECIAL", tune("SPECIAL", 1)).define("FAST", tune("FAST", 4));
+        program.define("STREAMED", tune("STREAMED", mean_width_ > long_rows ? 1 : 0));
+        program.define("STENCILS", tune("STENCILS", run_ == 1 && 4 * codes_.bytes() <= pattern.nnz() ? 1 : 0));
         const std::size_t sums =
             launch_product(program, "multiply_slices", groups_, operands, fused,
                            size_pair{pattern.rows, pattern.cols}, size_pair{steps_.size() / step_words(pattern), table_start_}, slices_, steps_, codes_, values);
@@ -112,8 +121,7 @@ private:
     std::size_t run_;
     std::size_t count_;
     std::size_t groups_;
-    /// Short rows need many teams at once, so few registers. Long ones need many loads at once.
-    std::size_t steps_at_once_;
+    std::size_t mean_width_;
     recipe values_program_;
     std::size_t rest_start_ = 0;
     std::size_t table_start_ = 0;
