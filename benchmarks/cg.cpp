@@ -37,15 +37,19 @@ timed_call prepare_solve(const std::string& name, const implementation<double>& 
     return {solve.enqueue, solve.wait, {}, cg_iterations};
 }
 
-prepared<double> prepare_ours(const scl::context& ctx, const problem<double>& given, bool optimized) {
-    const auto a = std::make_shared<scl::csr_matrix<double>>(ctx, given.rows, given.cols, given.row_offsets, given.columns, given.values);
-    const auto fast = optimized ? std::make_shared<scl::optimized_matrix<double>>(scl::optimize(*a)) : nullptr;
+prepared<double> prepare_ours(const scl::context& ctx, const problem<double>& given,
+                              bool optimized) {
+    const auto a = std::make_shared<scl::csr_matrix<double>>(
+        ctx, given.rows, given.cols, given.row_offsets, given.columns, given.values);
+    const auto fast =
+        optimized ? std::make_shared<scl::optimized_matrix<double>>(scl::optimize(*a)) : nullptr;
     const auto b = scl::vector(ctx, given.input).view();
     const auto x = scl::vector<double>(ctx, given.rows).view();
     const auto solve = [=] {
         scl::fill(x, 0);
         const scl::solve_options options{.tolerance = 0, .max_iterations = cg_iterations};
-        const scl::solve_report report = fast ? scl::cg(*fast, b, x, options) : scl::cg(*a, b, x, options);
+        const scl::solve_report report =
+            fast ? scl::cg(*fast, b, x, options) : scl::cg(*a, b, x, options);
         require(report.iterations == cg_iterations, "the solve stopped early");
     };
     return {solve, [ctx] { ctx.finish(); }, [x] { return x.to_host(); }};
@@ -54,7 +58,8 @@ prepared<double> prepare_ours(const scl::context& ctx, const problem<double>& gi
 } // namespace
 
 void add_cg(const scl::context& ctx) {
-    implementations<double> all{{"sparsecl-csr", [ctx](const auto& given) { return prepare_ours(ctx, given, false); }},
+    implementations<double> all{
+        {"sparsecl-csr", [ctx](const auto& given) { return prepare_ours(ctx, given, false); }},
         {"sparsecl-auto", [ctx](const auto& given) { return prepare_ours(ctx, given, true); }}};
 #ifdef WITH_CUSPARSE
     append(all, cusparse_cg(ctx.device().name));

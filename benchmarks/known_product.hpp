@@ -20,13 +20,15 @@ public:
 
     known_product(const scl::context& ctx, const named_matrix& named)
         : host_(named.matrix), values_(host_->values.begin(), host_->values.end()),
-          x_(random_vector<Value>(host_->cols)), expected_(host_->rows), allowed_(host_->rows),
-          given{host_->rows, host_->cols, host_->row_offsets, host_->columns, values_, x_},
+          x_(random_vector<Value>(host_->cols)), expected_(host_->rows),
+          allowed_(host_->rows), given{host_->rows,    host_->cols, host_->row_offsets,
+                                       host_->columns, values_,     x_},
           a(ctx, given.rows, given.cols, given.row_offsets, given.columns, values_), x(ctx, x_) {
         for (std::size_t i = 0; i < given.rows; ++i) {
             double magnitude = 0;
             for (std::size_t k = given.begin(i); k < given.begin(i + 1); ++k) {
-                const double term = static_cast<double>(values_[k]) * x_[static_cast<std::size_t>(given.columns[k])];
+                const double term = static_cast<double>(values_[k]) *
+                                    x_[static_cast<std::size_t>(given.columns[k])];
                 expected_[i] += term;
                 magnitude += std::abs(term);
             }
@@ -37,19 +39,23 @@ public:
     }
 
     /// Runs the product once and checks it. The "bytes" are CSR's, with `columns` of x and y.
-    [[nodiscard]] timed_call checked(const prepared<Value>& product, std::size_t columns = 1) const {
+    [[nodiscard]] timed_call checked(const prepared<Value>& product,
+                                     std::size_t columns = 1) const {
         product.enqueue();
         const std::vector<Value> y = product.result();
         for (std::size_t i = 0; i < given.rows; ++i)
             if (!(std::abs(y[i] - expected_[i]) <= allowed_[i] * static_cast<double>(columns)))
                 require(false, "wrong in row " + std::to_string(i));
         const std::size_t dense = columns * (given.rows + given.cols) * sizeof(Value);
-        return {product.enqueue, product.wait,
+        return {product.enqueue,
+                product.wait,
                 {{"bytes", static_cast<double>(csr_bytes() + dense)},
                  {"own_bytes", static_cast<double>(product.own_bytes + dense)}}};
     }
 
-    [[nodiscard]] std::size_t csr_bytes() const { return a.nnz() * (sizeof(Value) + 4) + (a.rows() + 1) * 4; }
+    [[nodiscard]] std::size_t csr_bytes() const {
+        return a.nnz() * (sizeof(Value) + 4) + (a.rows() + 1) * 4;
+    }
 
 private:
     std::shared_ptr<const scl::host_csr<double>> host_;

@@ -64,7 +64,8 @@ void load_folder(const std::filesystem::path& folder, std::vector<named_matrix>&
 
 /// A 7-point stencil of dense cells, as in a discontinuous Galerkin code.
 named_matrix dense_cells(std::size_t side, std::size_t nodes_an_edge) {
-    auto a = scl::detail::models::stencil_pattern<double, std::int32_t>({.corners = false, .unknowns = side}, nodes_an_edge, 1);
+    auto a = scl::detail::models::stencil_pattern<double, std::int32_t>(
+        {.corners = false, .unknowns = side}, nodes_an_edge, 1);
     a.values = random_vector<double>(a.nnz());
     return {scl::detail::join({"cells", side, ":", nodes_an_edge}), "blocks", share(std::move(a))};
 }

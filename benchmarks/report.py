@@ -87,13 +87,17 @@ class Run:
                 cases = [case for case in select(self.cases, operation, group) if case.named(ours)]
                 extra = {"GB/s (of copy)": [self.rate(case, ours) for case in cases]}
                 costs = {"set-up": "convert", "refresh": "refresh"}
-                for name, cost in (costs if ours == AUTO else {"analysis": "spmv-analysis"}).items():
+                for name, cost in (
+                    costs if ours == AUTO else {"analysis": "spmv-analysis"}
+                ).items():
                     cells = [self.cost(cost, case, ours) for case in cases]
                     if value == "double" and all(cells):
                         extra[f"{name}, products"] = cells
                 if "analysis, products" in extra:
                     analyses = [self.by_name["spmv-analysis", case.matrix] for case in cases]
-                    extra["its memory"] = [f"{a.counter(CSR, 'extra_memory'):.1%}" for a in analyses]
+                    extra["its memory"] = [
+                        f"{a.counter(CSR, 'extra_memory'):.1%}" for a in analyses
+                    ]
                 title = f"{'Optimised' if ours == AUTO else 'CSR'} SpMV in {value}, {group} set"
                 text += comparison(title, cases, ours, extra, "" if ours == AUTO else "-csr")
         return text
@@ -108,7 +112,9 @@ class Run:
                 row += [self.cost(cost, case, ours) for cost in ("convert", "refresh")]
                 for peer in (f"cusparse-{name}", f"viennacl-{name}"):
                     times = [case.time(peer)] if case.named(peer) else []
-                    row += ["".join(f"{microseconds(t)} ({t / case.time(ours):.2f})" for t in times)]
+                    row += [
+                        "".join(f"{microseconds(t)} ({t / case.time(ours):.2f})" for t in times)
+                    ]
                 rows.append(row)
         head = ["Format, matrix", "µs", "own GB/s (of copy)", "conversion, products"]
         head += ["refresh, products", "cuSPARSE's, µs (ratio)", "ViennaCL's, µs (ratio)"]
@@ -120,7 +126,9 @@ class Run:
             cases = select(self.cases, f"spmm{shape}")
             order = "column" if shape.endswith("column") else "row"
             title = f"SpMM with {shape.split('-')[0]} columns, {order}-major"
-            text += comparison(title, cases, CSR, {"GB/s (of copy)": [self.rate(c, CSR) for c in cases]})
+            text += comparison(
+                title, cases, CSR, {"GB/s (of copy)": [self.rate(c, CSR) for c in cases]}
+            )
         solves = select(self.cases, "cg")
         optimised = {"optimised, µs": [microseconds(case.time(AUTO)) for case in solves]}
         text += comparison("One iteration of CG", solves, CSR, optimised)
@@ -134,7 +142,9 @@ class Run:
         entries = [case.counter("sparsecl", "entries") for case in reads]
         sizes = {
             "entries": [f"{n:,.0f}" for n in entries],
-            "ns an entry": [f"{1e3 * c.time('sparsecl') / n:.0f}" for c, n in zip(reads, entries, strict=True)],
+            "ns an entry": [
+                f"{1e3 * c.time('sparsecl') / n:.0f}" for c, n in zip(reads, entries, strict=True)
+            ],
         }
         return text + comparison("Reading Matrix Market", reads, "sparsecl", sizes)
 

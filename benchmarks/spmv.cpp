@@ -15,7 +15,8 @@ suitable formats_for(const scl::host_csr<double>& a) {
     std::size_t sell_slots = 0;
     for (std::size_t top = 0; top < a.rows; top += 32) {
         std::size_t width = 0;
-        for (std::size_t i = top; i < std::min(top + 32, a.rows); ++i) width = std::max(width, length(i));
+        for (std::size_t i = top; i < std::min(top + 32, a.rows); ++i)
+            width = std::max(width, length(i));
         longest = std::max(longest, width);
         sell_slots += 32 * width;
     }
@@ -74,25 +75,30 @@ void add_named_formats(const scl::context& ctx, const named_matrix& a, const sui
     if (formats.sell) add(type_identity<scl::sell_matrix<double>>(), "sell");
     if (formats.ell) add(type_identity<scl::cached_ell_matrix<double>>(), "cached_ell");
     if (formats.side > 1) add(type_identity<scl::bsr_matrix<double>>(), "bsr");
-    if (formats.side > 1 && formats.ell) add(type_identity<scl::block_ell_matrix<double>>(), "block_ell");
+    if (formats.side > 1 && formats.ell)
+        add(type_identity<scl::block_ell_matrix<double>>(), "block_ell");
 }
 
 timed_call prepare_analysis(const scl::context& ctx, const named_matrix& a) {
     const auto known = known_product<double>::of(ctx, a);
     const auto analyse = [known] {
         const scl::detail::csr_storage& storage = storage_of(known->a);
-        const scl::detail::csr_spmv_plan plan(storage.pattern, storage.values.type(),
-                                              scl::detail::longest_row_if_few(std::span(known->given.row_offsets)));
+        const scl::detail::csr_spmv_plan plan(
+            storage.pattern, storage.values.type(),
+            scl::detail::longest_row_if_few(std::span(known->given.row_offsets)));
     };
     const auto extra = static_cast<double>(storage_of(known->a).plan.bytes());
-    return {analyse, [ctx] { ctx.finish(); }, {{"extra_memory", extra / static_cast<double>(known->csr_bytes())}}};
+    return {analyse,
+            [ctx] { ctx.finish(); },
+            {{"extra_memory", extra / static_cast<double>(known->csr_bytes())}}};
 }
 
 template <class Value>
 void add_products(const scl::context& ctx, const std::string& operation, const named_matrix& a,
                   const suitable& formats) {
     add_format<Value>(ctx, operation, a, "csr", [](const auto& csr) { return csr.clone(); });
-    add_format<Value>(ctx, operation, a, "auto", [](const auto& csr) { return scl::optimize(csr); });
+    add_format<Value>(ctx, operation, a, "auto",
+                      [](const auto& csr) { return scl::optimize(csr); });
     implementations<Value> peers;
 #ifdef WITH_CUSPARSE
     append(peers, cusparse_spmv<Value>(ctx.device().name, formats));
@@ -101,10 +107,12 @@ void add_products(const scl::context& ctx, const std::string& operation, const n
     append(peers, viennacl_spmv<Value>(ctx.device().id));
 #endif
     if constexpr (std::same_as<Value, double>) {
-        add_benchmark("spmv-analysis/" + a.name + "/sparsecl-csr", a.set, [=] { return prepare_analysis(ctx, a); });
+        add_benchmark("spmv-analysis/" + a.name + "/sparsecl-csr", a.set,
+                      [=] { return prepare_analysis(ctx, a); });
         if (a.set != "real") add_named_formats(ctx, a, formats);
 #ifdef WITH_VIENNACL
-        if (a.set != "real" && a.set != "blocks") append(peers, viennacl_formats(ctx.device().id, formats));
+        if (a.set != "real" && a.set != "blocks")
+            append(peers, viennacl_formats(ctx.device().id, formats));
 #endif
     }
     for (const implementation<Value>& by : peers)

@@ -24,9 +24,10 @@ struct matrix {
 template <class Value>
 matrix<Value> in_csr(const problem<Value>& given) {
     matrix a(given.row_offsets, given.columns, given.values);
-    a.description = owned(cusparseCreateCsr, cusparseDestroySpMat, given.rows, given.cols,
-                          given.values.size(), a.rows.get(), a.columns.get(), a.values.get(),
-                          CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, type_of<Value>);
+    a.description =
+        owned(cusparseCreateCsr, cusparseDestroySpMat, given.rows, given.cols, given.values.size(),
+              a.rows.get(), a.columns.get(), a.values.get(), CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I,
+              CUSPARSE_INDEX_BASE_ZERO, type_of<Value>);
     return a;
 }
 
@@ -34,11 +35,12 @@ template <class Value>
 matrix<Value> in_coo(const problem<Value>& given) {
     indices rows(given.values.size());
     for (std::size_t i = 0; i < given.rows; ++i)
-        std::fill(rows.data() + given.begin(i), rows.data() + given.begin(i + 1), static_cast<std::int32_t>(i));
+        std::fill(rows.data() + given.begin(i), rows.data() + given.begin(i + 1),
+                  static_cast<std::int32_t>(i));
     matrix a(rows, given.columns, given.values);
-    a.description = owned(cusparseCreateCoo, cusparseDestroySpMat, given.rows, given.cols, rows.size(),
-                          a.rows.get(), a.columns.get(), a.values.get(), CUSPARSE_INDEX_32I,
-                          CUSPARSE_INDEX_BASE_ZERO, type_of<Value>);
+    a.description = owned(cusparseCreateCoo, cusparseDestroySpMat, given.rows, given.cols,
+                          rows.size(), a.rows.get(), a.columns.get(), a.values.get(),
+                          CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, type_of<Value>);
     return a;
 }
 
@@ -81,15 +83,16 @@ matrix<Value> in_bsr(const problem<Value>& given, std::size_t side, cusparseOrde
                 for (std::size_t j = 0; j < side; ++j)
                     cell[order == CUSPARSE_ORDER_ROW ? i * side + j : j * side + i] =
                         given.values[given.begin(top + i) + k + j];
-            columns.push_back(given.columns[given.begin(top) + k] / static_cast<std::int32_t>(side));
+            columns.push_back(given.columns[given.begin(top) + k] /
+                              static_cast<std::int32_t>(side));
         }
         offsets.push_back(static_cast<std::int32_t>(columns.size()));
     }
     matrix a(offsets, columns, values);
-    a.description = owned(cusparseCreateBsr, cusparseDestroySpMat, given.rows / side, given.cols / side,
-                          columns.size(), side, side, a.rows.get(), a.columns.get(), a.values.get(),
-                          CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO,
-                          type_of<Value>, order);
+    a.description = owned(cusparseCreateBsr, cusparseDestroySpMat, given.rows / side,
+                          given.cols / side, columns.size(), side, side, a.rows.get(),
+                          a.columns.get(), a.values.get(), CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I,
+                          CUSPARSE_INDEX_BASE_ZERO, type_of<Value>, order);
     return a;
 }
 

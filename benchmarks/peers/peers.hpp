@@ -18,7 +18,9 @@ struct problem {
     const std::vector<Value>& values;
     const std::vector<Value>& input;
 
-    [[nodiscard]] std::size_t begin(std::size_t row) const { return static_cast<std::size_t>(row_offsets[row]); }
+    [[nodiscard]] std::size_t begin(std::size_t row) const {
+        return static_cast<std::size_t>(row_offsets[row]);
+    }
 };
 
 /// The formats that a matrix leaves a chance to be fast.

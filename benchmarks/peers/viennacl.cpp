@@ -34,7 +34,9 @@ struct host_matrix {
         std::size_t row, entry;
 
         [[nodiscard]] std::size_t index1() const { return row; }
-        [[nodiscard]] std::size_t index2() const { return static_cast<std::size_t>(given->columns[entry]); }
+        [[nodiscard]] std::size_t index2() const {
+            return static_cast<std::size_t>(given->columns[entry]);
+        }
         Value operator*() const { return given->values[entry]; }
         void operator++() { ++entry; }
         bool operator!=(const const_iterator2& other) const { return entry != other.entry; }
@@ -88,7 +90,9 @@ implementation<Value> implement(const std::string& format, Operation operation) 
     return {"viennacl-" + format, prepare};
 }
 
-constexpr auto multiply = [](auto& held) { held.output = viennacl::linalg::prod(held.a, held.input); };
+constexpr auto multiply = [](auto& held) {
+    held.output = viennacl::linalg::prod(held.a, held.input);
+};
 
 } // namespace
 
@@ -102,10 +106,13 @@ template implementations<double> viennacl_spmv(void*);
 
 implementations<double> viennacl_formats(void* device, const suitable& formats) {
     select_device(device);
-    implementations<double> all{implement<double, viennacl::coordinate_matrix<double>>("coo", multiply),
-                                implement<double, viennacl::hyb_matrix<double>>("hyb", multiply)};
-    if (formats.ell) all.push_back(implement<double, viennacl::ell_matrix<double>>("ell", multiply));
-    if (formats.sell) all.push_back(implement<double, viennacl::sliced_ell_matrix<double>>("sell", multiply));
+    implementations<double> all{
+        implement<double, viennacl::coordinate_matrix<double>>("coo", multiply),
+        implement<double, viennacl::hyb_matrix<double>>("hyb", multiply)};
+    if (formats.ell)
+        all.push_back(implement<double, viennacl::ell_matrix<double>>("ell", multiply));
+    if (formats.sell)
+        all.push_back(implement<double, viennacl::sliced_ell_matrix<double>>("sell", multiply));
     return all;
 }
 

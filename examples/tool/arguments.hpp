@@ -21,8 +21,10 @@ using names = std::initializer_list<std::string_view>;
 
 class arguments {
 public:
-    /// The `known` options take a value, as `--name value` or `--name=value`, and `flags` take none.
-    arguments(std::span<char* const> words, std::size_t fewest, std::size_t most, names known, names flags = {}) {
+    /// The `known` options take a value, as `--name value` or `--name=value`, and `flags` take
+    /// none.
+    arguments(std::span<char* const> words, std::size_t fewest, std::size_t most, names known,
+              names flags = {}) {
         for (std::size_t i = 0; i < words.size(); ++i) {
             const std::string word = words[i];
             if (word.size() < 2 || word[0] != '-') {

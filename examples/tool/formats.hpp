@@ -11,7 +11,8 @@ namespace tool {
 
 namespace scl = sparsecl;
 
-inline const names format_names{"csr", "coo", "ell", "hyb", "mcsr", "sell", "bsr", "block-ell", "cached-ell", "auto"};
+inline const names format_names{"csr",  "coo", "ell",       "hyb",        "mcsr",
+                                "sell", "bsr", "block-ell", "cached-ell", "auto"};
 
 /// Calls `use` with `a` in the named format.
 template <class Value, class Use>
@@ -40,7 +41,8 @@ inline double seconds_per_call(const scl::context& ctx, const std::function<void
         return seconds_for([&] {
                    for (int i = 0; i < calls; ++i) enqueue();
                    ctx.finish();
-               }) / calls;
+               }) /
+               calls;
     };
     seconds_each(1); // builds the kernel
     return seconds_each(static_cast<int>(std::clamp(0.05 / seconds_each(1), 1.0, 500.0)));
@@ -55,8 +57,10 @@ void print_product_time(std::string_view format, bool transpose, const scl::csr_
     const auto time = [&](const auto& a) {
         const double seconds = seconds_per_call(a.context(), [&] { scl::multiply(a, x, y); });
         std::cout << format << " product: " << seconds * 1e6 << " us, "
-                  << static_cast<double>(bytes) / seconds / 1e9 << " GB/s, " << a.bytes() << " bytes\n";
-        if constexpr (requires { a.description(); }) std::cout << "layout: " << a.description() << '\n';
+                  << static_cast<double>(bytes) / seconds / 1e9 << " GB/s, " << a.bytes()
+                  << " bytes\n";
+        if constexpr (requires { a.description(); })
+            std::cout << "layout: " << a.description() << '\n';
     };
     // The format holds the transpose itself, since a view of it would run CSR's kernel.
     if (transpose) return in_format(format, scl::csr_matrix(scl::transposed(csr)), time);

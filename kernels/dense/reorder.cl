@@ -10,7 +10,8 @@ KERNEL void to_row_major(ulong2 shape, CONST_VECTOR(from), global value_t* restr
     enum { EACH = TILE_ROWS * TILE_COLUMNS / GROUP_SIZE };
     from += from_view.s0;
     for (uint e = 0; e < EACH; ++e) {
-        const uint i = e * GROUP_SIZE + get_local_id(0), row = i % TILE_ROWS, column = i / TILE_ROWS;
+        const uint i = e * GROUP_SIZE + get_local_id(0), row = i % TILE_ROWS,
+                   column = i / TILE_ROWS;
         tile[column][row] =
             from[min(left + column, shape.s1 - 1) * from_view.s1 + min(top + row, shape.s0 - 1)];
     }

@@ -15,8 +15,8 @@ INLINE uint collect_columns(global const index_t* columns, index_t begin, index_
     for (index_t entry = begin + get_local_id(0); entry < end; entry += GROUP_SIZE) {
         const uint column = columns[entry];
         uint slot = mul_hi(column * 2654435761U, slots), found;
-        for (uint step = 1; (found = atomic_cmpxchg(set + slot, VACANT, column)) != VACANT &&
-                            found != column;
+        for (uint step = 1;
+             (found = atomic_cmpxchg(set + slot, VACANT, column)) != VACANT && found != column;
              ++step)
             slot = (slot + step) & (slots - 1);
         if (found == VACANT && atomic_inc(count) >= most) break;
@@ -60,7 +60,8 @@ KERNEL void list_columns(MATRIX, global const index_t* from, local uint* set, ui
         lists[table[layout.s1 + block] + i] = set[i];
 
     const index_t end_row = min((block + 1) * height, size.s0);
-    for (index_t number = block * height + get_local_id(0); number < end_row; number += GROUP_SIZE) {
+    for (index_t number = block * height + get_local_id(0); number < end_row;
+         number += GROUP_SIZE) {
         const row_t row = open_row(a, number);
         for (index_t first = 0; first < row.length; first += 4) {
             uint column[4], code[4] = {0, 0, 0, 0};
@@ -68,7 +69,8 @@ KERNEL void list_columns(MATRIX, global const index_t* from, local uint* set, ui
                 column[j] = from[row_offsets[number] + min(first + j, row.length - 1)];
             }
             for (uint step = slots / 2; step != 0; step /= 2)
-                UNROLLED for (uint j = 0; j < 4; ++j) code[j] += set[code[j] + step] <= column[j] ? step : 0;
+                UNROLLED for (uint j = 0; j < 4; ++j) code[j] +=
+                    set[code[j] + step] <= column[j] ? step : 0;
             UNROLLED for (uint j = 0; j < 4; ++j) if (first + j >= row.length) code[j] = USHRT_MAX;
             codes[code_slot_at(a, row, first) / 4] = (ushort4)(code[0], code[1], code[2], code[3]);
         }

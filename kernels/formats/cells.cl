@@ -38,7 +38,8 @@ KERNEL void sort_cells(ulong2 cells_size, global const index_t* restrict offsets
         for (index_t row = cell_row * side; row < end_row; ++row) {
             const index_t begin = row_offsets[row], end = row_offsets[row + 1];
             if (places[begin] != places[end])
-                place += places[first_not_below(columns, begin, end, column * side)] - places[begin];
+                place +=
+                    places[first_not_below(columns, begin, end, column * side)] - places[begin];
         }
         to[place] = column;
     }
@@ -64,7 +65,8 @@ KERNEL void sample_sides(ulong n, CSR_PATTERN, global const index_t* columns, gl
         for (index_t k = begin; k < min(end, begin + LOOKED_AT) && side != 1; ++k) {
             const index_t column = columns[k];
             if (k == begin || columns[k - 1] + 1 != column) side = common_divisor(column, side);
-            if (k + 1 == end || columns[k + 1] != column + 1) side = common_divisor(column + 1, side);
+            if (k + 1 == end || columns[k + 1] != column + 1)
+                side = common_divisor(column + 1, side);
         }
         sides[i] = side;
     }

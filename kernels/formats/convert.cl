@@ -24,7 +24,8 @@ KERNEL void store_values(MATRIX, SOURCE, global const index_t* order, ulong most
     enum { STEPS = 16 };
     FOR_EACH (place, size.s0) {
         const row_t row = open_row(a, order ? order[place] : place);
-        const index_t begin = from_offsets[row.number], given = from_offsets[row.number + 1] - begin;
+        const index_t begin = from_offsets[row.number],
+                      given = from_offsets[row.number + 1] - begin;
         if (given != row.length) {
             for (index_t entry = begin; entry < begin + given; ++entry)
                 values[slot_at(a, row, find_column(a, row, from_columns[entry]))] = from[entry];
@@ -33,7 +34,8 @@ KERNEL void store_values(MATRIX, SOURCE, global const index_t* order, ulong most
         const index_t length = min((ulong)given, most);
         NOT_UNROLLED for (index_t first = 0; first < length; first += STEPS) {
             value_t value[STEPS];
-            UNROLLED for (uint j = 0; j < STEPS; ++j) value[j] = from[begin + min(first + j, length - 1)];
+            UNROLLED for (uint j = 0; j < STEPS; ++j) value[j] =
+                from[begin + min(first + j, length - 1)];
             UNROLLED for (uint j = 0; j < STEPS; ++j) {
                 if (first + j < length) values[slot_at(a, row, first + j)] = value[j];
             }

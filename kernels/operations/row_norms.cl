@@ -24,7 +24,9 @@ INLINE norm_t with_size(uint kind, norm_t norm, real_t size) {
 }
 
 INLINE real_t finished(uint kind, norm_t norm) {
-    return kind == ONE_NORM ? norm.sum : kind == TWO_NORM ? norm.largest * sqrt(norm.sum) : norm.largest;
+    return kind == ONE_NORM   ? norm.sum
+           : kind == TWO_NORM ? norm.largest * sqrt(norm.sum)
+                              : norm.largest;
 }
 
 KERNEL void task_norms(ulong n, MATRIX, PIECES, uint kind, global real_t* piece_norms,

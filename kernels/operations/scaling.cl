@@ -15,7 +15,8 @@ KERNEL void scale_entries(ulong n, MATRIX, PIECES, uint by_column, global const 
     DECLARE_MATRIX(a);
     FOR_EACH_STORED (a, task, k, n) {
         global value_t* const value = values + slot_at(a, task.row, k);
-        *value = scaled(*value, AT(factors, by_column ? column_at(a, task.row, k) : task.row.number));
+        *value =
+            scaled(*value, AT(factors, by_column ? column_at(a, task.row, k) : task.row.number));
     }
 }
 )CL"

@@ -10,7 +10,8 @@ R"CL(
     global qualifier value_t *restrict name, ulong name##_offset, ulong2 name##_steps
 #define STEPS 2
 #define PANEL (ACROSS * PACKS * PACK_SIZE)
-#define FOR_EACH_SUM UNROLLED for (uint p = 0; p < PACKS; ++p) UNROLLED for (uint i = 0; i < PACK_SIZE; ++i)
+#define FOR_EACH_SUM                                                                               \
+    UNROLLED for (uint p = 0; p < PACKS; ++p) UNROLLED for (uint i = 0; i < PACK_SIZE; ++i)
 // How far pack p of a lane is from its first.
 #define FURTHER(p) ((p)*ACROSS * PACK_SIZE)
 
@@ -68,11 +69,13 @@ KERNEL void spmm(ulong2 work, MATRIX, PIECES, ulong cols, value_t alpha, DENSE(c
     const uint panel = ONE_PANEL ? 0 : (uint)get_group_id(0) / (uint)work.s1;
     const uint repeats = GROUP_SIZE == 1 ? work.s0 : 1;
     const index_t first_batch = ((uint)get_group_id(0) - panel * (uint)work.s1) * (index_t)repeats;
-    const uint column = panel * PANEL + slot % ACROSS * PACK_SIZE, left = sub_sat((uint)cols, column);
+    const uint column = panel * PANEL + slot % ACROSS * PACK_SIZE,
+               left = sub_sat((uint)cols, column);
     b += b_offset + column;
 
     NOT_UNROLLED for (uint turn = 0; turn < repeats; ++turn) {
-        const index_t number = (first_batch + turn) * (GROUP_SIZE / ACROSS / SPLIT) + slot / ACROSS / SPLIT;
+        const index_t number =
+            (first_batch + turn) * (GROUP_SIZE / ACROSS / SPLIT) + slot / ACROSS / SPLIT;
         const index_t tasks = piece_count.s0 + size.s0;
         const task_t task = OPEN_TASK(a, min(number, tasks - 1));
         const bool works = number < tasks && !task.is_idle && (IS_FULL || left != 0);
@@ -91,7 +94,9 @@ KERNEL void spmm(ulong2 work, MATRIX, PIECES, ulong cols, value_t alpha, DENSE(c
                 *(global pack_t*)(piece_sums + number * cols + column + FURTHER(p)) = sum[p];
             else
                 update_pack(alpha, sum[p], beta,
-                            c + c_offset + task.row.number * c_steps.s0 + (column + FURTHER(p)) * step, step);
+                            c + c_offset + task.row.number * c_steps.s0 +
+                                (column + FURTHER(p)) * step,
+                            step);
         }
     }
 }

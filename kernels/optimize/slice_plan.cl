@@ -55,7 +55,8 @@ KERNEL void plan_slices(ulong n, CSR_PATTERN, global const index_t* columns, uin
         const uint to_beat = sub_sat(best_steps * step_cost + runs * best_bytes, runs * bytes);
         uint steps = 0, left = runs;
         cursor_t row = start;
-        while (left != 0 && max(steps + (left + LANES - 1) / LANES, fewest_steps) * step_cost < to_beat) {
+        while (left != 0 &&
+               max(steps + (left + LANES - 1) / LANES, fewest_steps) * step_cost < to_beat) {
             const step_t step = next_step(team, next_key(columns, row), bytes);
             if (takes_part(step, team.lane)) row.next += RUN;
             left -= popcount(step.lanes), ++steps;

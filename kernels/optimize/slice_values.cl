@@ -77,8 +77,9 @@ KERNEL void encode_values(ulong n, CSR_PATTERN, global slice_t* slices,
 }
 
 KERNEL void decode_values(ulong n, CSR_PATTERN, global const slice_t* slices,
-                          global const step_t* restrict steps, global const value_t* restrict values,
-                          ulong table_start, global value_t* restrict to) {
+                          global const step_t* restrict steps,
+                          global const value_t* restrict values, ulong table_start,
+                          global value_t* restrict to) {
     const index_t row = get_global_id(0), lane = row % LANES;
     if (row >= size.s0) return;
     const slice_t slice = slices[row / LANES];
@@ -98,12 +99,13 @@ KERNEL void decode_values(ulong n, CSR_PATTERN, global const slice_t* slices,
                 if (slice.value_form == NARROWED)
                     value[j][u] = widened(((global const narrow_t*)room)[place]);
                 else
-                    value[j][u] = *(slice.value_form == SHARED ? values + table_start + s * RUN + u : room + place);
+                    value[j][u] = *(slice.value_form == SHARED ? values + table_start + s * RUN + u
+                                                               : room + place);
             }
             done += popcount(step.lanes);
         }
         UNROLLED for (uint j = 0; j < STEPS; ++j) {
-            UNROLLED for (uint u = 0; u < RUN; ++u) if (has_value[j]) *to++ = value[j][u];
+            UNROLLED for (uint u = 0; u < RUN; ++u) if (has_value[j])* to++ = value[j][u];
         }
     }
 }

@@ -6,8 +6,8 @@ R"CL(
 // Only those lanes have a code and values, so there is no padding. Each slice has its own size of
 // code: with none at all, a step is a piece of a diagonal. It has its own form of values too.
 
-typedef struct __attribute__((aligned(2 * (sizeof(lane_mask) > sizeof(index_t) ? sizeof(lane_mask)
-                                                                               : sizeof(index_t))))) {
+typedef struct __attribute__((
+    aligned(2 * (sizeof(lane_mask) > sizeof(index_t) ? sizeof(lane_mask) : sizeof(index_t))))) {
     lane_mask lanes;
     index_t base;
 } step_t;

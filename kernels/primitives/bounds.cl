@@ -2,7 +2,8 @@ R"CL(
 #line 3 "kernels/primitives/bounds.cl"
 // Built with 64-bit integers as values. The total is 0 if every index is below `bound`, or else the
 // place of the first that is not, counted from the list's end.
-KERNEL void find_outside(ulong n, global const index_t* list, ulong bound, global value_t* partials) {
+KERNEL void find_outside(ulong n, global const index_t* list, ulong bound,
+                         global value_t* partials) {
     DECLARE_TEAM(team);
     value_t from_end = 0;
     FOR_EACH (i, n)

@@ -29,6 +29,7 @@ KERNEL void rows_of_entries(CSR_PATTERN, global index_t* rows) {
 // How many entries each row has beyond its first `skipped`.
 KERNEL void lengths_of_rows(ulong n, global const index_t* row_offsets, ulong skipped,
                             global index_t* lengths) {
-    FOR_EACH (row, n) lengths[row] = sub_sat((ulong)row_offsets[row + 1] - row_offsets[row], skipped);
+    FOR_EACH (row, n)
+        lengths[row] = sub_sat((ulong)row_offsets[row + 1] - row_offsets[row], skipped);
 }
 )CL"

@@ -40,8 +40,8 @@ KERNEL void scan_runs(ulong n, ulong run, global index_t* counts, global value_t
         four_counts own = {{0, 0, 0, 0}};
         if (i + 4 <= end)
             own = *(global const four_counts*)(counts + i);
-        else
-            UNROLLED for (uint j = 0; j < 3; ++j) own.at[j] = i + j < end ? counts[i + j] : 0;
+        else UNROLLED
+            for (uint j = 0; j < 3; ++j) own.at[j] = i + j < end ? counts[i + j] : 0;
         value_t before =
             group_scan(team, (value_t)own.at[0] + own.at[1] + own.at[2] + own.at[3], &carry);
         UNROLLED for (uint j = 0; j < 4; ++j) {
@@ -50,8 +50,9 @@ KERNEL void scan_runs(ulong n, ulong run, global index_t* counts, global value_t
         }
         if (i + 4 <= end)
             *(global four_counts*)(counts + i) = own;
-        else
-            UNROLLED for (uint j = 0; j < 3; ++j) if (i + j < end) counts[i + j] = own.at[j];
+        else UNROLLED
+            for (uint j = 0; j < 3; ++j)
+                if (i + j < end) counts[i + j] = own.at[j];
     }
     if (get_global_id(0) + 1 == get_global_size(0)) counts[n] = *CHANNEL(partials, 1) = carry;
 }

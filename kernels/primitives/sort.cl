@@ -5,7 +5,8 @@ R"CL(
 
 #define DIGIT_OF(key) ((uint)((key) >> shift) % DIGITS)
 #define PLACE_OF(digit) places[(ulong)(digit)*get_num_groups(0) + get_group_id(0)]
-#define FOR_EACH_DIGIT(digit) for (uint digit = get_local_id(0); digit < DIGITS; digit += GROUP_SIZE)
+#define FOR_EACH_DIGIT(digit)                                                                      \
+    for (uint digit = get_local_id(0); digit < DIGITS; digit += GROUP_SIZE)
 
 KERNEL void count_digits(ulong n, ulong run, uint shift, global const index_t* restrict keys,
                          global index_t* places) {
@@ -15,9 +16,11 @@ KERNEL void count_digits(ulong n, ulong run, uint shift, global const index_t* r
     const ulong begin = get_group_id(0) * run, end = min(begin + run, n);
     for (ulong first = begin + get_local_id(0); first < end; first += 4 * GROUP_SIZE) {
         uint digit[4];
-        UNROLLED for (uint j = 0; j < 4; ++j) digit[j] = DIGIT_OF(keys[min(first + j * GROUP_SIZE, end - 1)]);
+        UNROLLED for (uint j = 0; j < 4; ++j) digit[j] =
+            DIGIT_OF(keys[min(first + j * GROUP_SIZE, end - 1)]);
         UNROLLED for (uint j = 0; j < 4; ++j) {
-            if (first + j * GROUP_SIZE < end) GROUP_SIZE == 1 ? ++counts[digit[j]] : atomic_inc(counts + digit[j]);
+            if (first + j * GROUP_SIZE < end)
+                GROUP_SIZE == 1 ? ++counts[digit[j]] : atomic_inc(counts + digit[j]);
         }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -73,7 +76,8 @@ KERNEL void move_by_digit(MOVE_PARAMETERS) {
     for (ulong first = begin; first < end; first += TILE) {
         FOR_EACH_DIGIT (digit) {
             next[digit] += totals[digit];
-            for (uint t = 0; t < TEAMS_PER_GROUP; ++t) counts[t][digit] = holders[t][digit].lanes = 0;
+            for (uint t = 0; t < TEAMS_PER_GROUP; ++t)
+                counts[t][digit] = holders[t][digit].lanes = 0;
         }
         index_t key[EACH], origin[EACH];
         uint rank[EACH];
@@ -85,7 +89,8 @@ KERNEL void move_by_digit(MOVE_PARAMETERS) {
         barrier(CLK_LOCAL_MEM_FENCE);
         OVER_OWN for (uint j = 0; j < EACH; ++j) {
             const uint digit = DIGIT_OF(key[j]);
-            rank[j] = rank_in_team(team, &counts[team.in_group][digit], &holders[team.in_group][digit]);
+            rank[j] =
+                rank_in_team(team, &counts[team.in_group][digit], &holders[team.in_group][digit]);
         }
         barrier(CLK_LOCAL_MEM_FENCE);
         FOR_EACH_DIGIT (digit) {
@@ -99,7 +104,8 @@ KERNEL void move_by_digit(MOVE_PARAMETERS) {
         barrier(CLK_LOCAL_MEM_FENCE);
         FOR_EACH_DIGIT (digit) {
             uint start = 0;
-            for (uint lower = 0; lower < DIGITS; ++lower) start += lower < digit ? totals[lower] : 0;
+            for (uint lower = 0; lower < DIGITS; ++lower)
+                start += lower < digit ? totals[lower] : 0;
             starts[digit] = start;
         }
         barrier(CLK_LOCAL_MEM_FENCE);

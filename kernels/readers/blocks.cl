@@ -8,9 +8,10 @@ INLINE row_t open_row(matrix_t a, index_t number) {
     const index_t cells = a.table[number / side + 1] - first;
     row_t row = {number, 0, number, first};
     if (cells != 0)
-        row.length = (cells - 1) * side +
-                     min(side, (index_t)a.cols - a.columns[first + cells - 1] * side);
-    if (a.second_number == 0) row.start = ((ulong)first * side + (ulong)(number % side) * cells) * side;
+        row.length =
+            (cells - 1) * side + min(side, (index_t)a.cols - a.columns[first + cells - 1] * side);
+    if (a.second_number == 0)
+        row.start = ((ulong)first * side + (ulong)(number % side) * cells) * side;
     return row;
 }
 

@@ -7,7 +7,7 @@ R"CL(
 //   ulong slot_at(a, row, k)      where in a.values that entry's value is
 
 #define MATRIX                                                                                     \
-    CSR_PATTERN, ulong matrix_cols, ulong2 layout, global const index_t *restrict columns,                            \
+    CSR_PATTERN, ulong matrix_cols, ulong2 layout, global const index_t *restrict columns,         \
         global const index_t *restrict table, global const index_t *restrict second_table,         \
         global value_t *restrict values
 
@@ -18,7 +18,8 @@ typedef struct {
 } matrix_t;
 
 #define DECLARE_MATRIX(name)                                                                       \
-    const matrix_t name = {row_offsets, columns, table, second_table, values, matrix_cols, layout.s0, layout.s1}
+    const matrix_t name = {row_offsets, columns,     table,     second_table,                      \
+                           values,      matrix_cols, layout.s0, layout.s1}
 
 typedef struct {
     index_t number, length;

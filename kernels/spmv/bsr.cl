@@ -23,11 +23,9 @@ KERNEL void bsr_bands(uint repeats, ulong2 shape, global const index_t* restrict
             first_cell = cell_offsets[cell_row];
             width = (cell_offsets[cell_row + 1] - first_cell) * SIDE;
         }
-        global const value_t* const own = values + ((ulong)first_cell * SIDE * SIDE + (ulong)top * width);
+        global const value_t* const own =
+            values + ((ulong)first_cell * SIDE * SIDE + (ulong)top * width);
 
-#if PREFETCH
-        if (slot == 0 && (cell_row + 8192) * SIDE < rows) fetch_line(cell_offsets + cell_row + 8192);
-#endif
         value_t sum[BAND];
         UNROLLED for (uint i = 0; i < BAND; ++i) sum[i] = ZERO;
         NOT_UNROLLED for (index_t first = place; first < width; first += STEPS * LANES_PER_BAND) {
@@ -40,7 +38,8 @@ KERNEL void bsr_bands(uint repeats, ulong2 shape, global const index_t* restrict
                     value[j][i] = own[(SIDE % BAND == 0 || top + i < SIDE ? i : 0) * width + k];
                 }
             }
-            UNROLLED for (uint j = 0; j < STEPS; ++j) from_x[j] = x_at(&product, min(column[j], cols - 1));
+            UNROLLED for (uint j = 0; j < STEPS; ++j) from_x[j] =
+                x_at(&product, min(column[j], cols - 1));
             UNROLLED for (uint j = 0; j < STEPS; ++j) {
                 const bool counts = column[j] < cols && first + j * LANES_PER_BAND < width;
                 UNROLLED for (uint i = 0; i < BAND; ++i) {
@@ -52,7 +51,8 @@ KERNEL void bsr_bands(uint repeats, ulong2 shape, global const index_t* restrict
         // Neighbouring lanes store neighbouring rows.
         UNROLLED for (uint first = 0; first < BAND; first += LANES_PER_BAND) {
             value_t total = sum[first];
-            UNROLLED for (uint i = first + 1; i < BAND; ++i) total = first + place >= i ? sum[i] : total;
+            UNROLLED for (uint i = first + 1; i < BAND; ++i) total =
+                first + place >= i ? sum[i] : total;
             const uint i = first + place;
             if (i < BAND && top + i < SIDE && cell_row * SIDE + top + i < rows)
                 store_row(&product, cell_row * SIDE + top + i, total);

@@ -22,12 +22,10 @@ INLINE value_t sum_cached(local const value_t* cache, global const ushort4* code
     return sum;
 }
 
-KERNEL void cached_ell_blocks(uint repeats, ulong rows, ulong2 layout,
-                              global const index_t* restrict starts,
-                              global const index_t* restrict lists,
-                              global const ushort4* restrict codes,
-                              global const value_t* restrict values, local value_t* cache,
-                              PRODUCT_PARAMETERS) {
+KERNEL void
+cached_ell_blocks(uint repeats, ulong rows, ulong2 layout, global const index_t* restrict starts,
+                  global const index_t* restrict lists, global const ushort4* restrict codes,
+                  global const value_t* restrict values, local value_t* cache, PRODUCT_PARAMETERS) {
     DECLARE_TEAM(team);
     DECLARE_PRODUCT(product);
     const uint height = layout.s0;

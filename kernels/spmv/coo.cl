@@ -23,13 +23,15 @@ typedef struct {
 INLINE value_t hot_or_cold(coo_t a, const product_t* product, index_t column) {
     if (!HOT) return x_at(product, column);
     const bool is_hot = column >= a.cols;
-    const value_t cold = x_at(product, is_hot ? 0 : column), hot = a.hot[is_hot ? column - a.cols : 0];
+    const value_t cold = x_at(product, is_hot ? 0 : column),
+                  hot = a.hot[is_hot ? column - a.cols : 0];
     return is_hot ? hot : cold;
 }
 
-// The last lane gets the span's carry.
-INLINE carry_t multiply_span(team_t team, coo_t a, product_t* product, index_t begin, index_t end) {
-    carry_t carry = {ZERO, NO_INDEX};
+INLINE void multiply_span(team_t team, coo_t a, product_t* product, index_t begin, index_t end,
+                          global carry_t* carry) {
+    value_t carried = ZERO;
+    index_t open_row = NO_INDEX;
     NOT_UNROLLED for (index_t first = begin; first < min(end, a.entries);
                       first += LANES * PACK_SIZE) {
         const index_t k = first + team.lane * PACK_SIZE;
@@ -49,10 +51,11 @@ INLINE carry_t multiply_span(team_t team, coo_t a, product_t* product, index_t b
             }
         }
         value_t from_x[PACK_SIZE];
-        UNROLLED for (uint j = 0; j < PACK_SIZE; ++j) from_x[j] = hot_or_cold(a, product, column.at[j]);
+        UNROLLED for (uint j = 0; j < PACK_SIZE; ++j) from_x[j] =
+            hot_or_cold(a, product, column.at[j]);
 
         bool ends[PACK_SIZE];
-        value_t open = team.lane == 0 ? carry.sum : ZERO;
+        value_t open = team.lane == 0 ? carried : ZERO;
         UNROLLED for (uint j = 0; j < PACK_SIZE; ++j) {
             term.at[j] = multiply(term.at[j], from_x[j]);
             ends[j] = row.at[j] != (j + 1 < PACK_SIZE ? row.at[(j + 1) % PACK_SIZE] : row_after);
@@ -64,15 +67,15 @@ INLINE carry_t multiply_span(team_t team, coo_t a, product_t* product, index_t b
         open = lane_running_sum(team, open, team.lane - opener);
         const value_t passed = lane_shuffle_value(team, open, (team.lane - 1) % LANES);
 
-        value_t sum = team.lane == 0 ? carry.sum : passed;
+        value_t sum = team.lane == 0 ? carried : passed;
         UNROLLED for (uint j = 0; j < PACK_SIZE; ++j) {
             sum = add(sum, term.at[j]);
             if (ends[j]) store_row(product, row.at[j], sum), sum = ZERO;
         }
-        carry.sum = team.lane == 0 ? passed : open;
-        carry.row = ends[PACK_SIZE - 1] ? NO_INDEX : row_after;
+        carried = team.lane == 0 ? passed : open;
+        open_row = ends[PACK_SIZE - 1] ? NO_INDEX : row_after;
     }
-    return carry;
+    if (team.lane == LANES - 1) carry->sum = carried, carry->row = open_row;
 }
 
 #if HOT
@@ -96,8 +99,7 @@ KERNEL void coo_spans(ulong2 size, ulong2 starts, uint span, global const index_
 #endif
     NOT_UNROLLED for (index_t number = team_number(team); number * span < a.entries;
                       number += (index_t)get_num_groups(0) * TEAMS_PER_GROUP) {
-        const carry_t carry = multiply_span(team, a, &product, number * span, (number + 1) * span);
-        if (team.lane == LANES - 1) carries[number] = carry;
+        multiply_span(team, a, &product, number * span, (number + 1) * span, carries + number);
         if (!HOT) break; // only a group that filled its cache stays for more
     }
 }
@@ -115,7 +117,8 @@ KERNEL void add_carries(ulong spans, global const carry_t* restrict carries, PRO
 
     value_t sum = ZERO;
     if (row != NO_INDEX && !is_long)
-        for (index_t s = own; s < spans && carries[s].row == row; ++s) sum = add(sum, carries[s].sum);
+        for (index_t s = own; s < spans && carries[s].row == row; ++s)
+            sum = add(sum, carries[s].sum);
     FOR_EACH_LANE (owner, lane_ballot(team, is_long)) {
         const index_t long_row = carries[first + owner].row;
         value_t part = ZERO;

@@ -17,10 +17,12 @@ INLINE value_t sum_spaced(const product_t* product, index_t cols, global const i
             const index_t k = min(first + j, width - 1); // cheaper than a branch
             global const index_t* const cell = columns + (ulong)(k / SIDE) * column_pitch;
             column[j] = (STREAMED ? stream_index(cell) : *cell) * SIDE + k % SIDE;
-            value[j] = STREAMED ? stream_value(values + (ulong)k * pitch) : values[(ulong)k * pitch];
+            value[j] =
+                STREAMED ? stream_value(values + (ulong)k * pitch) : values[(ulong)k * pitch];
         }
         // Padding, and what a cell has past the edge, lies beyond the last column.
-        UNROLLED for (uint j = 0; j < STEPS; ++j) from_x[j] = x_at(product, min(column[j], cols - 1));
+        UNROLLED for (uint j = 0; j < STEPS; ++j) from_x[j] =
+            x_at(product, min(column[j], cols - 1));
         UNROLLED for (uint j = 0; j < STEPS; ++j) {
             const bool counts = column[j] < cols && first + j < width;
             sum = counts ? multiply_add(value[j], from_x[j], sum) : sum;
@@ -59,8 +61,9 @@ KERNEL void sell_rows(uint repeats, ulong2 shape, global const index_t* restrict
         const index_t start = starts[place / HEIGHT], width = starts[place / HEIGHT + 1] - start;
         const index_t row = rows ? rows[place] : place;
         const ulong slot = (ulong)start * HEIGHT + place % HEIGHT;
-        store_row(&product, row,
-                  sum_spaced(&product, shape.s1, columns + slot, HEIGHT, values + slot, HEIGHT, width));
+        store_row(
+            &product, row,
+            sum_spaced(&product, shape.s1, columns + slot, HEIGHT, values + slot, HEIGHT, width));
     }
     STORE_DOTS(team, product);
 }

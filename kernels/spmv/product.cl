@@ -37,8 +37,8 @@ typedef struct {
 } product_t;
 
 #define DECLARE_PRODUCT(name)                                                                      \
-    product_t name = {alpha,     beta,    x + x_view.s0, y + y_view.s0, x_view.s1,                 \
-                      y_view.s1, DIAGONAL, WEIGHTS, ZERO,          ZERO}
+    product_t name = {alpha,     beta,     x + x_view.s0, y + y_view.s0, x_view.s1,                \
+                      y_view.s1, DIAGONAL, WEIGHTS,       ZERO,          ZERO}
 
 INLINE value_t x_at(const product_t* product, index_t column) {
     return product->x[UNIT_STRIDE ? column : column * product->x_stride];

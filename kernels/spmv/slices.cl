@@ -23,12 +23,15 @@ INLINE value_t add_steps(const product_t* product, uint lane, index_t origin, ui
         column[j] = origin + step[j].base;
     }
 #define ADD_CODES(type)                                                                            \
-    if (code_bytes == sizeof(type))                                                                \
-    UNROLLED for (uint j = 0; j < STEPS; ++j) column[j] += ((global const type*)codes)[place[j]]
+    if (code_bytes == sizeof(type)) UNROLLED                                                       \
+        for (uint j = 0; j < STEPS; ++j) column[j] += ((global const type*)codes)[place[j]]
     value_t value[STEPS][RUN], from_x[STEPS][RUN];
-#define FOR_EACH_VALUE UNROLLED for (uint j = 0; j < STEPS; ++j) UNROLLED for (uint u = 0; u < RUN; ++u)
+#define FOR_EACH_VALUE                                                                             \
+    UNROLLED for (uint j = 0; j < STEPS; ++j) UNROLLED for (uint u = 0; u < RUN; ++u)
     if (value_form == IN_FULL) {
-        FOR_EACH_VALUE value[j][u] = STREAMED ? stream_value(room + value_place(step[j], lane, before[j], u)) : room[value_place(step[j], lane, before[j], u)];
+        FOR_EACH_VALUE value[j][u] =
+            STREAMED ? stream_value(room + value_place(step[j], lane, before[j], u))
+                     : room[value_place(step[j], lane, before[j], u)];
     } else if (value_form == SHARED) {
         FOR_EACH_VALUE value[j][u] = table[j * RUN + u];
     } else {
@@ -40,15 +43,17 @@ INLINE value_t add_steps(const product_t* product, uint lane, index_t origin, ui
     ADD_CODES(uint);
     if (sizeof(index_t) > sizeof(uint)) ADD_CODES(index_t);
 
-    FOR_EACH_VALUE from_x[j][u] = x_at(product, (takes_part(step[j], lane) ? column[j] * RUN : 0) + u);
-    FOR_EACH_VALUE sum = takes_part(step[j], lane) ? multiply_add(value[j][u], from_x[j][u], sum) : sum;
+    FOR_EACH_VALUE from_x[j][u] =
+        x_at(product, (takes_part(step[j], lane) ? column[j] * RUN : 0) + u);
+    FOR_EACH_VALUE sum =
+        takes_part(step[j], lane) ? multiply_add(value[j][u], from_x[j][u], sum) : sum;
     return sum;
 }
 
 // A slice of diagonals with a table of values, of which the team has both at hand.
 INLINE value_t sum_stencil(const product_t* product, uint lane, index_t row, uint count,
                            local const step_t* steps, local const value_t* values) {
-    enum { AT_ONCE = FAST };
+    enum { AT_ONCE = 8 };
     value_t sum = ZERO;
     NOT_UNROLLED for (uint first = 0; first < count; first += AT_ONCE) {
         value_t from_x[AT_ONCE];
@@ -57,7 +62,8 @@ INLINE value_t sum_stencil(const product_t* product, uint lane, index_t row, uin
             from_x[j] = takes_part(step, lane) ? x_at(product, row + step.base) : ZERO;
         }
         UNROLLED for (uint j = 0; j < AT_ONCE; ++j) {
-            if (takes_part(steps[first + j], lane)) sum = multiply_add(values[first + j], from_x[j], sum);
+            if (takes_part(steps[first + j], lane))
+                sum = multiply_add(values[first + j], from_x[j], sum);
         }
     }
     return sum;
@@ -79,7 +85,8 @@ INLINE void fetch_for_later(team_t team, sliced_t a, const product_t* product, i
     const index_t row = (number + AHEAD) * LANES, step = slice.first_step + AHEAD * slice.steps;
     if (!LANES_BY_PTX || row >= a.rows || step >= a.steps) return;
     const index_t column = min(row + last_base + team.lane % 2 * 16, a.cols - 1);
-    global const void* const wanted = team.lane == 2   ? (global const void*)(a.slices + number + AHEAD)
+    global const void* const wanted = team.lane == 2
+                                          ? (global const void*)(a.slices + number + AHEAD)
                                       : team.lane == 3 ? (global const void*)(a.all_steps + step)
                                       : team.lane == 4 ? (global const void*)(a.table + step)
                                                        : (global const void*)(product->x + column);
@@ -109,7 +116,8 @@ INLINE value_t sum_slice(team_t team, sliced_t a, const product_t* product, inde
     global const value_t* const room = a.values + (ulong)slice.first_run * RUN;
 #if !STREAMED
     // These can be under way while the steps are, however many lanes will sit those out.
-    const uint runs = a.slices[number + 1].first_run - slice.first_run, own = team.lane * LINE_BYTES;
+    const uint runs = a.slices[number + 1].first_run - slice.first_run,
+               own = team.lane * LINE_BYTES;
     if (own < runs * slice.code_bytes) fetch_line((global const char*)codes + own);
     if (slice.value_form != SHARED && own < runs * RUN * (uint)sizeof(value_t) >> slice.value_form)
         fetch_line((global const char*)room + own);
@@ -125,7 +133,7 @@ INLINE value_t sum_slice(team_t team, sliced_t a, const product_t* product, inde
         add_steps(product, team.lane, row / RUN, code_bytes, value_form, staged + s, codes, room,  \
                   table + (first + s) * RUN, &done, sum)
         // The usual cases get loops without branches.
-        if (!SPECIAL || slice.value_form != IN_FULL || slice.code_bytes > 2)
+        if (slice.value_form != IN_FULL || slice.code_bytes > 2)
             ADD_STAGED(slice.code_bytes, slice.value_form);
         else if (slice.code_bytes == 0)
             ADD_STAGED(0, IN_FULL);
@@ -138,22 +146,26 @@ INLINE value_t sum_slice(team_t team, sliced_t a, const product_t* product, inde
     return sum;
 }
 
-// `shape` has the rows and the columns, and `extent` the steps and where the table of values starts.
+// `shape` has the rows and the columns, and `extent` the steps and where the table of values
+// starts.
 KERNEL void multiply_slices(uint repeats, ulong2 shape, ulong2 extent,
-                            global const slice_t* restrict slices, global const step_t* restrict steps,
+                            global const slice_t* restrict slices,
+                            global const step_t* restrict steps,
                             global const index_t* restrict codes,
                             global const value_t* restrict values, PRODUCT_PARAMETERS) {
     DECLARE_TEAM(team);
     DECLARE_PRODUCT(product);
     local step_t staged[TEAMS_PER_GROUP][LANES] __attribute__((aligned(16)));
     local value_t staged_values[TEAMS_PER_GROUP][LANES] __attribute__((aligned(16)));
-    const sliced_t a = {shape.s0, shape.s1, extent.s0, slices, steps, codes, values, values + extent.s1};
+    const sliced_t a = {shape.s0, shape.s1, extent.s0, slices,
+                        steps,    codes,    values,    values + extent.s1};
     FOR_EACH_BATCH (batch) {
         const index_t number = batch * TEAMS_PER_GROUP + team.in_group;
         if (number * LANES >= a.rows) break;
-        const value_t sum =
-            sum_slice(team, a, &product, number, staged[team.in_group], staged_values[team.in_group]);
-        if (number * LANES + team.lane < a.rows) store_row(&product, number * LANES + team.lane, sum);
+        const value_t sum = sum_slice(team, a, &product, number, staged[team.in_group],
+                                      staged_values[team.in_group]);
+        if (number * LANES + team.lane < a.rows)
+            store_row(&product, number * LANES + team.lane, sum);
     }
     STORE_DOTS(team, product);
 }

@@ -16,12 +16,14 @@ std::vector<double> times(const Matrix& a, const std::vector<double>& x) {
 
 /// `cells` full cells in each of `cell_rows` rows of them.
 host in_cells(std::size_t side, std::size_t cell_rows, std::size_t cells) {
-    const host pattern = test::random(side).matrix<double, std::int32_t>(lengths(cell_rows, cells), 3 * cells + 1);
+    const host pattern =
+        test::random(side).matrix<double, std::int32_t>(lengths(cell_rows, cells), 3 * cells + 1);
     host a{cell_rows * side, pattern.cols * side, {0}, {}, {}};
     for (std::size_t row = 0; row < a.rows; ++row) {
         for (const std::int32_t cell : test::columns_of(pattern, row / side))
             for (std::size_t j = 0; j < side; ++j)
-                a.columns.push_back(static_cast<std::int32_t>(static_cast<std::size_t>(cell) * side + j));
+                a.columns.push_back(
+                    static_cast<std::int32_t>(static_cast<std::size_t>(cell) * side + j));
         a.row_offsets.push_back(static_cast<std::int32_t>(a.columns.size()));
     }
     a.values = test::random(1).values<double>(a.columns.size());
@@ -62,15 +64,17 @@ TEST_CASE("HYB keeps the shape at any width, and finds the common one", "[format
         CHECK(hyb.to_host() == given);
         CHECK(times(hyb, {1, 2, 3, 4, 5}) == std::vector{4., 8., 12., 16., 14.});
     }
-    const scl::csr_matrix b(test::context(), test::random(1).matrix<double, std::int32_t>({4, 4, 30, 1, 5}, 30));
+    const scl::csr_matrix b(test::context(),
+                            test::random(1).matrix<double, std::int32_t>({4, 4, 30, 1, 5}, 30));
     CHECK(scl::hyb_matrix(b).width() == 4);
     CHECK(scl::ell_matrix(b).width() == 30);
     CHECK(scl::ell_matrix(b).bytes() == 5 * 30 * 12);
 }
 
 TEST_CASE("block formats find and multiply cells of any size", "[formats]") {
-    const std::size_t side = test::is_full_run ? GENERATE(2U, 3U, 4U, 5U, 7U, 8U, 10U, 27U, 35U, 64U)
-                                               : GENERATE(4U, 7U, 64U);
+    const std::size_t side = test::is_full_run
+                                 ? GENERATE(2U, 3U, 4U, 5U, 7U, 8U, 10U, 27U, 35U, 64U)
+                                 : GENERATE(4U, 7U, 64U);
     const host given = in_cells(side, 21, 1 + side % 4);
     const scl::csr_matrix a(test::context(), given);
     const auto x = test::random(3).values<double>(a.cols());
@@ -85,21 +89,24 @@ TEST_CASE("block formats find and multiply cells of any size", "[formats]") {
 
 TEST_CASE("SELL sorts when that pays, and cached ELL halves its blocks", "[formats]") {
     const auto matrix = [](const lengths& rows, std::size_t cols) {
-        return scl::csr_matrix(test::context(), test::random(1).matrix<double, std::int32_t>(rows, cols));
+        return scl::csr_matrix(test::context(),
+                               test::random(1).matrix<double, std::int32_t>(rows, cols));
     };
     lengths rows(512, 9);
     CHECK(scl::sell_matrix(matrix(rows, 50)).sort_window() == 1);
     CHECK(scl::cached_ell_matrix(matrix(rows, 50)).block_rows() == 256);
     for (std::size_t i = 0; i < rows.size(); i += 2) rows[i] = 1;
     const auto alternating = matrix(rows, 50);
-    for (const auto& sorted : {scl::sell_matrix(alternating), scl::sell_matrix(alternating, 32, SIZE_MAX)})
+    for (const auto& sorted :
+         {scl::sell_matrix(alternating), scl::sell_matrix(alternating, 32, SIZE_MAX)})
         CHECK(sorted.bytes() < alternating.nnz() * 12 + 9 * rows.size());
 
     const std::size_t room = scl::detail::cached_ell_storage::capacity(test::context(), 8);
     CHECK(scl::cached_ell_matrix(matrix(lengths(300, room / 40), 1'000'000)).block_rows() == 32);
     CHECK(times(scl::cached_ell_matrix(matrix({room}, room)), std::vector(room, 1.)) ==
           times(matrix({room}, room), std::vector(room, 1.)));
-    CHECK_REFUSED(scl::invalid_argument, "local memory", scl::cached_ell_matrix(matrix({room + 1}, room + 1)));
+    CHECK_REFUSED(scl::invalid_argument, "local memory",
+                  scl::cached_ell_matrix(matrix({room + 1}, room + 1)));
 }
 
 TEST_CASE("bad parameters and other patterns are refused", "[formats]") {
@@ -132,11 +139,13 @@ TEST_CASE("padding never multiplies x", "[formats][small]") {
     });
 }
 
-TEMPLATE_LIST_TEST_CASE("dense matrices and their views convert", "[formats][small]", test::format_types) {
+TEMPLATE_LIST_TEST_CASE("dense matrices and their views convert", "[formats][small]",
+                        test::format_types) {
     using value = typename TestType::value;
     using index = typename TestType::index;
     const auto order = GENERATE(scl::layout::row_major, scl::layout::column_major);
-    const scl::dense_matrix<value> whole(test::context(), 9, 40, test::random(1).values<value>(360), order);
+    const scl::dense_matrix<value> whole(test::context(), 9, 40, test::random(1).values<value>(360),
+                                         order);
     const auto part = whole.view(1, 2, 7, 35);
     const scl::hyb_matrix<value, index> a(part);
     const auto expected = eigen(part.to_host());
@@ -150,7 +159,8 @@ TEMPLATE_LIST_TEST_CASE("dense matrices and their views convert", "[formats][sma
 
 TEST_CASE("every format repeats its bits, and allocates and compiles nothing", "[formats]") {
     host given = test::uneven<double>(700);
-    for (std::size_t k = 0; k < given.nnz(); ++k) given.values[k] = std::array{1e17, 1., -1e17}[k % 3];
+    for (std::size_t k = 0; k < given.nnz(); ++k)
+        given.values[k] = std::array{1e17, 1., -1e17}[k % 3];
     const auto& state = scl::detail::state_of(test::context());
     const scl::vector x(test::context(), std::vector(given.cols, 1.1));
     scl::vector<double> y(test::context(), given.rows);
@@ -158,7 +168,8 @@ TEST_CASE("every format repeats its bits, and allocates and compiles nothing", "
         const auto both = [&] {
             scl::multiply(a, x, y);
             scl::multiply(1, scl::transposed(a), x, 1, y);
-            return std::pair(y.to_host(), state.pool.allocations() + state.programs.builds_from_source());
+            return std::pair(y.to_host(),
+                             state.pool.allocations() + state.programs.builds_from_source());
         };
         const auto first = both();
         for (int run = 0; run < (test::is_full_run ? 50 : 5); ++run) REQUIRE((both() == first));
@@ -168,8 +179,11 @@ TEST_CASE("every format repeats its bits, and allocates and compiles nothing", "
 TEST_CASE("every format feeds CG and Jacobi", "[formats]") {
     const host given = scl::model_problem<double>("circuit:900", {.seed = 3});
     const test::eigen_matrix<double> dense = eigen(given);
-    const test::eigen_matrix<double> symmetric = dense + dense.transpose() + 1e3 * decltype(dense)::Identity(900, 900);
-    const host system = scl::csr_matrix(scl::dense_matrix<double>(test::context(), 900, 900, {symmetric.data(), 810'000})).to_host();
+    const test::eigen_matrix<double> symmetric =
+        dense + dense.transpose() + 1e3 * decltype(dense)::Identity(900, 900);
+    const host system = scl::csr_matrix(scl::dense_matrix<double>(test::context(), 900, 900,
+                                                                  {symmetric.data(), 810'000}))
+                            .to_host();
     const auto b = test::random(1).values<double>(900);
     const scl::vector rhs(test::context(), b);
     std::set<std::size_t> iterations;

@@ -12,10 +12,12 @@ namespace {
 bool is_too_uneven(lengths rows, std::size_t height, std::size_t side, std::size_t window = 1) {
     for (std::size_t i = 0; i < rows.size(); i += window)
         std::sort(&rows[i], rows.data() + std::min(i + window, rows.size()), std::greater());
-    if (height == test::all_rows) height = rows.size() < 1024 ? rows.size() : (rows.size() + 31) / 32 * 32;
+    if (height == test::all_rows)
+        height = rows.size() < 1024 ? rows.size() : (rows.size() + 31) / 32 * 32;
     std::size_t slots = 0;
     for (std::size_t i = 0; i < rows.size(); i += height)
-        slots += height * *std::max_element(&rows[i], rows.data() + std::min(i + height, rows.size()));
+        slots +=
+            height * *std::max_element(&rows[i], rows.data() + std::min(i + height, rows.size()));
     return slots * side * side > 1U << 20U &&
            slots / 8 > std::accumulate(rows.begin(), rows.end(), std::size_t{0});
 }
@@ -29,7 +31,8 @@ lengths distinct(const scl::host_csr<Value, Index>& a, std::size_t height, std::
                                  a.columns.begin() + a.row_offsets[std::min(top + height, a.rows)]);
         for (Index& cell : cells) cell /= static_cast<Index>(side);
         std::sort(cells.begin(), cells.end());
-        counts.push_back(static_cast<std::size_t>(std::unique(cells.begin(), cells.end()) - cells.begin()));
+        counts.push_back(
+            static_cast<std::size_t>(std::unique(cells.begin(), cells.end()) - cells.begin()));
     }
     return counts;
 }
@@ -42,7 +45,8 @@ std::string refusal(const scl::host_csr<Value, Index>& a, const test::format_rul
     if (rules.name == "sorted sell") return is_too_uneven(rows, 4, 1, 20) ? "HYB" : "";
     std::size_t height = rules.padded_together;
     if (rules.caches_x && a.rows != 0) {
-        const std::size_t room = scl::detail::cached_ell_storage::capacity(test::context(), sizeof(Value));
+        const std::size_t room =
+            scl::detail::cached_ell_storage::capacity(test::context(), sizeof(Value));
         const auto fits = [&] {
             const lengths counts = distinct(a, height, 1);
             return *std::max_element(counts.begin(), counts.end()) <= room;
@@ -67,7 +71,8 @@ struct known_matrix {
     }
 
     void check(const std::vector<Value>& y, Value factor) const {
-        const Eigen::VectorXd error = (eigen(y) - factor * product).cwiseAbs().template cast<double>();
+        const Eigen::VectorXd error =
+            (eigen(y) - factor * product).cwiseAbs().template cast<double>();
         CHECK((error.array() <= allowed.array()).all());
     }
 
@@ -80,8 +85,8 @@ struct known_matrix {
 };
 
 template <class Matrix, class Value, class Index>
-void check_format(Matrix a, const test::format_rules& rules, const known_matrix<Value, Index>& known,
-                  std::size_t stride) {
+void check_format(Matrix a, const test::format_rules& rules,
+                  const known_matrix<Value, Index>& known, std::size_t stride) {
     const scl::context& ctx = test::context();
     const auto stored = test::as_stored(known.host, rules);
     CHECK((a.rows() == stored.rows && a.cols() == stored.cols && a.nnz() == stored.nnz()));
@@ -115,12 +120,13 @@ template <class Value, class Index>
 void check_every_format(const scl::host_csr<Value, Index>& host, double slack = 0,
                         std::size_t stride = 1) {
     const known_matrix known(host, slack);
-    test::for_each_format(scl::csr_matrix(test::context(), host), [&](const auto& rules, auto& make) {
-        if (const std::string cause = refusal(host, rules); !cause.empty())
-            CHECK_REFUSED(scl::invalid_argument, cause, make());
-        else
-            check_format(make(), rules, known, stride);
-    });
+    test::for_each_format(scl::csr_matrix(test::context(), host),
+                          [&](const auto& rules, auto& make) {
+                              if (const std::string cause = refusal(host, rules); !cause.empty())
+                                  CHECK_REFUSED(scl::invalid_argument, cause, make());
+                              else
+                                  check_format(make(), rules, known, stride);
+                          });
 }
 
 void check_shape(const lengths& rows, std::size_t cols, std::size_t stride = 1) {
@@ -145,7 +151,8 @@ TEST_CASE("every format takes empty shapes and single entries", "[formats][small
 }
 
 TEST_CASE("every format takes block edges and seeded awkward shapes", "[formats]") {
-    for (const std::size_t n : {31U, 32U, 33U, 255U, 256U, 257U, 1025U}) check_shape(lengths(n, 1), n);
+    for (const std::size_t n : {31U, 32U, 33U, 255U, 256U, 257U, 1025U})
+        check_shape(lengths(n, 1), n);
     for (std::size_t seed = 0; seed < (test::is_full_run ? 24 : 6); ++seed) {
         const lengths rows = test::skewed(3 + seed * seed * 9, 150 + 171 * seed, seed);
         check_shape(rows, seed % 2 == 0 ? 300'000 : std::max(rows.size(), 150 + 171 * seed));

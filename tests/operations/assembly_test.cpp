@@ -18,9 +18,12 @@ void check_assembly(std::size_t rows, std::size_t cols, std::size_t count) {
     const auto by_eigen = [&](const std::vector<Value>& values) {
         std::vector<Eigen::Triplet<Value, Index>> triplets;
         for (std::size_t k = 0; k < count; ++k) triplets.emplace_back(i[k], j[k], values[k]);
-        Eigen::SparseMatrix<Value, Eigen::RowMajor, Index> a(static_cast<Index>(rows), static_cast<Index>(cols));
+        Eigen::SparseMatrix<Value, Eigen::RowMajor, Index> a(static_cast<Index>(rows),
+                                                             static_cast<Index>(cols));
         a.setFromTriplets(triplets.begin(), triplets.end());
-        return scl::host_csr<Value, Index>{rows, cols, {a.outerIndexPtr(), a.outerIndexPtr() + rows + 1},
+        return scl::host_csr<Value, Index>{rows,
+                                           cols,
+                                           {a.outerIndexPtr(), a.outerIndexPtr() + rows + 1},
                                            {a.innerIndexPtr(), a.innerIndexPtr() + a.nonZeros()},
                                            {a.valuePtr(), a.valuePtr() + a.nonZeros()}};
     };
@@ -57,12 +60,17 @@ TEST_CASE("assembly sums in the given order, and refuses bad triplets", "[format
     auto a = scl::assemble(2, 2, i, i, values);
     CHECK(a.to_host().values == std::vector{5., 1.});
 
-    CHECK_REFUSED(scl::invalid_argument, "element 0 of the row indices is 1", scl::assembly_plan(1, 2, i, i));
+    CHECK_REFUSED(scl::invalid_argument, "element 0 of the row indices is 1",
+                  scl::assembly_plan(1, 2, i, i));
     CHECK_REFUSED(scl::invalid_argument, "column indices is -3",
                   scl::assembly_plan(2, 2, i, scl::vector<std::int32_t>(ctx, {0, 0, -3, 0})));
-    CHECK_REFUSED(scl::dimension_error, "4 row indices but 2", scl::assembly_plan(2, 2, i, i.view(0, 2)));
-    CHECK_REFUSED(scl::overflow_error, "64-bit", scl::assembly_plan(2, std::size_t{1} << 31U, i, i));
-    CHECK_REFUSED(scl::dimension_error, "4 triplets", scl::assembly_plan(2, 2, i, i).assemble(values.view(0, 3), a));
-    CHECK_REFUSED(scl::invalid_argument, "same pattern", scl::assembly_plan(2, 3, i, i).assemble(values, a));
+    CHECK_REFUSED(scl::dimension_error, "4 row indices but 2",
+                  scl::assembly_plan(2, 2, i, i.view(0, 2)));
+    CHECK_REFUSED(scl::overflow_error, "64-bit",
+                  scl::assembly_plan(2, std::size_t{1} << 31U, i, i));
+    CHECK_REFUSED(scl::dimension_error, "4 triplets",
+                  scl::assembly_plan(2, 2, i, i).assemble(values.view(0, 3), a));
+    CHECK_REFUSED(scl::invalid_argument, "same pattern",
+                  scl::assembly_plan(2, 3, i, i).assemble(values, a));
     CHECK(a.to_host().values == std::vector{5., 1.});
 }

@@ -8,7 +8,9 @@ namespace {
 
 template <class Value>
 bool are_near(const std::vector<Value>& found, const test::eigen_vector<Value>& expected) {
-    return ((eigen(found) - expected).array().abs() <= 1e-5F * expected.array()).all();
+    return ((eigen(found) - expected).array().abs() <=
+            1000 * std::numeric_limits<Value>::epsilon() * expected.array())
+        .all();
 }
 
 template <class Matrix, class Value>
@@ -17,9 +19,11 @@ void check_reading(const Matrix& a, const test::eigen_matrix<Value>& dense) {
     CHECK(scl::extract_diagonal(a).to_host() == test::to_std<Value>(dense.diagonal()));
     if constexpr (scl::floating_value<Value>) {
         using real = scl::detail::real_of<Value>;
-        CHECK(are_near<real>(scl::row_norms(a, scl::norm::one).to_host(), dense.cwiseAbs().rowwise().sum()));
+        CHECK(are_near<real>(scl::row_norms(a, scl::norm::one).to_host(),
+                             dense.cwiseAbs().rowwise().sum()));
         CHECK(are_near<real>(scl::row_norms(a, scl::norm::two).to_host(), dense.rowwise().norm()));
-        CHECK(are_near<real>(scl::row_norms(a, scl::norm::infinity).to_host(), dense.cwiseAbs().rowwise().maxCoeff()));
+        CHECK(are_near<real>(scl::row_norms(a, scl::norm::infinity).to_host(),
+                             dense.cwiseAbs().rowwise().maxCoeff()));
     }
 }
 
@@ -33,7 +37,8 @@ void check_scaling(Matrix& a, const test::eigen_matrix<Value>& dense) {
     CHECK((eigen(turned.to_dense().to_host()) == dense.transpose()));
     scl::scale_rows(scl::vector(ctx, left), a);
     scl::scale_columns(scl::vector(ctx, right), a);
-    const test::eigen_matrix<Value> scaled = eigen(left).asDiagonal() * dense * eigen(right).asDiagonal();
+    const test::eigen_matrix<Value> scaled =
+        eigen(left).asDiagonal() * dense * eigen(right).asDiagonal();
 
     scl::vector<Value> y(ctx, a.cols());
     scl::multiply(turned, scl::vector(ctx, left), y);
@@ -53,9 +58,11 @@ TEST_CASE("statistics, scaling and transposes work in every format", "[formats][
     });
 }
 
-TEMPLATE_LIST_TEST_CASE("statistics, scaling and transposes work in every type", "[formats]", test::format_types) {
+TEMPLATE_LIST_TEST_CASE("statistics, scaling and transposes work in every type", "[formats]",
+                        test::format_types) {
     using value = typename TestType::value;
-    const auto host = test::random(1).matrix<value, typename TestType::index>(test::skewed(40, 4500, 2), 4500);
+    const auto host =
+        test::random(1).matrix<value, typename TestType::index>(test::skewed(40, 4500, 2), 4500);
     const test::eigen_matrix<value> dense = eigen(host);
     scl::csr_matrix a(test::context(), host);
     check_reading(a, dense);
@@ -85,8 +92,11 @@ TEST_CASE("a transposed view follows its matrix and outlives it", "[formats][sma
 
 TEST_CASE("row norms neither overflow nor underflow, and keep NaN", "[formats]") {
     const double nan = test::poison<double>();
-    const scl::csr_matrix a(test::context(), test::sparse<double>({{0x3p1000, 0x4p1000}, {0x4p-1000, 0x3p-1000},
-                                                  {HUGE_VAL, -HUGE_VAL}, {nan, 1}, {1, nan}}));
+    const scl::csr_matrix a(test::context(), test::sparse<double>({{0x3p1000, 0x4p1000},
+                                                                   {0x4p-1000, 0x3p-1000},
+                                                                   {HUGE_VAL, -HUGE_VAL},
+                                                                   {nan, 1},
+                                                                   {1, nan}}));
     const auto two = scl::row_norms(a, scl::norm::two).to_host();
     CHECK((two[0] == 0x5p1000 && two[1] == 0x5p-1000 && two[2] == HUGE_VAL));
     for (const scl::norm kind : {scl::norm::one, scl::norm::two, scl::norm::infinity}) {
@@ -111,7 +121,8 @@ TEST_CASE("Dirichlet rows and columns keep the pattern in every format", "[forma
 
     test::in_each_format(host, [&](const test::format_rules& rules, auto& a) {
         scl::vector<double> b(ctx, std::vector(9, 1.));
-        scl::apply_dirichlet(scl::vector<std::int32_t>(ctx, {5, 0, 5}), scl::vector<double>(ctx, {9, 5, 7}), a, b, which);
+        scl::apply_dirichlet(scl::vector<std::int32_t>(ctx, {5, 0, 5}),
+                             scl::vector<double>(ctx, {9, 5, 7}), a, b, which);
         CHECK(b.to_host() == test::to_std(rhs));
         CHECK(eigen(a.to_dense().to_host()) == dense);
         CHECK(a.to_host().columns == test::as_stored(host, rules).columns);

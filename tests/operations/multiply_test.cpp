@@ -163,7 +163,6 @@ TEST_CASE("a repeated product gives the same bits, and allocates and compiles no
 TEST_CASE("the analysis takes at most 3% of the matrix's memory", "[device]") {
     for (const char* name : {"rmat:14", "circuit:50000"}) {
         const scl::csr_matrix a(test::context(), scl::model_problem<float>(name));
-        CHECK(scl::detail::storage_of(a).plan.bytes() * 100 <=
-              3 * (8 * a.nnz() + 4 * a.rows()));
+        CHECK(scl::detail::storage_of(a).plan.bytes() * 100 <= 3 * (8 * a.nnz() + 4 * a.rows()));
     }
 }

@@ -13,11 +13,13 @@ struct framed {
         : whole(test::context(), on_host(rows, cols, order, margin)),
           view(whole.view(margin, margin, rows, cols)) {}
 
-    static scl::host_dense<Value> on_host(std::size_t rows, std::size_t cols, layout order, std::size_t margin) {
+    static scl::host_dense<Value> on_host(std::size_t rows, std::size_t cols, layout order,
+                                          std::size_t margin) {
         scl::host_dense<Value> a{rows + margin, cols + margin, {}, order};
         a.values.assign(a.rows * a.cols, test::poison<Value>());
         const auto values = test::random(rows).values<Value>(rows * cols);
-        for (std::size_t k = 0; k < values.size(); ++k) a(margin + k / cols, margin + k % cols) = values[k];
+        for (std::size_t k = 0; k < values.size(); ++k)
+            a(margin + k / cols, margin + k % cols) = values[k];
         return a;
     }
 
@@ -46,7 +48,8 @@ void check_spmm(const Matrix& a, const scl::host_csr<Value, Index>& host, std::s
 
 } // namespace
 
-TEMPLATE_LIST_TEST_CASE("SpMM matches Eigen in every mix of orders", "[formats][small]", test::format_types) {
+TEMPLATE_LIST_TEST_CASE("SpMM matches Eigen in every mix of orders", "[formats][small]",
+                        test::format_types) {
     const auto host = test::random(1).matrix<typename TestType::value, typename TestType::index>(
         {3, 0, 150, 1, 0, 7, 2, 4, 5, 2, 65, 1, 3}, 151);
     const scl::csr_matrix a(test::context(), host);
@@ -57,10 +60,12 @@ TEMPLATE_LIST_TEST_CASE("SpMM matches Eigen in every mix of orders", "[formats][
 }
 
 TEST_CASE("SpMM takes any number of columns", "[formats]") {
-    const auto host = test::random(1).matrix<double, std::int32_t>(test::skewed(300, 5000, 4), 5000);
+    const auto host =
+        test::random(1).matrix<double, std::int32_t>(test::skewed(300, 5000, 4), 5000);
     const scl::csr_matrix a(test::context(), host);
     for (const std::size_t cols : {0U, 1U, 2U, 3U, 16U, 64U, 131U}) check_spmm(a, host, cols);
-    for (const std::size_t cols : {3U, 16U, 67U}) check_spmm(a, host, cols, layout::column_major, layout::column_major);
+    for (const std::size_t cols : {3U, 16U, 67U})
+        check_spmm(a, host, cols, layout::column_major, layout::column_major);
 
     const auto identity = test::sparse<double>(
         {{1, 0, 0, 0, 0}, {0, 1, 0, 0, 0}, {0, 0, 1, 0, 0}, {0, 0, 0, 1, 0}, {0, 0, 0, 0, 1}});
@@ -72,7 +77,8 @@ TEST_CASE("SpMM takes any number of columns", "[formats]") {
 
 TEST_CASE("SpMM reads every format", "[formats][small]") {
     const auto host = test::uneven<double>(101);
-    test::in_each_format(host, [&](const auto& /*rules*/, const auto& a) { check_spmm(a, host, 8); });
+    test::in_each_format(host,
+                         [&](const auto& /*rules*/, const auto& a) { check_spmm(a, host, 8); });
 }
 
 TEST_CASE("SpMM takes transposes, aliases, and refuses wrong shapes", "[formats]") {
@@ -83,7 +89,8 @@ TEST_CASE("SpMM takes transposes, aliases, and refuses wrong shapes", "[formats]
     CHECK(b.to_host().values == std::vector{2., 4., 2., 6.});
     scl::multiply(scl::transposed(a), b, scl::transposed(b));
     CHECK(b.to_host().values == std::vector{4., 2., 12., 4.});
-    CHECK_REFUSED(scl::dimension_error, "does not give 2 x 1", scl::multiply(a, b, b.view(0, 0, 2, 1)));
+    CHECK_REFUSED(scl::dimension_error, "does not give 2 x 1",
+                  scl::multiply(a, b, b.view(0, 0, 2, 1)));
     CHECK_REFUSED(scl::invalid_argument, "contexts",
                   scl::multiply(a, scl::dense_matrix<double>(scl::context(), 2, 2), b));
     CHECK(b.to_host().values == std::vector{4., 2., 12., 4.});

@@ -9,7 +9,8 @@ using test::eigen;
 namespace {
 
 template <class Value, class Index>
-void check_same(const scl::optimized_matrix<Value, Index>& a, const scl::host_csr<Value, Index>& host) {
+void check_same(const scl::optimized_matrix<Value, Index>& a,
+                const scl::host_csr<Value, Index>& host) {
     INFO(a.description());
     CHECK((a.to_host() == host));
     const auto x = test::random(1).values<Value>(host.cols);
@@ -42,8 +43,8 @@ TEMPLATE_LIST_TEST_CASE("each slice has its own size of column", "[formats]", te
     if (!test::profile().has_gpu_shapes()) return;
     const auto host = ever_farther<typename TestType::value, typename TestType::index>();
     const auto a = test::in_slices(scl::csr_matrix(test::context(), host));
-    check_contains(a.description(),
-                   "5 slices, 2 as diagonals, 1 with 8-bit columns, 1 with 16-bit columns, 1 with 32-bit columns");
+    check_contains(a.description(), "5 slices, 2 as diagonals, 1 with 8-bit columns, 1 with 16-bit "
+                                    "columns, 1 with 32-bit columns");
     check_same(a, host);
 }
 
@@ -103,8 +104,8 @@ TEST_CASE("the model chooses by the matrix, and trials give the same matrix", "[
     check(test::random(1).matrix<double, std::int32_t>(test::lengths(20, 8000), 9000), "CSR");
 
     // Nearly all entries fall in a few columns that lie far apart.
-    auto graph = test::random(1).matrix<double, std::int32_t>(test::lengths(20'000, 8), 100);
+    auto graph = test::random(1).matrix<double, std::int32_t>(test::lengths(20'000, 8), 96);
     graph.cols *= 66'000;
     for (std::int32_t& column : graph.columns) column *= 66'000;
-    check(graph, "100 hot columns");
+    check(graph, "96 hot columns");
 }

@@ -12,7 +12,8 @@ namespace {
 
 template <class Index>
 detail::buffer on_device(const std::vector<Index>& list) {
-    return detail::buffer::from_host(test::context(), detail::tag_of<Index>, list.size(), list.data());
+    return detail::buffer::from_host(test::context(), detail::tag_of<Index>, list.size(),
+                                     list.data());
 }
 
 template <class Index>
@@ -48,10 +49,12 @@ TEST_CASE("scan, compact and sort match the standard library", "[formats][small]
 }
 
 TEST_CASE("scan, compact and sort span many groups", "[formats]") {
-    for (const std::size_t bound : {1U, 128U, 2'000'000'000U}) check_primitives<std::int32_t>(300'001, bound);
+    for (const std::size_t bound : {1U, 128U, 2'000'000'000U})
+        check_primitives<std::int32_t>(300'001, bound);
     if (test::is_full_run) check_primitives<std::int64_t>(3'000'000, 20'000);
 }
 
 TEST_CASE("a scan tells a total that its indices cannot hold", "[formats]") {
-    CHECK(detail::scan_to_total(on_device(std::vector(5001, INT32_MAX))) == 5000 * std::size_t{INT32_MAX});
+    CHECK(detail::scan_to_total(on_device(std::vector(5001, INT32_MAX))) ==
+          5000 * std::size_t{INT32_MAX});
 }

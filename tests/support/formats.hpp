@@ -60,7 +60,8 @@ void for_each_format(const scl::csr_matrix<Value, Index>& a, Visit visit) {
     each({"sorted sell"}, function([&] { return scl::sell_matrix(a, 4, 20); }));
     each({"bsr", 0, 3}, function([&] { return scl::bsr_matrix(a, 3); }));
     each({"block ell", all_rows, 2}, function([&] { return scl::block_ell_matrix(a, 2); }));
-    each({.name = "cached ell", .caches_x = true}, function([&] { return scl::cached_ell_matrix(a); }));
+    each({.name = "cached ell", .caches_x = true},
+         function([&] { return scl::cached_ell_matrix(a); }));
     each({"optimized"}, function([&] { return scl::optimize(a); }));
     each({"hot columns"}, function([&] { return with_hot_columns(a); }));
     if (profile().has_gpu_shapes()) each({"slices"}, function([&] { return in_slices(a); }));
@@ -83,7 +84,8 @@ std::span<const Index> columns_of(const scl::host_csr<Value, Index>& a, std::siz
 
 /// `a` with the zeros that the format adds.
 template <class Value, class Index>
-scl::host_csr<Value, Index> as_stored(const scl::host_csr<Value, Index>& a, const format_rules& rules) {
+scl::host_csr<Value, Index> as_stored(const scl::host_csr<Value, Index>& a,
+                                      const format_rules& rules) {
     if (rules.side == 1 && !rules.adds_diagonal) return a;
     scl::host_csr<Value, Index> stored{a.rows, a.cols, {0}, {}, {}};
     for (std::size_t top = 0, k = 0; top < a.rows; top += rules.side) {
@@ -91,10 +93,12 @@ scl::host_csr<Value, Index> as_stored(const scl::host_csr<Value, Index>& a, cons
         std::set<std::size_t> cells;
         if (rules.adds_diagonal) cells.insert(top);
         for (std::size_t row = top; row < bottom; ++row)
-            for (const Index j : columns_of(a, row)) cells.insert(static_cast<std::size_t>(j) / rules.side);
+            for (const Index j : columns_of(a, row))
+                cells.insert(static_cast<std::size_t>(j) / rules.side);
         for (std::size_t row = top; row < bottom; ++row) {
             for (const std::size_t cell : cells)
-                for (auto j = cell * rules.side; j < std::min((cell + 1) * rules.side, a.cols); ++j) {
+                for (auto j = cell * rules.side; j < std::min((cell + 1) * rules.side, a.cols);
+                     ++j) {
                     stored.columns.push_back(static_cast<Index>(j));
                     const bool is_given = k < static_cast<std::size_t>(a.row_offsets[row + 1]) &&
                                           a.columns[k] == stored.columns.back();

@@ -75,7 +75,8 @@ TEST_CASE("the tool multiplies in every format, transposed too", "[tool]") {
     scl::write_matrix_market(here / "b.mtx", test::sparse<double>({{1, 2}, {0, 4}}));
     for (const std::string format :
          {"csr", "coo", "ell", "hyb", "mcsr", "sell", "bsr", "block-ell", "cached-ell", "auto"}) {
-        check_contains(here.run("sparsecl spmv b.mtx -o x.mtx --format " + format).out, "\n" + format + " product: ");
+        check_contains(here.run("sparsecl spmv b.mtx -o x.mtx --format " + format).out,
+                       "\n" + format + " product: ");
         CHECK(here.result() == std::vector{3., 4.});
         CHECK(here.run("sparsecl spmv --transpose b.mtx -o x.mtx --format " + format).status == 0);
         CHECK(here.result() == std::vector{1., 6.});
@@ -85,7 +86,8 @@ TEST_CASE("the tool multiplies in every format, transposed too", "[tool]") {
     CHECK(here.result() == std::vector{1., 2., 3.});
     const outcome info = here.run("sparsecl info b.mtx");
     CHECK(info.status == 0);
-    for (const char* part : {"mcsr refused: MCSR needs a square", "cached-ell product:", "layout: CSR"})
+    for (const char* part :
+         {"mcsr refused: MCSR needs a square", "cached-ell product:", "layout: CSR"})
         check_contains(info.out, part);
 }
 

@@ -30,8 +30,8 @@ struct dense_block {
     }
 
     [[nodiscard]] dense_block transposed() const {
-        return {storage, offset, cols, rows, pitch,
-                is_row_major() ? layout::column_major : layout::row_major};
+        return {storage, offset, cols,
+                rows,    pitch,  is_row_major() ? layout::column_major : layout::row_major};
     }
     [[nodiscard]] dense_block part(std::size_t row, std::size_t col, std::size_t part_rows,
                                    std::size_t part_cols) const {

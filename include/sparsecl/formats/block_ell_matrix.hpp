@@ -10,7 +10,8 @@ namespace detail {
 
 class block_ell_storage final : public sparse_storage {
 public:
-    block_ell_storage(const csr_pattern& from, type_tag value, std::optional<std::size_t> block_size)
+    block_ell_storage(const csr_pattern& from, type_tag value,
+                      std::optional<std::size_t> block_size)
         : sparse_storage(from), side(cell_side(from, block_size)), cells_(cells_of(from, side)),
           part_(cells_.rows, longest_row(cells_), side) {
         require_little_padding("block ELL", part_.slots(), cells_.nnz(), side * side);
@@ -21,16 +22,19 @@ public:
     }
 
     [[nodiscard]] row_reader reader() const override {
-        return {kernels::blocks_reader, pattern, values, cells_.columns, {side, part_.pitch * side},
-                cells_.row_offsets, {}, SIZE_MAX};
+        return {
+            kernels::blocks_reader, pattern, values,  cells_.columns, {side, part_.pitch * side},
+            cells_.row_offsets,     {},      SIZE_MAX};
     }
     [[nodiscard]] footprint bytes() const override {
-        return {columns_.bytes() + values.bytes(), cells_.row_offsets.bytes() + cells_.columns.bytes()};
+        return {columns_.bytes() + values.bytes(),
+                cells_.row_offsets.bytes() + cells_.columns.bytes()};
     }
     [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override {
         return std::make_shared<block_ell_storage>(*this);
     }
-    [[nodiscard]] std::shared_ptr<sparse_storage> without_entries(const csr_pattern& empty) const override {
+    [[nodiscard]] std::shared_ptr<sparse_storage>
+    without_entries(const csr_pattern& empty) const override {
         return std::make_shared<block_ell_storage>(empty, values.type(), side);
     }
 
@@ -51,7 +55,8 @@ private:
 /// ELL over cells of block_size() x block_size() values, filled up with zeros. The shape need not
 /// be a multiple of that size.
 template <numeric_value Value, index_value Index = std::int32_t>
-class block_ell_matrix : public detail::matrix_base<block_ell_matrix<Value, Index>, detail::block_ell_storage, Value, Index> {
+class block_ell_matrix : public detail::matrix_base<block_ell_matrix<Value, Index>,
+                                                    detail::block_ell_storage, Value, Index> {
     using base = typename block_ell_matrix::matrix_base;
 
 public:
@@ -59,16 +64,19 @@ public:
     /// invalid_argument if the rows of cells are too uneven. Waits.
     template <detail::source_of<Value, Index> A>
     explicit block_ell_matrix(const A& a, std::optional<std::size_t> block_size = {})
-        : base(detail::convert<detail::block_ell_storage>(detail::arrays_of<Index>(a), block_size)) {}
+        : base(detail::convert<detail::block_ell_storage>(detail::arrays_of<Index>(a),
+                                                          block_size)) {}
 
     [[nodiscard]] std::size_t block_size() const { return detail::storage_of(*this).side; }
 
 private:
     friend detail::access;
-    explicit block_ell_matrix(std::shared_ptr<detail::block_ell_storage> inside) : base(std::move(inside)) {}
+    explicit block_ell_matrix(std::shared_ptr<detail::block_ell_storage> inside)
+        : base(std::move(inside)) {}
 };
 
 template <detail::any_matrix A>
-block_ell_matrix(const A&, std::optional<std::size_t> = {}) -> block_ell_matrix<detail::value_of<A>, detail::index_of<A>>;
+block_ell_matrix(const A&, std::optional<std::size_t> = {})
+    -> block_ell_matrix<detail::value_of<A>, detail::index_of<A>>;
 
 } // namespace sparsecl

@@ -16,7 +16,8 @@ public:
     }
 
     [[nodiscard]] row_reader reader() const override {
-        return {kernels::blocks_reader, pattern, values, cells_.columns, {side, 0}, cells_.row_offsets};
+        return {kernels::blocks_reader, pattern,   values,
+                cells_.columns,         {side, 0}, cells_.row_offsets};
     }
     [[nodiscard]] footprint bytes() const override {
         return {cells_.row_offsets.bytes() + cells_.columns.bytes() + values.bytes()};
@@ -24,7 +25,8 @@ public:
     [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override {
         return std::make_shared<bsr_storage>(*this);
     }
-    [[nodiscard]] std::shared_ptr<sparse_storage> without_entries(const csr_pattern& empty) const override {
+    [[nodiscard]] std::shared_ptr<sparse_storage>
+    without_entries(const csr_pattern& empty) const override {
         return std::make_shared<bsr_storage>(empty, values.type(), side);
     }
 
@@ -32,16 +34,17 @@ public:
 
 private:
     std::size_t enqueue(const product& operands, const product_dots* dots) const override {
-        const std::size_t bands = divide_up(side, tune("BAND", side < 8 ? 4 : 2));
-        const std::size_t steps = tune("STEPS", side < 8 ? 2 : 4);
+        // Small cells make short rows, which one round of many lanes should cover.
+        const bool is_small = side < 8;
+        const std::size_t bands = divide_up(side, is_small ? 4 : 2);
+        const std::size_t columns_per_lane = is_small ? 4 : 6;
         std::size_t lanes = 1;
         while (lanes < profile_of(pattern.owner()).lanes &&
-               tune("EACH", side < 8 ? 3 : 6) * lanes * cells_.rows < side * cells_.nnz())
+               columns_per_lane * lanes * cells_.rows < side * cells_.nnz())
             lanes *= 2;
         recipe program = product_program(operands, dots, pattern.index());
         program.add(kernels::bsr_bands).define("SIDE", side).define("BAND", divide_up(side, bands));
-        program.group_size = tune("GROUP", program.group_size); // LAB
-        program.define("PREFETCH", tune("PREFETCH", 0)).define("STEPS", steps).define("LANES_PER_BAND", lanes);
+        program.define("STEPS", is_small ? 3 : 4).define("LANES_PER_BAND", lanes);
         return launch_product(program, "bsr_bands",
                               divide_up(cells_.rows * bands * lanes, program.group_size), operands,
                               dots, size_pair{pattern.rows, pattern.cols}, cells_.row_offsets,
@@ -56,7 +59,8 @@ private:
 /// Cells of block_size() x block_size() values with one column index each, filled up with zeros.
 /// The shape need not be a multiple of that size.
 template <numeric_value Value, index_value Index = std::int32_t>
-class bsr_matrix : public detail::matrix_base<bsr_matrix<Value, Index>, detail::bsr_storage, Value, Index> {
+class bsr_matrix
+    : public detail::matrix_base<bsr_matrix<Value, Index>, detail::bsr_storage, Value, Index> {
     using base = typename bsr_matrix::matrix_base;
 
 public:
@@ -73,6 +77,7 @@ private:
 };
 
 template <detail::any_matrix A>
-bsr_matrix(const A&, std::optional<std::size_t> = {}) -> bsr_matrix<detail::value_of<A>, detail::index_of<A>>;
+bsr_matrix(const A&, std::optional<std::size_t> = {})
+    -> bsr_matrix<detail::value_of<A>, detail::index_of<A>>;
 
 } // namespace sparsecl

@@ -35,8 +35,8 @@ public:
     }
 
     [[nodiscard]] row_reader reader() const override {
-        return {kernels::cached_ell_reader, pattern, values, lists_, {height, blocks() + 1}, starts_,
-                codes_, SIZE_MAX};
+        return {kernels::cached_ell_reader, pattern, values, lists_,
+                {height, blocks() + 1},     starts_, codes_, SIZE_MAX};
     }
     [[nodiscard]] footprint bytes() const override {
         return {starts_.bytes() + lists_.bytes() + codes_.bytes() + values.bytes()};
@@ -44,7 +44,8 @@ public:
     [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override {
         return std::make_shared<cached_ell_storage>(*this);
     }
-    [[nodiscard]] std::shared_ptr<sparse_storage> without_entries(const csr_pattern& empty) const override {
+    [[nodiscard]] std::shared_ptr<sparse_storage>
+    without_entries(const csr_pattern& empty) const override {
         return std::make_shared<cached_ell_storage>(empty, values.type());
     }
 
@@ -62,7 +63,8 @@ private:
         program.add(kernels::cached_ell_blocks).group_size = profile_of(pattern.owner()).group_size;
         const local_bytes cache{std::max<std::size_t>(longest_list_, 1) * values.type().bytes};
         return launch_product(program, "cached_ell_blocks", blocks(), operands, dots, pattern.rows,
-                              size_pair{height, blocks() + 1}, starts_, lists_, codes_, values, cache);
+                              size_pair{height, blocks() + 1}, starts_, lists_, codes_, values,
+                              cache);
     }
 
     [[nodiscard]] std::size_t blocks() const { return divide_up(pattern.rows, height); }
@@ -70,8 +72,9 @@ private:
     static std::size_t local_room(const context& ctx) {
         constexpr std::size_t most_used = 48 << 10U;
         constexpr std::size_t kept_for_lanes = 2 << 10U;
-        return std::min<std::size_t>(device_query<cl_ulong>(ctx.device().id, CL_DEVICE_LOCAL_MEM_SIZE),
-                                     most_used) - kept_for_lanes;
+        return std::min<std::size_t>(
+                   device_query<cl_ulong>(ctx.device().id, CL_DEVICE_LOCAL_MEM_SIZE), most_used) -
+               kept_for_lanes;
     }
 
     /// Halves the height until every block's columns fit. Returns how many each block has.
@@ -86,9 +89,11 @@ private:
                                     " entries: the local memory of ", ctx.device().name,
                                     " has room for ", most, " elements of x. Use HYB or CSR"});
 
-        const recipe program = row_reader{kernels::cached_ell_reader, pattern,
-                                          buffer::allocate(ctx, value, 0), {}}
-                                   .program(kernels::cached_ell_lists);
+        const recipe program = row_reader{
+            kernels::cached_ell_reader,
+            pattern,
+            buffer::allocate(ctx, value, 0),
+            {}}.program(kernels::cached_ell_lists);
         const buffer largest = buffer::scratch(ctx, tag_of<std::int32_t>, 1);
         height = std::min(height, std::bit_ceil(pattern.rows));
         for (;; height /= 2) { // a single row fits
@@ -113,7 +118,8 @@ private:
 /// Each block of block_rows() rows lists its distinct columns, and is an ELL with 16-bit indices
 /// into that list.
 template <numeric_value Value, index_value Index = std::int32_t>
-class cached_ell_matrix : public detail::matrix_base<cached_ell_matrix<Value, Index>, detail::cached_ell_storage, Value, Index> {
+class cached_ell_matrix : public detail::matrix_base<cached_ell_matrix<Value, Index>,
+                                                     detail::cached_ell_storage, Value, Index> {
     using base = typename cached_ell_matrix::matrix_base;
 
 public:
@@ -127,7 +133,8 @@ public:
 
 private:
     friend detail::access;
-    explicit cached_ell_matrix(std::shared_ptr<detail::cached_ell_storage> inside) : base(std::move(inside)) {}
+    explicit cached_ell_matrix(std::shared_ptr<detail::cached_ell_storage> inside)
+        : base(std::move(inside)) {}
 };
 
 template <detail::any_matrix A>

@@ -44,7 +44,8 @@ inline csr_pattern cells_of(const csr_pattern& from, std::size_t cell_side) {
     const buffer first_entries = compact(places);
 
     const std::size_t rows = divide_up(from.rows, side);
-    csr_pattern cells{rows, divide_up(from.cols, side), buffer::allocate(ctx, from.index(), rows + 1),
+    csr_pattern cells{rows, divide_up(from.cols, side),
+                      buffer::allocate(ctx, from.index(), rows + 1),
                       buffer::allocate(ctx, from.index(), first_entries.size())};
     map(ctx, program, "cell_offsets", rows + 1, from, side, places, cells.row_offsets);
     launch(ctx, program, "sort_cells", groups_for_entries(ctx, cells.nnz()), cells, from,

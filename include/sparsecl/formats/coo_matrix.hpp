@@ -22,7 +22,8 @@ public:
     [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override {
         return std::make_shared<coo_storage>(*this);
     }
-    [[nodiscard]] std::shared_ptr<sparse_storage> without_entries(const csr_pattern& empty) const override {
+    [[nodiscard]] std::shared_ptr<sparse_storage>
+    without_entries(const csr_pattern& empty) const override {
         return std::make_shared<coo_storage>(empty, values.type());
     }
 
@@ -37,9 +38,11 @@ private:
 
 } // namespace detail
 
-/// A row, a column and a value for each entry. Its speed does not depend on the lengths of the rows.
+/// A row, a column and a value for each entry. Its speed does not depend on the lengths of the
+/// rows.
 template <numeric_value Value, index_value Index = std::int32_t>
-class coo_matrix : public detail::matrix_base<coo_matrix<Value, Index>, detail::coo_storage, Value, Index> {
+class coo_matrix
+    : public detail::matrix_base<coo_matrix<Value, Index>, detail::coo_storage, Value, Index> {
     using base = typename coo_matrix::matrix_base;
 
 public:

@@ -27,7 +27,8 @@ public:
         const device_profile& profile = profile_of(rows_.owner());
         // Longer spans leave fewer carries, but every team should have one.
         const std::size_t packs = divide_up(entries, widest_pack * profile.resident_items());
-        span_ = widest_pack * profile.lanes * std::clamp<std::size_t>(packs, 1, profile.has_gpu_shapes() ? 2 : 2048);
+        span_ = widest_pack * profile.lanes *
+                std::clamp<std::size_t>(packs, 1, profile.has_gpu_shapes() ? 2 : 2048);
         const std::size_t carry_bytes = std::size_t{2} * std::max(value.bytes, rows_.type().bytes);
         carries_ = buffer::allocate(rows_.owner(), tag_of<std::int32_t>, spans() * carry_bytes / 4);
     }
@@ -35,10 +36,12 @@ public:
     /// All of a matrix. Waits.
     static coo_part whole(const csr_pattern& pattern, type_tag value) {
         coo_part part(pattern.row_offsets, pattern.nnz(), value);
-        const std::vector<std::uint32_t> rows_by_length = histogram(row_lengths(pattern), pattern.rows);
+        const std::vector<std::uint32_t> rows_by_length =
+            histogram(row_lengths(pattern), pattern.rows);
         part.has_every_row_ = rows_by_length.front() == 0;
         // Very long rows tell of a graph, whose scattered reads gain more from many teams.
-        if (rows_by_length.back() == 0 && value.bytes + pattern.index().bytes <= 12) part.pack_size_ = widest_pack;
+        if (rows_by_length.back() == 0 && value.bytes + pattern.index().bytes <= 12)
+            part.pack_size_ = widest_pack;
         return part;
     }
 
@@ -60,11 +63,12 @@ public:
 
     /// For a part that holds the last entries of the rows of `whole`: copies its columns or values
     /// from those of `whole`, or back.
-    void copy_tails(const csr_pattern& whole, const buffer& all, const buffer& own, std::size_t start,
-                    bool back = false) const {
-        launch(whole.owner(), {{kernels::csr, kernels::tails}, all.type(), whole.index()}, "copy_tails",
-               groups_for_entries(whole.owner(), entries()), size_pair{whole.rows, entries()},
-               row_offsets, whole.row_offsets, static_cast<cl_uint>(back), all, own, start);
+    void copy_tails(const csr_pattern& whole, const buffer& all, const buffer& own,
+                    std::size_t start, bool back = false) const {
+        launch(whole.owner(), {{kernels::csr, kernels::tails}, all.type(), whole.index()},
+               "copy_tails", groups_for_entries(whole.owner(), entries()),
+               size_pair{whole.rows, entries()}, row_offsets, whole.row_offsets,
+               static_cast<cl_uint>(back), all, own, start);
     }
 
     buffer row_offsets;
@@ -96,7 +100,8 @@ private:
             call.pass(hot);
         }
         call.pass(operands);
-        call.enqueue(divide_up(has_hot ? std::min(items, profile.resident_items()) : items, program.group_size));
+        call.enqueue(divide_up(has_hot ? std::min(items, profile.resident_items()) : items,
+                               program.group_size));
 
         const std::size_t carries = spans() - 1; // the last span has none
         launch(ctx, program, "add_carries", divide_up(carries, program.group_size), carries,

@@ -25,7 +25,8 @@ public:
     [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override {
         return std::make_shared<csr_storage>(*this);
     }
-    [[nodiscard]] std::shared_ptr<sparse_storage> without_entries(const csr_pattern& empty) const override {
+    [[nodiscard]] std::shared_ptr<sparse_storage>
+    without_entries(const csr_pattern& empty) const override {
         return std::make_shared<csr_storage>(empty, values.type());
     }
 
@@ -85,7 +86,8 @@ private:
         using detail::buffer;
         using detail::tag_of;
         const detail::csr_pattern pattern{
-            rows, cols, buffer::from_host(ctx, tag_of<Index>, row_offsets.size(), row_offsets.data()),
+            rows, cols,
+            buffer::from_host(ctx, tag_of<Index>, row_offsets.size(), row_offsets.data()),
             buffer::from_host(ctx, tag_of<Index>, columns.size(), columns.data())};
         auto result = std::make_shared<detail::csr_storage>(
             pattern, tag_of<Value>, detail::longest_row_if_few(row_offsets));
@@ -93,10 +95,9 @@ private:
         return result;
     }
 
-    static storage validated(const sparsecl::context& ctx, std::size_t rows,
-                                         std::size_t cols, std::span<const Index> row_offsets,
-                                         std::span<const Index> columns,
-                                         std::span<const Value> values) {
+    static storage validated(const sparsecl::context& ctx, std::size_t rows, std::size_t cols,
+                             std::span<const Index> row_offsets, std::span<const Index> columns,
+                             std::span<const Value> values) {
         if (detail::validate_csr(rows, cols, row_offsets, columns, values.size()))
             return upload(ctx, rows, cols, row_offsets, columns, values);
         host_csr<Value, Index> a{rows,

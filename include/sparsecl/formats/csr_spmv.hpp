@@ -17,8 +17,8 @@ public:
 
     /// `longest` is the length of the longest row. If it is 0, a GPU is asked for it, which waits.
     /// `with_diagonal` is for MCSR.
-    SPARSECL_NOINLINE csr_spmv_plan(const csr_pattern& pattern, type_tag value,
-                                    std::size_t longest, bool with_diagonal = false)
+    SPARSECL_NOINLINE csr_spmv_plan(const csr_pattern& pattern, type_tag value, std::size_t longest,
+                                    bool with_diagonal = false)
         : with_diagonal_(with_diagonal) {
         const device_profile& profile = state_of(pattern.owner()).profile;
         if (pattern.rows == 0) return;

@@ -17,12 +17,15 @@ public:
         reader().store_columns();
     }
 
-    [[nodiscard]] row_reader reader() const override { return part.reader(pattern, columns_, values); }
+    [[nodiscard]] row_reader reader() const override {
+        return part.reader(pattern, columns_, values);
+    }
     [[nodiscard]] footprint bytes() const override { return {columns_.bytes() + values.bytes()}; }
     [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override {
         return std::make_shared<ell_storage>(*this);
     }
-    [[nodiscard]] std::shared_ptr<sparse_storage> without_entries(const csr_pattern& empty) const override {
+    [[nodiscard]] std::shared_ptr<sparse_storage>
+    without_entries(const csr_pattern& empty) const override {
         return std::make_shared<ell_storage>(empty, values.type());
     }
 
@@ -40,7 +43,8 @@ private:
 
 /// Column-major, padded with column -1. For rows of about one length.
 template <numeric_value Value, index_value Index = std::int32_t>
-class ell_matrix : public detail::matrix_base<ell_matrix<Value, Index>, detail::ell_storage, Value, Index> {
+class ell_matrix
+    : public detail::matrix_base<ell_matrix<Value, Index>, detail::ell_storage, Value, Index> {
     using base = typename ell_matrix::matrix_base;
 
 public:

@@ -26,7 +26,8 @@ struct ell_part {
 
     [[nodiscard]] row_reader reader(const csr_pattern& pattern, const buffer& columns,
                                     const buffer& values, const buffer& tail_offsets = {}) const {
-        return {kernels::hyb_reader, pattern, values, columns, {width, pitch}, tail_offsets, {}, width};
+        return {kernels::hyb_reader, pattern,      values, columns,
+                {width, pitch},      tail_offsets, {},     width};
     }
 
     std::size_t multiply(const buffer& columns, const buffer& values, const product& operands,
@@ -42,8 +43,8 @@ struct ell_part {
     std::size_t side;
 };
 
-/// The longest row of each slice of `height` rows, in units of `unit` entries, and one spare element
-/// for a scan. `rows`, unless empty, has the row at each place.
+/// The longest row of each slice of `height` rows, in units of `unit` entries, and one spare
+/// element for a scan. `rows`, unless empty, has the row at each place.
 inline buffer slice_widths(const csr_pattern& pattern, std::size_t height, const buffer& rows,
                            std::size_t unit = 1) {
     const std::size_t slices = divide_up(pattern.rows, height);

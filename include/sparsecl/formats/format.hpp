@@ -29,7 +29,7 @@ concept format_of = sparse_format<Matrix> && std::same_as<value_of<Matrix>, Valu
 /// What a format can be converted from.
 template <class Matrix, class Value, class Index>
 concept source_of = format_of<Matrix, Value, Index> ||
-    (any_dense<Matrix> && std::same_as<value_of<Matrix>, Value>);
+    (any_dense<Matrix>&& std::same_as<value_of<Matrix>, Value>);
 
 template <class Matrix>
 concept any_matrix = sparse_format<Matrix> || any_dense<Matrix>;

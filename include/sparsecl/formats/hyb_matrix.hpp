@@ -41,7 +41,8 @@ public:
     [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override {
         return std::make_shared<hyb_storage>(*this);
     }
-    [[nodiscard]] std::shared_ptr<sparse_storage> without_entries(const csr_pattern& empty) const override {
+    [[nodiscard]] std::shared_ptr<sparse_storage>
+    without_entries(const csr_pattern& empty) const override {
         return std::make_shared<hyb_storage>(empty, values.type());
     }
 
@@ -70,7 +71,8 @@ private:
 
 /// The first width() entries of each row in ELL, and the rest in COO.
 template <numeric_value Value, index_value Index = std::int32_t>
-class hyb_matrix : public detail::matrix_base<hyb_matrix<Value, Index>, detail::hyb_storage, Value, Index> {
+class hyb_matrix
+    : public detail::matrix_base<hyb_matrix<Value, Index>, detail::hyb_storage, Value, Index> {
     using base = typename hyb_matrix::matrix_base;
 
 public:
@@ -88,6 +90,7 @@ private:
 };
 
 template <detail::any_matrix A>
-hyb_matrix(const A&, std::optional<std::size_t> = {}) -> hyb_matrix<detail::value_of<A>, detail::index_of<A>>;
+hyb_matrix(const A&, std::optional<std::size_t> = {})
+    -> hyb_matrix<detail::value_of<A>, detail::index_of<A>>;
 
 } // namespace sparsecl

@@ -78,7 +78,8 @@ public:
     /// Removes every entry and lets go of their memory. The shape stays.
     void clear() {
         const Storage& old = storage_of(*this);
-        this->inside_ = std::static_pointer_cast<Storage>(old.without_entries(empty_like(old.pattern)));
+        this->inside_ =
+            std::static_pointer_cast<Storage>(old.without_entries(empty_like(old.pattern)));
     }
 
 protected:

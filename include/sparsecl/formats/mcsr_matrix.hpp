@@ -35,12 +35,15 @@ public:
             values.set_to_zero();
     }
 
-    [[nodiscard]] strided diagonal_values() const { return {values, off_diagonal.nnz(), pattern.rows}; }
+    [[nodiscard]] strided diagonal_values() const {
+        return {values, off_diagonal.nnz(), pattern.rows};
+    }
 
     [[nodiscard]] row_reader reader() const override {
         if (!with_diagonal_) return row_reader::of_csr(pattern, values);
-        return {kernels::mcsr_reader, pattern, values, off_diagonal.columns, {off_diagonal.nnz(), 0},
-                off_diagonal.row_offsets};
+        return {
+            kernels::mcsr_reader,    pattern, values, off_diagonal.columns, {off_diagonal.nnz(), 0},
+            off_diagonal.row_offsets};
     }
     [[nodiscard]] footprint bytes() const override {
         return {off_diagonal.row_offsets.bytes() + off_diagonal.columns.bytes() + values.bytes(),
@@ -49,7 +52,8 @@ public:
     [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override {
         return std::make_shared<mcsr_storage>(*this);
     }
-    [[nodiscard]] std::shared_ptr<sparse_storage> without_entries(const csr_pattern& empty) const override {
+    [[nodiscard]] std::shared_ptr<sparse_storage>
+    without_entries(const csr_pattern& empty) const override {
         return std::make_shared<mcsr_storage>(empty, values.type(), false);
     }
 
@@ -68,7 +72,8 @@ private:
 
 /// A whole diagonal, with zeros where the source had no entry, and the other entries in CSR.
 template <numeric_value Value, index_value Index = std::int32_t>
-class mcsr_matrix : public detail::matrix_base<mcsr_matrix<Value, Index>, detail::mcsr_storage, Value, Index> {
+class mcsr_matrix
+    : public detail::matrix_base<mcsr_matrix<Value, Index>, detail::mcsr_storage, Value, Index> {
     using base = typename mcsr_matrix::matrix_base;
 
 public:
@@ -79,7 +84,8 @@ public:
 
     /// A view of the stored diagonal.
     [[nodiscard]] vector_view<const Value> diagonal() const {
-        return detail::access::wrap<vector_view<const Value>>(detail::storage_of(*this).diagonal_values());
+        return detail::access::wrap<vector_view<const Value>>(
+            detail::storage_of(*this).diagonal_values());
     }
 
 private:

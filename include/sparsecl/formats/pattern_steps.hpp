@@ -45,10 +45,10 @@ inline void require_little_padding(std::string_view format, std::size_t slots, s
     constexpr std::size_t most_slots_per_entry = 8;
     constexpr std::size_t small = std::size_t{1} << 20U;
     if (slots / most_slots_per_entry > used && slots > small / cell_size)
-        fail<invalid_argument>(
-            {"the rows are too uneven for ", format, ": ", used, cell_size == 1 ? " entries" : " cells",
-             " would be padded to ", slots, ", more than ", most_slots_per_entry, " times as many. Use ",
-             cell_size == 1 ? "" : "bsr_matrix or ", "HYB (hyb_matrix)"});
+        fail<invalid_argument>({"the rows are too uneven for ", format, ": ", used,
+                                cell_size == 1 ? " entries" : " cells", " would be padded to ",
+                                slots, ", more than ", most_slots_per_entry, " times as many. Use ",
+                                cell_size == 1 ? "" : "bsr_matrix or ", "HYB (hyb_matrix)"});
 }
 
 } // namespace sparsecl::detail

@@ -83,7 +83,8 @@ std::size_t launch_product(const recipe& program, const char* name, std::size_t 
     // without a launch that condenses their sums, or else to keep the number of those in bounds.
     std::size_t repeats = divide_up(batches, profile.max_groups);
     if (profile.has_gpu_shapes() && dots == nullptr) repeats = 1;
-    if (profile.has_gpu_shapes() && repeats > 4) repeats = std::clamp<std::size_t>(repeats / 14, 1, 4);
+    if (profile.has_gpu_shapes() && repeats > 4)
+        repeats = std::clamp<std::size_t>(repeats / 14, 1, 4);
     kernel_call call(operands.y.owner(), program, name);
     call.pass(static_cast<cl_uint>(repeats));
     (call.pass(matrix), ...);

@@ -41,7 +41,8 @@ struct row_reader {
     /// Launches a kernel that starts with MATRIX and uses FOR_EACH_ENTRY.
     template <class... Arguments>
     void for_each_entry(const recipe& kernels, const char* name, const Arguments&... others) const {
-        launch(owner(), kernels, name, groups_for_entries(owner(), pattern.nnz()), *this, others...);
+        launch(owner(), kernels, name, groups_for_entries(owner(), pattern.nnz()), *this,
+               others...);
     }
 
     [[nodiscard]] recipe conversion() const {
@@ -52,10 +53,11 @@ struct row_reader {
     /// entries lie abreast, it takes only those.
     void store_values(const csr_pattern& from, const buffer& from_values) const {
         if (abreast != 0)
-            return launch(owner(), conversion(), "store_values", groups_for_each(owner(), from.rows),
-                          *this, from, from.columns, from_values, order, abreast);
-        launch(owner(), conversion(), "store_values", groups_for_entries(owner(), from.nnz()), *this,
-               from, from.columns, from_values);
+            return launch(owner(), conversion(), "store_values",
+                          groups_for_each(owner(), from.rows), *this, from, from.columns,
+                          from_values, order, abreast);
+        launch(owner(), conversion(), "store_values", groups_for_entries(owner(), from.nnz()),
+               *this, from, from.columns, from_values);
     }
 
     /// Fills `columns` in the same way, for formats that keep one beside each value.

@@ -44,15 +44,25 @@ public:
     }
 
     [[nodiscard]] row_reader reader() const override {
-        return {kernels::sell_reader, pattern, values, columns_, {height, 0}, starts_, places_, SIZE_MAX, rows_};
+        return {kernels::sell_reader,
+                pattern,
+                values,
+                columns_,
+                {height, 0},
+                starts_,
+                places_,
+                SIZE_MAX,
+                rows_};
     }
     [[nodiscard]] footprint bytes() const override {
-        return {starts_.bytes() + rows_.bytes() + columns_.bytes() + values.bytes(), places_.bytes()};
+        return {starts_.bytes() + rows_.bytes() + columns_.bytes() + values.bytes(),
+                places_.bytes()};
     }
     [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override {
         return std::make_shared<sell_storage>(*this);
     }
-    [[nodiscard]] std::shared_ptr<sparse_storage> without_entries(const csr_pattern& empty) const override {
+    [[nodiscard]] std::shared_ptr<sparse_storage>
+    without_entries(const csr_pattern& empty) const override {
         return std::make_shared<sell_storage>(empty, values.type(), height, window);
     }
 
@@ -61,10 +71,12 @@ public:
 
 private:
     std::size_t enqueue(const product& operands, const product_dots* dots) const override {
-        recipe program = ell_program(operands, dots, pattern.index(), 1, values.size() / pattern.rows);
+        recipe program =
+            ell_program(operands, dots, pattern.index(), 1, values.size() / pattern.rows);
         return launch_product(program.define("HEIGHT", height), "sell_rows",
                               divide_up(pattern.rows, program.group_size), operands, dots,
-                              size_pair{pattern.rows, pattern.cols}, starts_, rows_, columns_, values);
+                              size_pair{pattern.rows, pattern.cols}, starts_, rows_, columns_,
+                              values);
     }
 
     /// Returns the number of slots.
@@ -87,18 +99,21 @@ private:
 
 } // namespace detail
 
-/// Slices of slice_height() rows, each an ELL of its own width, after the rows were sorted by length
-/// within windows of sort_window() rows.
+/// Slices of slice_height() rows, each an ELL of its own width, after the rows were sorted by
+/// length within windows of sort_window() rows.
 template <numeric_value Value, index_value Index = std::int32_t>
-class sell_matrix : public detail::matrix_base<sell_matrix<Value, Index>, detail::sell_storage, Value, Index> {
+class sell_matrix
+    : public detail::matrix_base<sell_matrix<Value, Index>, detail::sell_storage, Value, Index> {
     using base = typename sell_matrix::matrix_base;
 
 public:
     /// Without a window, the rows are sorted if that pays. Throws invalid_argument if they are too
     /// uneven. Waits.
     template <detail::source_of<Value, Index> A>
-    explicit sell_matrix(const A& a, std::size_t slice_height = 32, std::optional<std::size_t> sort_window = {})
-        : base(detail::convert<detail::sell_storage>(detail::arrays_of<Index>(a), slice_height, sort_window)) {}
+    explicit sell_matrix(const A& a, std::size_t slice_height = 32,
+                         std::optional<std::size_t> sort_window = {})
+        : base(detail::convert<detail::sell_storage>(detail::arrays_of<Index>(a), slice_height,
+                                                     sort_window)) {}
 
     [[nodiscard]] std::size_t slice_height() const { return detail::storage_of(*this).height; }
     [[nodiscard]] std::size_t sort_window() const { return detail::storage_of(*this).window; }
@@ -109,6 +124,7 @@ private:
 };
 
 template <detail::any_matrix A>
-sell_matrix(const A&, std::size_t = {}, std::optional<std::size_t> = {}) -> sell_matrix<detail::value_of<A>, detail::index_of<A>>;
+sell_matrix(const A&, std::size_t = {}, std::optional<std::size_t> = {})
+    -> sell_matrix<detail::value_of<A>, detail::index_of<A>>;
 
 } // namespace sparsecl

@@ -6,10 +6,6 @@
 
 namespace sparsecl::detail {
 
-inline std::size_t tune(const char* name, std::size_t fallback) { // LAB
-    const char* v = std::getenv(name); // LAB
-    return v ? std::strtoul(v, nullptr, 10) : fallback; // LAB
-} // LAB
 struct constant {
     std::string_view name;
     std::size_t value = 0;
@@ -21,7 +17,7 @@ struct recipe {
     std::array<const char*, 6> files{};
     type_tag value;
     type_tag index{};
-    std::array<constant, 14> constants{};
+    std::array<constant, 10> constants{};
     /// 0 for the profile's.
     std::size_t group_size = 0;
 

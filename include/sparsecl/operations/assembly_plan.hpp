@@ -18,8 +18,8 @@ public:
         const type_tag index = given_rows.type();
         const std::size_t count = given_rows.size;
         if (given_columns.size != count)
-            fail<dimension_error>({"there are ", count, " row indices but ", given_columns.size,
-                                   " column indices"});
+            fail<dimension_error>(
+                {"there are ", count, " row indices but ", given_columns.size, " column indices"});
         require_index_holds(index, rows, "rows");
         require_index_holds(index, cols, "columns");
         require_index_holds(index, count, "triplets");
@@ -34,7 +34,8 @@ public:
         map(ctx, {{kernels::assembly}, index, index}, "flag_new_positions", count, sorted.keys,
             columns, flags);
         starts_ = compact(flags).clone();
-        pattern = {rows, cols, offsets_of_rows(gathered(starts_, strided::whole(sorted.keys)), rows),
+        pattern = {rows, cols,
+                   offsets_of_rows(gathered(starts_, strided::whole(sorted.keys)), rows),
                    buffer::allocate(ctx, index, starts_.size())};
         gather(starts_, strided::whole(columns), pattern.columns);
     }
@@ -44,11 +45,12 @@ public:
         const context& ctx = pattern.owner();
         require_same_context(ctx, terms.owner());
         if (terms.size != order_.size())
-            fail<dimension_error>({order_.size(), " triplets need as many values, not ", terms.size});
+            fail<dimension_error>(
+                {order_.size(), " triplets need as many values, not ", terms.size});
         const buffer sums =
             a.is_by_row() ? a.values : buffer::scratch(ctx, terms.type(), pattern.nnz());
-        map(ctx, {{kernels::assembly}, terms.type(), pattern.index()}, "sum_triplets", pattern.nnz(),
-            order_.size(), starts_, order_, terms, sums);
+        map(ctx, {{kernels::assembly}, terms.type(), pattern.index()}, "sum_triplets",
+            pattern.nnz(), order_.size(), starts_, order_, terms, sums);
         a.assign({pattern, sums});
     }
 

@@ -15,12 +15,14 @@ namespace detail {
 class fixed_unknowns {
 public:
     fixed_unknowns(sparse_storage& a, const strided& listed, dirichlet which)
-        : a_(&a), rows_(a.reader()), program_(task_program(rows_, kernels::dirichlet)), which_(which) {
+        : a_(&a), rows_(a.reader()), program_(task_program(rows_, kernels::dirichlet)),
+          which_(which) {
         const context& ctx = rows_.owner();
         require_square(a.pattern.rows, a.pattern.cols, "apply_dirichlet");
         require_same_context(ctx, listed.owner());
         if (listed.size > UINT32_MAX)
-            fail<overflow_error>({"fewer than 2^32 unknowns can be fixed at once, not ", listed.size});
+            fail<overflow_error>(
+                {"fewer than 2^32 unknowns can be fixed at once, not ", listed.size});
         const buffer fixed = scratch_copy(listed).storage;
         require_inside(fixed, a.pattern.rows, "row");
 
@@ -31,8 +33,9 @@ public:
         map(ctx, program_, "mark_fixed", fixed.size(), rows_, fixed, marks_, lacking);
         if (const std::uint32_t from_end = lacking.to_host<std::uint32_t>()[0]; from_end != 0) {
             const auto row = static_cast<std::size_t>(index_at(fixed, fixed.size() - from_end));
-            throw pivot_error(join({"row ", row, " (counted from 0) cannot be fixed: it has no "
-                                                 "diagonal entry. Store a zero there"}),
+            throw pivot_error(join({"row ", row,
+                                    " (counted from 0) cannot be fixed: it has no "
+                                    "diagonal entry. Store a zero there"}),
                               row);
         }
     }
@@ -50,7 +53,7 @@ public:
 
     void change_matrix() const {
         for_each_stored(rows_, program_, "clear_fixed", marks_,
-                             static_cast<cl_uint>(which_ == dirichlet::rows_and_columns));
+                        static_cast<cl_uint>(which_ == dirichlet::rows_and_columns));
         a_->keep_changes(rows_);
     }
 
@@ -82,8 +85,8 @@ void apply_dirichlet(const vector_view<const detail::index_of<A>>& fixed,
     require_alike(range_of(fixed), range_of(values));
     require_same_context(a.context(), b.context());
     if (b.size() != a.rows())
-        fail<dimension_error>({"a system of ", a.rows(), " equations needs b of that size, not ",
-                               b.size()});
+        fail<dimension_error>(
+            {"a system of ", a.rows(), " equations needs b of that size, not ", b.size()});
     const fixed_unknowns unknowns(storage_of(a), range_of(fixed), which);
     unknowns.change_right_side(apart_from(range_of(values), range_of(b)), range_of(b));
     unknowns.change_matrix();

@@ -30,11 +30,16 @@ struct spmm_shape {
         const std::size_t widest_pack = 16 / b.storage.type().bytes;
         if (has_packs_of(widest_pack, b)) pack_size = widest_pack;
         const std::size_t row_packs = std::bit_ceil(b.cols / pack_size);
-        packs = !profile.has_gpu_shapes() ? std::min<std::size_t>(row_packs, 8) : row_packs >= 8 ? 2 : 1;
+        packs = !profile.has_gpu_shapes() ? std::min<std::size_t>(row_packs, 8)
+                : row_packs >= 8          ? 2
+                                          : 1;
         across = std::min(row_packs / packs, profile.lanes);
         // With few lanes to a row, a team reads from more rows of A than the cache holds. But a
         // column-major C is best written many rows at a time.
-        const std::size_t enough = std::min<std::size_t>(across < 4 ? 16 : c.is_row_major() ? 8 : 4, profile.lanes);
+        const std::size_t enough = std::min<std::size_t>(across < 4         ? 16
+                                                         : c.is_row_major() ? 8
+                                                                            : 4,
+                                                         profile.lanes);
         while (split * across < enough && 6 * split * a.rows < a.nnz()) split *= 2;
     }
 
@@ -59,11 +64,14 @@ inline void multiply_columns(const scalar& alpha, const row_reader& a, const den
     program.group_size = profile.small_group();
     program.define("ACROSS", shape.across).define("SPLIT", shape.split);
     program.define("PACKS", shape.packs).define("PACK_SIZE", shape.pack_size);
-    program.define("IS_FULL", b.cols % panel == 0 ? 1 : 0).define("ONE_PANEL", b.cols <= panel ? 1 : 0);
+    program.define("IS_FULL", b.cols % panel == 0 ? 1 : 0)
+        .define("ONE_PANEL", b.cols <= panel ? 1 : 0);
     program.define("PACKED_C", has_packs_of(shape.pack_size, c) ? 1 : 0);
 
-    const std::size_t batches = divide_up(pieces.count() + c.rows, program.group_size / shape.across / shape.split);
-    const std::size_t repeats = profile.has_gpu_shapes() ? 1 : divide_up(batches, profile.max_groups);
+    const std::size_t batches =
+        divide_up(pieces.count() + c.rows, program.group_size / shape.across / shape.split);
+    const std::size_t repeats =
+        profile.has_gpu_shapes() ? 1 : divide_up(batches, profile.max_groups);
     const std::size_t groups = divide_up(batches, repeats);
     const buffer piece_sums = buffer::scratch(ctx, a.values.type(), pieces.count() * b.cols);
     launch(ctx, program, "spmm", groups * divide_up(b.cols, panel), size_pair{repeats, groups}, a,

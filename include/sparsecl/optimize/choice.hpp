@@ -59,7 +59,8 @@ inline std::shared_ptr<sparse_storage> fastest_by_model(const csr_arrays& from) 
         return convert<csr_storage>(from);
     const slice_plan slices(from.pattern);
     const std::size_t least = std::min(cost.csr(), cost.sliced(slices));
-    if (2 * slices.scattered_slices > slices.count || 2 * slices.entries_left_out() > from.pattern.nnz()) {
+    if (2 * slices.scattered_slices > slices.count ||
+        2 * slices.entries_left_out() > from.pattern.nnz()) {
         const hot_plan hot(from.pattern, from.values.type());
         if (cost.hot(hot) < least) return convert<hot_storage>(from, hot);
     }

@@ -15,8 +15,8 @@ struct hot_plan {
         const std::size_t spacing = std::max<std::size_t>(from.nnz() / (256 * most), 1);
         const std::size_t samples = from.nnz() / spacing;
         uses.set_to_zero();
-        map(from.owner(), pattern_program(from, kernels::hot_columns), "count_uses", samples, spacing,
-            from.columns, uses);
+        map(from.owner(), pattern_program(from, kernels::hot_columns), "count_uses", samples,
+            spacing, from.columns, uses);
         // The last bin undercounts its columns, which a cache holds wherever they lie.
         const std::vector<std::uint32_t> columns_by_uses = histogram(uses, from.cols);
         std::size_t chosen = 0;
@@ -57,7 +57,8 @@ public:
     [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override {
         return std::make_shared<hot_storage>(*this);
     }
-    [[nodiscard]] std::shared_ptr<sparse_storage> without_entries(const csr_pattern& empty) const override {
+    [[nodiscard]] std::shared_ptr<sparse_storage>
+    without_entries(const csr_pattern& empty) const override {
         return std::make_shared<csr_storage>(empty, values.type());
     }
     [[nodiscard]] std::string description() const override {

@@ -13,13 +13,15 @@ struct optimize_options {
 
 /// Holds the same entries as its source, bit for bit, and serves wherever a format does.
 template <numeric_value Value, index_value Index = std::int32_t>
-class optimized_matrix
-    : public detail::matrix_base<optimized_matrix<Value, Index>, detail::sparse_storage, Value, Index> {
+class optimized_matrix : public detail::matrix_base<optimized_matrix<Value, Index>,
+                                                    detail::sparse_storage, Value, Index> {
     using base = typename optimized_matrix::matrix_base;
 
 public:
     /// The layout in a line of text, meant for people. Waits.
-    [[nodiscard]] std::string description() const { return detail::storage_of(*this).description(); }
+    [[nodiscard]] std::string description() const {
+        return detail::storage_of(*this).description();
+    }
 
 private:
     friend detail::access;

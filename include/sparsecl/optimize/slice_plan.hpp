@@ -49,7 +49,9 @@ struct slice_plan {
 
     [[nodiscard]] std::size_t entries_left_out() const { return pattern.nnz() - runs * run; }
     /// The entries of a slice's longest row, more or less, in the mean.
-    [[nodiscard]] std::size_t mean_width() const { return steps * run / std::max<std::size_t>(count, 1); }
+    [[nodiscard]] std::size_t mean_width() const {
+        return steps * run / std::max<std::size_t>(count, 1);
+    }
 
     [[nodiscard]] recipe program(type_tag value, const char* file) const {
         recipe result{{kernels::csr, kernels::slices, file}, value, pattern.index()};

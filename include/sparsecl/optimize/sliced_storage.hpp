@@ -11,7 +11,8 @@ namespace sparsecl::detail {
 class sliced_storage final : public sparse_storage {
 public:
     sliced_storage(const csr_pattern& from, type_tag value, const slice_plan& plan)
-        : sparse_storage(from), run_(plan.run), count_(plan.count), groups_(plan.groups()), mean_width_(plan.mean_width()),
+        : sparse_storage(from), run_(plan.run), count_(plan.count), groups_(plan.groups()),
+          mean_width_(plan.mean_width()),
           values_program_(plan.program(value, kernels::slice_values)) {
         const context& ctx = from.owner();
         values_program_.define("STEPS", divide_up(mean_width_ <= short_rows ? 4 : 16, run_));
@@ -55,7 +56,8 @@ public:
         copied->slices_ = slices_.clone(); // they record the form of their values
         return copied;
     }
-    [[nodiscard]] std::shared_ptr<sparse_storage> without_entries(const csr_pattern& empty) const override {
+    [[nodiscard]] std::shared_ptr<sparse_storage>
+    without_entries(const csr_pattern& empty) const override {
         return std::make_shared<csr_storage>(empty, values.type());
     }
 
@@ -93,7 +95,8 @@ private:
     /// Short rows need many teams at once, so few registers. Others need many loads at once.
     [[nodiscard]] std::size_t steps_at_once() const {
         if (mean_width_ <= short_rows) return divide_up(3, run_);
-        return divide_up(values.type().bytes == 8 ? most_steps_at_once : 4, run_);
+        if (values.type().bytes != 8) return divide_up(4, run_);
+        return std::min(most_steps_at_once, 12 / run_);
     }
 
     std::size_t enqueue(const product& operands, const product_dots* dots) const override {
@@ -101,12 +104,14 @@ private:
         recipe program = product_program(operands, fused, pattern.index());
         program.add(kernels::slices).add(kernels::slice_product).define("RUN", run_);
         program.define("CAN_NARROW", can_narrow(values.type()) ? 1 : 0);
-        program.define("STEPS", tune("STEPS", steps_at_once())).define("SPECIAL", tune("SPECIAL", 1)).define("FAST", tune("FAST", 4));
-        program.define("STREAMED", tune("STREAMED", mean_width_ > long_rows ? 1 : 0));
-        program.define("STENCILS", tune("STENCILS", run_ == 1 && 4 * codes_.bytes() <= pattern.nnz() ? 1 : 0));
+        program.define("STEPS", steps_at_once());
+        program.define("STREAMED", mean_width_ > long_rows ? 1 : 0);
+        program.define("STENCILS", run_ == 1 && 4 * codes_.bytes() <= pattern.nnz() ? 1 : 0);
         const std::size_t sums =
             launch_product(program, "multiply_slices", groups_, operands, fused,
-                           size_pair{pattern.rows, pattern.cols}, size_pair{steps_.size() / step_words(pattern), table_start_}, slices_, steps_, codes_, values);
+                           size_pair{pattern.rows, pattern.cols},
+                           size_pair{steps_.size() / step_words(pattern), table_start_}, slices_,
+                           steps_, codes_, values);
         if (rest_.is_empty()) return sums;
         rest_.add_product(rest_columns_, values, operands);
         return dots_in_own_pass(operands, dots);

@@ -59,7 +59,8 @@ inline void require_inside(const buffer& list, std::size_t bound, std::string_vi
     if (from_end == 0) return;
     const std::size_t place = list.size() - from_end;
     fail<invalid_argument>({"element ", place, " of the ", what, " indices is ",
-                            index_at(list, place), ", outside a matrix of ", bound, " ", what, "s"});
+                            index_at(list, place), ", outside a matrix of ", bound, " ", what,
+                            "s"});
 }
 
 } // namespace sparsecl::detail

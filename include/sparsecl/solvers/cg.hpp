@@ -11,8 +11,8 @@ namespace detail {
 /// Iterates from the residual in steps.r until the recurrence is small enough or cannot go on.
 /// `report` holds the iterations and the true residual so far.
 template <class Precondition>
-cg_progress cg_run(const sparse_storage& a, cg_steps& steps, Precondition& precondition, double b_norm,
-                   const solve_report& report, const solve_options& options) {
+cg_progress cg_run(const sparse_storage& a, cg_steps& steps, Precondition& precondition,
+                   double b_norm, const solve_report& report, const solve_options& options) {
     steps.begin(a, report.residual * b_norm, precondition);
     const double unit = steps.unit() / b_norm;
     // A restart aims lower, to leave room for the drift that made it necessary.
@@ -88,8 +88,8 @@ template <class A>
 solve_report fused_cg(const A& a, const strided& b, const strided& x, const buffer& diagonal,
                       const solve_options& options) {
     return cg_solve(
-        storage_of(a), apart_from(b, x), x, cg_steps(x, diagonal, false),
-        [](const cg_steps&) {}, options);
+        storage_of(a), apart_from(b, x), x, cg_steps(x, diagonal, false), [](const cg_steps&) {},
+        options);
 }
 
 } // namespace detail
