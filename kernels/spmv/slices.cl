@@ -7,6 +7,11 @@ R"CL(
 // STREAMED is for long rows, whose values would push x out of the cache. STENCILS says that most
 // slices are diagonals, and so worth a path of their own.
 
+#define FOR_EACH_STEP UNROLLED for (uint j = 0; j < STEPS; ++j)
+#define FOR_EACH_VALUE FOR_EACH_STEP UNROLLED for (uint u = 0; u < RUN; ++u)
+#define ADD_CODES(type)                                                                            \
+    if (code_bytes == sizeof(type)) FOR_EACH_STEP column[j] += ((global const type*)codes)[place[j]]
+
 // Adds STEPS steps to `sum`, and their runs to `*done`.
 INLINE value_t add_steps(const product_t* product, uint lane, index_t origin, uint code_bytes,
                          uint value_form, local const step_t* steps, global const index_t* codes,
@@ -22,12 +27,7 @@ INLINE value_t add_steps(const product_t* product, uint lane, index_t origin, ui
         *done += popcount(step[j].lanes);
         column[j] = origin + step[j].base;
     }
-#define ADD_CODES(type)                                                                            \
-    if (code_bytes == sizeof(type)) UNROLLED                                                       \
-        for (uint j = 0; j < STEPS; ++j) column[j] += ((global const type*)codes)[place[j]]
     value_t value[STEPS][RUN], from_x[STEPS][RUN];
-#define FOR_EACH_VALUE                                                                             \
-    UNROLLED for (uint j = 0; j < STEPS; ++j) UNROLLED for (uint u = 0; u < RUN; ++u)
     if (value_form == IN_FULL) {
         FOR_EACH_VALUE value[j][u] =
             STREAMED ? stream_value(room + value_place(step[j], lane, before[j], u))
@@ -116,11 +116,12 @@ INLINE value_t sum_slice(team_t team, sliced_t a, const product_t* product, inde
     global const value_t* const room = a.values + (ulong)slice.first_run * RUN;
 #if !STREAMED
     // These can be under way while the steps are, however many lanes will sit those out.
-    const uint runs = a.slices[number + 1].first_run - slice.first_run,
-               own = team.lane * LINE_BYTES;
+    const uint runs = a.slices[number + 1].first_run - slice.first_run;
+    const uint own = team.lane * LINE_BYTES;
     if (own < runs * slice.code_bytes) fetch_line((global const char*)codes + own);
-    if (slice.value_form != SHARED && own < runs * RUN * (uint)sizeof(value_t) >> slice.value_form)
-        fetch_line((global const char*)room + own);
+    const uint bytes =
+        runs * RUN * (uint)(slice.value_form == NARROWED ? sizeof(narrow_t) : sizeof(value_t));
+    if (slice.value_form != SHARED && own < bytes) fetch_line((global const char*)room + own);
 #endif
     enum { STAGED = LANES / STEPS * STEPS };
     uint done = 0;

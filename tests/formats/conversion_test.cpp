@@ -94,6 +94,7 @@ TEST_CASE("SELL sorts when that pays, and cached ELL halves its blocks", "[forma
     };
     lengths rows(512, 9);
     CHECK(scl::sell_matrix(matrix(rows, 50)).sort_window() == 1);
+    CHECK(scl::sell_matrix(matrix(rows, 50)).slice_height() == 256);
     CHECK(scl::cached_ell_matrix(matrix(rows, 50)).block_rows() == 256);
     for (std::size_t i = 0; i < rows.size(); i += 2) rows[i] = 1;
     const auto alternating = matrix(rows, 50);

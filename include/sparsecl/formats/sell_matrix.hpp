@@ -25,13 +25,19 @@ class sell_storage final : public sparse_storage {
 public:
     static constexpr std::size_t tallest = 1024;
 
-    sell_storage(const csr_pattern& from, type_tag value, std::size_t slice_height,
+    sell_storage(const csr_pattern& from, type_tag value, std::optional<std::size_t> slice_height,
                  std::optional<std::size_t> sort_window)
-        : sparse_storage(from), height(slice_height), window(sort_window.value_or(1)) {
+        : sparse_storage(from), height(slice_height.value_or(256)),
+          window(sort_window.value_or(1)) {
         if (height == 0 || height > tallest)
             fail<invalid_argument>({"a slice has 1 to ", tallest, " rows, not ", height});
         if (window == 0) fail<invalid_argument>({"a sorting window has at least 1 row"});
         std::size_t slots = lay_out();
+        // Tall slices are a little faster, but only even rows fill them.
+        if (!slice_height && slots > from.nnz() + from.nnz() / 32) {
+            height = 32;
+            slots = lay_out();
+        }
         // Sorting costs an index a row and scatters x and y, so it has to save more than that.
         if (!sort_window && slots > from.nnz() + from.nnz() / 16 + from.rows) {
             window = round_up(1024, height);
@@ -110,7 +116,7 @@ public:
     /// Without a window, the rows are sorted if that pays. Throws invalid_argument if they are too
     /// uneven. Waits.
     template <detail::source_of<Value, Index> A>
-    explicit sell_matrix(const A& a, std::size_t slice_height = 32,
+    explicit sell_matrix(const A& a, std::optional<std::size_t> slice_height = {},
                          std::optional<std::size_t> sort_window = {})
         : base(detail::convert<detail::sell_storage>(detail::arrays_of<Index>(a), slice_height,
                                                      sort_window)) {}
@@ -124,7 +130,7 @@ private:
 };
 
 template <detail::any_matrix A>
-sell_matrix(const A&, std::size_t = {}, std::optional<std::size_t> = {})
+sell_matrix(const A&, std::optional<std::size_t> = {}, std::optional<std::size_t> = {})
     -> sell_matrix<detail::value_of<A>, detail::index_of<A>>;
 
 } // namespace sparsecl

@@ -18,7 +18,7 @@ public:
           value_(value.bytes), round_trip_(8 * profile_of(pattern.owner()).resident_items()) {}
 
     /// A product this small is all launch, whatever its layout.
-    [[nodiscard]] bool is_too_small() const { return csr() < 2 * launch(); }
+    [[nodiscard]] bool is_too_small() const { return csr() < 3 * launch(); }
 
     [[nodiscard]] std::size_t csr() const { return entries_ * (index_ + value_) + rows_ * index_; }
 
