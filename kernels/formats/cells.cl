@@ -61,7 +61,7 @@ KERNEL void sample_sides(ulong n, CSR_PATTERN, global const index_t* columns, gl
         const ulong spacing = size.s0 / n; // the jitter keeps the samples out of step with a grid
         const index_t row = i * spacing + (i * 2654435761U >> 8) % spacing;
         const index_t begin = row_offsets[row], end = row_offsets[row + 1];
-        index_t side = 0;
+        index_t side = begin < end ? columns[end - 1] + 1 : 0;
         for (index_t k = begin; k < min(end, begin + LOOKED_AT) && side != 1; ++k) {
             const index_t column = columns[k];
             if (k == begin || columns[k - 1] + 1 != column) side = common_divisor(column, side);

@@ -24,7 +24,7 @@ INLINE value_t hot_or_cold(coo_t a, const product_t* product, index_t column) {
     if (!HOT) return x_at(product, column);
     const bool is_hot = column >= a.cols;
     const value_t cold = x_at(product, is_hot ? 0 : column),
-                  hot = a.hot[is_hot ? column - a.cols : 0];
+                  hot = a.hot[min(column - a.cols, (index_t)HOT - 1)];
     return is_hot ? hot : cold;
 }
 

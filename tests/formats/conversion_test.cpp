@@ -130,6 +130,44 @@ TEST_CASE("bad parameters and other patterns are refused", "[formats]") {
     });
 }
 
+TEST_CASE("a chain of conversions refreshes from any of its links", "[formats]") {
+    host given = scl::model_problem<double>("poisson2d:5");
+    scl::csr_matrix a(test::context(), given);
+    scl::bsr_matrix threes(a, 3);
+    scl::bsr_matrix twos(threes, 2);
+    scl::hyb_matrix hyb(twos);
+    scl::jacobi m(threes);
+    given.values = test::random(1).values<double>(given.nnz());
+    m.refresh(scl::csr_matrix(threes));
+    a.set_values(given.values);
+    threes.refresh(a);
+    twos.refresh(threes);
+    hyb.refresh(a);
+    const host expected = test::as_stored(test::as_stored(given, {"", 0, 3}), {"", 0, 2});
+    CHECK((twos.to_host() == expected && hyb.to_host() == expected));
+    CHECK_REFUSED(scl::invalid_argument, "with 105 entries", a.refresh(threes));
+}
+
+TEST_CASE("automatic sizes never cost much more than they save", "[formats]") {
+    const auto matrix = [](const lengths& rows, std::size_t cols) {
+        return test::random(1).matrix<double, std::int32_t>(rows, cols);
+    };
+    const scl::context& ctx = test::context();
+    host unaligned = matrix(lengths(128, 64), 64);
+    unaligned.cols = 6400;
+    for (std::size_t k = 0; k < unaligned.nnz(); ++k)
+        unaligned.columns[k] += static_cast<std::int32_t>(k / 64 * 37 % 100 * 64);
+    CHECK(scl::bsr_matrix(scl::csr_matrix(ctx, unaligned)).block_size() == 2);
+    CHECK(scl::bsr_matrix(scl::csr_matrix(ctx, matrix(lengths(192, 192), 192))).block_size() == 64);
+
+    CHECK(
+        scl::sell_matrix(scl::csr_matrix(ctx, matrix(lengths(3, 40'000), 40'000))).slice_height() ==
+        4);
+    lengths one_long(2048, 3);
+    one_long[0] = 500;
+    CHECK(scl::sell_matrix(scl::csr_matrix(ctx, matrix(one_long, 500))).sort_window() == 1);
+}
+
 TEST_CASE("padding never multiplies x", "[formats][small]") {
     // Only the block formats and MCSR have stored zeros in the first and the last column.
     const host given{5, 5, {0, 1, 1, 4, 5, 7}, {2, 1, 2, 3, 3, 1, 2}, {1, 1, 1, 1, 1, 1, 1}};

@@ -19,10 +19,11 @@ void check_reading(const Matrix& a, const test::eigen_matrix<Value>& dense) {
     CHECK(scl::extract_diagonal(a).to_host() == test::to_std<Value>(dense.diagonal()));
     if constexpr (scl::floating_value<Value>) {
         using real = scl::detail::real_of<Value>;
-        CHECK(are_near<real>(scl::row_norms(a, scl::norm::one).to_host(),
+        CHECK(are_near<real>(scl::row_norms(a, scl::norm_kind::one).to_host(),
                              dense.cwiseAbs().rowwise().sum()));
-        CHECK(are_near<real>(scl::row_norms(a, scl::norm::two).to_host(), dense.rowwise().norm()));
-        CHECK(are_near<real>(scl::row_norms(a, scl::norm::infinity).to_host(),
+        CHECK(are_near<real>(scl::row_norms(a, scl::norm_kind::two).to_host(),
+                             dense.rowwise().norm()));
+        CHECK(are_near<real>(scl::row_norms(a, scl::norm_kind::infinity).to_host(),
                              dense.cwiseAbs().rowwise().maxCoeff()));
     }
 }
@@ -85,6 +86,10 @@ TEST_CASE("a transposed view follows its matrix and outlives it", "[formats][sma
     scl::multiply(turned, x, y);
     CHECK(y.to_host() == std::vector{8., 10., 12.});
 
+    const scl::csr_matrix wide(ctx,
+                               scl::host_csr<double, std::int64_t>{1, INT64_MAX, {0, 0}, {}, {}});
+    CHECK(scl::transposed(wide).rows() == INT64_MAX);
+
     const scl::csr_matrix empty(ctx, scl::host_csr<double>{0, 3, {0}, {}, {}});
     scl::multiply(scl::transposed(empty), scl::vector<double>(ctx, 0), y);
     CHECK(y.to_host() == std::vector{0., 0., 0.});
@@ -97,9 +102,10 @@ TEST_CASE("row norms neither overflow nor underflow, and keep NaN", "[formats]")
                                                                    {HUGE_VAL, -HUGE_VAL},
                                                                    {nan, 1},
                                                                    {1, nan}}));
-    const auto two = scl::row_norms(a, scl::norm::two).to_host();
+    const auto two = scl::row_norms(a, scl::norm_kind::two).to_host();
     CHECK((two[0] == 0x5p1000 && two[1] == 0x5p-1000 && two[2] == HUGE_VAL));
-    for (const scl::norm kind : {scl::norm::one, scl::norm::two, scl::norm::infinity}) {
+    for (const scl::norm_kind kind :
+         {scl::norm_kind::one, scl::norm_kind::two, scl::norm_kind::infinity}) {
         const auto norms = scl::row_norms(a, kind).to_host();
         CHECK((std::isnan(norms[3]) && std::isnan(norms[4])));
     }

@@ -12,40 +12,46 @@ class block_ell_storage final : public sparse_storage {
 public:
     block_ell_storage(const csr_pattern& from, type_tag value,
                       std::optional<std::size_t> block_size)
-        : sparse_storage(from), side(cell_side(from, block_size)), cells_(cells_of(from, side)),
-          part_(cells_.rows, longest_row(cells_), side) {
-        require_little_padding("block ELL", part_.slots(), cells_.nnz(), side * side);
+        : sparse_storage(from), cells(from, block_size),
+          part_(cells.pattern.rows, longest_row(cells.pattern), cells.side) {
+        require_little_padding("block ELL", part_.slots(), cells.pattern.nnz(),
+                               cells.side * cells.side);
         columns_ = buffer::allocate(from.owner(), from.index(), part_.slots());
-        allocate_values(value, saturating_product(part_.slots(), side * side));
-        part_.reader(cells_, columns_, values).store_columns();
+        allocate_values(value, 0); // until the entries are known to fit the indices
         pattern = stored_pattern(reader());
+        allocate_values(value, saturating_product(part_.slots(), cells.side * cells.side));
+        part_.reader(cells.pattern, columns_, values).store_columns();
     }
 
     [[nodiscard]] row_reader reader() const override {
-        return {
-            kernels::blocks_reader, pattern, values,  cells_.columns, {side, part_.pitch * side},
-            cells_.row_offsets,     {},      SIZE_MAX};
+        return {kernels::blocks_reader,
+                pattern,
+                values,
+                cells.pattern.columns,
+                {cells.side, part_.pitch * cells.side},
+                cells.pattern.row_offsets,
+                {},
+                SIZE_MAX};
     }
     [[nodiscard]] footprint bytes() const override {
         return {columns_.bytes() + values.bytes(),
-                cells_.row_offsets.bytes() + cells_.columns.bytes()};
+                cells.pattern.row_offsets.bytes() + cells.pattern.columns.bytes()};
     }
     [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override {
         return std::make_shared<block_ell_storage>(*this);
     }
     [[nodiscard]] std::shared_ptr<sparse_storage>
     without_entries(const csr_pattern& empty) const override {
-        return std::make_shared<block_ell_storage>(empty, values.type(), side);
+        return std::make_shared<block_ell_storage>(empty, values.type(), cells.side);
     }
 
-    std::size_t side;
+    cell_layout cells;
 
 private:
     std::size_t enqueue(const product& operands, const product_dots* dots) const override {
         return part_.multiply(columns_, values, operands, dots);
     }
 
-    csr_pattern cells_;
     ell_part part_;
     buffer columns_;
 };
@@ -67,7 +73,7 @@ public:
         : base(detail::convert<detail::block_ell_storage>(detail::arrays_of<Index>(a),
                                                           block_size)) {}
 
-    [[nodiscard]] std::size_t block_size() const { return detail::storage_of(*this).side; }
+    [[nodiscard]] std::size_t block_size() const { return detail::storage_of(*this).cells.side; }
 
 private:
     friend detail::access;

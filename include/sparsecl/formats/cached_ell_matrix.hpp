@@ -87,7 +87,7 @@ private:
         if (const std::size_t longest = longest_row(pattern); longest > most)
             fail<invalid_argument>({"cached ELL cannot hold a row of ", longest,
                                     " entries: the local memory of ", ctx.device().name,
-                                    " has room for ", most, " elements of x. Use HYB or CSR"});
+                                    " has room for ", most, " columns. Use HYB or CSR"});
 
         const recipe program = row_reader{
             kernels::cached_ell_reader,

@@ -25,14 +25,6 @@ inline std::size_t natural_side(const csr_pattern& pattern, std::size_t most) {
     return 1;
 }
 
-inline std::size_t cell_side(const csr_pattern& pattern, std::optional<std::size_t> given) {
-    constexpr std::size_t largest = 256;
-    if (!given) return std::max<std::size_t>(natural_side(pattern, 64), 2);
-    if (*given == 0 || *given > largest)
-        fail<invalid_argument>({"the block size must be 1 to ", largest, ", not ", *given});
-    return *given;
-}
-
 /// The pattern of the cells that hold an entry. Waits.
 inline csr_pattern cells_of(const csr_pattern& from, std::size_t cell_side) {
     const context& ctx = from.owner();
@@ -52,5 +44,24 @@ inline csr_pattern cells_of(const csr_pattern& from, std::size_t cell_side) {
            from.columns, side, places, first_entries, cells.columns);
     return cells;
 }
+
+struct cell_layout {
+    /// Waits.
+    cell_layout(const csr_pattern& from, std::optional<std::size_t> given) {
+        constexpr std::size_t largest = 256;
+        if (given && (*given == 0 || *given > largest))
+            fail<invalid_argument>({"the block size must be 1 to ", largest, ", not ", *given});
+        side = given ? *given : std::max<std::size_t>(natural_side(from, 64), 2);
+        pattern = cells_of(from, side);
+        // Rows may each be made of runs, and yet not line up with their neighbours.
+        while (!given && side > 2 && pattern.nnz() * side * side > from.nnz() + from.nnz() / 4) {
+            side = std::max<std::size_t>(natural_side(from, side - 1), 2);
+            pattern = cells_of(from, side);
+        }
+    }
+
+    std::size_t side;
+    csr_pattern pattern;
+};
 
 } // namespace sparsecl::detail

@@ -6,11 +6,15 @@
 
 namespace sparsecl::detail {
 
+struct csr_pattern;
 struct row_pieces;
 struct transposed_pattern;
 
-/// What is worked out from a pattern on first use, and then shared with it.
+/// What all who share a pattern know of it.
 struct pattern_cache {
+    /// The pattern to which a format added zeros to make this one.
+    std::shared_ptr<const csr_pattern> origin;
+    /// These are worked out on first use.
     std::shared_ptr<const row_pieces> pieces;
     std::shared_ptr<const transposed_pattern> transposed;
 };
@@ -46,17 +50,24 @@ inline std::size_t groups_for_entries(const context& ctx, std::size_t entries) {
     return divide_up(entries, profile.has_gpu_shapes() ? 32 * profile.group_size : 4096);
 }
 
-/// Waits only if the patterns were built separately.
-inline bool are_equal(const csr_pattern& a, const csr_pattern& b) {
-    require_same_context(a.owner(), b.owner());
-    return a.is_same_as(b) ||
-           (a.rows == b.rows && a.cols == b.cols && a.nnz() == b.nnz() &&
-            equal_integers(a.row_offsets, b.row_offsets) && equal_integers(a.columns, b.columns));
+/// The pattern as it was before any format added zeros.
+inline const csr_pattern& first_origin(const csr_pattern& pattern) {
+    return pattern.cache->origin ? first_origin(*pattern.cache->origin) : pattern;
 }
 
-inline void require_same_pattern(const csr_pattern& a, const csr_pattern& b) {
-    if (!are_equal(a, b))
-        fail<invalid_argument>({"new values need a matrix with the same pattern as before"});
+/// Throws unless `given` is `own` or one that `own` was made from. Waits only if they were built
+/// separately.
+inline void require_same_pattern(const csr_pattern& own, const csr_pattern& given) {
+    require_same_context(own.owner(), given.owner());
+    if (own.is_same_as(given)) return;
+    if (given.nnz() < own.nnz() && own.cache->origin)
+        return require_same_pattern(*own.cache->origin, given);
+    if (own.rows != given.rows || own.cols != given.cols || own.nnz() != given.nnz() ||
+        !equal_integers(own.row_offsets, given.row_offsets) ||
+        !equal_integers(own.columns, given.columns))
+        fail<invalid_argument>({"new values need the same pattern as before, ", own.rows, " x ",
+                                own.cols, " with ", own.nnz(), " entries, and this one differs: ",
+                                given.rows, " x ", given.cols, " with ", given.nnz()});
 }
 
 /// Waits.

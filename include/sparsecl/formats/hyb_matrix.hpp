@@ -56,9 +56,9 @@ private:
         return dots_in_own_pass(operands, dots);
     }
 
-    void store(const csr_arrays& from) override {
-        if (head.width != 0) reader().store_values(pattern, from.values);
-        tail_.copy_tails(pattern, from.values, values, tail_start());
+    void store(const buffer& by_row) override {
+        if (head.width != 0) reader().store_values(by_row);
+        tail_.copy_tails(pattern, by_row, values, tail_start());
     }
 
     [[nodiscard]] std::size_t tail_start() const { return round_up(head.slots(), 4); }

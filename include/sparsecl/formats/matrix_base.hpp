@@ -71,7 +71,7 @@ public:
     /// Takes the values of a matrix, in any format, with the pattern that this one was made from.
     template <format_of<Value, Index> A>
     void refresh(const A& a) {
-        storage_of(*this).require_pattern(storage_of(a).pattern);
+        require_same_pattern(storage_of(*this).pattern, storage_of(a).pattern);
         storage_of(*this).assign(storage_of(a).arrays());
     }
 

@@ -49,15 +49,11 @@ struct row_reader {
         return program(kernels::convert).define("ABREAST", abreast != 0 ? 1 : 0);
     }
 
-    /// Takes values in the order of `from`, which is the matrix's pattern or a part of it. If some
-    /// entries lie abreast, it takes only those.
-    void store_values(const csr_pattern& from, const buffer& from_values) const {
-        if (abreast != 0)
-            return launch(owner(), conversion(), "store_values",
-                          groups_for_each(owner(), from.rows), *this, from, from.columns,
-                          from_values, order, abreast);
-        launch(owner(), conversion(), "store_values", groups_for_entries(owner(), from.nnz()),
-               *this, from, from.columns, from_values);
+    /// Takes values in CSR order. If some entries lie abreast, it takes only those.
+    void store_values(const buffer& by_row) const {
+        if (abreast == 0) return for_each_entry(conversion(), "store_values", by_row);
+        launch(owner(), conversion(), "store_values", groups_for_each(owner(), pattern.rows), *this,
+               by_row, order, abreast);
     }
 
     /// Fills `columns` in the same way, for formats that keep one beside each value.
@@ -65,7 +61,7 @@ struct row_reader {
         row_reader as_values = *this;
         as_values.values = std::exchange(as_values.columns, {});
         columns.set_to_padding();
-        as_values.store_values(pattern, pattern.columns);
+        as_values.store_values(pattern.columns);
     }
 };
 

@@ -27,21 +27,28 @@ public:
 
     sell_storage(const csr_pattern& from, type_tag value, std::optional<std::size_t> slice_height,
                  std::optional<std::size_t> sort_window)
-        : sparse_storage(from), height(slice_height.value_or(256)),
+        : sparse_storage(from),
+          height(slice_height.value_or(std::min<std::size_t>(256, std::bit_ceil(from.rows)))),
           window(sort_window.value_or(1)) {
         if (height == 0 || height > tallest)
             fail<invalid_argument>({"a slice has 1 to ", tallest, " rows, not ", height});
         if (window == 0) fail<invalid_argument>({"a sorting window has at least 1 row"});
         std::size_t slots = lay_out();
         // Tall slices are a little faster, but only even rows fill them.
-        if (!slice_height && slots > from.nnz() + from.nnz() / 32) {
+        if (!slice_height && height > 32 && slots > from.nnz() + from.nnz() / 32) {
             height = 32;
             slots = lay_out();
         }
         // Sorting costs an index a row and scatters x and y, so it has to save more than that.
-        if (!sort_window && slots > from.nnz() + from.nnz() / 16 + from.rows) {
+        if (const std::size_t cost = from.nnz() / 16 + from.rows;
+            !sort_window && slots > from.nnz() + cost) {
+            const std::size_t unsorted = slots;
             window = round_up(1024, height);
             slots = lay_out();
+            if (slots + cost > unsorted) {
+                window = 1;
+                slots = lay_out();
+            }
         }
         require_little_padding("SELL", slots, from.nnz());
         columns_ = buffer::allocate(from.owner(), from.index(), slots);
@@ -87,6 +94,7 @@ private:
 
     /// Returns the number of slots.
     std::size_t lay_out() {
+        rows_ = places_ = {};
         if (window > 1) {
             rows_ = rows_by_length(pattern, window);
             places_ = buffer::allocate(pattern.owner(), pattern.index(), pattern.rows);

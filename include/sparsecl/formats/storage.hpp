@@ -24,9 +24,7 @@ public:
     sparse_storage& operator=(const sparse_storage&) = delete;
     SPARSECL_NOINLINE virtual ~sparse_storage() = default;
 
-    /// The pattern that the matrix was made from.
-    csr_pattern origin;
-    /// The stored entries: the origin's, and any zeros that the format added.
+    /// The stored entries, with any zeros that the format added.
     csr_pattern pattern;
     buffer values;
 
@@ -65,10 +63,9 @@ public:
     }
     [[nodiscard]] csr_arrays arrays() const { return {pattern, values_by_row()}; }
 
-    /// `from` has the pattern of the origin or of the stored entries.
+    /// `from` has a pattern that require_same_pattern() accepts.
     void assign(const csr_arrays& from) {
-        if (from.pattern.nnz() != pattern.nnz()) values.set_to_zero();
-        store(from);
+        store(from.pattern.nnz() == pattern.nnz() ? from.values : with_added_zeros(from));
         forget_mirrors();
     }
     /// To be called after writing through `rows`, which reader() gave.
@@ -86,19 +83,13 @@ public:
         return result;
     }
 
-    /// Throws unless assign() can take values in this pattern.
-    void require_pattern(const csr_pattern& given) const {
-        require_same_pattern(given.nnz() == origin.nnz() ? origin : pattern, given);
-    }
-
     /// Whether `values` is in CSR order.
     [[nodiscard]] virtual bool is_by_row() const { return false; }
 
 protected:
-    SPARSECL_NOINLINE explicit sparse_storage(const csr_pattern& from)
-        : origin(from), pattern(from) {}
+    SPARSECL_NOINLINE explicit sparse_storage(const csr_pattern& from) : pattern(from) {}
     SPARSECL_NOINLINE sparse_storage(const sparse_storage& other)
-        : origin(other.origin), pattern(other.pattern), values(other.values.clone()) {}
+        : pattern(other.pattern), values(other.values.clone()) {}
 
     void allocate_values(type_tag type, std::size_t count) {
         values = buffer::allocate(pattern.owner(), type, count);
@@ -108,9 +99,20 @@ private:
     /// The matrix has rows.
     virtual std::size_t enqueue(const product& operands, const product_dots* dots) const = 0;
 
-    virtual void store(const csr_arrays& from) {
-        if (is_by_row()) return from.values.copy_to(values);
-        reader().store_values(from.pattern, from.values);
+    /// Takes a value for each stored entry, in CSR order.
+    virtual void store(const buffer& by_row) {
+        if (is_by_row()) return by_row.copy_to(values);
+        reader().store_values(by_row);
+    }
+
+    SPARSECL_COLD [[nodiscard]] buffer with_added_zeros(const csr_arrays& from) const {
+        const context& ctx = pattern.owner();
+        buffer all = buffer::scratch(ctx, values.type(), pattern.nnz());
+        all.set_to_zero();
+        launch(ctx, {{kernels::csr, kernels::embed}, all.type(), pattern.index()}, "embed_values",
+               groups_for_entries(ctx, from.pattern.nnz()), from.pattern, from.pattern.columns,
+               from.values, pattern.row_offsets, pattern.columns, all);
+        return all;
     }
 };
 

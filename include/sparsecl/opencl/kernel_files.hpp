@@ -61,6 +61,9 @@ inline constexpr char csr_statistics[] =
 inline constexpr char diagonal[] =
 #include SPARSECL_KERNEL(formats/diagonal.cl)
 ;
+inline constexpr char embed[] =
+#include SPARSECL_KERNEL(formats/embed.cl)
+;
 inline constexpr char from_dense[] =
 #include SPARSECL_KERNEL(formats/from_dense.cl)
 ;

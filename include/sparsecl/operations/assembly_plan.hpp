@@ -47,8 +47,9 @@ public:
         if (terms.size != order_.size())
             fail<dimension_error>(
                 {order_.size(), " triplets need as many values, not ", terms.size});
+        const bool is_direct = a.is_by_row() && a.pattern.nnz() == pattern.nnz();
         const buffer sums =
-            a.is_by_row() ? a.values : buffer::scratch(ctx, terms.type(), pattern.nnz());
+            is_direct ? a.values : buffer::scratch(ctx, terms.type(), pattern.nnz());
         map(ctx, {{kernels::assembly}, terms.type(), pattern.index()}, "sum_triplets",
             pattern.nnz(), order_.size(), starts_, order_, terms, sums);
         a.assign({pattern, sums});
@@ -92,7 +93,7 @@ public:
     template <detail::writable_format A>
     requires std::same_as<detail::index_of<A>, Index>
     void assemble(const detail::input_like<A>& values, A& a) const {
-        detail::storage_of(a).require_pattern(inside_.pattern);
+        detail::require_same_pattern(detail::storage_of(a).pattern, inside_.pattern);
         inside_.sum_into(detail::range_of(values), detail::storage_of(a));
     }
 

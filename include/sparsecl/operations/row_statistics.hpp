@@ -6,11 +6,11 @@
 
 namespace sparsecl {
 
-enum class norm : std::uint8_t { one, two, infinity };
+enum class norm_kind : std::uint8_t { one, two, infinity };
 
 namespace detail {
 
-inline buffer row_norms(const row_reader& a, norm kind) {
+inline buffer row_norms(const row_reader& a, norm_kind kind) {
     const context& ctx = a.owner();
     const row_pieces& pieces = pieces_of(a.pattern);
     const type_tag real = a.values.type().real_part();
@@ -29,7 +29,7 @@ inline buffer row_norms(const row_reader& a, norm kind) {
 
 /// Each row's norm, without overflow or underflow on the way. The first call for a pattern waits.
 template <detail::floating_format A>
-auto row_norms(const A& a, norm kind) {
+auto row_norms(const A& a, norm_kind kind) {
     return detail::access::wrap<vector<detail::real_of<detail::value_of<A>>>>(
         detail::row_norms(detail::storage_of(a).reader(), kind));
 }

@@ -56,9 +56,22 @@ struct mirror_link {
 /// current values.
 template <numeric_value Value, index_value Index>
 class transposed_view : public detail::readable_matrix<Value, Index, detail::mirror_link> {
+public:
+    // These do not make the transpose.
+    [[nodiscard]] std::size_t rows() const { return source().cols; }
+    [[nodiscard]] std::size_t cols() const { return source().rows; }
+    [[nodiscard]] std::size_t nnz() const { return source().nnz(); }
+    [[nodiscard]] const sparsecl::context& context() const { return source().owner(); }
+
+private:
     friend detail::access;
     explicit transposed_view(detail::mirror_link link)
         : transposed_view::readable_matrix(std::move(link)) {}
+
+    [[nodiscard]] const detail::csr_pattern& source() const {
+        if (!this->inside_) detail::fail_moved_from();
+        return this->inside_.source->pattern;
+    }
 };
 
 /// The first use of a pattern's transpose sorts it, and waits.

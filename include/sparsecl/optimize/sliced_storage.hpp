@@ -117,10 +117,10 @@ private:
         return dots_in_own_pass(operands, dots);
     }
 
-    void store(const csr_arrays& from) override {
+    void store(const buffer& by_row) override {
         launch(pattern.owner(), values_program_, "encode_values", groups_, count_, pattern, slices_,
-               steps_, values, table_start_, from.values);
-        rest_.copy_tails(pattern, from.values, values, rest_start_);
+               steps_, values, table_start_, by_row);
+        rest_.copy_tails(pattern, by_row, values, rest_start_);
     }
 
     std::size_t run_;

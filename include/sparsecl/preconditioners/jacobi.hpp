@@ -14,12 +14,13 @@ public:
     /// Throws pivot_error for a diagonal entry that is missing, zero or not finite. Waits.
     template <detail::format_of<Value, Index> A>
     explicit jacobi(const A& a)
-        : pattern_(detail::storage_of(a).origin), inside_(inverse_diagonal(a)) {}
+        : pattern_(detail::first_origin(detail::storage_of(a).pattern)),
+          inside_(inverse_diagonal(a)) {}
 
     /// Takes the values of a matrix with the same pattern. Waits.
     template <detail::format_of<Value, Index> A>
     void refresh(const A& a) {
-        detail::require_same_pattern(pattern_, detail::storage_of(a).origin);
+        detail::require_same_pattern(pattern_, detail::first_origin(detail::storage_of(a).pattern));
         inside_ = inverse_diagonal(a);
     }
 
