@@ -48,9 +48,9 @@ function(add_cases name tags profile)
 endfunction()
 
 foreach(profile gpu cpu)
-  add_cases(device-${profile}-shapes "[device]~[data]" ${profile})
+  add_cases(device-${profile}-shapes "[device]" ${profile})
   add_cases(solver-${profile}-shapes "[solver]~[data]" ${profile})
-  add_cases(real-matrices-${profile}-shapes "[data][device],[data][solver]" ${profile})
+  add_cases(solver-real-matrices-${profile}-shapes "[data][solver]" ${profile})
 endforeach()
 
 # These build many programs once each, and storing one takes PoCL as long as building it.
