@@ -19,8 +19,9 @@ host in_cells(std::size_t side, std::size_t cell_rows, std::size_t cells) {
     const host pattern =
         test::random(side).matrix<double, std::int32_t>(lengths(cell_rows, cells), 3 * cells + 1);
     host a{cell_rows * side, pattern.cols * side, {0}, {}, {}};
-    for (std::size_t row = 0; row < a.rows; ++row) {
-        for (const std::int32_t cell : test::columns_of(pattern, row / side))
+    for (std::size_t row = 0, cell_row = 0; row < a.rows; ++row) {
+        if (row == (cell_row + 1) * side) ++cell_row;
+        for (const std::int32_t cell : test::columns_of(pattern, cell_row))
             for (std::size_t j = 0; j < side; ++j)
                 a.columns.push_back(
                     static_cast<std::int32_t>(static_cast<std::size_t>(cell) * side + j));
@@ -68,7 +69,7 @@ TEST_CASE("HYB keeps the shape at any width, and finds the common one", "[format
                             test::random(1).matrix<double, std::int32_t>({4, 4, 30, 1, 5}, 30));
     CHECK(scl::hyb_matrix(b).width() == 4);
     CHECK(scl::ell_matrix(b).width() == 30);
-    CHECK(scl::ell_matrix(b).bytes() == 5 * 30 * 12);
+    CHECK(scl::ell_matrix(b).bytes() == 1800); // 5 rows of 30 slots of 12 bytes
 }
 
 TEST_CASE("block formats find and multiply cells of any size", "[formats]") {

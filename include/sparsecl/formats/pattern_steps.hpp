@@ -25,7 +25,7 @@ inline void list_rows(const buffer& row_offsets, const buffer& rows) {
 /// Waits.
 inline csr_pattern stored_pattern(row_reader rows) {
     const context& ctx = rows.owner();
-    const csr_pattern origin = rows.pattern;
+    csr_pattern origin = rows.pattern;
     const recipe program = rows.program(kernels::stored_pattern);
     const buffer offsets = buffer::scratch(ctx, origin.index(), origin.rows + 1);
     map(ctx, program, "read_lengths", origin.rows, rows, offsets);
