@@ -27,11 +27,13 @@ KERNEL void cell_offsets(ulong n, CSR_PATTERN, uint side, global const index_t* 
 }
 
 // A work-item per cell, given by its first entry, counts the cells to its left.
-KERNEL void sort_cells(ulong2 cells_size, global const index_t* restrict offsets, CSR_PATTERN,
+KERNEL void sort_cells(ulong n, global const index_t* restrict cell_rows,
+                       global const index_t* restrict offsets, CSR_PATTERN,
                        global const index_t* restrict columns, uint side,
                        global const index_t* restrict places,
                        global const index_t* restrict first_entries, global index_t* restrict to) {
-    FOR_EACH_ENTRY (cell, cell_row, cells_size, offsets) {
+    FOR_EACH (cell, n) {
+        const index_t cell_row = cell_rows[cell];
         const index_t column = columns[first_entries[cell]] / side;
         const index_t end_row = min((ulong)(cell_row + 1) * side, size.s0);
         index_t place = offsets[cell_row];

@@ -8,6 +8,13 @@ R"CL(
 // If HOT is not 0, a column past the last stands for one of up to HOT much used elements of x,
 // which each group keeps in local memory.
 
+// STREAMED leaves the cache to x altogether. Otherwise it keeps the indices, which lanes share.
+#if STREAMED
+#define load_indices stream_words
+#else
+#define load_indices load_words
+#endif
+
 typedef struct {
     index_t entries, cols;
     global const index_t *rows, *columns;
@@ -39,9 +46,9 @@ INLINE void multiply_span(team_t team, coo_t a, product_t* product, index_t begi
         PACK(value_t, PACK_SIZE) term;
         index_t row_after = NO_INDEX;
         if (k + PACK_SIZE < a.entries) {
-            LOAD_PACK(stream_words, a.columns + k, column);
-            LOAD_PACK(stream_words, a.rows + k, row);
-            row_after = stream_index(a.rows + k + PACK_SIZE);
+            LOAD_PACK(load_indices, a.columns + k, column);
+            LOAD_PACK(load_indices, a.rows + k, row);
+            row_after = STREAMED ? stream_index(a.rows + k + PACK_SIZE) : a.rows[k + PACK_SIZE];
             LOAD_PACK(stream_words, a.values + k, term);
         } else { // places past the end form one more row, which is never stored
             UNROLLED for (uint j = 0; j < PACK_SIZE; ++j) {

@@ -40,8 +40,10 @@ inline csr_pattern cells_of(const csr_pattern& from, std::size_t cell_side) {
                       buffer::allocate(ctx, from.index(), rows + 1),
                       buffer::allocate(ctx, from.index(), first_entries.size())};
     map(ctx, program, "cell_offsets", rows + 1, from, side, places, cells.row_offsets);
-    launch(ctx, program, "sort_cells", groups_for_entries(ctx, cells.nnz()), cells, from,
-           from.columns, side, places, first_entries, cells.columns);
+    const buffer cell_rows = buffer::scratch(ctx, from.index(), cells.nnz());
+    list_rows(cells.row_offsets, cell_rows);
+    map(ctx, program, "sort_cells", cells.nnz(), cell_rows, cells.row_offsets, from, from.columns,
+        side, places, first_entries, cells.columns);
     return cells;
 }
 

@@ -27,8 +27,8 @@ public:
         const device_profile& profile = profile_of(rows_.owner());
         // Longer spans leave fewer carries, but every team should have one.
         const std::size_t packs = divide_up(entries, widest_pack * profile.resident_items());
-        span_ = widest_pack * profile.lanes *
-                std::clamp<std::size_t>(packs, 1, profile.has_gpu_shapes() ? 2 : 2048);
+        const std::size_t most_packs = !profile.has_gpu_shapes() ? 2048 : has_long_rows() ? 1 : 2;
+        span_ = widest_pack * profile.lanes * std::clamp<std::size_t>(packs, 1, most_packs);
         const std::size_t carry_bytes = std::size_t{2} * std::max(value.bytes, rows_.type().bytes);
         carries_ = buffer::allocate(rows_.owner(), tag_of<std::int32_t>, spans() * carry_bytes / 4);
     }
@@ -76,6 +76,7 @@ public:
 private:
     static constexpr std::size_t widest_pack = 8;
 
+    [[nodiscard]] bool has_long_rows() const { return entries() > long_rows * row_offsets.size(); }
     [[nodiscard]] std::size_t spans() const { return divide_up(entries(), span_); }
 
     void store_rows(const buffer& columns, const buffer& values, const product& operands,
@@ -87,6 +88,8 @@ private:
         recipe program = product_program(operands, nullptr, rows_.type());
         program.add(kernels::coo_spans).define("PACK_SIZE", has_hot ? 4 : pack_size_);
         program.define("HOT", has_hot ? hot_capacity(profile, values.type()) : 0);
+        const bool is_streamed = has_hot || pack_size_ != widest_pack || has_long_rows();
+        program.define("STREAMED", is_streamed ? 1 : 0);
         if (has_hot) program.group_size = hot_group(profile);
         const std::size_t items = spans() * profile.lanes;
 

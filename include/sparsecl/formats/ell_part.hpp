@@ -10,11 +10,9 @@ namespace sparsecl::detail {
 
 inline recipe ell_program(const product& operands, const product_dots* dots, type_tag index,
                           std::size_t side, std::size_t mean_width) {
-    // The hint costs a little, and gains only where long rows would push x out of the cache.
-    const bool is_streamed = mean_width > 48;
     recipe program = product_program(operands, dots, index);
     program.add(kernels::ell_rows).define("SIDE", side);
-    return program.define("STREAMED", is_streamed ? 1 : 0);
+    return program.define("STREAMED", mean_width > long_rows ? 1 : 0);
 }
 
 /// The k-th cell of row r has slot k * pitch + r. A cell is `side` x `side` values.

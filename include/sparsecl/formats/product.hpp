@@ -33,6 +33,10 @@ struct product_dots {
     buffer weights;
 };
 
+/// Entries are loaded with a hint not to keep them if rows are longer than this in the mean. The
+/// hint costs a little, and gains only where they would push x out of the cache.
+inline constexpr std::size_t long_rows = 48;
+
 /// The start of any SpMV program.
 SPARSECL_NOINLINE inline recipe product_program(type_tag value, bool unit_strides,
                                                 const product_dots* dots) {

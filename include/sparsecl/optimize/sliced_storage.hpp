@@ -90,7 +90,6 @@ public:
 private:
     static constexpr std::size_t most_steps_at_once = 6;
     static constexpr std::size_t short_rows = 14;
-    static constexpr std::size_t long_rows = 48;
 
     /// Short rows need many teams at once, so few registers. Others need many loads at once.
     [[nodiscard]] std::size_t steps_at_once() const {
