@@ -72,6 +72,18 @@ TEST_CASE("HYB keeps the shape at any width, and finds the common one", "[format
     CHECK(scl::ell_matrix(b).bytes() == 1800); // 5 rows of 30 slots of 12 bytes
 }
 
+TEST_CASE("MCSR shows its diagonal as a vector that follows the matrix", "[formats]") {
+    scl::csr_matrix a(test::context(), test::sparse<double>({{1, 2, 0}, {3, 0, 4}, {0, 5, 6}}));
+    scl::mcsr_matrix apart(a);
+    const auto diagonal = apart.diagonal();
+    CHECK(diagonal.to_host() == std::vector{1., 0., 6.});
+    a.set_values(std::vector{7., 2., 3., 4., 5., 8.});
+    apart.refresh(a);
+    CHECK(diagonal.to_host() == std::vector{7., 0., 8.});
+    apart.clear();
+    CHECK(apart.diagonal().to_host() == std::vector{0., 0., 0.});
+}
+
 TEST_CASE("block formats find and multiply cells of any size", "[formats]") {
     const std::size_t side = test::is_full_run
                                  ? GENERATE(2U, 3U, 4U, 5U, 7U, 8U, 10U, 27U, 35U, 64U)
