@@ -20,7 +20,7 @@ public:
     SPARSECL_NOINLINE csr_spmv_plan(const csr_pattern& pattern, type_tag value, std::size_t longest,
                                     bool with_diagonal = false)
         : with_diagonal_(with_diagonal) {
-        const device_profile& profile = state_of(pattern.owner()).profile;
+        const device_profile& profile = profile_of(pattern.owner());
         if (pattern.rows == 0) return;
         if (!profile.has_gpu_shapes()) {
             groups_ = profile.groups_for((pattern.rows + pattern.nnz()) / 2);
@@ -76,7 +76,7 @@ private:
 
     /// How many groups' rows one group takes: up to `most`, while there are groups to spare.
     [[nodiscard]] std::size_t batches_for(const csr_pattern& pattern, std::size_t most) const {
-        const std::size_t enough = state_of(pattern.owner()).profile.max_groups;
+        const std::size_t enough = profile_of(pattern.owner()).max_groups;
         std::size_t batches = 1;
         while (shape_ == shape::rows && batches < most && groups_ > batches * enough) batches *= 2;
         return batches;

@@ -14,6 +14,14 @@ inline buffer row_lengths(const csr_pattern& pattern, std::size_t skipped = 0) {
     return lengths;
 }
 
+/// A user's row or column indices without gaps, in scratch memory. Throws unless all are below
+/// `bound`. Waits.
+inline buffer checked_copy(const strided& indices, std::size_t bound, std::string_view what) {
+    buffer copied = scratch_copy(indices).storage;
+    require_inside(copied, bound, what);
+    return copied;
+}
+
 /// Fills `rows` with the row of each of its entries.
 inline void list_rows(const buffer& row_offsets, const buffer& rows) {
     launch(rows.owner(), list_program(rows.type()), "rows_of_entries",

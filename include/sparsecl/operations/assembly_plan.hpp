@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../formats/csr_matrix.hpp"
-#include "../primitives/lists.hpp"
+#include "../formats/pattern_steps.hpp"
 #include "../primitives/sort.hpp"
 
 namespace sparsecl {
@@ -25,8 +25,8 @@ public:
         require_index_holds(index, count, "triplets");
 
         sorted_keys sorted = sort(checked_copy(given_columns, cols, "column"), cols);
-        require_inside(scratch_copy(given_rows).storage, rows, "row");
-        sorted = sort(gathered(sorted.order, given_rows), rows, sorted.order);
+        const buffer row_list = checked_copy(given_rows, rows, "row");
+        sorted = sort(gathered(sorted.order, strided::whole(row_list)), rows, sorted.order);
         const buffer columns = gathered(sorted.order, given_columns);
         order_ = sorted.order.clone();
 
@@ -58,12 +58,6 @@ public:
     csr_pattern pattern;
 
 private:
-    static buffer checked_copy(const strided& indices, std::size_t bound, std::string_view what) {
-        buffer copied = scratch_copy(indices).storage;
-        require_inside(copied, bound, what);
-        return copied;
-    }
-
     buffer order_;
     buffer starts_;
 };

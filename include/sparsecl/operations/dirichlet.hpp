@@ -23,8 +23,7 @@ public:
         if (listed.size > UINT32_MAX)
             fail<overflow_error>(
                 {"fewer than 2^32 unknowns can be fixed at once, not ", listed.size});
-        const buffer fixed = scratch_copy(listed).storage;
-        require_inside(fixed, a.pattern.rows, "row");
+        const buffer fixed = checked_copy(listed, a.pattern.rows, "row");
 
         marks_ = buffer::scratch(ctx, tag_of<std::int32_t>, a.pattern.rows);
         const buffer lacking = buffer::scratch(ctx, tag_of<std::int32_t>, 1);

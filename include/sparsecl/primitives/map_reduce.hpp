@@ -9,7 +9,7 @@ namespace sparsecl::detail {
 enum class reduction : cl_uint { sum, maximum };
 
 SPARSECL_NOINLINE inline std::size_t groups_for(const context& ctx, std::size_t n) {
-    return state_of(ctx).profile.groups_for(n);
+    return profile_of(ctx).groups_for(n);
 }
 
 /// For long tasks, a GPU does better with a work-item for each than with a loop.
@@ -27,7 +27,7 @@ void map(const context& ctx, const recipe& program, const char* name, std::size_
 
 /// Where channel `number` starts in a buffer of partial results, counted in values.
 inline std::size_t channel_start(const context& ctx, std::size_t number) {
-    return number * state_of(ctx).profile.max_groups;
+    return number * profile_of(ctx).max_groups;
 }
 
 SPARSECL_NOINLINE inline buffer make_partials(const context& ctx, type_tag type,
