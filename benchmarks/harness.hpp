@@ -15,7 +15,8 @@ namespace scl = sparsecl;
 
 struct named_matrix {
     std::string name;
-    /// "large", "blocks", "real", or "other" for one that was named on the command line.
+    /// "large", "blocks", "product", "memory", "real", or "other" for one that was named on the
+    /// command line.
     std::string set;
     std::shared_ptr<const scl::host_csr<double>> matrix;
 };
@@ -37,8 +38,21 @@ void add_benchmark(const std::string& name, const std::string& label,
 /// What a matrix's benchmarks share. Released before the driver's statics are.
 inline std::any latest_operands;
 
+/// The latest ones are kept.
+template <class Operands>
+std::shared_ptr<const Operands> operands_for(const scl::context& ctx, const named_matrix& a) {
+    using kept = std::pair<const void*, std::shared_ptr<const Operands>>;
+    const kept* latest = std::any_cast<kept>(&latest_operands);
+    if (latest != nullptr && latest->first == a.matrix.get()) return latest->second;
+    latest_operands.reset();
+    ctx.release_scratch();
+    return latest_operands.emplace<kept>(a.matrix.get(), std::make_shared<const Operands>(ctx, a))
+        .second;
+}
+
 void add_spmv(const scl::context& ctx, const named_matrix& a);
 void add_spmm(const scl::context& ctx, const named_matrix& a);
+void add_spgemm(const scl::context& ctx, const named_matrix& a);
 void add_cg(const scl::context& ctx);
 void add_vector_operations(const scl::context& ctx);
 void add_reader();

@@ -8,14 +8,8 @@ namespace bench {
 template <class Value>
 class known_product {
 public:
-    /// The latest one is kept.
     static std::shared_ptr<const known_product> of(const scl::context& ctx, const named_matrix& a) {
-        const auto kept = std::any_cast<std::shared_ptr<const known_product>>(&latest_operands);
-        if (kept != nullptr && (*kept)->host_ == a.matrix) return *kept;
-        latest_operands.reset();
-        ctx.release_scratch();
-        return latest_operands.emplace<std::shared_ptr<const known_product>>(
-            std::make_shared<const known_product>(ctx, a));
+        return operands_for<known_product>(ctx, a);
     }
 
     known_product(const scl::context& ctx, const named_matrix& named)

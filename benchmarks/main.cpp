@@ -1,6 +1,7 @@
-// Usage: sparsecl_benchmarks [Google Benchmark's options] [large] [blocks] [MODEL:N]... [FOLDER]...
-// `large` is the large set, and `blocks` the one with large dense cells. A folder gives the real
-// set: its matrices of over 50,000 entries.
+// Usage: sparsecl_benchmarks [Google Benchmark's options] [SET]... [MODEL:N]... [FOLDER]...
+// For SpMV, `large` is the large set and `blocks` the one with large dense cells. For sparse
+// products, `product` is the product set and `memory` one much larger matrix. A folder gives the
+// real set: its matrices of over 50,000 entries.
 #include "harness.hpp"
 
 #include <tool/gzip_stream.hpp>
@@ -85,6 +86,12 @@ std::vector<named_matrix> load(std::span<char* const> words) {
                  {"poisson3d:200", "box27:128", "fem3dof:64", "ragged27:150", "mesh3d:4000000",
                   "road:12000000", "circuit:6000000", "rmat:21"})
                 generate(name, "large");
+        else if (word == "product")
+            for (const char* name : {"poisson3d:128", "poisson2d:128", "box27:64", "fem3dof:32",
+                                     "ragged27:64", "mesh3d:500000", "road:2000000", "rmat:15"})
+                generate(name, "product");
+        else if (word == "memory")
+            generate("box27:128", "memory");
         else if (word == "blocks")
             for (const auto& [side, nodes] : {std::pair(2U, 120U), {8, 48}, {35, 18}, {64, 12}})
                 models.push_back(std::async(std::launch::async, dense_cells, side, nodes));
@@ -134,8 +141,11 @@ int main(int argc, char** argv) try {
 
     bench::add_vector_operations(ctx);
     for (const auto& a : bench::load(std::span(argv, static_cast<std::size_t>(argc)).subspan(1))) {
-        bench::add_spmv(ctx, a);
-        bench::add_spmm(ctx, a);
+        if (a.set != "product" && a.set != "memory") {
+            bench::add_spmv(ctx, a);
+            bench::add_spmm(ctx, a);
+        }
+        if (a.set != "large" && a.set != "blocks") bench::add_spgemm(ctx, a);
     }
     bench::add_cg(ctx);
     bench::add_reader();

@@ -1,5 +1,7 @@
-add_executable(first_solve first_solve.cpp)
-target_link_libraries(first_solve PRIVATE sparsecl::sparsecl sparsecl_warnings)
+foreach(example first_solve coarse_grid)
+  add_executable(${example} ${example}.cpp)
+  target_link_libraries(${example} PRIVATE sparsecl::sparsecl sparsecl_warnings)
+endforeach()
 
 add_executable(sparsecl_tool tool/main.cpp)
 set_target_properties(sparsecl_tool PROPERTIES OUTPUT_NAME sparsecl)

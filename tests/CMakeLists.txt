@@ -11,6 +11,9 @@ add_executable(sparsecl_tests
   formats/conversion_test.cpp
   operations/in_place_test.cpp
   operations/spmm_test.cpp
+  operations/spgemm_test.cpp
+  operations/spgemm_edges_test.cpp
+  operations/algebra_test.cpp
   optimize/optimize_test.cpp
   operations/assembly_test.cpp
   primitives/primitives_test.cpp
@@ -34,7 +37,7 @@ target_compile_definitions(sparsecl_tests PRIVATE
 if(NOT MSVC)
   target_compile_options(sparsecl_tests PRIVATE -O1) # the time goes into compiling them
 endif()
-add_dependencies(sparsecl_tests sparsecl_tool first_solve)
+add_dependencies(sparsecl_tests sparsecl_tool first_solve coarse_grid)
 
 set(cache SPARSECL_CACHE=${CMAKE_CURRENT_BINARY_DIR}/kernel-cache)
 

@@ -45,6 +45,13 @@ public:
         check(cudaMemcpy(get(), host.data(), bytes(), cudaMemcpyHostToDevice));
     }
 
+    /// Loses the content if it has to allocate.
+    void grow(std::size_t size) {
+        if (size <= size_) return;
+        memory_.reset();
+        *this = device_array(size);
+    }
+
     [[nodiscard]] T* get() const { return static_cast<T*>(memory_.get()); }
     [[nodiscard]] std::size_t bytes() const { return size_ * sizeof(T); }
     [[nodiscard]] std::vector<T> to_host() const {

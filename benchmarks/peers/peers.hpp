@@ -21,6 +21,20 @@ struct problem {
     [[nodiscard]] std::size_t begin(std::size_t row) const {
         return static_cast<std::size_t>(row_offsets[row]);
     }
+    /// A x.
+    [[nodiscard]] std::vector<Value> product() const {
+        std::vector<Value> y(rows);
+        for (std::size_t i = 0; i < rows; ++i)
+            for (std::size_t k = begin(i); k < begin(i + 1); ++k)
+                y[i] += values[k] * input[static_cast<std::size_t>(columns[k])];
+        return y;
+    }
+};
+
+/// Of a sparse product C = A B, which is checked by C times B's input. They may be one object.
+struct factors {
+    const problem<double>& a;
+    const problem<double>& b;
 };
 
 /// The formats that a matrix leaves a chance to be fast.
@@ -51,7 +65,7 @@ struct prepared {
     std::function<void()> enqueue;
     std::function<void()> wait;
     std::function<std::vector<Value>()> result;
-    /// Of the matrix, that a product reads. 0 if they are not known.
+    /// The matrix's that an SpMV reads, or a sparse product's workspace or plan. 0 if not known.
     std::size_t own_bytes = 0;
 };
 
@@ -64,6 +78,11 @@ struct implementation {
 template <class Value>
 using implementations = std::vector<implementation<Value>>;
 
+struct product_implementation {
+    std::string name;
+    std::function<prepared<double>(const factors&)> prepare;
+};
+
 /// One call of a `cg` implementation is a whole solve from x = 0 with this many iterations.
 inline constexpr int cg_iterations = 200;
 
@@ -72,6 +91,10 @@ template <class Value>
 implementations<Value> cusparse_spmv(const std::string& device, const suitable& formats);
 implementations<double> cusparse_spmm(const std::string& device, dense_shape shape);
 implementations<double> cusparse_cg(const std::string& device);
+std::vector<product_implementation> cusparse_spgemm(const std::string& device);
+std::vector<product_implementation> cusparse_spgemm_reuse(const std::string& device);
+/// The result is the transpose times the input.
+implementations<double> cusparse_transpose(const std::string& device);
 
 /// `device` is a cl_device_id.
 template <class Value>
@@ -79,5 +102,6 @@ implementations<Value> viennacl_spmv(void* device);
 /// The formats other than CSR.
 implementations<double> viennacl_formats(void* device, const suitable& formats);
 implementations<double> viennacl_cg(void* device);
+std::vector<product_implementation> viennacl_spgemm(void* device);
 
 } // namespace bench

@@ -71,6 +71,12 @@ struct operands {
         viennacl::fast_copy(given.input, input);
     }
 
+    [[nodiscard]] std::vector<Value> result() const {
+        std::vector<Value> host(output.size());
+        viennacl::fast_copy(output, host);
+        return host;
+    }
+
     Matrix a;
     viennacl::vector<Value> input;
     viennacl::vector<Value> output;
@@ -80,12 +86,8 @@ template <class Value, class Matrix = viennacl::compressed_matrix<Value>, class 
 implementation<Value> implement(const std::string& format, Operation operation) {
     const auto prepare = [operation](const problem<Value>& given) -> prepared<Value> {
         const auto held = std::make_shared<operands<Value, Matrix>>(given);
-        const auto result = [held] {
-            std::vector<Value> host(held->output.size());
-            viennacl::fast_copy(held->output, host);
-            return host;
-        };
-        return {[held, operation] { operation(*held); }, viennacl::backend::finish, result};
+        return {[held, operation] { operation(*held); }, viennacl::backend::finish,
+                [held] { return held->result(); }};
     };
     return {"viennacl-" + format, prepare};
 }
@@ -122,6 +124,22 @@ implementations<double> viennacl_cg(void* device) {
         held.output =
             viennacl::linalg::solve(held.a, held.input, viennacl::linalg::cg_tag(0, cg_iterations));
     })};
+}
+
+std::vector<product_implementation> viennacl_spgemm(void* device) {
+    select_device(device);
+    const auto prepare = [](const factors& given) -> prepared<double> {
+        const auto a = std::make_shared<operands<double>>(given.a);
+        const auto b = &given.a == &given.b ? a : std::make_shared<operands<double>>(given.b);
+        const auto c = std::make_shared<viennacl::compressed_matrix<double>>();
+        const auto result = [=] {
+            a->output = viennacl::linalg::prod(*c, b->input);
+            return a->result();
+        };
+        return {[=] { *c = viennacl::linalg::prod(a->a, b->a); }, viennacl::backend::finish,
+                result};
+    };
+    return {{"viennacl-csr", prepare}};
 }
 
 } // namespace bench

@@ -42,7 +42,9 @@ public:
             if (name == word && i + 1 == words.size()) refuse({name, " needs a value"});
             options_[name] = name == word ? words[++i] : word.substr(name.size() + 1);
         }
-        if (operands_.size() < fewest) refuse({"MATRIX is missing; see sparsecl --help"});
+        if (operands_.size() < fewest)
+            refuse(
+                {operands_.empty() ? "" : "the second ", "MATRIX is missing; see sparsecl --help"});
         if (operands_.size() > most) refuse({"unexpected argument ", operands_[most]});
     }
 

@@ -20,8 +20,8 @@ void print_heading(const scl::csr_matrix<Value>& a, const inputs& given) {
               << given.type() << '\n';
 }
 
-template <class Value>
-void write_if_asked(const arguments& args, const scl::vector<Value>& result) {
+template <class Result>
+void write_if_asked(const arguments& args, const Result& result) {
     if (const auto path = args.text("-o")) scl::write_matrix_market(*path, result.to_host());
 }
 
@@ -76,6 +76,29 @@ int spmv(inputs& given, const arguments& args) {
     print_product_time(format, transpose, a, x, y);
     std::cout << "norm: " << scl::norm2(y) << '\n';
     write_if_asked(args, y);
+    return 0;
+}
+
+template <class Value>
+int spgemm(inputs& given, const arguments& args) {
+    const scl::context ctx;
+    const scl::csr_matrix a(ctx, given.matrix<Value>());
+    auto b = given.has_one_matrix() ? a.clone() : scl::csr_matrix(ctx, given.matrix<Value>(1));
+    if (args.has("--transpose")) b = scl::transpose(b);
+    print_heading(a, given);
+    std::cout << "times: " << b.rows() << " x " << b.cols() << ", " << b.nnz() << " entries\n";
+    {
+        const auto c = scl::multiply(a, b);
+        std::cout << "product: " << c.rows() << " x " << c.cols() << ", " << c.nnz() << " entries\n"
+                  << "norm: " << scl::norm2(scl::row_norms(c, scl::norm_kind::two)) << '\n';
+        write_if_asked(args, c);
+    }
+    std::cout << "time: " << 1e6 * seconds_per_call(ctx, [&] { (void)scl::multiply(a, b); })
+              << " us\n";
+    const scl::spgemm_plan plan(a, b);
+    auto c = plan.multiply(a, b);
+    std::cout << "values alone: " << 1e6 * seconds_per_call(ctx, [&] { plan.multiply(a, b, c); })
+              << " us\n";
     return 0;
 }
 

@@ -63,7 +63,7 @@ void print_product_time(std::string_view format, bool transpose, const scl::csr_
             std::cout << "layout: " << a.description() << '\n';
     };
     // The format holds the transpose itself, since a view of it would run CSR's kernel.
-    if (transpose) return in_format(format, scl::csr_matrix(scl::transposed(csr)), time);
+    if (transpose) return in_format(format, scl::transpose(csr), time);
     in_format(format, csr, time);
 }
 

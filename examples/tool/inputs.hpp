@@ -22,16 +22,25 @@ inline bool names_model_problem(const std::string& name) {
            !std::filesystem::exists(name, ignored);
 }
 
+enum class second_operand { vector, matrix };
+
 class inputs {
 public:
-    explicit inputs(const arguments& given) : name_(given.operand(0).value_or("")) {
-        if (!names_model_problem(name_)) matrix_ = std::make_unique<open_file>(name_);
-        if (const auto path = given.operand(1)) vector_ = std::make_unique<open_file>(*path);
+    explicit inputs(const arguments& given, second_operand kind = second_operand::vector) {
+        for (std::size_t i = 0; i < names_.size() && given.operand(i); ++i) {
+            names_[i] = given.operand(i).value_or("");
+            const bool is_matrix = i == 0 || kind == second_operand::matrix;
+            if (i == 1 && is_matrix && has_one_matrix()) break;
+            if (!is_matrix || !names_model_problem(names_[i]))
+                files_[i] = std::make_unique<open_file>(names_[i]);
+        }
         type_ = given.choice("--type", {"double", "float", "complex"});
-        if (!given.text("--type") && (is_complex(matrix_) || is_complex(vector_)))
+        if (!given.text("--type") && (is_complex(files_[0]) || is_complex(files_[1])))
             type_ = "complex";
     }
 
+    /// Whether one name was given twice. It is then read once.
+    [[nodiscard]] bool has_one_matrix() const { return names_[0] == names_[1]; }
     [[nodiscard]] const std::string& type() const { return type_; }
 
     /// Calls `command` with a zero of the value type.
@@ -43,20 +52,20 @@ public:
     }
 
     template <class Value>
-    sparsecl::host_csr<Value> matrix() {
-        if (!matrix_) return sparsecl::model_problem<Value>(name_);
-        return matrix_->reader.read_csr<Value, std::int32_t>();
+    sparsecl::host_csr<Value> matrix(std::size_t which = 0) {
+        if (!files_[which]) return sparsecl::model_problem<Value>(names_[which]);
+        return files_[which]->reader.read_csr<Value, std::int32_t>();
     }
 
     /// Ones, unless a file was named.
     template <class Value>
     sparsecl::vector<Value> vector(const sparsecl::context& ctx, std::size_t size) {
-        if (!vector_) {
+        if (!files_[1]) {
             sparsecl::vector<Value> ones(ctx, size);
             sparsecl::fill(ones, 1);
             return ones;
         }
-        const std::vector<Value> values = vector_->reader.read_vector<Value>();
+        const std::vector<Value> values = files_[1]->reader.read_vector<Value>();
         if (values.size() != size)
             refuse({"the vector has ", values.size(), " elements, but the matrix needs ", size});
         return {ctx, values};
@@ -67,10 +76,9 @@ private:
         return file && file->reader.is_complex();
     }
 
-    std::string name_;
+    std::array<std::string, 2> names_;
     std::string type_;
-    std::unique_ptr<open_file> matrix_;
-    std::unique_ptr<open_file> vector_;
+    std::array<std::unique_ptr<open_file>, 2> files_;
 };
 
 } // namespace tool

@@ -5,9 +5,10 @@ namespace {
 
 constexpr std::string_view usage = R"(Usage:
   sparsecl devices                list the OpenCL devices; * marks the one in use
-  sparsecl info  MATRIX           shape, symmetry, row lengths, a spy plot, the time of each format
-  sparsecl spmv  MATRIX [X]       compute A x
-  sparsecl solve MATRIX [B]       solve A x = b
+  sparsecl info   MATRIX          shape, symmetry, row lengths, a spy plot, the time of each format
+  sparsecl spmv   MATRIX [X]      compute A x
+  sparsecl spgemm MATRIX MATRIX   compute A B
+  sparsecl solve  MATRIX [B]      solve A x = b
 
 MATRIX is a Matrix Market file, gzipped or not, or a model problem: poisson2d:N, poisson3d:N,
 box27:N, fem3dof:N, ragged27:N, mesh3d:N, road:N, circuit:N or rmat:S.
@@ -15,10 +16,11 @@ X and B are Matrix Market vectors, and default to ones.
 
 Options:
   --type float|double|complex     default: double, or complex for a complex file
-  -o FILE                         spmv, solve: write the result as Matrix Market
+  -o FILE                         spmv, spgemm, solve: write the result as Matrix Market
   --format F                      spmv: csr (the default), coo, ell, hyb, mcsr, sell, bsr,
                                   block-ell, cached-ell, or auto for the fastest layout
   --transpose                     spmv: multiply by the transpose of A
+                                  spgemm: compute A times the transpose of B
   --solver cg                     solve
   --precond jacobi|none           solve; default: jacobi
   --tol T                         solve: the relative residual; default: 1e-8, or 1e-4 in float
@@ -36,7 +38,7 @@ int run(std::span<char* const> words) {
             return 0;
         }
     if (words.empty())
-        refuse({"name a command: devices, info, spmv or solve; see sparsecl --help"});
+        refuse({"name a command: devices, info, spmv, spgemm or solve; see sparsecl --help"});
     const std::string_view command = words[0];
     const auto rest = words.subspan(1);
 
@@ -58,13 +60,18 @@ int run(std::span<char* const> words) {
         inputs given(args);
         return given.with_type([&]<class Value>(Value) { return spmv<Value>(given, args); });
     }
+    if (command == "spgemm") {
+        const arguments args(rest, 2, 2, {"--type", "-o"}, {"--transpose"});
+        inputs given(args, second_operand::matrix);
+        return given.with_type([&]<class Value>(Value) { return spgemm<Value>(given, args); });
+    }
     if (command == "solve") {
         const arguments args(
             rest, 1, 2, {"--type", "-o", "--solver", "--precond", "--tol", "--max-iterations"});
         inputs given(args);
         return given.with_type([&]<class Value>(Value) { return solve<Value>(given, args); });
     }
-    refuse({"unknown command ", command, "; choose from devices, info, spmv and solve"});
+    refuse({"unknown command ", command, "; choose from devices, info, spmv, spgemm and solve"});
 }
 
 int report_error(std::string message) {

@@ -112,6 +112,17 @@ INLINE lane_mask lane_ballot(team_t team, bool vote) {
 
 #endif
 
+// Orders the team's global-memory accesses too.
+INLINE void lane_global_barrier(team_t team) {
+#if LANES_BY_PTX || LANES == 1
+    lane_barrier(team);
+#elif LANES_BY_SUB_GROUPS
+    sub_group_barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+#else
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+#endif
+}
+
 // Before a loop of lane operations. Copies of barriers make some compilers very slow.
 // OVER_OWN is for such a loop over a private array, which stays in registers only if it unrolls.
 #if LANES_BY_PTX || LANES_BY_SUB_GROUPS
@@ -170,6 +181,15 @@ INLINE value_t lane_running_sum(team_t team, value_t value, uint reach) {
         if (step <= reach) value = add(earlier, value);
     }
     return value;
+}
+
+// Gives each lane the sum of its own count and those of all lanes before it.
+INLINE index_t lane_running_count(team_t team, index_t count) {
+    OVER_LANES for (uint step = 1; step < LANES; step *= 2) {
+        const index_t earlier = lane_shuffle_index(team, count, (team.lane - step) % LANES);
+        if (step <= team.lane) count += earlier;
+    }
+    return count;
 }
 
 INLINE index_t lane_least(team_t team, index_t index) {

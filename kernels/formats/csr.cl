@@ -7,6 +7,14 @@ R"CL(
 #define CSR_MATRIX                                                                                 \
     CSR_PATTERN, global const index_t *restrict columns, global const value_t *restrict values
 
+// For kernels that take several.
+#define NAMED_CSR(a)                                                                               \
+    ulong2 a##_size, global const index_t *a##_offsets, global const index_t *a##_columns,         \
+        global const value_t *a##_values
+#define CSR_RESULT(c)                                                                              \
+    ulong2 c##_size, global index_t *c##_offsets, global index_t *c##_columns,                     \
+        global value_t *c##_values
+
 typedef struct {
     index_t rows, entries;
     global const index_t* row_offsets;

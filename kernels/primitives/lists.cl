@@ -8,6 +8,15 @@ KERNEL void list_flagged(ulong n, global const index_t* places, global index_t* 
         if (places[i + 1] != places[i]) list[places[i]] = i;
 }
 
+KERNEL void count_up(ulong n, global index_t* list) {
+    FOR_EACH (i, n) list[i] = i;
+}
+
+// Flags the sorted keys that equal the one before.
+KERNEL void flag_repeats(ulong n, global const index_t* keys, global index_t* flags) {
+    FOR_EACH (i, n) flags[i] = i != 0 && keys[i] == keys[i - 1];
+}
+
 KERNEL void gather(ulong n, global const index_t* places, CONST_VECTOR(from), uint conjugated,
                    global value_t* to) {
     FOR_EACH (i, n) {

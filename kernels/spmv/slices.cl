@@ -8,9 +8,13 @@ R"CL(
 // slices are diagonals, and so worth a path of their own.
 
 #define FOR_EACH_STEP UNROLLED for (uint j = 0; j < STEPS; ++j)
-#define FOR_EACH_VALUE FOR_EACH_STEP UNROLLED for (uint u = 0; u < RUN; ++u)
+#define FOR_EACH_VALUE                                                                             \
+    FOR_EACH_STEP                                                                                  \
+    UNROLLED for (uint u = 0; u < RUN; ++u)
 #define ADD_CODES(type)                                                                            \
-    if (code_bytes == sizeof(type)) FOR_EACH_STEP column[j] += ((global const type*)codes)[place[j]]
+    if (code_bytes == sizeof(type))                                                                \
+        FOR_EACH_STEP                                                                              \
+    column[j] += ((global const type*)codes)[place[j]]
 
 // Adds STEPS steps to `sum`, and their runs to `*done`.
 INLINE value_t add_steps(const product_t* product, uint lane, index_t origin, uint code_bytes,

@@ -56,6 +56,29 @@ TEST_CASE("the tool lists devices and describes a matrix", "[tool]") {
     check_contains(here.run("sparsecl info circuit:50").out, "symmetry: unsymmetric\n");
 }
 
+TEST_CASE("the tool multiplies two matrices", "[tool]") {
+    const workplace here;
+    const auto result = [&] {
+        return scl::read_matrix_market<test::complex_double>(here / "x.mtx");
+    };
+    const outcome squared = here.run("cat a.mtx | sparsecl spgemm /dev/stdin /dev/stdin -o x.mtx");
+    check_contains(squared.out, "product: 2 x 2, 4 entries");
+    CHECK(result() == test::sparse<test::complex_double>({{17, 7}, {7, 10}}));
+
+    scl::write_matrix_market(here / "b.mtx", test::sparse<test::complex_double>({{{0, 1}, 0}}));
+    CHECK(here.run("sparsecl spgemm a.mtx b.mtx --transpose -o x.mtx").status == 0);
+    CHECK(result().values == std::vector<test::complex_double>{{0, 4}, {0, 1}});
+    check_contains(here.run("sparsecl spgemm poisson2d:2 poisson3d:1 2>&1").out,
+                   "4 x 4 matrix cannot multiply a 1 x 1");
+}
+
+TEST_CASE("the coarse-grid example gives the closed form", "[tool]") {
+    // Four points have a mass of 4, and eight edges leave them.
+    check_contains(workplace().run("coarse_grid").out,
+                   "4096 unknowns become 1024\nstep 0.5: the coarse diagonal is 8\nstep 0.25: the "
+                   "coarse diagonal is 6\n");
+}
+
 TEST_CASE("the tool multiplies files, gzipped files and pipes", "[tool]") {
     const workplace here;
     CHECK(here.run("gzip -k a.mtx && sparsecl spmv a.mtx.gz -o x.mtx").status == 0);
@@ -122,6 +145,8 @@ TEST_CASE("an error is one line and exit status 2", "[tool]") {
          {"sparsecl solve a.mtx --precond magic", "choose from jacobi, none"},
          {"sparsecl solve 'no\nfile.mtx'", "cannot open no file.mtx"},
          {"sparsecl spmv a.mtx --format dia", "choose from csr, coo"},
+         {"sparsecl spgemm a.mtx", "second MATRIX is missing"},
+         {"sparsecl spgemm a.mtx poisson2d:2", "2 x 2 matrix cannot multiply a 4 x 4"},
          {"sparsecl spmv a.mtx --transpose=no", "takes no value"},
          {"sparsecl spmv circuit:9000 --format ell", "Use HYB"},
          {"sparsecl solve heat:3", "no model problem"},

@@ -10,10 +10,12 @@ namespace detail {
 
 class csr_storage final : public sparse_storage {
 public:
-    /// `longest` is the length of the longest row, or 0 if it is not known.
-    SPARSECL_NOINLINE csr_storage(const csr_pattern& from, type_tag value, std::size_t longest = 0)
-        : sparse_storage(from), plan(from, value, longest) {
-        allocate_values(value, from.nnz());
+    SPARSECL_NOINLINE csr_storage(const csr_pattern& from, type_tag value)
+        : csr_storage({from, buffer::allocate(from.owner(), value, from.nnz())}) {}
+    /// Takes the values over.
+    SPARSECL_NOINLINE explicit csr_storage(const csr_arrays& own)
+        : sparse_storage(own.pattern), plan(own.pattern, own.values.type()) {
+        values = own.values;
     }
 
     [[nodiscard]] row_reader reader() const override { return row_reader::of_csr(pattern, values); }
@@ -89,8 +91,8 @@ private:
             rows, cols,
             buffer::from_host(ctx, tag_of<Index>, row_offsets.size(), row_offsets.data()),
             buffer::from_host(ctx, tag_of<Index>, columns.size(), columns.data())};
-        auto result = std::make_shared<detail::csr_storage>(
-            pattern, tag_of<Value>, detail::longest_row_if_few(row_offsets));
+        pattern.cache->longest = detail::longest_row_if_few(row_offsets);
+        auto result = std::make_shared<detail::csr_storage>(pattern, tag_of<Value>);
         result->values.write(0, values.size_bytes(), values.data());
         return result;
     }
@@ -113,4 +115,16 @@ private:
 template <detail::any_matrix A>
 csr_matrix(const A&) -> csr_matrix<detail::value_of<A>, detail::index_of<A>>;
 
+namespace detail {
+
+/// The result of an operation on a `Matrix`.
+template <class Matrix>
+using csr_like = csr_matrix<value_of<Matrix>, index_of<Matrix>>;
+
+template <class Matrix>
+csr_like<Matrix> result_like(const csr_arrays& own) {
+    return access::wrap<csr_like<Matrix>>(std::make_shared<csr_storage>(own));
+}
+
+} // namespace detail
 } // namespace sparsecl

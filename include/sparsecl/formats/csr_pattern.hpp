@@ -17,6 +17,8 @@ struct pattern_cache {
     /// These are worked out on first use.
     std::shared_ptr<const row_pieces> pieces;
     std::shared_ptr<const transposed_pattern> transposed;
+    /// The length of the longest row, or 0 while it is not known.
+    std::size_t longest = 0;
 };
 
 struct csr_pattern {
@@ -55,19 +57,23 @@ inline const csr_pattern& first_origin(const csr_pattern& pattern) {
     return pattern.cache->origin ? first_origin(*pattern.cache->origin) : pattern;
 }
 
-/// Throws unless `given` is `own` or one that `own` was made from. Waits only if they were built
-/// separately.
-inline void require_same_pattern(const csr_pattern& own, const csr_pattern& given) {
+/// Waits only if they were built separately.
+inline void require_equal_pattern(const csr_pattern& own, const csr_pattern& given) {
     require_same_context(own.owner(), given.owner());
     if (own.is_same_as(given)) return;
-    if (given.nnz() < own.nnz() && own.cache->origin)
-        return require_same_pattern(*own.cache->origin, given);
     if (own.rows != given.rows || own.cols != given.cols || own.nnz() != given.nnz() ||
         !equal_integers(own.row_offsets, given.row_offsets) ||
         !equal_integers(own.columns, given.columns))
         fail<invalid_argument>({"new values need the same pattern as before, ", own.rows, " x ",
                                 own.cols, " with ", own.nnz(), " entries, and this one differs: ",
                                 given.rows, " x ", given.cols, " with ", given.nnz()});
+}
+
+/// The same, but `given` may also be a pattern to which a format added zeros to make `own`.
+inline void require_same_pattern(const csr_pattern& own, const csr_pattern& given) {
+    if (given.nnz() < own.nnz() && own.cache->origin)
+        return require_same_pattern(*own.cache->origin, given);
+    require_equal_pattern(own, given);
 }
 
 /// Waits.
@@ -81,6 +87,13 @@ inline std::size_t longest_row(const csr_pattern& pattern) {
     std::vector<std::size_t> lengths(groups);
     partials.read(0, groups * sizeof(std::int64_t), lengths.data());
     return *std::max_element(lengths.begin(), lengths.end());
+}
+
+/// Waits only if it is not known yet.
+inline std::size_t known_longest_row(const csr_pattern& pattern) {
+    std::size_t& longest = pattern.cache->longest;
+    if (longest == 0 && pattern.nnz() != 0) longest = longest_row(pattern);
+    return longest;
 }
 
 /// The same from offsets that are still on the host, if they are so few that a launch and a wait

@@ -15,9 +15,8 @@ public:
         tiles, // kernels/spmv/csr_tiles.cl
     };
 
-    /// `longest` is the length of the longest row. If it is 0, a GPU is asked for it, which waits.
-    /// `with_diagonal` is for MCSR.
-    SPARSECL_NOINLINE csr_spmv_plan(const csr_pattern& pattern, type_tag value, std::size_t longest,
+    /// May wait. `with_diagonal` is for MCSR.
+    SPARSECL_NOINLINE csr_spmv_plan(const csr_pattern& pattern, type_tag value,
                                     bool with_diagonal = false)
         : with_diagonal_(with_diagonal) {
         const device_profile& profile = profile_of(pattern.owner());
@@ -27,7 +26,7 @@ public:
             return;
         }
         group_size_ = profile.small_group();
-        if (longest == 0) longest = longest_row(pattern);
+        const std::size_t longest = known_longest_row(pattern);
         lanes_per_row_ = lanes_for(pattern, longest, profile);
         if (longest <= most_entries_per_lane * lanes_per_row_) {
             shape_ = shape::rows;
@@ -93,7 +92,7 @@ private:
         const std::size_t cuts = groups_ * teams + 1;
         const std::size_t bytes =
             cuts * 2 * pattern.index().bytes + groups_ * (4 + 2U * value.bytes);
-        tiling_ = buffer::allocate(pattern.owner(), tag_of<std::int32_t>, bytes / 4);
+        tiling_ = buffer::recycled(pattern.owner(), tag_of<std::int32_t>, bytes / 4);
         launch(pattern.owner(), completed(product_program(value, true, nullptr), pattern, 1),
                "plan_tiles", divide_up(cuts, group_size_), pattern, groups_, tiling_);
     }

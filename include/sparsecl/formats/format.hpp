@@ -26,6 +26,15 @@ template <class Matrix, class Value, class Index>
 concept format_of = sparse_format<Matrix> && std::same_as<value_of<Matrix>, Value> &&
     std::same_as<typename Matrix::index_type, Index>;
 
+template <class Matrix, class Value, class Index>
+concept writable_format_of = writable_format<Matrix> && format_of<Matrix, Value, Index>;
+
+/// Any format with the value and index types of `Other`.
+template <class Matrix, class Other>
+concept format_like = format_of < Matrix,
+        value_of<Other>,
+typename Other::index_type > ;
+
 /// What a format can be converted from.
 template <class Matrix, class Value, class Index>
 concept source_of = format_of<Matrix, Value, Index> ||
@@ -47,6 +56,11 @@ auto& storage_of(const Matrix& a) {
     const auto& inside = access::inside(a);
     if (!inside) fail_moved_from();
     return *inside;
+}
+
+template <sparse_format Matrix>
+row_reader reader_of(const Matrix& a) {
+    return storage_of(a).reader();
 }
 
 inline void require_square(std::size_t rows, std::size_t cols, std::string_view who) {

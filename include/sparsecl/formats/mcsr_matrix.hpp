@@ -27,7 +27,7 @@ public:
     /// Only a matrix that was cleared is without its diagonal.
     mcsr_storage(const csr_pattern& from, type_tag value, bool with_diagonal = true)
         : sparse_storage(from), off_diagonal(off_diagonal_of(from)), with_diagonal_(with_diagonal),
-          plan_(off_diagonal, value, 0, with_diagonal) {
+          plan_(off_diagonal, value, with_diagonal) {
         allocate_values(value, off_diagonal.nnz() + from.rows);
         if (with_diagonal)
             pattern = stored_pattern(reader());

@@ -10,6 +10,18 @@ namespace sparsecl::detail {
 struct csr_arrays {
     csr_pattern pattern;
     buffer values;
+
+    /// The kernels of `file`, which take matrices in CSR.
+    [[nodiscard]] recipe program(const char* file) const {
+        return {{kernels::csr, file}, values.type(), pattern.index()};
+    }
+
+    /// Fills CSR_MATRIX, NAMED_CSR or CSR_RESULT of kernels/formats/csr.cl.
+    void pass_to(kernel_call& call) const {
+        call.pass(pattern);
+        call.pass(pattern.columns);
+        call.pass(values);
+    }
 };
 
 /// The bytes of a format's arrays.

@@ -21,11 +21,15 @@ public:
     SPARSECL_NOINLINE ~buffer() = default;
 
     static buffer allocate(const context& ctx, type_tag type, std::size_t count) {
-        return {ctx, type, count, false};
+        return {ctx, type, count, source::driver};
     }
     /// Memory that returns to the context's pool.
     static buffer scratch(const context& ctx, type_tag type, std::size_t count) {
-        return {ctx, type, count, true};
+        return {ctx, type, count, source::pool};
+    }
+    /// The same for a result, which may live long and so must not be given a block much too large.
+    static buffer recycled(const context& ctx, type_tag type, std::size_t count) {
+        return {ctx, type, count, source::pool_snugly};
     }
     SPARSECL_NOINLINE static buffer from_host(const context& ctx, type_tag type, std::size_t count,
                                               const void* data) {
@@ -82,14 +86,16 @@ public:
     }
 
 private:
+    enum class source { driver, pool, pool_snugly };
+
     struct allocation {
-        allocation(const context& ctx, type_tag element, std::size_t elements, bool is_scratch)
-            : owner(ctx), type(element), count(elements), borrowed(is_scratch) {
+        allocation(const context& ctx, type_tag element, std::size_t elements, source from)
+            : owner(ctx), type(element), count(elements), borrowed(from != source::driver) {
             context_state& state = state_of(owner);
             state.require_support(type);
             const std::size_t needed = saturating_product(count, type.bytes);
             if (borrowed)
-                loan = state.pool.borrow(needed);
+                loan = state.pool.borrow(needed, from == source::pool ? needed : needed / 16);
             else
                 block = state.pool.allocate(needed);
             memory = (borrowed ? *loan : block).memory.get();
@@ -109,8 +115,8 @@ private:
         cl_mem memory = nullptr;
     };
 
-    SPARSECL_NOINLINE buffer(const context& ctx, type_tag type, std::size_t count, bool borrowed)
-        : shared_(std::make_shared<allocation>(ctx, type, count, borrowed)) {}
+    SPARSECL_NOINLINE buffer(const context& ctx, type_tag type, std::size_t count, source from)
+        : shared_(std::make_shared<allocation>(ctx, type, count, from)) {}
 
     SPARSECL_NOINLINE void fill_words(cl_uint word) const {
         if (size() == 0) return;

@@ -16,6 +16,18 @@
 // NOLINTBEGIN(modernize-avoid-c-arrays)
 namespace sparsecl::detail::kernels {
 
+inline constexpr char combine_entries[] =
+#include SPARSECL_KERNEL(algebra/combine.cl)
+;
+inline constexpr char kronecker[] =
+#include SPARSECL_KERNEL(algebra/kronecker.cl)
+;
+inline constexpr char take_rows[] =
+#include SPARSECL_KERNEL(algebra/rows.cl)
+;
+inline constexpr char select_entries[] =
+#include SPARSECL_KERNEL(algebra/select.cl)
+;
 inline constexpr char arithmetic[] =
 #include SPARSECL_KERNEL(common/arithmetic.cl)
 ;
@@ -100,6 +112,9 @@ inline constexpr char scaling[] =
 inline constexpr char spmm[] =
 #include SPARSECL_KERNEL(operations/spmm.cl)
 ;
+inline constexpr char transpose[] =
+#include SPARSECL_KERNEL(operations/transpose.cl)
+;
 inline constexpr char hot_columns[] =
 #include SPARSECL_KERNEL(optimize/hot_columns.cl)
 ;
@@ -153,6 +168,57 @@ inline constexpr char cg[] =
 ;
 inline constexpr char jacobi[] =
 #include SPARSECL_KERNEL(solvers/jacobi.cl)
+;
+inline constexpr char spgemm_bitmap[] =
+#include SPARSECL_KERNEL(spgemm/bitmap.cl)
+;
+inline constexpr char spgemm_decode[] =
+#include SPARSECL_KERNEL(spgemm/decode.cl)
+;
+inline constexpr char spgemm_finder[] =
+#include SPARSECL_KERNEL(spgemm/finder.cl)
+;
+inline constexpr char spgemm_hash[] =
+#include SPARSECL_KERNEL(spgemm/hash.cl)
+;
+inline constexpr char left_reader[] =
+#include SPARSECL_KERNEL(spgemm/left_reader.cl)
+;
+inline constexpr char spgemm_merge[] =
+#include SPARSECL_KERNEL(spgemm/merge.cl)
+;
+inline constexpr char spgemm_operands[] =
+#include SPARSECL_KERNEL(spgemm/operands.cl)
+;
+inline constexpr char spgemm_patterns[] =
+#include SPARSECL_KERNEL(spgemm/patterns.cl)
+;
+inline constexpr char spgemm_pieces[] =
+#include SPARSECL_KERNEL(spgemm/pieces.cl)
+;
+inline constexpr char spgemm_record[] =
+#include SPARSECL_KERNEL(spgemm/record.cl)
+;
+inline constexpr char spgemm_replay[] =
+#include SPARSECL_KERNEL(spgemm/replay.cl)
+;
+inline constexpr char spgemm_script[] =
+#include SPARSECL_KERNEL(spgemm/script.cl)
+;
+inline constexpr char spgemm_sums[] =
+#include SPARSECL_KERNEL(spgemm/sums.cl)
+;
+inline constexpr char spgemm_tasks[] =
+#include SPARSECL_KERNEL(spgemm/tasks.cl)
+;
+inline constexpr char spgemm_walk[] =
+#include SPARSECL_KERNEL(spgemm/walk.cl)
+;
+inline constexpr char spgemm_ways[] =
+#include SPARSECL_KERNEL(spgemm/ways.cl)
+;
+inline constexpr char spgemm_words[] =
+#include SPARSECL_KERNEL(spgemm/words.cl)
 ;
 inline constexpr char bsr_bands[] =
 #include SPARSECL_KERNEL(spmv/bsr.cl)

@@ -23,6 +23,8 @@ struct device_profile {
     std::size_t group_size = 1;
     /// Enough groups to fill the device, and so the most partial results of a reduction.
     std::size_t max_groups = 256;
+    /// What a group may take.
+    std::size_t local_memory = 0;
 
     [[nodiscard]] bool has_gpu_shapes() const { return group_size > 1; }
 
@@ -61,12 +63,11 @@ SPARSECL_NOINLINE inline device_profile choose_profile(const device_info& device
                                                        std::string_view shapes) {
     if (!shapes.empty() && shapes != "gpu" && shapes != "cpu")
         fail<invalid_argument>({"SPARSECL_PROFILE must be gpu or cpu, not ", excerpt(shapes)});
-    const std::size_t largest_group = std::bit_floor(
-        std::min<std::size_t>(device_query<std::size_t>(device.id, CL_DEVICE_MAX_WORK_GROUP_SIZE),
-                              device_query<cl_ulong>(device.id, CL_DEVICE_LOCAL_MEM_SIZE) /
-                                  device_profile::local_bytes_per_item));
-
     device_profile profile;
+    profile.local_memory = device_query<cl_ulong>(device.id, CL_DEVICE_LOCAL_MEM_SIZE);
+    const std::size_t largest_group =
+        std::bit_floor(std::min(device_query<std::size_t>(device.id, CL_DEVICE_MAX_WORK_GROUP_SIZE),
+                                profile.local_memory / device_profile::local_bytes_per_item));
     const std::size_t units = std::max<std::size_t>(device.compute_units, 1);
     if (shapes == "cpu" || (shapes.empty() && !device.is_gpu) || largest_group < 8) {
         profile.max_groups = std::max(profile.max_groups, 4 * units);

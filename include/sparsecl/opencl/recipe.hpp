@@ -14,7 +14,7 @@ struct constant {
 
 /// Cheap to make and to compare, so that every call can look its program up afresh.
 struct recipe {
-    std::array<const char*, 6> files{};
+    std::array<const char*, 11> files{};
     type_tag value;
     type_tag index{};
     std::array<constant, 10> constants{};

@@ -28,6 +28,8 @@ public:
         if (bytes > device_->max_buffer_bytes)
             fail<out_of_memory>({"a buffer of ", bytes, " bytes is more than the ",
                                  device_->max_buffer_bytes, " that ", device_->name, " allows"});
+        // Some drivers only run out of memory later, when they first use a block.
+        keep_idle(device_->memory_bytes / 8);
         cl_int status = CL_SUCCESS;
         const auto attempt = [&] {
             return handle(clCreateBuffer(context_, CL_MEM_READ_WRITE, bytes, nullptr, &status));
@@ -42,21 +44,22 @@ public:
         return {std::move(memory), bytes};
     }
 
-    /// The smallest idle block that fits and wastes at most half of itself, or else a new one.
-    loan borrow(std::size_t bytes) {
+    /// The smallest idle block that fits with at most `spare` bytes over, or else a new one.
+    loan borrow(std::size_t bytes, std::size_t spare) {
         auto best = idle_.end();
         for (auto block = idle_.begin(); block != idle_.end(); ++block)
-            if (block->bytes >= bytes && block->bytes / 2 <= bytes &&
+            if (block->bytes >= bytes && block->bytes - bytes <= spare &&
                 (best == idle_.end() || block->bytes < best->bytes))
                 best = block;
         if (best == idle_.end()) {
-            // Idle blocks are kept to what was once lent at one time. The oldest go first.
-            while (idle_bytes() > peak_bytes_) idle_.pop_front();
+            // Idle blocks are kept to what was once lent at one time.
+            keep_idle(peak_bytes_);
             best = idle_.insert(idle_.end(), allocate(bytes));
         }
         lent_.splice(lent_.end(), idle_, best);
         lent_bytes_ += best->bytes;
         peak_bytes_ = std::max(peak_bytes_, lent_bytes_);
+        recent_peak_bytes_ = std::max(recent_peak_bytes_, lent_bytes_);
         return best;
     }
 
@@ -74,14 +77,24 @@ public:
     }
     /// How many memory objects were created so far.
     [[nodiscard]] std::size_t allocations() const { return allocations_; }
+    [[nodiscard]] std::size_t lent_bytes() const { return lent_bytes_; }
+    /// The most that was lent at one time since the last call.
+    std::size_t take_recent_peak() { return std::exchange(recent_peak_bytes_, lent_bytes_); }
 
 private:
+    /// The oldest go first.
+    void keep_idle(std::size_t most_bytes) {
+        for (std::size_t idle = idle_bytes(); idle > most_bytes; idle_.pop_front())
+            idle -= idle_.front().bytes;
+    }
+
     cl_context context_;
     const device_info* device_;
     std::list<memory_block> idle_;
     std::list<memory_block> lent_;
     std::size_t lent_bytes_ = 0;
     std::size_t peak_bytes_ = 0;
+    std::size_t recent_peak_bytes_ = 0;
     std::size_t allocations_ = 0;
 };
 

@@ -1,32 +1,17 @@
-// Views of a sparse matrix's transpose and adjoint.
+// A sparse matrix's transpose and adjoint, as views and as matrices of their own.
 #pragma once
 
 #include "../formats/csr_matrix.hpp"
-#include "../formats/pattern_steps.hpp"
-#include "../primitives/sort.hpp"
+#include "transposed_pattern.hpp"
 
 namespace sparsecl {
 namespace detail {
 
-struct transposed_pattern {
-    csr_pattern pattern;
-    /// Which entry of the original each entry is.
-    buffer order;
-};
-
-inline const transposed_pattern& transposed_pattern_of(const csr_pattern& from) {
-    if (!from.cache->transposed) {
-        const context& ctx = from.owner();
-        const sorted_keys by_column = sort(from.columns, from.cols);
-        const buffer rows = buffer::scratch(ctx, from.index(), from.nnz());
-        list_rows(from.row_offsets, rows);
-        const buffer columns = buffer::allocate(ctx, from.index(), from.nnz());
-        gather(by_column.order, strided::whole(rows), columns);
-        from.cache->transposed = std::make_shared<transposed_pattern>(transposed_pattern{
-            {from.cols, from.rows, offsets_of_rows(by_column.keys, from.cols), columns},
-            by_column.order.clone()});
-    }
-    return *from.cache->transposed;
+inline csr_arrays transpose(const csr_arrays& a, const transposed_pattern& turned,
+                            bool conjugated = false) {
+    const buffer values = buffer::recycled(a.pattern.owner(), a.values.type(), a.pattern.nnz());
+    gather(turned.order, strided::whole(a.values), values, conjugated);
+    return {turned.pattern, values};
 }
 
 /// Leads to a CSR copy of a matrix's transpose, whose values are gathered again after a change. So
@@ -86,6 +71,21 @@ template <detail::writable_format A>
 auto adjoint(const A& a) {
     return detail::access::wrap<transposed_view<detail::value_of<A>, detail::index_of<A>>>(
         detail::mirror_link{detail::access::inside(a), detail::is_complex<detail::value_of<A>>});
+}
+
+/// A CSR matrix of its own. The transposes of one pattern share theirs, and only the first waits.
+template <detail::sparse_format A>
+[[nodiscard]] detail::csr_like<A> transpose(const A& a) {
+    const detail::csr_arrays from = detail::storage_of(a).arrays();
+    return detail::result_like<A>(detail::transpose(from, transposed_pattern_of(from.pattern)));
+}
+
+/// The same for the adjoint.
+template <detail::sparse_format A>
+[[nodiscard]] detail::csr_like<A> conjugate_transpose(const A& a) {
+    const detail::csr_arrays from = detail::storage_of(a).arrays();
+    return detail::result_like<A>(
+        detail::transpose(from, transposed_pattern_of(from.pattern), true));
 }
 
 } // namespace sparsecl

@@ -21,7 +21,7 @@ inline buffer gathered(const buffer& places, const strided& from) {
 
 /// The CSR offsets of sorted row numbers.
 inline buffer offsets_of_rows(const buffer& sorted_rows, std::size_t rows) {
-    buffer offsets = buffer::allocate(sorted_rows.owner(), sorted_rows.type(), rows + 1);
+    buffer offsets = buffer::recycled(sorted_rows.owner(), sorted_rows.type(), rows + 1);
     map(offsets.owner(), list_program(offsets.type()), "offsets_of_keys", rows + 1,
         sorted_rows.size(), sorted_rows, offsets);
     return offsets;

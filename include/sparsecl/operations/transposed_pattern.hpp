@@ -1,0 +1,84 @@
+// Turns a CSR pattern round, once for all who share it.
+#pragma once
+
+#include "../formats/pattern_steps.hpp"
+#include "../primitives/sort.hpp"
+
+#include <optional>
+
+namespace sparsecl::detail {
+
+struct transposed_pattern {
+    csr_pattern pattern;
+    /// Which entry of the original each entry is.
+    buffer order;
+};
+
+inline transposed_pattern transpose_by_sorting(const csr_pattern& from) {
+    const context& ctx = from.owner();
+    const sorted_keys by_column = sort(from.columns, from.cols);
+    const buffer rows = buffer::scratch(ctx, from.index(), from.nnz());
+    list_rows(from.row_offsets, rows);
+    const buffer columns = buffer::recycled(ctx, from.index(), from.nnz());
+    gather(by_column.order, strided::whole(rows), columns);
+    const buffer order = buffer::recycled(ctx, from.index(), from.nnz());
+    by_column.order.copy_to(order);
+    return {{from.cols, from.rows, offsets_of_rows(by_column.keys, from.cols), columns}, order};
+}
+
+/// The time to order a column grows with the square of its length, so this gives up where sorting
+/// is quicker. Waits.
+inline std::optional<transposed_pattern> transpose_by_counting(const csr_pattern& from) {
+    constexpr std::size_t longest_column = 16'384;
+    constexpr std::size_t usual_column = 256;
+    constexpr std::size_t hint_step = 16;
+    const context& ctx = from.owner();
+    const std::size_t n = from.nnz();
+    if (!profile_of(ctx).has_gpu_shapes() || n > largest_index<std::int32_t>) return {};
+    recipe program{{kernels::csr, kernels::transpose}, tag_of<std::int64_t>, from.index()};
+    program.define("HINT_STEP", hint_step).group_size = profile_of(ctx).small_group();
+    const std::size_t groups = divide_up(n, program.group_size);
+
+    const buffer offsets = buffer::recycled(ctx, from.index(), from.cols + 1);
+    const buffer tickets = buffer::scratch(ctx, tag_of<std::int32_t>, n);
+    const buffer hints = buffer::scratch(ctx, from.index(), divide_up(n, hint_step));
+    offsets.set_to_zero();
+    launch(ctx, program, "draw_tickets", groups, from, hints, from.columns, offsets, tickets);
+    const buffer partials = buffer::scratch(ctx, program.value, 2 * groups_for(ctx, from.cols));
+    map(ctx, program, "survey_columns", from.cols, offsets, partials);
+    scan(offsets);
+    const std::vector<std::size_t> survey = partials.to_host<std::size_t>();
+    std::size_t longest = 0;
+    std::size_t squares = 0;
+    for (std::size_t i = 0; i < survey.size(); i += 2) {
+        longest = std::max(longest, survey[i]);
+        squares += survey[i + 1];
+    }
+    if (longest > longest_column || squares > usual_column * n + longest_column * longest_column)
+        return {};
+
+    const buffer origins = buffer::scratch(ctx, from.index(), 2 * n);
+    transposed_pattern turned{
+        {from.cols, from.rows, offsets, buffer::recycled(ctx, from.index(), n)},
+        buffer::recycled(ctx, from.index(), n)};
+    turned.pattern.cache->longest = longest;
+    const buffer turned_hints = buffer::scratch(ctx, from.index(), hints.size());
+    launch(ctx, program, "drop_entries", groups, from, hints, from.columns, tickets, turned.pattern,
+           turned_hints, origins);
+    launch(ctx, program, "order_entries", groups, turned.pattern, turned_hints, origins,
+           turned.pattern.columns, turned.order);
+    return turned;
+}
+
+inline transposed_pattern transpose_pattern(const csr_pattern& from) {
+    if (std::optional<transposed_pattern> turned = transpose_by_counting(from)) return *turned;
+    return transpose_by_sorting(from);
+}
+
+inline const transposed_pattern& transposed_pattern_of(const csr_pattern& from) {
+    if (!from.cache->transposed)
+        from.cache->transposed = std::make_shared<transposed_pattern>(transpose_pattern(from));
+    return *from.cache->transposed;
+}
+
+} // namespace sparsecl::detail
