@@ -21,6 +21,7 @@ struct current_benchmark {
     std::string name;
     timed_call call;
     int batch = 1;
+    std::string failure;
 };
 current_benchmark current;
 bool any_failed = false;
@@ -111,16 +112,18 @@ void add_benchmark(const std::string& name, const std::string& label,
     const auto measure = [name, label, prepare = std::move(prepare)](benchmark::State& state) {
         try {
             if (current.name != name) warm_up(name, prepare);
-            require(current.call.enqueue != nullptr, "its set-up failed");
-            while (state.KeepRunning())
+            while (current.failure.empty() && state.KeepRunning())
                 state.SetIterationTime(seconds_per_call(current.call, current.batch) /
                                        current.call.parts);
             state.counters = current.call.counters;
-            state.SetLabel(label);
+        } catch (const refusal& reason) {
+            current.failure = std::string("refused: ") + reason.what();
         } catch (const std::exception& failure) {
             any_failed = true;
-            state.SkipWithError(failure.what());
+            current.failure = failure.what();
         }
+        state.SetLabel(label);
+        if (!current.failure.empty()) state.SkipWithError(current.failure.c_str());
     };
     // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): Google Benchmark owns it
     benchmark::RegisterBenchmark(name.c_str(), measure)

@@ -36,7 +36,7 @@ class Case:
 def read_cases(results: dict[str, Any]) -> list[Case]:
     cases: dict[tuple[str, str], Case] = {}
     for run in results["benchmarks"]:
-        if run.get("error_occurred"):
+        if run.get("error_occurred") and not run["error_message"].startswith("refused"):
             raise SystemExit(f"{run['name']} failed: {run['error_message']}")
         if run.get("aggregate_name") != "median":
             continue

@@ -52,18 +52,22 @@ endfunction()
 
 foreach(profile gpu cpu)
   add_cases(device-${profile}-shapes "[device]" ${profile})
+  add_cases(algebra-${profile}-shapes "[algebra]" ${profile})
   add_cases(solver-${profile}-shapes "[solver]~[data]" ${profile})
   add_cases(solver-real-matrices-${profile}-shapes "[data][solver]" ${profile})
 endforeach()
 
 # These build many programs once each, and storing one takes PoCL as long as building it.
-foreach(profile gpu cpu)
-  add_cases(formats-${profile}-shapes "[formats]~[data]" ${profile})
-  add_cases(formats-real-matrices-${profile}-shapes "[data][formats]" ${profile})
-  set_property(TEST formats-${profile}-shapes formats-real-matrices-${profile}-shapes
-               APPEND PROPERTY ENVIRONMENT SPARSECL_CACHE=off)
-  set_tests_properties(formats-${profile}-shapes PROPERTIES COST 10) # start first
-  set_tests_properties(formats-real-matrices-${profile}-shapes PROPERTIES DEPENDS formats-${profile}-shapes)
+foreach(part formats products)
+  foreach(profile gpu cpu)
+    set(seeded ${part}-${profile}-shapes)
+    set(real ${part}-real-matrices-${profile}-shapes)
+    add_cases(${seeded} "[${part}]~[data]" ${profile})
+    add_cases(${real} "[data][${part}]" ${profile})
+    set_property(TEST ${seeded} ${real} APPEND PROPERTY ENVIRONMENT SPARSECL_CACHE=off)
+    set_tests_properties(${seeded} PROPERTIES COST 10) # start first
+    set_tests_properties(${real} PROPERTIES DEPENDS ${seeded})
+  endforeach()
 endforeach()
 
 add_cases(clblast "[clblast]" "")

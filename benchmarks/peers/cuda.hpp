@@ -1,6 +1,8 @@
 // CUDA's memory and handles, owned.
 #pragma once
 
+#include "peers.hpp"
+
 #include <cublas_v2.h>
 #include <cuda_runtime.h>
 #include <cusparse.h>
@@ -16,6 +18,17 @@ template <class Status>
 void check(Status status) {
     if (status != 0)
         throw std::runtime_error("CUDA status " + std::to_string(static_cast<int>(status)));
+}
+
+inline void check(cusparseStatus_t status) {
+    if (status == CUSPARSE_STATUS_INSUFFICIENT_RESOURCES) throw refusal("insufficient resources");
+    check<cusparseStatus_t>(status);
+}
+
+inline void check(cudaError_t status) {
+    // Reading the error clears it.
+    if (status == cudaErrorMemoryAllocation) throw refusal(cudaGetErrorString(cudaGetLastError()));
+    check<cudaError_t>(status);
 }
 
 inline bool select_device(const std::string& name) {

@@ -3,10 +3,16 @@
 
 #include <cstdint>
 #include <functional>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
 namespace bench {
+
+/// A peer lacks the memory for a problem. That is a result, not a failure of the run.
+struct refusal : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
 
 /// A CSR matrix on the host, with x for a product or b for a solve.
 template <class Value>

@@ -9,7 +9,7 @@ namespace detail::spgemm {
 class galerkin_plan {
 public:
     galerkin_plan(const row_reader& r, const row_reader& a, const row_reader& p)
-        : inner_(a, p),
+        : inner_(inner_plan(r, a, p)),
           outer_(r, row_reader::of_csr(inner_.pattern(), values_for(inner_.pattern(), a))) {}
 
     [[nodiscard]] const csr_pattern& pattern() const { return outer_.pattern(); }
@@ -25,6 +25,11 @@ public:
     }
 
 private:
+    static plan inner_plan(const row_reader& r, const row_reader& a, const row_reader& p) {
+        require_factors(r.pattern, a.pattern);
+        return {a, p};
+    }
+
     [[nodiscard]] row_reader inner_product(const row_reader& a, const row_reader& p) const {
         return row_reader::of_csr(inner_.pattern(), inner_.multiply(a, p).values);
     }

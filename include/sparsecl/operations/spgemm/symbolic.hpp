@@ -88,6 +88,7 @@ private:
 
     /// Each method lists the rows that it cannot take for the next one, all without waiting.
     void count(const buffer& tally) {
+        if (a_.nnz() == 0 || b_.nnz() == 0) return result.row_offsets.set_to_zero();
         const bool all_merge =
             known_longest_row(a_) <= merge_ways && known_longest_row(b_) <= longest_way;
         const auto new_list = [&] {
@@ -167,7 +168,7 @@ private:
     const context& ctx_;
     const device_profile& profile_;
     tally_t tally_;
-    bool merges_ = false;
+    bool merges_ = true;
     std::size_t tables_ = 0;
     /// The rows that came to each hash table, and then those that came to the bitmap.
     std::array<buffer, 3> lists_;
