@@ -41,13 +41,12 @@ inline std::any latest_operands;
 /// The latest ones are kept.
 template <class Operands>
 std::shared_ptr<const Operands> operands_for(const scl::context& ctx, const named_matrix& a) {
-    using kept = std::pair<const void*, std::shared_ptr<const Operands>>;
+    using kept = std::pair<std::shared_ptr<const void>, std::shared_ptr<const Operands>>;
     const kept* latest = std::any_cast<kept>(&latest_operands);
-    if (latest != nullptr && latest->first == a.matrix.get()) return latest->second;
+    if (latest != nullptr && latest->first == a.matrix) return latest->second;
     latest_operands.reset();
     ctx.release_scratch();
-    return latest_operands.emplace<kept>(a.matrix.get(), std::make_shared<const Operands>(ctx, a))
-        .second;
+    return latest_operands.emplace<kept>(a.matrix, std::make_shared<const Operands>(ctx, a)).second;
 }
 
 void add_spmv(const scl::context& ctx, const named_matrix& a);

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Turns the benchmarks' JSON into the tables of docs/performance.md and its chart.
 
-Usage: report.py gpu|cpu RESULTS.json
+Usage: report.py gpu|products|cpu RESULTS.json
 
 Replaces the part of the page that is marked with that word. Only `gpu` draws the chart, for which
 it needs matplotlib.
@@ -9,60 +9,15 @@ it needs matplotlib.
 
 import argparse
 import json
-import statistics
 from collections.abc import Sequence
 from pathlib import Path
 
+import product_tables
 from results import Case, read_cases, select
+from tables import AUTO, CSR, comparison, microseconds, section
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
-PEERS = {"cusparse": "cuSPARSE", "viennacl": "ViennaCL", "eigen": "Eigen"}
 FORMATS = ["coo", "ell", "hyb", "mcsr", "sell", "bsr", "block_ell", "cached_ell"]
-CSR, AUTO = "sparsecl-csr", "sparsecl-auto"
-
-
-def microseconds(time: float) -> str:
-    return f"{time:.1f}" if time < 100 else f"{time:,.0f}"
-
-
-def section(title: str, head: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    rule = ["---"] + ["---:"] * (len(head) - 1)
-    lines = ["| " + " | ".join(row) + " |" for row in (head, rule, *rows)]
-    return f"### {title}\n\n" + "\n".join(lines) + "\n\n" if rows else ""
-
-
-def comparison(
-    title: str, cases: Sequence[Case], ours: str, extra: dict[str, list[str]], only: str = ""
-) -> str:
-    """Our time, the `extra` columns, then each peer's best time (`only` in a format) and ratio."""
-    if not all(case.named(ours) for case in cases):
-        return ""
-    peers = {name: peer + only for peer, name in PEERS.items()}
-    peers = {name: peer for name, peer in peers.items() if all(c.named(peer) for c in cases)}
-    head = ["Matrix", "sparsecl, µs", *extra]
-    head += [cell for name in peers for cell in (f"{name}, µs", "ratio")]
-    rows = []
-    for i, case in enumerate(cases):
-        row = [case.matrix, microseconds(case.time(ours)), *(cells[i] for cells in extra.values())]
-        for peer in peers.values():
-            which = f" ({case.best(peer).split('-')[1].upper()})" if ours == AUTO else ""
-            ratio = case.time(peer) / case.time(ours)
-            row += [microseconds(case.time(peer)) + which, f"{ratio:.2f}"]
-        rows.append(row)
-
-    def add_mean(name: str, over: Sequence[Case]) -> None:
-        row = [name, *[""] * (1 + len(extra))]
-        for peer in peers.values():
-            mean = statistics.geometric_mean(case.time(peer) / case.time(ours) for case in over)
-            row += ["", f"**{mean:.2f}**"]
-        rows.append(row)
-
-    if cases and cases[0].operation.startswith("spm"):
-        add_mean("geometric mean", cases)
-        varied = [case for case in cases if not case.matrix.startswith("poisson3d")]
-        if 0 < len(varied) < len(cases) and cases[0].operation.startswith("spmv"):
-            add_mean("without poisson3d", varied)
-    return section(title, head, rows)
 
 
 class Run:
@@ -177,7 +132,7 @@ def draw_chart(products: Sequence[Case], device: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=["gpu", "cpu"])
+    parser.add_argument("part", choices=["gpu", "products", "cpu"])
     parser.add_argument("results", type=Path)
     arguments = parser.parse_args()
 
@@ -191,7 +146,8 @@ def main() -> None:
     start, end = f"<!-- {arguments.part} -->\n", f"<!-- end of {arguments.part} -->"
     before, rest = page.read_text(encoding="utf-8").split(start)
     after = rest.split(end)[1]
-    page.write_text(before + start + origin + Run(cases).tables() + end + after, encoding="utf-8")
+    tables = product_tables.tables(cases) if arguments.part == "products" else Run(cases).tables()
+    page.write_text(before + start + origin + tables + end + after, encoding="utf-8")
     if arguments.part == "gpu":
         draw_chart(select(cases, "spmv", "large"), device)
 

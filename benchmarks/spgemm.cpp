@@ -93,7 +93,8 @@ timed_call prepare_product(const shared_operands& on) {
     pool.take_recent_peak();
     const std::size_t before = pool.lent_bytes();
     const auto c = scl::multiply(on->a, on->b());
-    const std::size_t workspace = pool.take_recent_peak() - before - c.bytes();
+    const std::size_t arrays = 12 * c.nnz() + 4 * (c.rows() + 1);
+    const std::size_t workspace = pool.take_recent_peak() - before - arrays;
     return on->product.checked({[on] { (void)scl::multiply(on->a, on->b()); },
                                 [ctx] { ctx.finish(); }, [&] { return on->times_x(c); }, workspace},
                                c.bytes());
@@ -145,7 +146,8 @@ void add_spgemm(const scl::context& ctx, const named_matrix& a) {
         });
 #endif
 #ifdef WITH_VIENNACL
-    add_peers("spgemm", viennacl_spgemm(ctx.device().id));
+    // Its kernels are written for warps, and overwrite the host's memory on PoCL.
+    if (ctx.device().is_gpu) add_peers("spgemm", viennacl_spgemm(ctx.device().id));
 #endif
 }
 

@@ -219,7 +219,7 @@ TEST_CASE("products refuse wrong shapes and results that are too large", "[produ
     check_equal(tall, full(46'341, 1));
 
     scl::device_info small = test::context().device();
-    small.max_buffer_bytes = 8 * 9999;
+    small.max_buffer_bytes = sizeof(double) * 9999;
     const scl::context cramped = test::context_with(small, test::profile());
     const matrix a(cramped, full(100, 10));
     const matrix b(cramped, seeded(test::lengths(10, 10), 1'000'000));
