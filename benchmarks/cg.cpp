@@ -1,5 +1,4 @@
-// One iteration of conjugate gradients without a preconditioner: a whole solve, with its set-up,
-// over its iterations.
+// One iteration of conjugate gradients, plain or with IC(0): a whole solve over its iterations.
 #include "harness.hpp"
 
 namespace bench {
@@ -26,7 +25,7 @@ void check_iterate(const problem<double>& given, const std::vector<double>& x, d
     require(std::abs(norm - first_norm) < 0.02 * first_norm, "the implementations disagree");
 }
 
-timed_call prepare_solve(const std::string& name, const implementation<double>& by,
+timed_call prepare_solve(const std::string& name, const implementation<double>& by, bool with_ic0,
                          double& first_norm) {
     const auto a = scl::model_problem<double>(name);
     const std::vector<double> b = random_vector<double>(a.rows);
@@ -34,44 +33,49 @@ timed_call prepare_solve(const std::string& name, const implementation<double>& 
     const prepared<double> solve = by.prepare(given);
     solve.enqueue();
     check_iterate(given, solve.result(), first_norm);
-    return {solve.enqueue, solve.wait, {}, cg_iterations};
+    return {solve.enqueue, solve.wait, {}, cg_iterations(with_ic0)};
 }
 
-prepared<double> prepare_ours(const scl::context& ctx, const problem<double>& given,
-                              bool optimized) {
+prepared<double> prepare_ours(const scl::context& ctx, const problem<double>& given, bool optimized,
+                              bool with_ic0) {
     const auto a = std::make_shared<scl::csr_matrix<double>>(
         ctx, given.rows, given.cols, given.row_offsets, given.columns, given.values);
     const auto fast =
         optimized ? std::make_shared<scl::optimized_matrix<double>>(scl::optimize(*a)) : nullptr;
     const auto b = scl::vector(ctx, given.input).view();
     const auto x = scl::vector<double>(ctx, given.rows).view();
-    const auto solve = [=] {
+    const auto m = with_ic0 ? std::make_shared<scl::ic0<double>>(*a) : nullptr;
+    const scl::solve_options options{
+        .tolerance = 0, .max_iterations = static_cast<std::size_t>(cg_iterations(with_ic0))};
+    const auto solve_with = [=](const auto& matrix) {
         scl::fill(x, 0);
-        const scl::solve_options options{.tolerance = 0, .max_iterations = cg_iterations};
         const scl::solve_report report =
-            fast ? scl::cg(*fast, b, x, options) : scl::cg(*a, b, x, options);
-        require(report.iterations == cg_iterations, "the solve stopped early");
+            m ? scl::cg(matrix, b, x, *m, options) : scl::cg(matrix, b, x, options);
+        require(report.iterations == options.max_iterations, "the solve stopped early");
     };
+    const auto solve = [=] { fast ? solve_with(*fast) : solve_with(*a); };
     return {solve, [ctx] { ctx.finish(); }, [x] { return x.to_host(); }};
 }
 
 } // namespace
 
-void add_cg(const scl::context& ctx) {
+void add_cg(const scl::context& ctx, bool with_ic0) {
     implementations<double> all{
-        {"sparsecl-csr", [ctx](const auto& given) { return prepare_ours(ctx, given, false); }},
-        {"sparsecl-auto", [ctx](const auto& given) { return prepare_ours(ctx, given, true); }}};
+        {"sparsecl-csr",
+         [=](const auto& given) { return prepare_ours(ctx, given, false, with_ic0); }},
+        {"sparsecl-auto",
+         [=](const auto& given) { return prepare_ours(ctx, given, true, with_ic0); }}};
 #ifdef WITH_CUSPARSE
-    append(all, cusparse_cg(ctx.device().name));
+    append(all, cusparse_cg(ctx.device().name, with_ic0));
 #endif
 #ifdef WITH_VIENNACL
-    append(all, viennacl_cg(ctx.device().id));
+    if (!with_ic0) append(all, viennacl_cg(ctx.device().id));
 #endif
-    for (const char* name : {"poisson3d:200", "poisson2d:128"}) {
+    for (const char* name : {with_ic0 ? "poisson3d:128" : "poisson3d:200", "poisson2d:128"}) {
         const auto first_norm = std::make_shared<double>();
         for (const implementation<double>& by : all)
-            add_benchmark(scl::detail::join({"cg/", name, "/", by.name}), "solve",
-                          [name, by, first_norm] { return prepare_solve(name, by, *first_norm); });
+            add_benchmark(scl::detail::join({with_ic0 ? "cg-ic0/" : "cg/", name, "/", by.name}),
+                          "solve", [=] { return prepare_solve(name, by, with_ic0, *first_norm); });
     }
 }
 

@@ -15,8 +15,8 @@ namespace scl = sparsecl;
 
 struct named_matrix {
     std::string name;
-    /// "large", "blocks", "product", "memory", "real", or "other" for one that was named on the
-    /// command line.
+    /// "large", "blocks", "product", "memory", "solve", "real", or "other" for one that was named
+    /// on the command line.
     std::string set;
     std::shared_ptr<const scl::host_csr<double>> matrix;
 };
@@ -52,7 +52,8 @@ std::shared_ptr<const Operands> operands_for(const scl::context& ctx, const name
 void add_spmv(const scl::context& ctx, const named_matrix& a);
 void add_spmm(const scl::context& ctx, const named_matrix& a);
 void add_spgemm(const scl::context& ctx, const named_matrix& a);
-void add_cg(const scl::context& ctx);
+void add_trsv(const scl::context& ctx, const std::vector<named_matrix>& matrices);
+void add_cg(const scl::context& ctx, bool with_ic0);
 void add_vector_operations(const scl::context& ctx);
 void add_reader();
 

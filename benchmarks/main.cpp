@@ -1,6 +1,7 @@
 // Usage: sparsecl_benchmarks [Google Benchmark's options] [SET]... [MODEL:N]... [FOLDER]...
 // For SpMV, `large` is the large set and `blocks` the one with large dense cells. For sparse
-// products, `product` is the product set and `memory` one much larger matrix. A folder gives the
+// products, `product` is the product set and `memory` one much larger matrix. `solve` is for
+// triangular solves. A folder gives the
 // real set: its matrices of over 50,000 entries.
 #include "harness.hpp"
 
@@ -87,10 +88,10 @@ std::vector<named_matrix> load(std::span<char* const> words) {
                  {"poisson3d:200", "box27:128", "fem3dof:64", "ragged27:150", "mesh3d:4000000",
                   "road:12000000", "circuit:6000000", "rmat:21"})
                 generate(name, "large");
-        else if (word == "product")
+        else if (word == "product" || word == "solve")
             for (const char* name : {"poisson3d:128", "poisson2d:128", "box27:64", "fem3dof:32",
                                      "ragged27:64", "mesh3d:500000", "road:2000000", "rmat:15"})
-                generate(name, "product");
+                generate(name, word);
         else if (word == "memory")
             generate("box27:128", "memory");
         else if (word == "blocks")
@@ -100,6 +101,7 @@ std::vector<named_matrix> load(std::span<char* const> words) {
             load_folder(word, matrices);
         else
             generate(word, "other");
+        if (word == "solve") generate("circuit:1000000", word);
     }
     for (auto& model : models) matrices.push_back(model.get());
     return matrices;
@@ -143,14 +145,18 @@ int main(int argc, char** argv) try {
     benchmark::AddCustomContext("driver", ctx.device().driver);
 
     bench::add_vector_operations(ctx);
+    std::vector<bench::named_matrix> triangles;
     for (const auto& a : bench::load(std::span(argv, static_cast<std::size_t>(argc)).subspan(1))) {
-        if (a.set != "product" && a.set != "memory") {
+        const bool is_for_all = a.set == "real" || a.set == "other";
+        if (is_for_all || a.set == "large" || a.set == "blocks") {
             bench::add_spmv(ctx, a);
             bench::add_spmm(ctx, a);
         }
-        if (a.set != "large" && a.set != "blocks") bench::add_spgemm(ctx, a);
+        if (is_for_all || a.set == "product" || a.set == "memory") bench::add_spgemm(ctx, a);
+        if (is_for_all || a.set == "solve") triangles.push_back(a);
     }
-    bench::add_cg(ctx);
+    bench::add_trsv(ctx, triangles);
+    for (const bool with_ic0 : {false, true}) bench::add_cg(ctx, with_ic0);
     bench::add_reader();
     benchmark::RunSpecifiedBenchmarks();
     bench::current = {};

@@ -1,4 +1,4 @@
-foreach(example first_solve coarse_grid)
+foreach(example first_solve coarse_grid preconditioners)
   add_executable(${example} ${example}.cpp)
   target_link_libraries(${example} PRIVATE sparsecl::sparsecl sparsecl_warnings)
 endforeach()

@@ -14,6 +14,10 @@ add_executable(sparsecl_tests
   operations/spgemm_test.cpp
   operations/spgemm_edges_test.cpp
   operations/algebra_test.cpp
+  operations/triangular_test.cpp
+  operations/ordering_test.cpp
+  preconditioners/factors_test.cpp
+  preconditioners/smoothers_test.cpp
   optimize/optimize_test.cpp
   operations/assembly_test.cpp
   primitives/primitives_test.cpp
@@ -37,7 +41,7 @@ target_compile_definitions(sparsecl_tests PRIVATE
 if(NOT MSVC)
   target_compile_options(sparsecl_tests PRIVATE -O1) # the time goes into compiling them
 endif()
-add_dependencies(sparsecl_tests sparsecl_tool first_solve coarse_grid)
+add_dependencies(sparsecl_tests sparsecl_tool first_solve coarse_grid preconditioners)
 
 set(cache SPARSECL_CACHE=${CMAKE_CURRENT_BINARY_DIR}/kernel-cache)
 
@@ -58,7 +62,7 @@ foreach(profile gpu cpu)
 endforeach()
 
 # These build many programs once each, and storing one takes PoCL as long as building it.
-foreach(part formats products)
+foreach(part formats products triangles)
   foreach(profile gpu cpu)
     set(seeded ${part}-${profile}-shapes)
     set(real ${part}-real-matrices-${profile}-shapes)

@@ -1,5 +1,5 @@
 // cuSPARSE and cuBLAS as peers.
-#include "cusparse_matrix.hpp"
+#include "cusparse_triangle.hpp"
 
 #include <array>
 
@@ -115,13 +115,15 @@ prepared<double> prepare_spmm(const problem<double>& given, const matrix<double>
 }
 
 /// The textbook loop with blocking dots. p is updated by geam in one pass, or by scal and axpy.
-prepared<double> prepare_cg(const problem<double>& given, bool by_geam) {
+prepared<double> prepare_cg(const problem<double>& given, bool by_geam, bool with_ic0) {
     const auto blas = owned(cublasCreate, cublasDestroy);
     const auto a =
         std::make_shared<product<double>>(given, in_csr(given), CUSPARSE_SPMV_CSR_ALG1, true);
     const device_array<double> b(given.input);
     const device_array<double> x(given.rows);
     const device_array<double> r(given.rows);
+    const device_array<double> z = with_ic0 ? device_array<double>(given.rows) : r;
+    const auto precondition = with_ic0 ? factor_solves(given) : [](double*, double*) {};
     const auto n = static_cast<int>(given.rows);
 
     const auto solve = [=] {
@@ -137,22 +139,24 @@ prepared<double> prepare_cg(const problem<double>& given, bool by_geam) {
         };
         check(cudaMemsetAsync(x.get(), 0, x.bytes()));
         check(cublasDcopy(blas.get(), n, b.get(), 1, r.get(), 1));
-        check(cublasDcopy(blas.get(), n, b.get(), 1, p, 1));
-        double rho = dot(r.get(), r.get());
-        for (int i = 0; i < cg_iterations; ++i) {
+        precondition(r.get(), z.get());
+        check(cublasDcopy(blas.get(), n, z.get(), 1, p, 1));
+        double rho = dot(r.get(), z.get());
+        for (int i = 0; i < cg_iterations(with_ic0); ++i) {
             a->enqueue();
             const double alpha = rho / dot(p, q);
             axpy(alpha, p, x.get());
             axpy(-alpha, q, r.get());
-            const double next_rho = dot(r.get(), r.get());
+            precondition(r.get(), z.get());
+            const double next_rho = dot(r.get(), z.get());
             const double beta = next_rho / rho;
             const double one = 1;
             if (by_geam) {
                 check(cublasDgeam(blas.get(), CUBLAS_OP_N, CUBLAS_OP_N, n, 1, &beta, p, n, &one,
-                                  r.get(), n, p, n));
+                                  z.get(), n, p, n));
             } else {
                 check(cublasDscal(blas.get(), n, &beta, p, 1));
-                axpy(one, r.get(), p);
+                axpy(one, z.get(), p);
             }
             rho = next_rho;
         }
@@ -215,10 +219,12 @@ implementations<double> cusparse_spmm(const std::string& device, dense_shape sha
              with(in_coo<double>, shape.by_row ? CUSPARSE_SPMM_COO_ALG4 : CUSPARSE_SPMM_COO_ALG1)}};
 }
 
-implementations<double> cusparse_cg(const std::string& device) {
+implementations<double> cusparse_cg(const std::string& device, bool with_ic0) {
     if (!select_device(device)) return {};
-    return {{"cusparse-csr-axpy", [](const auto& given) { return prepare_cg(given, false); }},
-            {"cusparse-csr-geam", [](const auto& given) { return prepare_cg(given, true); }}};
+    return {{"cusparse-csr-axpy",
+             [=](const auto& given) { return prepare_cg(given, false, with_ic0); }},
+            {"cusparse-csr-geam",
+             [=](const auto& given) { return prepare_cg(given, true, with_ic0); }}};
 }
 
 } // namespace bench

@@ -37,6 +37,32 @@ struct problem {
     }
 };
 
+/// A problem's lower or upper triangle with the diagonal, in arrays of its own.
+class triangle_of {
+public:
+    triangle_of(const problem<double>& a, bool is_upper) : input_(a.input) {
+        for (std::size_t i = 0; i < a.rows; ++i) {
+            for (std::size_t k = a.begin(i); k < a.begin(i + 1); ++k) {
+                const auto j = static_cast<std::size_t>(a.columns[k]);
+                if (is_upper ? j < i : j > i) continue;
+                columns_.push_back(a.columns[k]);
+                values_.push_back(a.values[k]);
+            }
+            row_offsets_.push_back(static_cast<std::int32_t>(values_.size()));
+        }
+    }
+
+    [[nodiscard]] problem<double> given() const {
+        return {input_.size(), input_.size(), row_offsets_, columns_, values_, input_};
+    }
+
+private:
+    std::vector<std::int32_t> row_offsets_{0};
+    std::vector<std::int32_t> columns_;
+    std::vector<double> values_;
+    std::vector<double> input_;
+};
+
 /// Of a sparse product C = A B, which is checked by C times B's input. They may be one object.
 struct factors {
     const problem<double>& a;
@@ -90,13 +116,20 @@ struct product_implementation {
 };
 
 /// One call of a `cg` implementation is a whole solve from x = 0 with this many iterations.
-inline constexpr int cg_iterations = 200;
+constexpr int cg_iterations(bool with_ic0) {
+    return with_ic0 ? 80 : 200;
+}
 
 /// Empty unless CUDA sees a device of this name.
 template <class Value>
 implementations<Value> cusparse_spmv(const std::string& device, const suitable& formats);
 implementations<double> cusparse_spmm(const std::string& device, dense_shape shape);
-implementations<double> cusparse_cg(const std::string& device);
+implementations<double> cusparse_cg(const std::string& device, bool with_ic0);
+/// The problem holds nothing but the triangle.
+implementations<double> cusparse_trsv(const std::string& device, bool is_upper,
+                                      bool times_analysis);
+/// The result is the values of L and U.
+implementations<double> cusparse_ilu0(const std::string& device);
 std::vector<product_implementation> cusparse_spgemm(const std::string& device);
 std::vector<product_implementation> cusparse_spgemm_reuse(const std::string& device);
 /// The result is the transpose times the input.
@@ -108,6 +141,8 @@ implementations<Value> viennacl_spmv(void* device);
 /// The formats other than CSR.
 implementations<double> viennacl_formats(void* device, const suitable& formats);
 implementations<double> viennacl_cg(void* device);
+/// With a lower triangle.
+implementations<double> viennacl_trsv(void* device);
 std::vector<product_implementation> viennacl_spgemm(void* device);
 
 } // namespace bench

@@ -7,6 +7,7 @@
 #include <viennacl/hyb_matrix.hpp>
 #include <viennacl/linalg/cg.hpp>
 #include <viennacl/linalg/prod.hpp>
+#include <viennacl/linalg/sparse_matrix_operations.hpp>
 #include <viennacl/sliced_ell_matrix.hpp>
 #include <viennacl/vector.hpp>
 
@@ -121,8 +122,16 @@ implementations<double> viennacl_formats(void* device, const suitable& formats) 
 implementations<double> viennacl_cg(void* device) {
     select_device(device);
     return {implement<double>("csr", [](operands<double>& held) {
-        held.output =
-            viennacl::linalg::solve(held.a, held.input, viennacl::linalg::cg_tag(0, cg_iterations));
+        held.output = viennacl::linalg::solve(held.a, held.input,
+                                              viennacl::linalg::cg_tag(0, cg_iterations(false)));
+    })};
+}
+
+implementations<double> viennacl_trsv(void* device) {
+    select_device(device);
+    return {implement<double>("csr", [](operands<double>& held) {
+        held.output = held.input;
+        viennacl::linalg::inplace_solve(held.a, held.output, viennacl::linalg::lower_tag());
     })};
 }
 

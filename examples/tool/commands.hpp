@@ -1,4 +1,4 @@
-// The tool's commands. Each returns the exit status.
+// The tool's commands that describe and multiply. Each returns the exit status.
 #pragma once
 
 #include "formats.hpp"
@@ -6,8 +6,6 @@
 #include "structure.hpp"
 
 #include <sparsecl/sparsecl.hpp>
-
-#include <unistd.h>
 
 #include <iostream>
 
@@ -100,58 +98,6 @@ int spgemm(inputs& given, const arguments& args) {
     std::cout << "values alone: " << 1e6 * seconds_per_call(ctx, [&] { plan.multiply(a, b, c); })
               << " us\n";
     return 0;
-}
-
-inline std::string_view advice_for(scl::solve_status status) {
-    switch (status) {
-    case scl::solve_status::iteration_limit: return "raise --max-iterations, or loosen --tol";
-    case scl::solve_status::breakdown: return "the matrix is singular or not definite";
-    case scl::solve_status::stagnation: return "rounding allows no smaller residual; loosen --tol";
-    default: return "the input holds NaN or infinity, or the iteration overflowed";
-    }
-}
-
-template <class Value>
-int solve(inputs& given, const arguments& args) {
-    const std::string solver = args.choice("--solver", {"cg"});
-    const std::string preconditioner = args.choice("--precond", {"jacobi", "none"});
-    scl::solve_options options;
-    options.tolerance = args.amount("--tol", given.type() == "float" ? 1e-4 : options.tolerance);
-    options.max_iterations = args.amount("--max-iterations", options.max_iterations);
-    if (isatty(STDERR_FILENO) != 0)
-        options.progress = [](std::size_t iterations, double residual) {
-            std::cerr << "iteration " << iterations << ", residual " << residual << "\x1b[K\r";
-        };
-
-    const scl::context ctx;
-    const scl::csr_matrix a(ctx, given.matrix<Value>());
-    const auto b = given.vector<Value>(ctx, a.rows());
-    scl::vector<Value> x(ctx, a.cols());
-    print_heading(a, given);
-    std::cout << "solver: " << solver << ", preconditioner " << preconditioner << '\n';
-
-    scl::solve_report report;
-    const double seconds = seconds_for([&] {
-        report = preconditioner == "jacobi" ? scl::cg(a, b, x, scl::jacobi(a), options)
-                                            : scl::cg(a, b, x, options);
-    });
-    if (options.progress) std::cerr << "\x1b[K";
-    std::cout << "status: " << to_string(report.status) << '\n'
-              << "iterations: " << report.iterations << '\n'
-              << "residual: " << report.residual << '\n'
-              << "seconds: " << seconds << " (with any kernel builds)\n";
-    write_if_asked(args, x);
-    if (report.converged()) return 0;
-
-    const std::string_view symmetry = symmetry_of(a.to_host());
-    std::cerr << "sparsecl: not converged: ";
-    if (symmetry == "symmetric" || symmetry == "hermitian" ||
-        report.status == scl::solve_status::not_finite)
-        std::cerr << advice_for(report.status) << '\n';
-    else
-        std::cerr << "cg needs a symmetric or Hermitian matrix, and this one is " << symmetry
-                  << '\n';
-    return 1;
 }
 
 } // namespace tool

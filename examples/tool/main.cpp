@@ -1,5 +1,5 @@
 // The sparsecl tool: try a matrix on your device before you write any code.
-#include "commands.hpp"
+#include "solves.hpp"
 
 namespace {
 
@@ -8,6 +8,7 @@ constexpr std::string_view usage = R"(Usage:
   sparsecl info   MATRIX          shape, symmetry, row lengths, a spy plot, the time of each format
   sparsecl spmv   MATRIX [X]      compute A x
   sparsecl spgemm MATRIX MATRIX   compute A B
+  sparsecl trsv   MATRIX [B]      solve with a triangle of A, given --lower or --upper
   sparsecl solve  MATRIX [B]      solve A x = b
 
 MATRIX is a Matrix Market file, gzipped or not, or a model problem: poisson2d:N, poisson3d:N,
@@ -16,18 +17,31 @@ X and B are Matrix Market vectors, and default to ones.
 
 Options:
   --type float|double|complex     default: double, or complex for a complex file
-  -o FILE                         spmv, spgemm, solve: write the result as Matrix Market
+  -o FILE                         spmv, spgemm, trsv, solve: write the result as Matrix Market
   --format F                      spmv: csr (the default), coo, ell, hyb, mcsr, sell, bsr,
                                   block-ell, cached-ell, or auto for the fastest layout
   --transpose                     spmv: multiply by the transpose of A
                                   spgemm: compute A times the transpose of B
+                                  trsv: solve with the transpose of the triangle
+  --unit                          trsv: take the diagonal as ones
   --solver cg                     solve
-  --precond jacobi|none           solve; default: jacobi
+  --precond P                     solve: jacobi (the default), none, l1-jacobi, block-jacobi,
+                                  gauss-seidel, ssor, chebyshev, ic0, ilu0, iluk, ilut, block-ilu
   --tol T                         solve: the relative residual; default: 1e-8, or 1e-4 in float
   --max-iterations N              solve; default: 10000
 
+Options of preconditioners:
+  --shift S                       ic0 and the ILUs: enlarge the diagonal by this share first
+  --multicolour                   ic0, ilu0, iluk, ilut, gauss-seidel, ssor: order by colours
+  --sweeps N                      ic0, ilu0, iluk, ilut: approximate each solve by N Jacobi sweeps
+  --weight W                      gauss-seidel, ssor; default: 1
+  --block N                       block-jacobi, default 3; block-ilu, default 4096
+  --level K                       iluk; default: 1
+  --drop T                        ilut; default: 1e-3
+  --degree N                      chebyshev; default: 3
+
 SPARSECL_DEVICE chooses the device, by its index or part of its name.
-Exit status: 0 on success, 1 if a solve did not converge, 2 on an error.
+Exit status: 0 on success, 1 if a solve did not converge or is not finite, 2 on an error.
 )";
 
 int run(std::span<char* const> words) {
@@ -38,7 +52,7 @@ int run(std::span<char* const> words) {
             return 0;
         }
     if (words.empty())
-        refuse({"name a command: devices, info, spmv, spgemm or solve; see sparsecl --help"});
+        refuse({"name a command: devices, info, spmv, spgemm, trsv or solve; see sparsecl --help"});
     const std::string_view command = words[0];
     const auto rest = words.subspan(1);
 
@@ -65,13 +79,23 @@ int run(std::span<char* const> words) {
         inputs given(args, second_operand::matrix);
         return given.with_type([&]<class Value>(Value) { return spgemm<Value>(given, args); });
     }
+    if (command == "trsv") {
+        const arguments args(rest, 1, 2, {"--type", "-o"},
+                             {"--lower", "--upper", "--unit", "--transpose"});
+        inputs given(args);
+        return given.with_type([&]<class Value>(Value) { return trsv<Value>(given, args); });
+    }
     if (command == "solve") {
-        const arguments args(
-            rest, 1, 2, {"--type", "-o", "--solver", "--precond", "--tol", "--max-iterations"});
+        const arguments args(rest, 1, 2,
+                             {"--type", "-o", "--solver", "--precond", "--tol", "--max-iterations",
+                              "--shift", "--sweeps", "--weight", "--block", "--level", "--drop",
+                              "--degree"},
+                             {"--multicolour"});
         inputs given(args);
         return given.with_type([&]<class Value>(Value) { return solve<Value>(given, args); });
     }
-    refuse({"unknown command ", command, "; choose from devices, info, spmv, spgemm and solve"});
+    refuse(
+        {"unknown command ", command, "; choose from devices, info, spmv, spgemm, trsv and solve"});
 }
 
 int report_error(std::string message) {

@@ -37,7 +37,8 @@ void check_rows(const std::vector<row_shape>& shapes, std::size_t spare = 0, std
         for (std::size_t k = 0; k < row.ways; ++k) left.push_back(entry(i, inner + k));
         for (std::size_t j = 0; j < row.length; ++j)
             for (std::size_t k = j; k < j + row.repeats; ++k)
-                right.push_back(entry(inner + k % row.ways, row.first + j * row.spacing));
+                right.push_back(entry(inner + k % std::max<std::size_t>(row.ways, 1),
+                                      row.first + j * row.spacing));
         cols = std::max(cols, row.first + (row.length - 1) * row.spacing + 1);
     }
     const host a =
@@ -113,7 +114,7 @@ TEST_CASE("products take rows at the limits of hashing", "[products]") {
 TEST_CASE("products take rows at the edges of a bitmap's window", "[products]") {
     const std::size_t window = 32 * limits::symbolic_phase::most_window_words(test::profile());
     for (const std::size_t cols : around(window))
-        check_rows({{3, 1500, 40, 2, cols - 1 - 1499 * 40}, {2, 9000}}, 1000);
+        check_rows({{3, 1500, 40, 2, cols - 59'961}, {2, 9000}}, 1000);
     std::vector<row_shape> rows{
         {5, 1500, window / 300, 2}, {1, 9000, 1, 1, window - 4500}, {2, 1500, 33, 1, 3 * window}};
     for (const std::size_t ways : around(4 * test::profile().lanes))

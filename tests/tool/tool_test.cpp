@@ -132,6 +132,49 @@ TEST_CASE("the tool solves, and says so when it did not", "[tool]") {
     check_contains(here.run("first_solve a.mtx").out, "converged after 2 iterations");
 }
 
+TEST_CASE("the tool solves with each triangle", "[tool]") {
+    const workplace here;
+    scl::write_matrix_market(here / "b.mtx", test::sparse<double>({{2, 8}, {-2, 4}}));
+    const auto solved = [&](const std::string& flags) {
+        check_contains(here.run("sparsecl trsv b.mtx -o x.mtx " + flags).out, "\nlevels: 2\n");
+        return here.result();
+    };
+    CHECK(solved("--lower") == std::vector{0.5, 0.5});
+    CHECK(solved("--upper") == std::vector{-0.5, 0.25});
+    CHECK(solved("--lower --transpose") == std::vector{0.75, 0.25});
+    CHECK(solved("--upper --unit --transpose") == std::vector{1., -7.});
+    scl::write_matrix_market(here / "b.mtx", test::sparse<double>({{1e-300, 0}, {1e300, 1}}));
+    CHECK(here.run("sparsecl trsv b.mtx --lower").status == 1);
+}
+
+TEST_CASE("the tool and the example use every preconditioner", "[tool]") {
+    const workplace here;
+    const auto iterations = [](const std::string& text, const std::string& before) {
+        return std::stoi(text.substr(text.find(before) + before.size()));
+    };
+    const auto with = [&](const std::string& choice) {
+        const outcome solved = here.run("sparsecl solve poisson2d:12 --precond " + choice);
+        INFO(choice << ": " << solved.err);
+        CHECK(solved.status == 0);
+        return iterations(solved.out, "iterations: ");
+    };
+    const int plain = with("l1-jacobi");
+    for (const char* choice : {"block-jacobi --block 24", "ssor --weight 1.3",
+                               "chebyshev --degree 4", "ic0 --shift 0.01", "ilu0 --multicolour",
+                               "ilu0 --sweeps 4", "iluk", "block-ilu --block 144"})
+        CHECK(with(choice) < plain);
+    CHECK(with("iluk --level 30") == 1);
+    CHECK(with("ilut --drop 0") < with("iluk"));
+    check_contains(
+        here.run("sparsecl solve poisson2d:12 --precond gauss-seidel --max-iterations 20").err,
+        "symmetric preconditioner");
+
+    const std::string compared = here.run("preconditioners").out;
+    check_contains(compared, "gives back 1\n");
+    CHECK(2 * iterations(compared, "IC(0): ") < iterations(compared, "Jacobi: "));
+    CHECK(2 * iterations(compared, "mass term: ") < iterations(compared, "IC(0): "));
+}
+
 TEST_CASE("an error is one line and exit status 2", "[tool]") {
     const auto [command, message] = GENERATE(table<std::string, std::string>(
         {{"sparsecl", "name a command"},
@@ -145,6 +188,8 @@ TEST_CASE("an error is one line and exit status 2", "[tool]") {
          {"sparsecl solve a.mtx --precond magic", "choose from jacobi, none"},
          {"sparsecl solve 'no\nfile.mtx'", "cannot open no file.mtx"},
          {"sparsecl spmv a.mtx --format dia", "choose from csr, coo"},
+         {"sparsecl trsv a.mtx", "one of --lower and --upper"},
+         {"sparsecl solve a.mtx --shift 1", "does not apply to --precond jacobi"},
          {"sparsecl spgemm a.mtx", "second MATRIX is missing"},
          {"sparsecl spgemm a.mtx poisson2d:2", "2 x 2 matrix cannot multiply a 4 x 4"},
          {"sparsecl spmv a.mtx --transpose=no", "takes no value"},

@@ -41,6 +41,13 @@ struct csr_pattern {
     }
 };
 
+/// For a matrix in stored form.
+template <class Value, class Index>
+csr_pattern upload_pattern(const context& ctx, const host_csr<Value, Index>& a) {
+    return {a.rows, a.cols, buffer::from_host(ctx, tag_of<Index>, a.rows + 1, a.row_offsets.data()),
+            buffer::from_host(ctx, tag_of<Index>, a.nnz(), a.columns.data())};
+}
+
 /// A program that works on indices alone.
 SPARSECL_NOINLINE inline recipe pattern_program(const csr_pattern& pattern, const char* file) {
     return {{kernels::csr, file}, pattern.index(), pattern.index()};

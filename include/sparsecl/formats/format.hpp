@@ -68,4 +68,22 @@ inline void require_square(std::size_t rows, std::size_t cols, std::string_view 
         fail<dimension_error>({who, " needs a square matrix, not ", rows, " x ", cols});
 }
 
+inline void require_system_shape(const csr_pattern& a, const strided& b, const strided& x) {
+    require_same_context(a.owner(), b.owner());
+    require_same_context(a.owner(), x.owner());
+    if (b.size != a.rows || x.size != a.rows)
+        fail<dimension_error>({"a system of ", a.rows,
+                               " equations needs b and x of that size, not ", b.size, " and ",
+                               x.size});
+}
+
+inline constexpr const char* usual_pivot_advice = "it is missing, zero or not finite";
+
+[[noreturn]] inline void fail_pivot(std::string_view who, std::size_t row,
+                                    std::string_view advice = usual_pivot_advice) {
+    throw pivot_error(join({who, " cannot divide by the diagonal entry of row ", row,
+                            " (counted from 0): ", advice}),
+                      row);
+}
+
 } // namespace sparsecl::detail

@@ -23,10 +23,7 @@ public:
 
     /// Waits.
     [[nodiscard]] host_csr<Value, Index> to_host() const {
-        const auto [pattern, values] = storage_of(*this).arrays();
-        context().finish();
-        return {pattern.rows, pattern.cols, pattern.row_offsets.template to_host<Index>(),
-                pattern.columns.template to_host<Index>(), values.template to_host<Value>()};
+        return storage_of(*this).arrays().template to_host<Value, Index>();
     }
 
     [[nodiscard]] dense_matrix<Value> to_dense(layout order = layout::row_major) const {

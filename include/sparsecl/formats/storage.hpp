@@ -16,6 +16,14 @@ struct csr_arrays {
         return {{kernels::csr, file}, values.type(), pattern.index()};
     }
 
+    /// Waits.
+    template <class Value, class Index>
+    [[nodiscard]] host_csr<Value, Index> to_host() const {
+        pattern.owner().finish();
+        return {pattern.rows, pattern.cols, pattern.row_offsets.to_host<Index>(),
+                pattern.columns.to_host<Index>(), values.to_host<Value>()};
+    }
+
     /// Fills CSR_MATRIX, NAMED_CSR or CSR_RESULT of kernels/formats/csr.cl.
     void pass_to(kernel_call& call) const {
         call.pass(pattern);

@@ -40,6 +40,9 @@ inline constexpr char map_reduce[] =
 inline constexpr char packs[] =
 #include SPARSECL_KERNEL(common/packs.cl)
 ;
+inline constexpr char reciprocal[] =
+#include SPARSECL_KERNEL(common/reciprocal.cl)
+;
 inline constexpr char totals[] =
 #include SPARSECL_KERNEL(common/totals.cl)
 ;
@@ -127,6 +130,18 @@ inline constexpr char slice_values[] =
 inline constexpr char slices[] =
 #include SPARSECL_KERNEL(optimize/slices.cl)
 ;
+inline constexpr char arrange[] =
+#include SPARSECL_KERNEL(preconditioners/arrange.cl)
+;
+inline constexpr char block_jacobi[] =
+#include SPARSECL_KERNEL(preconditioners/block_jacobi.cl)
+;
+inline constexpr char chebyshev[] =
+#include SPARSECL_KERNEL(preconditioners/chebyshev.cl)
+;
+inline constexpr char jacobi[] =
+#include SPARSECL_KERNEL(preconditioners/jacobi.cl)
+;
 inline constexpr char bounds[] =
 #include SPARSECL_KERNEL(primitives/bounds.cl)
 ;
@@ -165,9 +180,6 @@ inline constexpr char sell_reader[] =
 ;
 inline constexpr char cg[] =
 #include SPARSECL_KERNEL(solvers/cg.cl)
-;
-inline constexpr char jacobi[] =
-#include SPARSECL_KERNEL(solvers/jacobi.cl)
 ;
 inline constexpr char spgemm_bitmap[] =
 #include SPARSECL_KERNEL(spgemm/bitmap.cl)
@@ -252,6 +264,36 @@ inline constexpr char product_dots[] =
 ;
 inline constexpr char slice_product[] =
 #include SPARSECL_KERNEL(spmv/slices.cl)
+;
+inline constexpr char trsv_colour[] =
+#include SPARSECL_KERNEL(trsv/colour.cl)
+;
+inline constexpr char trsv_factorise[] =
+#include SPARSECL_KERNEL(trsv/factorise.cl)
+;
+inline constexpr char trsv_levels[] =
+#include SPARSECL_KERNEL(trsv/levels.cl)
+;
+inline constexpr char trsv_load[] =
+#include SPARSECL_KERNEL(trsv/load.cl)
+;
+inline constexpr char trsv_nodes[] =
+#include SPARSECL_KERNEL(trsv/nodes.cl)
+;
+inline constexpr char trsv_order[] =
+#include SPARSECL_KERNEL(trsv/order.cl)
+;
+inline constexpr char trsv_posts[] =
+#include SPARSECL_KERNEL(trsv/posts.cl)
+;
+inline constexpr char trsv_schedule[] =
+#include SPARSECL_KERNEL(trsv/schedule.cl)
+;
+inline constexpr char trsv_slices[] =
+#include SPARSECL_KERNEL(trsv/slices.cl)
+;
+inline constexpr char trsv_solve[] =
+#include SPARSECL_KERNEL(trsv/solve.cl)
 ;
 
 } // namespace sparsecl::detail::kernels

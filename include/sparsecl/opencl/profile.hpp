@@ -25,6 +25,8 @@ struct device_profile {
     std::size_t max_groups = 256;
     /// What a group may take.
     std::size_t local_memory = 0;
+    /// Whether a running group is sure to get on while others wait for it, and to be seen by them.
+    bool groups_may_wait = false;
 
     [[nodiscard]] bool has_gpu_shapes() const { return group_size > 1; }
 
@@ -77,6 +79,7 @@ SPARSECL_NOINLINE inline device_profile choose_profile(const device_info& device
     if (largest_group >= 32 && takes_ptx(device.id)) {
         profile.method = lane_method::ptx;
         profile.lanes = 32;
+        profile.groups_may_wait = true;
     } else if (largest_group >= 16 && has_sub_groups_of(16, device.id)) {
         profile.method = lane_method::sub_groups;
         profile.lanes = 16;

@@ -48,6 +48,13 @@ inline std::int64_t index_at(const buffer& list, std::size_t i) {
     return narrow + wide;
 }
 
+/// Waits.
+inline std::vector<std::size_t> indices_on_host(const buffer& list) {
+    if (list.type().bytes == sizeof(std::size_t)) return list.to_host<std::size_t>();
+    const std::vector<std::uint32_t> narrow = list.to_host<std::uint32_t>();
+    return {narrow.begin(), narrow.end()};
+}
+
 /// Throws unless each of a user's indices is one of `bound` rows or columns. Waits.
 inline void require_inside(const buffer& list, std::size_t bound, std::string_view what) {
     const context& ctx = list.owner();

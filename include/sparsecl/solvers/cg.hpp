@@ -75,12 +75,7 @@ SPARSECL_NOINLINE solve_report cg_solve(const sparse_storage& a, const strided& 
 template <class A>
 void require_system(const A& a, const strided& b, const strided& x, const solve_options& options) {
     require_square(a.rows(), a.cols(), "conjugate gradients");
-    require_same_context(a.context(), b.owner());
-    require_same_context(a.context(), x.owner());
-    if (b.size != a.rows() || x.size != a.rows())
-        fail<dimension_error>({"a system of ", a.rows(),
-                               " equations needs b and x of that size, not ", b.size, " and ",
-                               x.size});
+    require_system_shape(storage_of(a).pattern, b, x);
     if (!(options.tolerance >= 0)) fail<invalid_argument>({"the tolerance must be 0 or more"});
 }
 

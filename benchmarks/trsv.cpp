@@ -1,0 +1,160 @@
+// Triangular solves, their analysis, and ILU(0), in double.
+#include "harness.hpp"
+
+namespace bench {
+namespace {
+
+struct operands {
+    operands(const scl::context& /*ctx*/, const named_matrix& named)
+        : host(named.matrix),
+          b(random_vector<double>(host->rows)), whole{host->rows,        host->cols,
+                                                      host->row_offsets, host->columns,
+                                                      host->values,      b},
+          parts{triangle_of(whole, false), triangle_of(whole, true)} {}
+
+    std::shared_ptr<const scl::host_csr<double>> host;
+    std::vector<double> b;
+    problem<double> whole;
+    std::array<triangle_of, 2> parts;
+};
+
+/// Zero where nothing is stored.
+double element(const problem<double>& a, std::size_t row, std::size_t column) {
+    const auto end = a.columns.begin() + a.row_offsets[row + 1];
+    const auto found = std::lower_bound(a.columns.begin() + a.row_offsets[row], end, column);
+    if (found == end || static_cast<std::size_t>(*found) != column) return 0;
+    return a.values[static_cast<std::size_t>(found - a.columns.begin())];
+}
+
+bool has_full_diagonal(const scl::host_csr<double>& a) {
+    const problem<double> given{a.rows, a.cols, a.row_offsets, a.columns, a.values, a.values};
+    for (std::size_t i = 0; i < a.rows; ++i)
+        if (element(given, i, i) == 0) return false;
+    return a.rows == a.cols;
+}
+
+void check_solution(const problem<double>& given, const std::vector<double>& x) {
+    for (std::size_t i = 0; i < given.rows; ++i) {
+        double residual = given.input[i];
+        double size = residual;
+        for (std::size_t k = given.begin(i); k < given.begin(i + 1); ++k) {
+            const double term = given.values[k] * x[static_cast<std::size_t>(given.columns[k])];
+            residual -= term;
+            size += std::abs(term);
+        }
+        if (!(std::abs(residual) <= 1e-12 * size))
+            require(false, "wrong in row " + std::to_string(i));
+    }
+}
+
+/// L U must equal A at a thousand of its entries.
+void check_factors(const problem<double>& a, const std::vector<double>& values) {
+    const problem<double> lu{a.rows, a.cols, a.row_offsets, a.columns, values, a.input};
+    for (std::size_t i = 0; i < a.rows; i += a.rows / 1000 + 1) {
+        const std::size_t entry = a.begin(i) + i % (a.begin(i + 1) - a.begin(i));
+        const auto j = static_cast<std::size_t>(a.columns[entry]);
+        double residual = a.values[entry];
+        double size = 0;
+        for (std::size_t at = a.begin(i); at < a.begin(i + 1); ++at) {
+            const auto k = static_cast<std::size_t>(a.columns[at]);
+            const double term =
+                k > std::min(i, j) ? 0 : (k == i ? 1 : values[at]) * element(lu, k, j);
+            residual -= term;
+            size += std::abs(term);
+        }
+        if (!(std::abs(residual) <= 1e-12 * size))
+            require(false, "wrong in row " + std::to_string(i));
+    }
+}
+
+auto upload(const scl::context& ctx, const problem<double>& given) {
+    return std::make_shared<const scl::csr_matrix<double>>(
+        ctx, given.rows, given.cols, given.row_offsets, given.columns, given.values);
+}
+
+prepared<double> prepare_solve(const scl::context& ctx, const problem<double>& given,
+                               scl::triangle part, bool times_analysis) {
+    const auto a = upload(ctx, given);
+    const scl::triangular_solver solver(*a, part);
+    const auto b = scl::vector(ctx, given.input).view();
+    const auto x = scl::vector<double>(ctx, given.rows).view();
+    return {[=] { times_analysis ? (void)scl::triangular_solver(*a, part) : solver.solve(b, x); },
+            [ctx] { ctx.finish(); },
+            [=] {
+                solver.solve(b, x);
+                return x.to_host();
+            }};
+}
+
+/// A refresh also checks the pivots, and leaves both triangles ready to solve.
+prepared<double> prepare_factors(const scl::context& ctx, const problem<double>& given) {
+    const auto a = upload(ctx, given);
+    const auto m = std::make_shared<scl::ilu0<double>>(*a);
+    return {[=] { m->refresh(*a); }, [ctx] { ctx.finish(); },
+            [m] { return m->factors().to_host().values; }};
+}
+
+/// As on a device whose groups may not wait for each other.
+scl::context without_waiting(const scl::context& ctx) {
+    using namespace scl::detail;
+    device_profile shapes = profile_of(ctx);
+    shapes.groups_may_wait = false;
+    return access::wrap<scl::context>(
+        std::make_shared<context_state>(ctx.device(), shapes, disk_cache::from_environment()));
+}
+
+implementations<double> solves(const scl::context& ctx, const scl::context& by_levels,
+                               bool is_upper, bool times_analysis) {
+    const auto ours = [=](const scl::context& on) {
+        return [=](const problem<double>& given) {
+            return prepare_solve(on, given, is_upper ? scl::triangle::upper : scl::triangle::lower,
+                                 times_analysis);
+        };
+    };
+    implementations<double> all{{"sparsecl-csr", ours(ctx)}};
+    if (!times_analysis) all.push_back({"sparsecl-levels", ours(by_levels)});
+#ifdef WITH_CUSPARSE
+    append(all, cusparse_trsv(ctx.device().name, is_upper, times_analysis));
+#endif
+#ifdef WITH_VIENNACL
+    if (!times_analysis && !is_upper) append(all, viennacl_trsv(ctx.device().id));
+#endif
+    return all;
+}
+
+} // namespace
+
+void add_trsv(const scl::context& ctx, const std::vector<named_matrix>& matrices) {
+    const scl::context by_levels = without_waiting(ctx);
+    implementations<double> factorisations{
+        {"sparsecl-csr", [ctx](const auto& given) { return prepare_factors(ctx, given); }}};
+#ifdef WITH_CUSPARSE
+    append(factorisations, cusparse_ilu0(ctx.device().name));
+#endif
+    for (const named_matrix& a : matrices) {
+        if (!has_full_diagonal(*a.matrix)) continue;
+        const auto add = [&](const std::string& operation, const implementations<double>& all,
+                             auto choose, auto check) {
+            for (const implementation<double>& by : all)
+                add_benchmark(operation + "/" + a.name + "/" + by.name, a.set, [=]() -> timed_call {
+                    const auto on = operands_for<operands>(ctx, a);
+                    const prepared<double> call = by.prepare(choose(*on));
+                    call.enqueue();
+                    check(choose(*on), call.result());
+                    return {call.enqueue, call.wait};
+                });
+        };
+        for (const bool is_upper : {false, true}) {
+            const std::string name = is_upper ? "trsv-upper" : "trsv";
+            const auto part = [=](const operands& on) {
+                return on.parts[is_upper ? 1 : 0].given();
+            };
+            add(name, solves(ctx, by_levels, is_upper, false), part, check_solution);
+            add(name + "-analysis", solves(ctx, by_levels, is_upper, true), part, check_solution);
+        }
+        add(
+            "ilu0", factorisations, [](const operands& on) { return on.whole; }, check_factors);
+    }
+}
+
+} // namespace bench

@@ -1,0 +1,78 @@
+R"CL(
+#line 3 "kernels/preconditioners/block_jacobi.cl"
+// The inverses of a matrix's diagonal blocks of `side` rows; the last may have fewer. Element j of
+// a row's part of its block is at j * rows + row.
+
+#define ELEMENT(row, j) inverses[(j)*rows + (row)]
+
+// A work-item per row. `inverses` starts as zeros.
+KERNEL void copy_blocks(ulong rows, MATRIX, uint side, global const index_t* pattern_columns,
+                        global value_t* inverses) {
+    DECLARE_MATRIX(a);
+    FOR_EACH (number, rows) {
+        const row_t row = open_row(a, number);
+        const index_t first = number / side * side, begin = row_offsets[number],
+                      end = begin + row.length;
+        for (index_t entry = first_not_below(pattern_columns, begin, end, first);
+             entry < end && pattern_columns[entry] - first < side; ++entry)
+            ELEMENT(number, pattern_columns[entry] - first) =
+                values[slot_at(a, row, entry - begin)];
+    }
+}
+
+INLINE void exchange(global value_t* a, global value_t* b) {
+    const value_t kept = *a;
+    *a = *b, *b = kept;
+}
+
+// Gauss-Jordan elimination in place, with the largest pivot of each column. Returns whether the
+// inverse is finite.
+INLINE bool invert_block(global value_t* inverses, ulong rows, uint count) {
+    uchar chosen[LARGEST_SIDE];
+    for (uint k = 0; k < count; ++k) {
+        uint best = k;
+        for (uint i = k + 1; i < count; ++i)
+            if (magnitude(ELEMENT(i, k)) > magnitude(ELEMENT(best, k))) best = i;
+        chosen[k] = best;
+        for (uint j = 0; j < count; ++j) exchange(&ELEMENT(k, j), &ELEMENT(best, j));
+        const value_t inverse = reciprocal(ELEMENT(k, k));
+        if (!is_usable(inverse)) return false;
+        ELEMENT(k, k) = from_real(1);
+        for (uint j = 0; j < count; ++j) ELEMENT(k, j) = multiply(inverse, ELEMENT(k, j));
+        for (uint i = 0; i < count; ++i) {
+            if (i == k) continue;
+            const value_t factor = -ELEMENT(i, k);
+            ELEMENT(i, k) = ZERO;
+            for (uint j = 0; j < count; ++j)
+                ELEMENT(i, j) = multiply_add(factor, ELEMENT(k, j), ELEMENT(i, j));
+        }
+    }
+    bool is_finite = true;
+    for (uint k = count; k-- != 0;) {
+        for (uint i = 0; i < count; ++i) {
+            exchange(&ELEMENT(i, k), &ELEMENT(i, chosen[k]));
+            is_finite &= isfinite(magnitude(ELEMENT(i, chosen[k])));
+        }
+    }
+    return is_finite;
+}
+
+// A work-item per block. `failed` gets a flag for each.
+KERNEL void invert_blocks(ulong n, ulong rows, uint side, global value_t* inverses,
+                          global index_t* failed) {
+    FOR_EACH (block, n)
+        failed[block] =
+            !invert_block(inverses + block * side, rows, min((ulong)side, rows - block * side));
+}
+
+// A work-item per row.
+KERNEL void apply_blocks(ulong rows, uint side, real_t weight, global const value_t* inverses,
+                         CONST_VECTOR(r), VECTOR(z)) {
+    FOR_EACH (row, rows) {
+        const index_t first = (index_t)row / side * side, count = min((ulong)side, rows - first);
+        value_t sum = ZERO;
+        for (uint j = 0; j < count; ++j) sum = multiply_add(ELEMENT(row, j), AT(r, first + j), sum);
+        AT(z, row) = sum * weight;
+    }
+}
+)CL"
