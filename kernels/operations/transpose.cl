@@ -53,19 +53,17 @@ KERNEL void drop_entries(CSR_PATTERN, global const index_t* restrict hints,
 
 // Keys are below 2^31, so the sign of a difference compares them, in fewer instructions.
 INLINE uint count_below(local const uint* keys, int begin, int end, uint own) {
-    uint count = 0, other_count = 0;
+    uint4 counts = 0;
     if (end - begin >= 32) {
-        NOT_UNROLLED for (; begin % 4 != 0; ++begin) count += (keys[begin] - own) >> 31;
+        NOT_UNROLLED for (const int aligned = (begin + 3) & ~3; begin < aligned; ++begin)
+            counts.x += (keys[begin] - own) >> 31;
         NOT_UNROLLED for (; begin + 16 <= end; begin += 16) {
-            UNROLLED for (uint j = 0; j < 4; ++j) {
-                const uint4 four = ((local const uint4*)(keys + begin))[j];
-                count += (four.x - own) >> 31, other_count += (four.y - own) >> 31;
-                count += (four.z - own) >> 31, other_count += (four.w - own) >> 31;
-            }
+            UNROLLED for (uint j = 0; j < 4; ++j) counts +=
+                (((local const uint4*)(keys + begin))[j] - own) >> 31;
         }
     }
-    for (; begin < end; ++begin) count += (keys[begin] - own) >> 31;
-    return count + other_count;
+    for (; begin < end; ++begin) counts.x += (keys[begin] - own) >> 31;
+    return counts.x + counts.y + counts.z + counts.w;
 }
 
 // The pattern is the transpose's. The rows that a group's entries lie in pass through local memory.

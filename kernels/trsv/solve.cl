@@ -8,42 +8,6 @@ R"CL(
 
 #define FOR_EACH_STEP(j) UNROLLED for (uint j = 0; j < STEPS; ++j)
 
-// IN_ONE_GROUP, the latest results also lie in a ring in local memory, which is four times as quick
-// to wait for. A slice starts when all before its peers have finished, so only its own batch can
-// overwrite the ring while it reads.
-#define RING (!IN_ONE_GROUP ? 1 : sizeof(value_t) > 8 ? 2048 : 4096)
-
-INLINE bool is_in_ring(slice_t slice, index_t place) {
-    return IN_ONE_GROUP && place != NO_INDEX &&
-           slice.first_node - place <= RING - BATCH_SLICES * LANES;
-}
-
-INLINE void await_count(team_t team, local uint* finished, uint count) {
-#if LANES_BY_PTX
-    __asm__ volatile("{ .reg .pred p; .reg .u32 seen; again: ld.acquire.cta.shared.u32 seen, [%0];"
-                     "setp.lt.u32 p, seen, %1; @p bra.uni again; }"
-                     :
-                     : "r"((uint)(size_t)finished), "r"(count)
-                     : "memory");
-#else
-    while (lane_ballot(team, atomic_or(finished, 0) < count) != 0) {
-    }
-#endif
-}
-
-INLINE void count_finished(team_t team, local uint* finished) {
-    lane_barrier(team);
-#if LANES_BY_PTX
-    __asm__ volatile(
-        "{ .reg .pred p; setp.eq.u32 p, %1, 0; @p red.release.cta.shared.add.u32 [%0], 1; }"
-        :
-        : "r"((uint)(size_t)finished), "r"(team.lane)
-        : "memory");
-#else
-    if (team.lane == 0) atomic_inc(finished);
-#endif
-}
-
 // `copy_steps` lead to the next b and x. Each copy's results are `pitch` long and end in its
 // tickets.
 KERNEL void solve_slices(SCHEDULE, global const slice_t* restrict slices,
@@ -57,18 +21,19 @@ KERNEL void solve_slices(SCHEDULE, global const slice_t* restrict slices,
     local value_t ring[RING];
     local uint finished;
     if (IN_ONE_GROUP) {
-        if (get_local_id(0) == 0) finished = 0;
+        if (get_local_id(0) == 0) finished = FIRST_TURN;
         barrier(CLK_LOCAL_MEM_FENCE);
     }
     const bool has_known = WAITS || known;
     b_view.s0 += OWN_COPY * copy_steps.s0, x_view.s0 += OWN_COPY * copy_steps.s1;
     results += OWN_COPY * pitch;
     known = WAITS ? results : has_known ? known + OWN_COPY * pitch : known;
+    const uint last_task = END_OF_TURNS - 1;
     slice_t next;
-    if (IN_ONE_GROUP) next = slices[min(team.in_group, (uint)span.s1 - 1)];
+    if (IN_ONE_GROUP) next = slices[min(FIRST_TURN + team.in_group, last_task)];
     FOR_EACH_TURN (task, (global uint*)(results + pitch - TICKET_WORDS)) {
         const slice_t slice = IN_ONE_GROUP ? next : slices[task];
-        if (IN_ONE_GROUP) next = slices[min(task + TEAMS_PER_GROUP, (uint)span.s1 - 1)];
+        if (IN_ONE_GROUP) next = slices[min(task + TEAMS_PER_GROUP, last_task)];
         const uint lanes = lanes_of(slice), width = 1U << slice.width_bits;
         const index_t node = own_node(team, slice);
         const bool leads = team.lane < lanes && (team.lane & (width - 1)) == 0;

@@ -145,10 +145,12 @@ TEST_CASE("block ILU is ILU(0) of the diagonal blocks", "[triangles][small]") {
             return static_cast<std::size_t>(i) / side == static_cast<std::size_t>(j) / side;
         });
         const host blocks = test::from_eigen<double, std::int32_t>(kept);
-        const scl::block_ilu m(upload(a), side);
-        test::check_pattern(m.factors().to_host(), blocks);
-        check_matches(m.factors(), blocks);
-        check_applies<double>(m, product_of_factors(m).inverse());
+        test::in_each_schedule([&] {
+            const scl::block_ilu m(upload(a), side);
+            test::check_pattern(m.factors().to_host(), blocks);
+            check_matches(m.factors(), blocks);
+            check_applies<double>(m, product_of_factors(m).inverse());
+        });
     }
 }
 

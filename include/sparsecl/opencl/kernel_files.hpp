@@ -286,6 +286,9 @@ inline constexpr char trsv_order[] =
 inline constexpr char trsv_posts[] =
 #include SPARSECL_KERNEL(trsv/posts.cl)
 ;
+inline constexpr char trsv_ring[] =
+#include SPARSECL_KERNEL(trsv/ring.cl)
+;
 inline constexpr char trsv_schedule[] =
 #include SPARSECL_KERNEL(trsv/schedule.cl)
 ;

@@ -16,19 +16,14 @@ public:
         : starts(runs_of(order, order.keys.size(), {}, {}, task_nodes == 0 ? 1 : keys_per_phase,
                          task_nodes)),
           waits_(may_wait && profile().groups_may_wait && order.shape.has_levels &&
-                 order.shape.block_rows == 0) {
-        if (waits_) {
+                 (order.shape.block_rows == 0 || task_nodes == 0)) {
+        if (!waits_) phases_ = runs_of(order, tasks(), {}, starts, keys_per_phase, UINT32_MAX);
+        if (order.shape.block_rows != 0)
+            plan_blocks(order);
+        else if (waits_)
             plan_waiting(order.depth, task_nodes);
-            return;
-        }
-        phases_ = runs_of(order, tasks(), {}, starts, keys_per_phase, UINT32_MAX);
-        if (order.shape.block_rows == 0) {
+        else
             plan_phases();
-            return;
-        }
-        blocks_ =
-            runs_of(order, phases_.size() - 1, phases_, starts, order.keys_per_block(), UINT32_MAX);
-        launches_.push_back({{}, blocks_.size() - 1});
     }
 
     [[nodiscard]] std::size_t tasks() const { return starts.size() - 1; }
@@ -43,7 +38,7 @@ public:
         program.add(kernels::csr).add(kernels::trsv_nodes).add(kernels::trsv_schedule);
         for (const char* file : files) program.add(file);
         program.define("WAITS", waits_ ? 1 : 0).define("IN_ONE_GROUP", in_one_group_ ? 1 : 0);
-        program.group_size = group_size_;
+        program.group_size = group_size();
         for (const auto& [span, groups] : launches_)
             launch(starts.owner(), program, name, groups * copies, span,
                    static_cast<cl_uint>(groups), phases_, blocks_, arguments...);
@@ -70,12 +65,24 @@ private:
         return compact(flags);
     }
 
+    /// 0 for the profile's.
+    [[nodiscard]] std::size_t group_size() const {
+        if (!waits_) return 0;
+        return profile().method != lane_method::ptx ? profile().lanes : in_one_group_ ? 512 : 128;
+    }
+
+    void plan_blocks(const ordered_nodes& order) {
+        in_one_group_ = waits_;
+        blocks_ = runs_of(order, waits_ ? tasks() : phases_.size() - 1, phases_, starts,
+                          order.keys_per_block(), UINT32_MAX);
+        launches_.push_back({{}, blocks_.size() - 1});
+    }
+
     /// Teams that wait slow the others down, so only a few levels' worth are in flight.
     void plan_waiting(std::size_t depth, std::size_t task_nodes) {
         const std::size_t lanes = profile().lanes;
         const std::size_t usual = divide_up(tasks(), depth);
         in_one_group_ = task_nodes == 0 && usual <= 6;
-        group_size_ = profile().method != lane_method::ptx ? lanes : in_one_group_ ? 512 : 128;
         const std::size_t all = profile().resident_items() / lanes;
         // A team with one row has much to do before it waits, and then few values to look for.
         const std::size_t wanted = task_nodes == 0   ? 8 * usual
@@ -83,7 +90,7 @@ private:
                                                      : 4 * usual;
         const std::size_t teams = std::min({std::max(wanted, all / 64), all, tasks()});
         launches_.push_back(
-            {{0, tasks()}, in_one_group_ ? 1 : divide_up(teams * lanes, group_size_)});
+            {{0, tasks()}, in_one_group_ ? 1 : divide_up(teams * lanes, group_size())});
     }
 
     /// Phases that are quicker in one group than a launch would be share theirs.
@@ -106,7 +113,6 @@ private:
 
     bool waits_;
     bool in_one_group_ = false;
-    std::size_t group_size_ = 0;
     buffer phases_;
     buffer blocks_;
     std::vector<one_launch> launches_;

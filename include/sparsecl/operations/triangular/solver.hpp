@@ -137,9 +137,9 @@ private:
                               .define("STEPS", lane_steps)
                               .define("AWAITED", lane_steps)
                               .define("TICKET_WORDS", schedule::ticket_words),
-                          {kernels::trsv_posts, kernels::trsv_solve}, "solve_slices", copies,
-                          own.slices, own.sources, values_, own.targets, inverses_, b, to, steps,
-                          pitch, known, results);
+                          {kernels::trsv_posts, kernels::trsv_ring, kernels::trsv_solve},
+                          "solve_slices", copies, own.slices, own.sources, values_, own.targets,
+                          inverses_, b, to, steps, pitch, known, results);
         };
         buffer results = fresh();
         if (own.turns.waits()) results.set_to_padding();

@@ -1,0 +1,27 @@
+"""The tables of triangular solves, their analysis, and the factorisations built on them."""
+
+from collections.abc import Sequence
+
+from results import Case, select
+from tables import AUTO, CSR, comparison, microseconds
+
+SETS = ["solve", "real", "other"]
+
+
+def times(cases: Sequence[Case], of: str) -> list[str]:
+    return [microseconds(case.time(of)) if case.named(of) else "" for case in cases]
+
+
+def tables(every: Sequence[Case]) -> str:
+    text = ""
+    for group in SETS:
+        for operation, part in (("trsv", "Lower"), ("trsv-upper", "Upper")):
+            cases = select(every, operation, group)
+            analyses = select(every, f"{operation}-analysis", group)
+            levels = {"by levels, µs": times(cases, "sparsecl-levels")}
+            text += comparison(f"{part} solves, {group} set", cases, CSR, levels)
+            text += comparison(f"Their analysis ({part.lower()}, {group} set)", analyses, CSR, {})
+        text += comparison(f"ILU(0), {group} set", select(every, "ilu0", group), CSR, {})
+    solves = select(every, "cg-ic0")
+    optimised = {"optimised, µs": times(solves, AUTO)}
+    return text + comparison("One iteration of CG with IC(0)", solves, CSR, optimised)
