@@ -7,7 +7,6 @@ R"CL(
 // this cannot hang on any device: the host goes on with fewer teams, and one team never waits.
 
 #define UNKNOWN UINT_MAX
-#define LONG_RUN 32
 #define LOOKS 2
 #define FOR_EACH_LOOK(j) UNROLLED for (uint j = 0; j < LOOKS; ++j)
 
@@ -67,12 +66,12 @@ INLINE void advance_together(team_t team, triangle_t t, uint owner, run_t* own, 
     }
 }
 
-// Looks once for the levels of the `pending` rows, which are the run's next if there were none.
-// Returns whether all of the run is known.
-INLINE bool advance_alone(triangle_t t, run_t* run, uint* pending, uint* level) {
+// Looks once for the levels of the `pending` rows. If there were none, and it `may_take` more,
+// those are the run's next. Returns whether all of the run is known.
+INLINE bool advance_alone(triangle_t t, run_t* run, bool may_take, uint* pending, uint* level) {
     uint least = UNKNOWN, seen[LOOKS];
     FOR_EACH_LOOK (j) least = min(least, pending[j]);
-    if (least == UNKNOWN && (LANES == 1 || run->length <= LONG_RUN)) {
+    if (least == UNKNOWN && may_take) {
         FOR_EACH_LOOK (j)
             if (j < run->length) pending[j] = needed(t, *run, j);
         *run = after(t, *run, LOOKS);
@@ -112,11 +111,12 @@ KERNEL void find_levels(uint rows, uint is_upper, global const run_t* restrict r
         uint level = 0, pending[LOOKS], idle = 0;
         FOR_EACH_LOOK (j) pending[j] = UNKNOWN;
         for (lane_mask done = 0; popcount(done) != LANES && idle <= patience; idle += LANES > 1) {
-            if (LANES > 1) {
-                FOR_EACH_LANE (owner, lane_ballot(team, run.length > LONG_RUN))
-                    advance_together(team, t, owner, &run, &level);
-            }
-            const bool is_free = advance_alone(t, &run, pending, &level);
+            // Going together is LANES times as quick, but for one run at a time.
+            const uint rivals = popcount(lane_ballot(team, run.length > LANES));
+            const bool is_long = LANES > 1 && run.length > LANES * max(rivals, 2U);
+            FOR_EACH_LANE (owner, lane_ballot(team, is_long))
+                advance_together(team, t, owner, &run, &level);
+            const bool is_free = advance_alone(t, &run, !is_long, pending, &level);
             for (lane_mask ready;
                  (ready = lane_ballot(team, is_free && (inside & ~done) == 0) & ~done) != 0;
                  done |= ready, idle = 0) {

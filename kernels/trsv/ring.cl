@@ -4,7 +4,7 @@ R"CL(
 // to wait for. A slice starts when all before its peers have finished, so only its own batch can
 // overwrite the ring while it reads.
 
-#define RING (!IN_ONE_GROUP ? 1 : sizeof(value_t) > 8 ? 2048 : 4096)
+#define RING (!IN_ONE_GROUP ? 1 : sizeof(value_t) > 8 || GROUP_SIZE < 512 ? 2048 : 4096)
 
 INLINE bool is_in_ring(slice_t slice, index_t place) {
     return IN_ONE_GROUP && place != NO_INDEX &&

@@ -6,14 +6,14 @@ R"CL(
 // launch takes one phase in many groups, or several in one group. Either way, independent blocks
 // get a group each. Several copies of a schedule may run side by side, each in `groups` groups.
 
-// The `span` counts tasks with WAITS, and else phases; `blocks`, if any, has one for each group.
+// The `span` counts tasks with WAITS, and else phases; IN_BLOCKS, `blocks` has one for each group.
 // `phases` holds the first task of each.
 #define SCHEDULE                                                                                   \
     ulong2 span, uint groups, global const index_t *phases, global const index_t *blocks
 #define OWN_COPY ((uint)get_group_id(0) / groups)
 #define OWN_GROUP ((uint)get_group_id(0) % groups)
-#define FIRST_TURN ((uint)(blocks ? blocks[OWN_GROUP] : span.s0))
-#define END_OF_TURNS ((uint)(blocks ? blocks[OWN_GROUP + 1] : span.s1))
+#define FIRST_TURN ((uint)(IN_BLOCKS ? blocks[OWN_GROUP] : WAITS ? 0 : span.s0))
+#define END_OF_TURNS ((uint)(IN_BLOCKS ? blocks[OWN_GROUP + 1] : span.s1))
 
 #if WAITS && IN_ONE_GROUP
 #define FOR_EACH_TURN(task, tickets)                                                               \
@@ -36,8 +36,8 @@ INLINE uint share_start(global const index_t* phase, uint group, uint groups) {
 }
 
 #define FOR_EACH_TURN(task, tickets)                                                               \
-    for (uint phase = FIRST_TURN, last = END_OF_TURNS, share = blocks ? 0 : OWN_GROUP,             \
-              shares = blocks ? 1 : groups;                                                        \
+    for (uint phase = FIRST_TURN, last = END_OF_TURNS, share = IN_BLOCKS ? 0 : OWN_GROUP,          \
+              shares = IN_BLOCKS ? 1 : groups;                                                     \
          phase < last; ++phase, barrier(CLK_GLOBAL_MEM_FENCE))                                     \
         for (uint task = share_start(phases + phase, share, shares) + team.in_group,               \
                   end = share_start(phases + phase, share + 1, shares);                            \

@@ -38,7 +38,7 @@ public:
         program.add(kernels::csr).add(kernels::trsv_nodes).add(kernels::trsv_schedule);
         for (const char* file : files) program.add(file);
         program.define("WAITS", waits_ ? 1 : 0).define("IN_ONE_GROUP", in_one_group_ ? 1 : 0);
-        program.group_size = group_size();
+        program.define("IN_BLOCKS", blocks_.size() != 0 ? 1 : 0).group_size = group_size();
         for (const auto& [span, groups] : launches_)
             launch(starts.owner(), program, name, groups * copies, span,
                    static_cast<cl_uint>(groups), phases_, blocks_, arguments...);
@@ -68,7 +68,9 @@ private:
     /// 0 for the profile's.
     [[nodiscard]] std::size_t group_size() const {
         if (!waits_) return 0;
-        return profile().method != lane_method::ptx ? profile().lanes : in_one_group_ ? 512 : 128;
+        if (profile().method != lane_method::ptx) return profile().lanes;
+        // More teams load further ahead, but many blocks do better with more groups at once.
+        return in_one_group_ && blocks_.size() <= profile().max_groups ? 512 : 128;
     }
 
     void plan_blocks(const ordered_nodes& order) {
