@@ -38,6 +38,7 @@ Options of preconditioners:
   --block N                       block-jacobi, default 3; block-ilu, default 4096
   --level K                       iluk; default: 1
   --drop T                        ilut; default: 1e-3
+  --fill N                        ilut; default: 10
   --degree N                      chebyshev; default: 3
 
 SPARSECL_DEVICE chooses the device, by its index or part of its name.
@@ -89,7 +90,7 @@ int run(std::span<char* const> words) {
         const arguments args(rest, 1, 2,
                              {"--type", "-o", "--solver", "--precond", "--tol", "--max-iterations",
                               "--shift", "--sweeps", "--weight", "--block", "--level", "--drop",
-                              "--degree"},
+                              "--fill", "--degree"},
                              {"--multicolour"});
         inputs given(args);
         return given.with_type([&]<class Value>(Value) { return solve<Value>(given, args); });

@@ -25,6 +25,7 @@ inline std::string preconditioner_name(const arguments& args) {
     only_for("--block", {"block-jacobi", "block-ilu"});
     only_for("--level", {"iluk"});
     only_for("--drop", {"ilut"});
+    only_for("--fill", {"ilut"});
     only_for("--degree", {"chebyshev"});
     return name;
 }
@@ -51,7 +52,7 @@ make_preconditioner(std::string_view name, const scl::csr_matrix<Value>& a, cons
     if (name == "ilu0") return scl::ilu0(a, factors);
     if (name == "iluk") return scl::iluk(a, count("--level", 1), factors);
     if (name == "ilut")
-        return scl::ilut(a, {.drop_tolerance = args.amount("--drop", 1e-3)}, factors);
+        return scl::ilut(a, {args.amount("--drop", 1e-3), count("--fill", 10)}, factors);
     return scl::block_ilu(a, count("--block", 4096), factors.shift);
 }
 

@@ -89,6 +89,9 @@ int solve(inputs& given, const arguments& args) {
         std::cerr << "cg needs a symmetric or Hermitian matrix, and this one is " << symmetry;
     else if (is_finite && (preconditioner == "gauss-seidel" || preconditioner == "ilut"))
         std::cerr << "cg needs a symmetric preconditioner, such as ssor or ic0";
+    else if (report.status == scl::solve_status::breakdown &&
+             preconditioner.find("ilu") != std::string::npos)
+        std::cerr << "the factors are not definite; if the matrix is, try --shift 0.1";
     else
         std::cerr << advice_for(report.status);
     std::cerr << '\n';

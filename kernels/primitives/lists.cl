@@ -12,6 +12,11 @@ KERNEL void count_up(ulong n, global index_t* list) {
     FOR_EACH (i, n) list[i] = i;
 }
 
+// `flags` starts as zeros.
+KERNEL void flag_listed(ulong n, global const index_t* list, global index_t* flags) {
+    FOR_EACH (i, n) atomic_or((global uint*)(flags + list[i]), 1);
+}
+
 // Flags the sorted keys that equal the one before.
 KERNEL void flag_repeats(ulong n, global const index_t* keys, global index_t* flags) {
     FOR_EACH (i, n) flags[i] = i != 0 && keys[i] == keys[i - 1];

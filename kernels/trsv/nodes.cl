@@ -39,8 +39,7 @@ INLINE index_t own_node(team_t team, slice_t slice) {
          k >> slice.width_bits < slice.steps;                                                      \
          slot += lanes_of(slice), k += 1U << slice.width_bits)
 
-// Tickets are drawn in order by teams that are running, so whatever a team waits for is either done
-// or in the hands of such a team. That holds however few groups the device runs at once.
+// Only a team that is running holds a ticket, so none waits for a group that has yet to start.
 INLINE uint draw_ticket(team_t team, global uint* counter) {
     uint ticket = 0;
     if (team.lane == 0) ticket = atomic_inc(counter);

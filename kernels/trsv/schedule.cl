@@ -21,7 +21,8 @@ R"CL(
          task += TEAMS_PER_GROUP)
 #elif WAITS
 // One counter would be the limit, so each of a group's teams has its own, a cache line from the
-// next. They start as all ones.
+// next. They start as all ones. The first unfinished task is either taken, or the next of a counter
+// whose teams are all free. Every running group has such a team, so none may leave early.
 INLINE uint next_task(team_t team, global uint* tickets) {
     const uint ticket = draw_ticket(team, tickets + team.in_group * LINE_BYTES / sizeof(uint)) + 1;
     return ticket * TEAMS_PER_GROUP + team.in_group;

@@ -164,15 +164,5 @@ TEST_CASE("every format takes block edges and seeded awkward shapes", "[formats]
 }
 
 TEST_CASE("every format takes every real matrix", "[data][formats]") {
-    const auto files = test::files_in(test::data_folder() / "matrices", ".gz");
-    REQUIRE(!files.empty());
-    for (const auto& path : files) {
-        INFO(path);
-        tool::gzip_stream stream(path.string());
-        scl::detail::matrix_market::reader reader(stream, "");
-        if (reader.is_complex())
-            check_every_format(reader.read_csr<test::complex_double, std::int64_t>(), 1e-12);
-        else
-            check_every_format(reader.read_csr<double, std::int32_t>(), 1e-12);
-    }
+    test::for_each_public_matrix([](const auto& a) { check_every_format(a, 1e-12); });
 }

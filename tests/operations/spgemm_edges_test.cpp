@@ -1,6 +1,8 @@
 // Sparse products with rows on both sides of each limit between two methods.
 #include "support/products.hpp"
 
+#include <numeric>
+
 namespace {
 
 namespace limits = scl::detail::spgemm;
@@ -147,6 +149,37 @@ TEST_CASE("products take rows that are long in A", "[products]") {
     }
     rows.push_back({limits::tasks::vast_row + 1, 70'000});
     check_rows(rows);
+}
+
+TEST_CASE("a masked product searches the rows of B that are far longer than the mask's",
+          "[products][small]") {
+    const std::size_t edge = 16 * (std::max<std::size_t>(test::profile().lanes, 3) + 1);
+    std::vector<std::size_t> inner(80, 5);
+    for (const std::size_t k : {0U, 1U, 15U, 31U, 40U, 63U, 79U}) inner[k] = edge - k % 3 + 1;
+    test::random random(1);
+    const auto a = random.matrix<double, std::int32_t>({80, 30, 0, 1}, 80);
+    const auto b = random.matrix<double, std::int32_t>(inner, 2 * edge + 2);
+    const auto mask = random.matrix<double, std::int32_t>({3, 3, 2, 1}, b.cols);
+    const scl::context& ctx = test::context();
+    test::check_equal(scl::multiply_masked(scl::csr_matrix(ctx, a), scl::csr_matrix(ctx, b),
+                                           scl::csr_matrix(ctx, mask)),
+                      test::masked(test::product_of(a, b), mask));
+}
+
+TEST_CASE("a hub costs a masked product and a sub-matrix no more than its entries", "[products]") {
+    // Every row has a one in column 0, and row 0 is all ones.
+    constexpr std::int32_t n = 100'000;
+    scl::host_csr<double> arrow{
+        n, n, {0, n}, std::vector<std::int32_t>(2 * n - 1), std::vector(2 * n - 1, 1.0)};
+    std::iota(arrow.columns.begin(), arrow.columns.begin() + n, 0);
+    for (std::int32_t i = 1; i < n; ++i) arrow.row_offsets.push_back(n + i);
+    const scl::csr_matrix a(test::context(), arrow);
+    arrow.values[0] = n;
+    test::check_equal(scl::multiply_masked(a, a, a), arrow);
+
+    const scl::vector<std::int32_t> zeros(test::context(), n);
+    CHECK(scl::submatrix(a, zeros, zeros.view(0, 1)).to_host().values == std::vector(n, 1.0));
+    CHECK(scl::submatrix(a, zeros.view(0, 1), zeros).to_host().values == std::vector(n, 1.0));
 }
 
 TEST_CASE("products take columns as wide as an index", "[products]") {

@@ -247,15 +247,5 @@ TEST_CASE("a product's workspace does not grow with its multiplications", "[prod
 }
 
 TEST_CASE("every real matrix times itself or its transpose matches Eigen", "[data][products]") {
-    const auto files = test::files_in(test::data_folder() / "matrices", ".gz");
-    REQUIRE(!files.empty());
-    for (const auto& path : files) {
-        INFO(path);
-        tool::gzip_stream stream(path.string());
-        scl::detail::matrix_market::reader reader(stream, "");
-        if (reader.is_complex())
-            check_real_product(reader.read_csr<test::complex_double, std::int64_t>());
-        else
-            check_real_product(reader.read_csr<double, std::int32_t>());
-    }
+    test::for_each_public_matrix([](const auto& a) { check_real_product(a); });
 }

@@ -1,6 +1,8 @@
 // Public test data, temporary folders and environment variables.
 #pragma once
 
+#include "catch.hpp"
+
 #include <sparsecl/host/matrix_market.hpp>
 
 #include <tool/gzip_stream.hpp>
@@ -35,6 +37,22 @@ template <class Value, class Index = std::int32_t>
 sparsecl::host_csr<Value, Index> read_gzipped(const fs::path& path) {
     tool::gzip_stream stream(path.string());
     return sparsecl::read_matrix_market<Value, Index>(stream);
+}
+
+/// Calls `visit` with each public matrix, in double, or else in complex double with 64-bit indices.
+template <class Visit>
+void for_each_public_matrix(Visit visit) {
+    const auto files = files_in(data_folder() / "matrices", ".gz");
+    REQUIRE(!files.empty());
+    for (const auto& path : files) {
+        INFO(path);
+        tool::gzip_stream stream(path.string());
+        sparsecl::detail::matrix_market::reader reader(stream, "");
+        if (reader.is_complex())
+            visit(reader.read_csr<std::complex<double>, std::int64_t>());
+        else
+            visit(reader.read_csr<double, std::int32_t>());
+    }
 }
 
 inline std::string read_text(const fs::path& path) {

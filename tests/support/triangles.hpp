@@ -91,22 +91,13 @@ void check_applies(const Preconditioner& m, const eigen_matrix<Value>& inverse) 
 template <class Visit>
 void for_each_full_diagonal(Visit visit) {
     std::size_t visited = 0;
-    const auto offer = [&](const auto& a) {
+    for_each_public_matrix([&](const auto& a) {
         if (a.rows != a.cols) return;
         for (Eigen::Index i = 0; i < eigen(a).rows(); ++i)
             if (std::abs(eigen(a).coeff(i, i)) == 0) return;
         visit(a);
         ++visited;
-    };
-    for (const auto& path : files_in(data_folder() / "matrices", ".gz")) {
-        INFO(path);
-        tool::gzip_stream stream(path.string());
-        scl::detail::matrix_market::reader reader(stream, "");
-        if (reader.is_complex())
-            offer(reader.read_csr<complex_double, std::int32_t>());
-        else
-            offer(reader.read_csr<double, std::int32_t>());
-    }
+    });
     CHECK(visited > 20);
 }
 

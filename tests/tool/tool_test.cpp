@@ -164,7 +164,7 @@ TEST_CASE("the tool and the example use every preconditioner", "[tool]") {
                                "ilu0 --sweeps 4", "iluk", "block-ilu --block 144"})
         CHECK(with(choice) < plain);
     CHECK(with("iluk --level 30") == 1);
-    CHECK(with("ilut --drop 0") < with("iluk"));
+    CHECK(with("ilut --drop 0 --fill 30") == 1);
     check_contains(
         here.run("sparsecl solve poisson2d:12 --precond gauss-seidel --max-iterations 20").err,
         "symmetric preconditioner");

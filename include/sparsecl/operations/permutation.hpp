@@ -36,6 +36,19 @@ inline csr_arrays take_listed(const csr_arrays& a, const buffer& rows, const buf
     return c;
 }
 
+/// Rows are repeated last, so that no step is larger than both A and the result.
+inline csr_arrays take_repeated(const csr_arrays& a, const buffer& rows, const buffer& columns) {
+    const context& ctx = a.pattern.owner();
+    require_same_context(ctx, rows.owner());
+    const buffer places = buffer::scratch(ctx, rows.type(), a.pattern.rows + 1);
+    places.set_to_zero();
+    map(ctx, list_program(rows.type()), "flag_listed", rows.size(), rows, places);
+    const csr_arrays once = take_listed(a, compact(places), columns);
+    return take_rows(once, {.rows = rows.size(),
+                            .cols = columns.size(),
+                            .list = gathered(rows, strided::whole(places))});
+}
+
 template <class Matrix>
 using index_list = vector_view<const index_of<Matrix>>;
 
@@ -46,9 +59,9 @@ template <detail::sparse_format A>
 [[nodiscard]] detail::csr_like<A> submatrix(const A& a, const detail::index_list<A>& rows,
                                             const detail::index_list<A>& columns) {
     using namespace detail;
-    return result_like<A>(take_listed(storage_of(a).arrays(),
-                                      checked_copy(range_of(rows), a.rows(), "row"),
-                                      checked_copy(range_of(columns), a.cols(), "column")));
+    return result_like<A>(take_repeated(storage_of(a).arrays(),
+                                        checked_copy(range_of(rows), a.rows(), "row"),
+                                        checked_copy(range_of(columns), a.cols(), "column")));
 }
 
 /// The same, for lists that name each row and each column once.

@@ -38,10 +38,10 @@ inline void list_columns(const symbolic_phase& symbolic, const row_reader& a, co
 }
 
 inline void sum_rows(const row_list& rows, const row_reader& a, const row_reader& b,
-                     const csr_arrays& c) {
+                     const csr_arrays& c, bool is_masked = false) {
     const tasks work(a.pattern, b.pattern, c.pattern, c.values.type(), rows);
-    work.sum(work.local, a, b, c.values);
-    work.sum(work.vast, a, b, c.values);
+    work.sum(work.local, a, b, c.values, is_masked);
+    work.sum(work.vast, a, b, c.values, is_masked);
 }
 
 inline csr_arrays product(const row_reader& a, const row_reader& b) {
@@ -61,7 +61,7 @@ inline csr_arrays masked_product(const row_reader& a, const row_reader& b,
                                " product needs a mask of that shape, not ", mask.rows, " x ",
                                mask.cols});
     csr_arrays c{mask, values_for(mask, a)};
-    sum_rows({{}, mask.rows}, a, b, c);
+    sum_rows({{}, mask.rows}, a, b, c, true);
     return c;
 }
 
