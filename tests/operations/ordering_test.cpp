@@ -8,7 +8,7 @@ namespace {
 using host = scl::host_csr<double>;
 using indices = std::vector<std::int32_t>;
 
-void check_colours(host a) {
+void check_colours(const host& a) {
     const scl::csr_matrix on_device(test::context(), a);
     const indices colours = scl::colour_rows(on_device).to_host();
     const auto turned = test::from_eigen<double, std::int32_t>(test::eigen(a).transpose());

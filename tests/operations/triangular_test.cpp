@@ -270,8 +270,8 @@ TEST_CASE("a solver is refreshed, refuses bad input, and stays as it was", "[tri
     solver.solve(x, x);
     CHECK(scl::detail::state_of(ctx).pool.allocations() == allocations);
     const auto moved = std::move(solver);
-    CHECK_REFUSED(scl::invalid_argument, "moved from",
-                  solver.solve(x, x)); // NOLINT(bugprone-use-after-move)
+    // NOLINTNEXTLINE(bugprone-use-after-move,clang-analyzer-cplusplus.Move)
+    CHECK_REFUSED(scl::invalid_argument, "moved from", solver.solve(x, x));
 }
 
 TEST_CASE("solves give the same bits on every run, in each schedule, and on a busy device",
