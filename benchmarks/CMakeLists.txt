@@ -1,14 +1,14 @@
 find_package(benchmark REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 
-add_executable(sparsecl_benchmarks main.cpp cg.cpp reader.cpp spgemm.cpp spmm.cpp spmv.cpp
+add_executable(sparsecl_benchmarks main.cpp amg.cpp krylov.cpp reader.cpp spgemm.cpp spmm.cpp spmv.cpp
   trsv.cpp vector_operations.cpp)
 target_link_libraries(sparsecl_benchmarks PRIVATE sparsecl_program benchmark::benchmark Eigen3::Eigen)
 
 find_package(CUDAToolkit 12.4 QUIET) # the first with cusparseSpMV_preprocess
 if(TARGET CUDA::cusparse AND TARGET CUDA::cublas)
-  target_sources(sparsecl_benchmarks PRIVATE peers/cusparse.cpp peers/cusparse_spgemm.cpp
-    peers/cusparse_trsv.cpp)
+  target_sources(sparsecl_benchmarks PRIVATE peers/cusparse_krylov.cpp peers/cusparse_spgemm.cpp
+    peers/cusparse_spmm.cpp peers/cusparse_spmv.cpp peers/cusparse_trsv.cpp)
   target_compile_definitions(sparsecl_benchmarks PRIVATE WITH_CUSPARSE DISABLE_CUSPARSE_DEPRECATED) # csrilu02
   target_link_libraries(sparsecl_benchmarks PRIVATE CUDA::cusparse CUDA::cublas CUDA::cudart)
 else()

@@ -15,7 +15,7 @@ namespace scl = sparsecl;
 
 struct named_matrix {
     std::string name;
-    /// "large", "blocks", "product", "memory", "solve", "real", or "other" for one that was named
+    /// "large", "blocks", "product", "memory", "solve", "krylov", "krylov-ic0", "real", or "other" for one that was named
     /// on the command line.
     std::string set;
     std::shared_ptr<const scl::host_csr<double>> matrix;
@@ -28,6 +28,8 @@ struct timed_call {
     benchmark::UserCounters counters{};
     /// The time is reported for one of this many, such as the iterations of a solve.
     int parts = 1;
+    /// If set, it runs before each call, and is not timed.
+    std::function<void()> reset{};
 };
 
 /// Registers OPERATION/MATRIX/IMPLEMENTATION. `prepare` does the set-up and checks the result; it
@@ -49,11 +51,14 @@ std::shared_ptr<const Operands> operands_for(const scl::context& ctx, const name
     return latest_operands.emplace<kept>(a.matrix, std::make_shared<const Operands>(ctx, a)).second;
 }
 
+suitable formats_for(const scl::host_csr<double>& a);
+
 void add_spmv(const scl::context& ctx, const named_matrix& a);
 void add_spmm(const scl::context& ctx, const named_matrix& a);
 void add_spgemm(const scl::context& ctx, const named_matrix& a);
 void add_trsv(const scl::context& ctx, const std::vector<named_matrix>& matrices);
-void add_cg(const scl::context& ctx, bool with_ic0);
+void add_krylov(const scl::context& ctx, const named_matrix& a);
+void add_amg(const scl::context& ctx);
 void add_vector_operations(const scl::context& ctx);
 void add_reader();
 
@@ -70,8 +75,18 @@ inline void require(bool holds, const std::string& what) {
     if (!holds) throw std::runtime_error(what);
 }
 
-template <class Value>
-void append(implementations<Value>& all, const implementations<Value>& more) {
+inline double relative_distance(const std::vector<double>& x, const std::vector<double>& from) {
+    double apart = 0;
+    double size = 0;
+    for (std::size_t i = 0; i < x.size(); ++i) {
+        apart += (x[i] - from[i]) * (x[i] - from[i]);
+        size += from[i] * from[i];
+    }
+    return std::sqrt(apart / size);
+}
+
+template <class Element>
+void append(std::vector<Element>& all, const std::vector<Element>& more) {
     all.insert(all.end(), more.begin(), more.end());
 }
 

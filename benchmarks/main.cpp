@@ -1,7 +1,7 @@
 // Usage: sparsecl_benchmarks [Google Benchmark's options] [SET]... [MODEL:N]... [FOLDER]...
 // For SpMV, `large` is the large set and `blocks` the one with large dense cells. For sparse
 // products, `product` is the product set and `memory` one much larger matrix. `solve` is for
-// triangular solves. A folder gives the
+// triangular solves, `krylov` for iterations and `amg` for multigrid. A folder gives the
 // real set: its matrices of over 50,000 entries.
 #include "harness.hpp"
 
@@ -28,6 +28,7 @@ current_benchmark current;
 bool any_failed = false;
 
 double seconds_per_call(const timed_call& call, int batch) {
+    if (call.reset) call.reset();
     const auto start = std::chrono::steady_clock::now();
     for (int i = 0; i < batch; ++i) call.enqueue();
     call.wait();
@@ -41,7 +42,7 @@ void warm_up(const std::string& name, const std::function<timed_call()>& prepare
     // The first rounds also bring the clocks back up after the set-up.
     for (int round = 0; round < 3; ++round) {
         const double seconds = seconds_per_call(current.call, current.batch);
-        current.batch = static_cast<int>(std::clamp(batch_seconds / seconds, 1.0, 1000.0));
+        if (!current.call.reset) current.batch = static_cast<int>(std::clamp(batch_seconds / seconds, 1.0, 1000.0));
         if (seconds > 10 * batch_seconds) break;
     }
 }
@@ -78,7 +79,7 @@ std::vector<named_matrix> load(std::span<char* const> words) {
     const auto generate = [&](const std::string& name, const std::string& set) {
         models.push_back(std::async(std::launch::async, [=] {
             return named_matrix{
-                name, set, share(scl::model_problem<double>(name, {.symmetric_values = false}))};
+                name, set, share(scl::model_problem<double>(name, {.symmetric_values = set.starts_with("krylov")}))};
         }));
     };
     std::vector<named_matrix> matrices;
@@ -92,6 +93,10 @@ std::vector<named_matrix> load(std::span<char* const> words) {
             for (const char* name : {"poisson3d:128", "poisson2d:128", "box27:64", "fem3dof:32",
                                      "ragged27:64", "mesh3d:500000", "road:2000000", "rmat:15"})
                 generate(name, word);
+        else if (word == "krylov")
+            for (const char* name : {"poisson3d:200", "box27:128", "fem3dof:64", "ragged27:150",
+                                     "mesh3d:4000000", "poisson2d:128"})
+                generate(name, word);
         else if (word == "memory")
             generate("box27:128", "memory");
         else if (word == "blocks")
@@ -99,9 +104,11 @@ std::vector<named_matrix> load(std::span<char* const> words) {
                 models.push_back(std::async(std::launch::async, dense_cells, side, nodes));
         else if (std::filesystem::is_directory(word))
             load_folder(word, matrices);
-        else
+        else if (word != "amg")
             generate(word, "other");
         if (word == "solve") generate("circuit:1000000", word);
+        if (word == "krylov")
+            for (const char* name : {"poisson3d:128", "poisson2d:128"}) generate(name, "krylov-ic0");
     }
     for (auto& model : models) matrices.push_back(model.get());
     return matrices;
@@ -146,7 +153,8 @@ int main(int argc, char** argv) try {
 
     bench::add_vector_operations(ctx);
     std::vector<bench::named_matrix> triangles;
-    for (const auto& a : bench::load(std::span(argv, static_cast<std::size_t>(argc)).subspan(1))) {
+    const auto words = std::span(argv, static_cast<std::size_t>(argc)).subspan(1);
+    for (const auto& a : bench::load(words)) {
         const bool is_for_all = a.set == "real" || a.set == "other";
         if (is_for_all || a.set == "large" || a.set == "blocks") {
             bench::add_spmv(ctx, a);
@@ -154,9 +162,10 @@ int main(int argc, char** argv) try {
         }
         if (is_for_all || a.set == "product" || a.set == "memory") bench::add_spgemm(ctx, a);
         if (is_for_all || a.set == "solve") triangles.push_back(a);
+        if (a.set.starts_with("krylov")) bench::add_krylov(ctx, a);
     }
     bench::add_trsv(ctx, triangles);
-    for (const bool with_ic0 : {false, true}) bench::add_cg(ctx, with_ic0);
+    if (std::count(words.begin(), words.end(), std::string_view("amg")) != 0) bench::add_amg(ctx);
     bench::add_reader();
     benchmark::RunSpecifiedBenchmarks();
     bench::current = {};

@@ -7,36 +7,6 @@ namespace {
 using scl::detail::join;
 using scl::detail::storage_of;
 
-suitable formats_for(const scl::host_csr<double>& a) {
-    const auto length = [&](std::size_t row) {
-        return static_cast<std::size_t>(a.row_offsets[row + 1] - a.row_offsets[row]);
-    };
-    std::size_t longest = 0;
-    std::size_t sell_slots = 0;
-    for (std::size_t top = 0; top < a.rows; top += 32) {
-        std::size_t width = 0;
-        for (std::size_t i = top; i < std::min(top + 32, a.rows); ++i)
-            width = std::max(width, length(i));
-        longest = std::max(longest, width);
-        sell_slots += 32 * width;
-    }
-    const auto has_full_cells = [&](std::size_t side) {
-        for (std::size_t i = 0, k = 0; i < a.rows; ++i) {
-            const std::size_t top = i / side * side;
-            if (length(i) != length(top) || length(i) % side != 0) return false;
-            const std::int32_t* const first = a.columns.data() + a.row_offsets[top];
-            for (std::size_t j = 0; j < length(i); ++j)
-                if (static_cast<std::size_t>(a.columns[k++]) !=
-                    static_cast<std::size_t>(first[j / side * side]) / side * side + j % side)
-                    return false;
-        }
-        return a.rows % side == 0 && a.cols % side == 0;
-    };
-    std::size_t side = 64;
-    while (side > 1 && !has_full_cells(side)) --side;
-    return {longest * a.rows <= 2 * a.nnz(), sell_slots <= 3 * a.nnz(), side};
-}
-
 /// The product in the format that `convert` gives and, in double, the conversion and a refresh.
 template <class Value, class Convert>
 void add_format(const scl::context& ctx, const std::string& operation, const named_matrix& a,
@@ -123,6 +93,36 @@ void add_products(const scl::context& ctx, const std::string& operation, const n
 }
 
 } // namespace
+
+suitable formats_for(const scl::host_csr<double>& a) {
+    const auto length = [&](std::size_t row) {
+        return static_cast<std::size_t>(a.row_offsets[row + 1] - a.row_offsets[row]);
+    };
+    std::size_t longest = 0;
+    std::size_t sell_slots = 0;
+    for (std::size_t top = 0; top < a.rows; top += 32) {
+        std::size_t width = 0;
+        for (std::size_t i = top; i < std::min(top + 32, a.rows); ++i)
+            width = std::max(width, length(i));
+        longest = std::max(longest, width);
+        sell_slots += 32 * width;
+    }
+    const auto has_full_cells = [&](std::size_t side) {
+        for (std::size_t i = 0, k = 0; i < a.rows; ++i) {
+            const std::size_t top = i / side * side;
+            if (length(i) != length(top) || length(i) % side != 0) return false;
+            const std::int32_t* const first = a.columns.data() + a.row_offsets[top];
+            for (std::size_t j = 0; j < length(i); ++j)
+                if (static_cast<std::size_t>(a.columns[k++]) !=
+                    static_cast<std::size_t>(first[j / side * side]) / side * side + j % side)
+                    return false;
+        }
+        return a.rows % side == 0 && a.cols % side == 0;
+    };
+    std::size_t side = 64;
+    while (side > 1 && !has_full_cells(side)) --side;
+    return {longest * a.rows <= 2 * a.nnz(), sell_slots <= 3 * a.nnz(), side};
+}
 
 void add_spmv(const scl::context& ctx, const named_matrix& a) {
     const suitable formats = formats_for(*a.matrix);

@@ -7,6 +7,8 @@ find_program(OCLGRIND oclgrind)
 
 add_executable(sparsecl_tests
   formats/every_format_test.cpp
+  solvers/methods_test.cpp
+  solvers/options_test.cpp
   solvers/cg_test.cpp
   formats/conversion_test.cpp
   operations/in_place_test.cpp

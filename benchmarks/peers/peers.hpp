@@ -115,16 +115,39 @@ struct product_implementation {
     std::function<prepared<double>(const factors&)> prepare;
 };
 
-/// One call of a `cg` implementation is a whole solve from x = 0 with this many iterations.
-constexpr int cg_iterations(bool with_ic0) {
-    return with_ic0 ? 80 : 200;
-}
+enum class krylov { cg, cg_ic0, bicgstab, gmres };
+constexpr int gmres_restart = 30;
+
+struct prepared_solve {
+    /// So many iterations from x = 0. Waits.
+    std::function<void(int)> run;
+    std::function<std::vector<double>()> result;
+};
+
+struct krylov_implementation {
+    std::string name;
+    std::function<prepared_solve(const problem<double>&, krylov)> prepare;
+};
+
+/// CG with multigrid. The calls wait.
+struct prepared_amg {
+    std::function<void()> set_up;
+    /// Takes its own tolerance, and returns the iterations.
+    std::function<int(double)> solve;
+    std::function<std::vector<double>()> result;
+};
+
+struct amg_implementation {
+    std::string name;
+    std::function<prepared_amg(const problem<double>&)> prepare;
+};
 
 /// Empty unless CUDA sees a device of this name.
 template <class Value>
 implementations<Value> cusparse_spmv(const std::string& device, const suitable& formats);
 implementations<double> cusparse_spmm(const std::string& device, dense_shape shape);
-implementations<double> cusparse_cg(const std::string& device, bool with_ic0);
+/// These share their copies of one matrix.
+std::vector<krylov_implementation> cusparse_krylov(const std::string& device, const suitable& formats);
 /// The problem holds nothing but the triangle.
 implementations<double> cusparse_trsv(const std::string& device, bool is_upper,
                                       bool times_analysis);
@@ -140,7 +163,8 @@ template <class Value>
 implementations<Value> viennacl_spmv(void* device);
 /// The formats other than CSR.
 implementations<double> viennacl_formats(void* device, const suitable& formats);
-implementations<double> viennacl_cg(void* device);
+std::vector<krylov_implementation> viennacl_krylov(void* device);
+std::vector<amg_implementation> viennacl_amg(void* device);
 /// With a lower triangle.
 implementations<double> viennacl_trsv(void* device);
 std::vector<product_implementation> viennacl_spgemm(void* device);

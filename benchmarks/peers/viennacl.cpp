@@ -5,7 +5,10 @@
 #include <viennacl/coordinate_matrix.hpp>
 #include <viennacl/ell_matrix.hpp>
 #include <viennacl/hyb_matrix.hpp>
+#include <viennacl/linalg/amg.hpp>
+#include <viennacl/linalg/bicgstab.hpp>
 #include <viennacl/linalg/cg.hpp>
+#include <viennacl/linalg/gmres.hpp>
 #include <viennacl/linalg/prod.hpp>
 #include <viennacl/linalg/sparse_matrix_operations.hpp>
 #include <viennacl/sliced_ell_matrix.hpp>
@@ -119,12 +122,56 @@ implementations<double> viennacl_formats(void* device, const suitable& formats) 
     return all;
 }
 
-implementations<double> viennacl_cg(void* device) {
+std::vector<krylov_implementation> viennacl_krylov(void* device) {
+    using namespace viennacl::linalg;
     select_device(device);
-    return {implement<double>("csr", [](operands<double>& held) {
-        held.output = viennacl::linalg::solve(held.a, held.input,
-                                              viennacl::linalg::cg_tag(0, cg_iterations(false)));
-    })};
+    const auto prepare = [](const problem<double>& given, krylov method) -> prepared_solve {
+        const auto held = std::make_shared<operands<double>>(given);
+        const auto run = [=](int iterations) {
+            const auto count = static_cast<unsigned>(iterations);
+            const auto by = [&](const auto& tag) {
+                held->output = solve(held->a, held->input, tag);
+                viennacl::backend::finish();
+            };
+            if (method == krylov::gmres) by(gmres_tag(0, count, gmres_restart));
+            else if (method == krylov::bicgstab) by(bicgstab_tag(0, count));
+            else by(cg_tag(0, count));
+        };
+        return {run, [held] { return held->result(); }};
+    };
+    return {{"viennacl-csr", prepare}};
+}
+
+std::vector<amg_implementation> viennacl_amg(void* device) {
+    using namespace viennacl::linalg;
+    using preconditioner = amg_precond<viennacl::compressed_matrix<double>>;
+    select_device(device);
+    const auto with = [](amg_interpolation_method interpolation) {
+        return [=](const problem<double>& given) -> prepared_amg {
+            const auto held = std::make_shared<operands<double>>(given);
+            const auto m = std::make_shared<std::unique_ptr<preconditioner>>();
+            const auto set_up = [=] {
+                amg_tag tag;
+                tag.set_coarsening_method(AMG_COARSENING_METHOD_MIS2_AGGREGATION);
+                tag.set_interpolation_method(interpolation);
+                tag.set_jacobi_weight(0.67);
+                tag.set_setup_context(viennacl::traits::context(held->a));
+                tag.set_target_context(viennacl::traits::context(held->a));
+                *m = std::make_unique<preconditioner>(held->a, tag);
+                (*m)->setup();
+                viennacl::backend::finish();
+            };
+            const auto run = [=](double tolerance) {
+                const cg_tag tag(tolerance, 300);
+                held->output = solve(held->a, held->input, tag, **m);
+                viennacl::backend::finish();
+                return static_cast<int>(tag.iters());
+            };
+            return {set_up, run, [held] { return held->result(); }};
+        };
+    };
+    return {{"viennacl-smoothed", with(AMG_INTERPOLATION_METHOD_SMOOTHED_AGGREGATION)},
+            {"viennacl-plain", with(AMG_INTERPOLATION_METHOD_AGGREGATION)}};
 }
 
 implementations<double> viennacl_trsv(void* device) {

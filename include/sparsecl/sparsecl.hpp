@@ -1,6 +1,8 @@
 // All of sparsecl.
 #pragma once
 
+#include "amg/amg.hpp"
+#include "amg/rigid_body_modes.hpp"
 #include "core/error.hpp"
 #include "core/version.hpp"
 #include "dense/dense_matrix.hpp"
@@ -20,6 +22,7 @@
 #include "host/model_problems.hpp"
 #include "opencl/context.hpp"
 #include "operations/assembly_plan.hpp"
+#include "operations/cast.hpp"
 #include "operations/diagonal_matrix.hpp"
 #include "operations/dirichlet.hpp"
 #include "operations/elementwise.hpp"
@@ -42,5 +45,11 @@
 #include "preconditioners/ic0.hpp"
 #include "preconditioners/ilu.hpp"
 #include "preconditioners/jacobi.hpp"
+#include "solvers/bicgstab.hpp"
 #include "solvers/cg.hpp"
+#include "solvers/gmres.hpp"
+#include "solvers/idr.hpp"
+#include "solvers/lsqr.hpp"
+#include "solvers/minres.hpp"
+#include "solvers/refine.hpp"
 #include "solvers/smooth.hpp"

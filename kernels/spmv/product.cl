@@ -4,7 +4,7 @@ R"CL(
 //
 // UNIT_STRIDE says that x and y are contiguous. WITH_DOTS, for beta = 0, also leaves each group's
 // share of x . y and of y . w y in two channels, which saves a solver a pass over the vectors. The
-// weights w are all 1 unless WITH_WEIGHTS.
+// weights w are all 1 unless WITH_WEIGHTS. AGAINST_WEIGHTS puts them in the place of x instead.
 
 #if WITH_DOTS
 #define DOT_PARAMETERS , global value_t *restrict dots, global const value_t *restrict weights
@@ -50,7 +50,8 @@ INLINE global value_t* y_at(const product_t* product, index_t row) {
 
 INLINE void add_to_dots(product_t* product, index_t row, value_t sum) {
     const value_t weighted = WITH_WEIGHTS ? multiply(product->weights[row], sum) : sum;
-    product->x_dot_y = multiply_add(conjugate(x_at(product, row)), sum, product->x_dot_y);
+    const value_t partner = AGAINST_WEIGHTS ? product->weights[row] : x_at(product, row);
+    product->x_dot_y = multiply_add(conjugate(partner), sum, product->x_dot_y);
     product->y_dot_y = multiply_add(conjugate(sum), weighted, product->y_dot_y);
 }
 

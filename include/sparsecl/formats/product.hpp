@@ -30,7 +30,13 @@ struct product {
 struct product_dots {
     buffer partials;
     /// Empty for w = 1.
-    buffer weights;
+    buffer weights{};
+    /// Asks for w . y and y . y instead.
+    bool is_against_weights = false;
+
+    static product_dots against(const buffer& w, const buffer& partials) {
+        return {partials, w, true};
+    }
 };
 
 /// Entries are loaded with a hint not to keep them if rows are longer than this in the mean. The
@@ -40,12 +46,14 @@ inline constexpr std::size_t long_rows = 48;
 /// The start of any SpMV program.
 SPARSECL_NOINLINE inline recipe product_program(type_tag value, bool unit_strides,
                                                 const product_dots* dots) {
+    const bool is_against = dots != nullptr && dots->is_against_weights;
     return {{kernels::product},
             value,
             tag_of<std::int64_t>,
             {{{"UNIT_STRIDE", unit_strides},
               {"WITH_DOTS", dots != nullptr},
-              {"WITH_WEIGHTS", dots != nullptr && dots->weights.size() != 0}}}};
+              {"WITH_WEIGHTS", dots != nullptr && dots->weights.size() != 0 && !is_against},
+              {"AGAINST_WEIGHTS", is_against}}}};
 }
 
 /// The same for a format's kernel in small groups.

@@ -16,6 +16,8 @@ struct csr_arrays {
         return {{kernels::csr, file}, values.type(), pattern.index()};
     }
 
+    [[nodiscard]] row_reader reader() const { return row_reader::of_csr(pattern, values); }
+
     /// Waits.
     template <class Value, class Index>
     [[nodiscard]] host_csr<Value, Index> to_host() const {
@@ -109,7 +111,7 @@ public:
 protected:
     SPARSECL_NOINLINE explicit sparse_storage(const csr_pattern& from) : pattern(from) {}
     SPARSECL_NOINLINE sparse_storage(const sparse_storage& other)
-        : pattern(other.pattern), values(other.values.clone()) {}
+        : pattern(other.pattern), values(other.values.recycled_clone()) {}
 
     void allocate_values(type_tag type, std::size_t count) {
         values = buffer::allocate(pattern.owner(), type, count);

@@ -78,6 +78,13 @@ public:
         return result;
     }
 
+    /// For what each refresh makes anew.
+    [[nodiscard]] buffer recycled_clone() const {
+        buffer result = recycled(owner(), type(), size());
+        copy_to(result);
+        return result;
+    }
+
     template <class T>
     [[nodiscard]] std::vector<T> to_host() const {
         std::vector<T> result(size());

@@ -28,6 +28,30 @@ inline constexpr char take_rows[] =
 inline constexpr char select_entries[] =
 #include SPARSECL_KERNEL(algebra/select.cl)
 ;
+inline constexpr char amg_aggregate[] =
+#include SPARSECL_KERNEL(amg/aggregate.cl)
+;
+inline constexpr char amg_prolongation[] =
+#include SPARSECL_KERNEL(amg/prolongation.cl)
+;
+inline constexpr char amg_rigid_body[] =
+#include SPARSECL_KERNEL(amg/rigid_body.cl)
+;
+inline constexpr char amg_rows[] =
+#include SPARSECL_KERNEL(amg/rows.cl)
+;
+inline constexpr char amg_scales[] =
+#include SPARSECL_KERNEL(amg/scales.cl)
+;
+inline constexpr char amg_smooth[] =
+#include SPARSECL_KERNEL(amg/smooth.cl)
+;
+inline constexpr char amg_strength[] =
+#include SPARSECL_KERNEL(amg/strength.cl)
+;
+inline constexpr char amg_tentative[] =
+#include SPARSECL_KERNEL(amg/tentative.cl)
+;
 inline constexpr char arithmetic[] =
 #include SPARSECL_KERNEL(common/arithmetic.cl)
 ;
@@ -45,6 +69,9 @@ inline constexpr char reciprocal[] =
 ;
 inline constexpr char totals[] =
 #include SPARSECL_KERNEL(common/totals.cl)
+;
+inline constexpr char cast[] =
+#include SPARSECL_KERNEL(dense/cast.cl)
 ;
 inline constexpr char dense_matrix[] =
 #include SPARSECL_KERNEL(dense/matrix.cl)
@@ -178,8 +205,32 @@ inline constexpr char reader[] =
 inline constexpr char sell_reader[] =
 #include SPARSECL_KERNEL(readers/sell.cl)
 ;
+inline constexpr char bicgstab[] =
+#include SPARSECL_KERNEL(solvers/bicgstab.cl)
+;
 inline constexpr char cg[] =
 #include SPARSECL_KERNEL(solvers/cg.cl)
+;
+inline constexpr char gmres[] =
+#include SPARSECL_KERNEL(solvers/gmres.cl)
+;
+inline constexpr char idr[] =
+#include SPARSECL_KERNEL(solvers/idr.cl)
+;
+inline constexpr char lsqr[] =
+#include SPARSECL_KERNEL(solvers/lsqr.cl)
+;
+inline constexpr char method[] =
+#include SPARSECL_KERNEL(solvers/method.cl)
+;
+inline constexpr char minres[] =
+#include SPARSECL_KERNEL(solvers/minres.cl)
+;
+inline constexpr char null_space[] =
+#include SPARSECL_KERNEL(solvers/null_space.cl)
+;
+inline constexpr char refine[] =
+#include SPARSECL_KERNEL(solvers/refine.cl)
 ;
 inline constexpr char spgemm_bitmap[] =
 #include SPARSECL_KERNEL(spgemm/bitmap.cl)

@@ -15,7 +15,7 @@ inline buffer row_norms(const row_reader& a, norm_kind kind) {
     const row_pieces& pieces = pieces_of(a.pattern);
     const type_tag real = a.values.type().real_part();
     const buffer piece_norms = buffer::scratch(ctx, real, pieces.count());
-    buffer norms = buffer::allocate(ctx, real, a.pattern.rows);
+    buffer norms = buffer::recycled(ctx, real, a.pattern.rows);
     const recipe program = a.program(kernels::pieces).add(kernels::row_norms);
     map(ctx, program, "task_norms", pieces.count() + norms.size(), a, pieces,
         static_cast<cl_uint>(kind), piece_norms, norms);

@@ -53,7 +53,7 @@ public:
     }
     [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override {
         auto copied = std::make_shared<sliced_storage>(*this);
-        copied->slices_ = slices_.clone(); // they record the form of their values
+        copied->slices_ = slices_.recycled_clone(); // they record the form of their values
         return copied;
     }
     [[nodiscard]] std::shared_ptr<sparse_storage>

@@ -51,6 +51,9 @@ public:
         : pattern_(detail::first_origin(detail::storage_of(a).pattern)), options_(options),
           inside_(detail::inverse_diagonal<Value>(detail::storage_of(a), options, "Jacobi")) {}
 
+    [[nodiscard]] std::size_t rows() const { return pattern_.rows; }
+    [[nodiscard]] const sparsecl::context& context() const { return pattern_.owner(); }
+
     /// Takes the values of a matrix with the same pattern. Waits.
     template <detail::format_of<Value, Index> A>
     void refresh(const A& a) {

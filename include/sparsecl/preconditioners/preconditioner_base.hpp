@@ -21,6 +21,9 @@ class preconditioner_base {
 public:
     using value_type = Value;
 
+    [[nodiscard]] std::size_t rows() const { return pattern_.rows; }
+    [[nodiscard]] const sparsecl::context& context() const { return pattern_.owner(); }
+
     /// Takes the values of a matrix with the same pattern. Waits.
     template <format_of<Value, Index> A>
     void refresh(const A& a) {

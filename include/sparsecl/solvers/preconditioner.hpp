@@ -1,15 +1,26 @@
-// What solvers ask of a preconditioner.
+// What solvers ask of an operator and of a preconditioner.
 #pragma once
 
-#include "../dense/vector.hpp"
+#include "../formats/format.hpp"
 
 namespace sparsecl::detail {
 
-/// Anything that can be called as m(r, z) to set z to an approximation of A^-1 r.
-template <class M, class Value>
-concept preconditioner_for = requires(M& m, const vector<Value>& r, vector<Value>& z) {
-    m(r, z);
+template <class F, class Value>
+concept callable_on = requires(F& f, const vector<Value>& x, vector<Value>& y) {
+    f(x, y);
 };
+
+/// A sparse matrix, or anything that can be called as a(x, y) to set y = A x.
+template <class A, class Value>
+concept operator_on = callable_on<A, Value> ||
+    (sparse_format<std::remove_cvref_t<A>>&& std::same_as<value_of<A>, Value>);
+
+template <class Value>
+using single_of = std::conditional_t<is_complex<Value>, std::complex<float>, float>;
+
+/// An operator that approximates A^-1. It may work in single precision.
+template <class M, class Value>
+concept preconditioner_for = operator_on<M, Value> || operator_on<M, single_of<Value>>;
 
 /// Set by a preconditioner whose inside is a buffer of factors for the elements of r. Solvers fold
 /// it into their own kernels.

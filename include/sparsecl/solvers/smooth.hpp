@@ -1,8 +1,7 @@
 // The stationary iteration that makes a smoother of any preconditioner.
 #pragma once
 
-#include "../formats/format.hpp"
-#include "preconditioner.hpp"
+#include "linear_map.hpp"
 
 namespace sparsecl {
 
@@ -15,14 +14,15 @@ void smooth(const A& a, const detail::input_like<A>& b, const detail::output_lik
     require_square(a.rows(), a.cols(), "smoothing");
     const strided solution = range_of(x);
     require_system_shape(storage_of(a).pattern, range_of(b), solution);
+    require_preconditioner_fit(m, solution);
     const strided rhs = apart_from(range_of(b), solution);
-    const auto r = access::wrap<vector<value>>(scratch_like(rhs).storage);
-    auto z = access::wrap<vector<value>>(scratch_like(rhs).storage);
+    const strided r = scratch_like(rhs);
+    const strided z = scratch_like(rhs);
     for (; sweeps != 0; --sweeps) {
-        copy_disjoint(rhs, range_of(r));
-        storage_of(a).multiply({scalar(value{-1}), solution, scalar(value{1}), range_of(r)});
-        m(r, z);
-        axpby_range(scalar(value{1}), range_of(z), scalar(value{1}), solution);
+        copy_disjoint(rhs, r);
+        storage_of(a).multiply({scalar(value{-1}), solution, scalar(value{1}), r});
+        map_of<value>(m).apply(r, z);
+        axpby_range(scalar(value{1}), z, scalar(value{1}), solution);
     }
 }
 

@@ -1,9 +1,9 @@
 // What an iterative solve is asked for, and what it reports.
 #pragma once
 
-#include <cstddef>
+#include "null_space.hpp"
+
 #include <functional>
-#include <string_view>
 
 namespace sparsecl {
 
@@ -11,17 +11,29 @@ struct solve_options {
     /// For the 2-norm of b - A x, relative to that of b.
     double tolerance = 1e-8;
     std::size_t max_iterations = 10'000;
-    /// If set, is told the iterations so far and an estimate of the residual whenever the solver
-    /// looks at them, which is every few iterations.
-    std::function<void(std::size_t iterations, double residual)> progress{};
+    /// For that norm itself. Meeting either tolerance is enough.
+    double absolute_tolerance = 0;
+    /// The iterations after which gmres and fgmres start afresh, up to 1000.
+    std::size_t restart = 30;
+    /// The s of IDR(s), up to 16.
+    std::size_t shadow_vectors = 4;
+    /// If false, the solve starts from zero, whatever x holds.
+    bool warm_start = true;
+    bool record_history = false;
+    /// Vectors that A maps to zero. x is kept orthogonal to them.
+    sparsecl::null_space null_space{};
+    /// Is told the solver's estimate of the relative residual after each iteration, and returns
+    /// whether to go on. The solver then waits in each iteration.
+    std::function<bool(std::size_t iterations, double residual)> monitor{};
 };
 
 enum class solve_status {
-    converged,       ///< the true residual meets the tolerance
+    converged,       ///< the true residual meets a tolerance
     iteration_limit, ///< max_iterations came first
     breakdown,       ///< the matrix or the preconditioner does not suit the method
-    stagnation,      ///< rounding keeps the true residual above the tolerance
+    stagnation,      ///< the true residual no longer falls
     not_finite,      ///< NaN or infinity in the input or on the way
+    stopped,         ///< by the monitor
 };
 
 constexpr std::string_view to_string(solve_status status) {
@@ -30,6 +42,7 @@ constexpr std::string_view to_string(solve_status status) {
     case solve_status::iteration_limit: return "iteration limit";
     case solve_status::breakdown: return "breakdown";
     case solve_status::stagnation: return "stagnation";
+    case solve_status::stopped: return "stopped";
     default: return "not finite";
     }
 }
@@ -39,6 +52,8 @@ struct solve_report {
     std::size_t iterations = 0;
     /// The 2-norm of b - A x over that of b, computed afresh from the returned x.
     double residual = 0;
+    /// With record_history: that residual at the start, then its estimate after each iteration.
+    std::vector<double> history{};
 
     [[nodiscard]] bool converged() const { return status == solve_status::converged; }
 };

@@ -1,0 +1,145 @@
+// CG with algebraic multigrid to a true residual of 1e-8: the set-up, a refresh, and the solve.
+#include "harness.hpp"
+
+#include <models/beam.hpp>
+#include <models/diffusion.hpp>
+
+namespace bench {
+namespace {
+
+constexpr double tolerance = 1e-8;
+
+struct amg_problem : models::system {
+    /// Empty, except for elasticity.
+    scl::host_dense<double> coordinates{};
+
+    [[nodiscard]] problem<double> given(const std::vector<double>& input) const {
+        return {a.rows, a.cols, a.row_offsets, a.columns, a.values, input};
+    }
+    [[nodiscard]] double residual(const std::vector<double>& x) const {
+        return relative_distance(given(x).product(), b);
+    }
+};
+
+amg_problem poisson(std::size_t n) {
+    return {{scl::model_problem<double>("poisson3d:" + std::to_string(n)), std::vector(n * n * n, 1.0)}};
+}
+
+amg_problem beam(const scl::context& ctx, std::size_t across) {
+    const models::beam body{8 * across, across};
+    return {{body.stiffness(ctx).to_host(), body.own_weight()}, body.coordinates()};
+}
+
+/// A problem on the device, shared by its benchmarks.
+struct ours {
+    ours(const scl::context& ctx, amg_problem made)
+        : host(std::move(made)), a(ctx, host.a), fast(scl::optimize(a)), b(ctx, host.b), x(ctx, a.rows()) {
+        if (host.coordinates.rows != 0)
+            modes = scl::rigid_body_modes(scl::dense_matrix(ctx, host.coordinates));
+    }
+
+    template <class Value>
+    [[nodiscard]] scl::amg<Value> set_up() const {
+        if constexpr (std::same_as<Value, float>) return scl::amg(scl::cast<float>(a));
+        else return modes ? scl::amg(a, *modes, {.block_size = 3}) : scl::amg(a);
+    }
+
+    template <class M>
+    timed_call solve_with(const M& m) {
+        const auto solve = [=, this] {
+            return scl::cg(fast, b, x, m, {.tolerance = tolerance, .warm_start = false});
+        };
+        const std::size_t iterations = solve().iterations;
+        // The host rounds differently.
+        require(host.residual(x.to_host()) < 1.1 * tolerance, "the solve did not converge");
+        return {.enqueue = solve, .counters = {{"iterations", static_cast<double>(iterations)}}};
+    }
+
+    amg_problem host;
+    scl::csr_matrix<double> a;
+    scl::optimized_matrix<double> fast;
+    scl::vector<double> b;
+    scl::vector<double> x;
+    std::optional<scl::dense_matrix<double>> modes;
+};
+
+using source = std::function<ours&()>;
+
+template <class Value>
+void add_ours(const scl::context& ctx, const std::string& name, const source& problem) {
+    const auto wait = [ctx] { ctx.finish(); };
+    add_benchmark("amg-setup/" + name, "amg", [=]() -> timed_call {
+        const auto m = std::make_shared<std::optional<scl::amg<Value>>>(problem().set_up<Value>());
+        const scl::amg_summary summary = (*m)->summary();
+        return {.enqueue = [=] { *m = problem().set_up<Value>(); },
+                .wait = wait,
+                .counters = {{"complexity", summary.operator_complexity},
+                             {"levels", static_cast<double>(summary.levels.size())},
+                             {"rows", static_cast<double>(summary.levels[0].rows)}},
+                .reset = [=] { m->reset(), ctx.release_scratch(); }};
+    });
+    add_benchmark("amg-refresh/" + name, "amg", [=]() -> timed_call {
+        const auto m = std::make_shared<scl::amg<Value>>(problem().set_up<Value>());
+        const auto refresh = [=] {
+            if constexpr (std::same_as<Value, float>) m->refresh(scl::cast<float>(problem().a));
+            else m->refresh(problem().a);
+        };
+        refresh();
+        problem().solve_with(*m);
+        return {refresh, wait};
+    });
+    add_benchmark("amg-solve/" + name, "amg", [=] { return problem().solve_with(problem().set_up<Value>()); });
+}
+
+[[maybe_unused]] void add_peer(const std::string& name, const amg_implementation& peer, const source& problem) {
+    const auto prepare = [=] { return peer.prepare(problem().host.given(problem().host.b)); };
+    add_benchmark("amg-setup/" + name + peer.name, "amg", [=] { return timed_call{prepare().set_up}; });
+    add_benchmark("amg-solve/" + name + peer.name, "amg", [=]() -> timed_call {
+        const prepared_amg solver = prepare();
+        solver.set_up();
+        // It measures its residual in another norm.
+        for (double aim = 4 * tolerance; aim > tolerance / 1000; aim /= 2) {
+            const double iterations = solver.solve(aim);
+            if (problem().host.residual(solver.result()) <= tolerance)
+                return {.enqueue = [=] { solver.solve(aim); }, .counters = {{"iterations", iterations}}};
+        }
+        throw refusal("it does not converge");
+    });
+}
+
+} // namespace
+
+void add_amg(const scl::context& ctx) {
+    const auto add = [&](const std::string& name, const std::function<amg_problem()>& make) {
+        source problem = [=]() -> ours& {
+            using kept = std::pair<std::string, std::shared_ptr<ours>>;
+            const kept* latest = std::any_cast<kept>(&latest_operands);
+            if (latest != nullptr && latest->first == name) return *latest->second;
+            latest_operands.reset();
+            return *latest_operands.emplace<kept>(name, std::make_shared<ours>(ctx, make())).second;
+        };
+        add_ours<double>(ctx, name + "/sparsecl-amg", problem);
+        add_benchmark("amg-solve/" + name + "/sparsecl-jacobi", "amg", [=] {
+            // An isolated vertex leaves a zero on the diagonal.
+            const std::vector<double> diagonal = scl::extract_diagonal(problem().a).to_host();
+            if (std::count(diagonal.begin(), diagonal.end(), 0) != 0) throw refusal("a zero diagonal");
+            return problem().solve_with(scl::jacobi(problem().a));
+        });
+        return problem;
+    };
+    add("poisson3d:50", [] { return poisson(50); });
+    const source compared = add("poisson3d:150", [] { return poisson(150); });
+    add_ours<float>(ctx, "poisson3d:150/sparsecl-float", compared);
+#ifdef WITH_VIENNACL
+    if (ctx.device().is_gpu) // its sparse product corrupts memory on PoCL
+        for (const amg_implementation& peer : viennacl_amg(ctx.device().id)) add_peer("poisson3d:150/", peer, compared);
+#endif
+    add("poisson3d:300", [] { return poisson(300); });
+    add("mesh3d-laplacian:4000000", [] { return amg_problem{models::graph_laplacian("mesh3d:4000000")}; });
+    add("jumps:150", [] { return amg_problem{models::jumps(150)}; });
+    add("one-strong-axis:150", [] { return amg_problem{models::anisotropic(150, 1)}; });
+    add("two-strong-axes:150", [] { return amg_problem{models::anisotropic(150, 2)}; });
+    add("beam:24", [ctx] { return beam(ctx, 24); });
+}
+
+} // namespace bench

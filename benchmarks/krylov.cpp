@@ -1,0 +1,81 @@
+// One iteration of a Krylov method: a whole solve from x = 0, over its iterations.
+#include "harness.hpp"
+
+namespace bench {
+namespace {
+
+struct timed_method {
+    krylov method;
+    const char* name;
+    /// The methods are chaotic in the long run, so x is compared after fewer.
+    int checked_iterations;
+    int iterations;
+};
+
+prepared_solve prepare_ours(const scl::context& ctx, const problem<double>& given, krylov method,
+                            bool optimized) {
+    const auto a = std::make_shared<scl::csr_matrix<double>>(
+        ctx, given.rows, given.cols, given.row_offsets, given.columns, given.values);
+    const auto fast =
+        optimized ? std::make_shared<scl::optimized_matrix<double>>(scl::optimize(*a)) : nullptr;
+    const auto b = scl::vector(ctx, given.input).view();
+    const auto x = scl::vector<double>(ctx, given.rows).view();
+    const auto m = method == krylov::cg_ic0 ? std::make_shared<scl::ic0<double>>(*a) : nullptr;
+    const auto solve = [=](const auto& matrix, const scl::solve_options& options) {
+        if (method == krylov::gmres) return scl::gmres(matrix, b, x, options);
+        if (method == krylov::bicgstab) return scl::bicgstab(matrix, b, x, options);
+        return m ? scl::cg(matrix, b, x, *m, options) : scl::cg(matrix, b, x, options);
+    };
+    const auto run = [=](int iterations) {
+        const scl::solve_options options{.tolerance = 0,
+                                         .max_iterations = static_cast<std::size_t>(iterations),
+                                         .restart = gmres_restart,
+                                         .warm_start = false};
+        const scl::solve_report report = fast ? solve(*fast, options) : solve(*a, options);
+        require(report.iterations == options.max_iterations, "the solve stopped early");
+    };
+    return {run, [x] { return x.to_host(); }};
+}
+
+/// `agreed` is the iterate of the first implementation that ran.
+timed_call prepare_solve(const scl::host_csr<double>& a, const krylov_implementation& by,
+                         const timed_method& timed, std::vector<double>& agreed) {
+    const std::vector<double> b = random_vector<double>(a.rows);
+    const prepared_solve solve =
+        by.prepare({a.rows, a.cols, a.row_offsets, a.columns, a.values, b}, timed.method);
+    solve.run(timed.checked_iterations);
+    const std::vector<double> x = solve.result();
+    if (agreed.empty()) agreed = x;
+    require(relative_distance(x, agreed) < 1e-6, "the implementations disagree");
+    return {.enqueue = [=] { solve.run(timed.iterations); }, .parts = timed.iterations};
+}
+
+} // namespace
+
+void add_krylov(const scl::context& ctx, const named_matrix& a) {
+    std::vector<krylov_implementation> all;
+    for (const bool optimized : {false, true})
+        all.push_back({optimized ? "sparsecl-auto" : "sparsecl-csr", [=](const auto& given, krylov method) {
+                           return prepare_ours(ctx, given, method, optimized);
+                       }});
+#ifdef WITH_CUSPARSE
+    append(all, cusparse_krylov(ctx.device().name, formats_for(*a.matrix)));
+#endif
+    std::vector<timed_method> methods{{krylov::cg_ic0, "cg-ic0", 10, 80}};
+    if (a.set != "krylov-ic0") {
+        methods = {{krylov::cg, "cg", 10, 200},
+                   {krylov::bicgstab, "bicgstab", 5, 60},
+                   {krylov::gmres, "gmres", 2 * gmres_restart, 3 * gmres_restart}};
+#ifdef WITH_VIENNACL
+        append(all, viennacl_krylov(ctx.device().id));
+#endif
+    }
+    for (const timed_method& timed : methods) {
+        const auto agreed = std::make_shared<std::vector<double>>();
+        for (const krylov_implementation& by : all)
+            add_benchmark(scl::detail::join({timed.name, "/", a.name, "/", by.name}), a.set,
+                          [=] { return prepare_solve(*a.matrix, by, timed, *agreed); });
+    }
+}
+
+} // namespace bench

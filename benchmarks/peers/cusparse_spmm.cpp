@@ -1,0 +1,69 @@
+// cuSPARSE's product of a sparse and a dense matrix.
+#include "cusparse_matrix.hpp"
+
+namespace bench {
+namespace {
+
+using namespace cuda;
+
+prepared<double> prepare_spmm(const problem<double>& given, const matrix<double>& a,
+                              dense_shape shape, cusparseSpMMAlg_t algorithm) {
+    const auto handle = owned(cusparseCreate, cusparseDestroy);
+    const auto blas = owned(cublasCreate, cublasDestroy);
+    const auto add_columns = [=](std::size_t rows, double* dense, double* vector, bool to_dense) {
+        const int step = shape.by_row ? static_cast<int>(shape.columns) : 1;
+        for (std::size_t j = 0; j < shape.columns; ++j) {
+            double* const column = dense + (shape.by_row ? j : j * rows);
+            const double factor = to_dense ? dense_shape::scale(j) : shape.weight(j);
+            check(cublasDaxpy(blas.get(), static_cast<int>(rows), &factor,
+                              to_dense ? vector : column, to_dense ? 1 : step,
+                              to_dense ? column : vector, to_dense ? step : 1));
+        }
+    };
+    const auto describe = [&](std::size_t rows, const device_array<double>& dense) {
+        check(cudaMemset(dense.get(), 0, dense.bytes()));
+        return owned(cusparseCreateDnMat, cusparseDestroyDnMat, rows, shape.columns,
+                     shape.by_row ? shape.columns : rows, dense.get(), CUDA_R_64F,
+                     shape.by_row ? CUSPARSE_ORDER_ROW : CUSPARSE_ORDER_COL);
+    };
+    const device_array<double> b(given.cols * shape.columns);
+    const device_array<double> c(given.rows * shape.columns);
+    const auto call = [handle, a, algorithm, in = describe(given.cols, b),
+                       out = describe(given.rows, c)](auto function, auto last) {
+        const double one = 1;
+        const double zero = 0;
+        check(function(handle.get(), CUSPARSE_OPERATION_NON_TRANSPOSE,
+                       CUSPARSE_OPERATION_NON_TRANSPOSE, &one, a.description.get(), in.get(), &zero,
+                       out.get(), CUDA_R_64F, algorithm, last));
+    };
+    add_columns(given.cols, b.get(), device_array(given.input).get(), true);
+    std::size_t bytes = 0;
+    call(cusparseSpMM_bufferSize, &bytes);
+    const device_array<char> workspace(bytes);
+    call(cusparseSpMM_preprocess, workspace.get());
+    return {[call, workspace, b, c] { call(cusparseSpMM, workspace.get()); }, wait,
+            [add_columns, c, rows = given.rows] {
+                const device_array<double> y{std::vector<double>(rows)};
+                add_columns(rows, c.get(), y.get(), false);
+                return y.to_host();
+            }};
+}
+
+} // namespace
+
+implementations<double> cusparse_spmm(const std::string& device, dense_shape shape) {
+    if (!select_device(device)) return {};
+    const auto with = [shape](auto convert, cusparseSpMMAlg_t algorithm) {
+        return [=](const problem<double>& given) {
+            return prepare_spmm(given, convert(given), shape, algorithm);
+        };
+    };
+    return {{"cusparse-csr-alg1", with(in_csr<double>, CUSPARSE_SPMM_CSR_ALG1)},
+            {"cusparse-csr-alg2", with(in_csr<double>, CUSPARSE_SPMM_CSR_ALG2)},
+            {"cusparse-csr-alg3", with(in_csr<double>, CUSPARSE_SPMM_CSR_ALG3)},
+            // The one that its manual names for each order.
+            {"cusparse-coo",
+             with(in_coo<double>, shape.by_row ? CUSPARSE_SPMM_COO_ALG4 : CUSPARSE_SPMM_COO_ALG1)}};
+}
+
+} // namespace bench

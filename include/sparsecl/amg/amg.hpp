@@ -1,0 +1,37 @@
+// Algebraic multigrid by aggregation, set up, refreshed and applied on the device.
+#pragma once
+
+#include "hierarchy.hpp"
+
+namespace sparsecl {
+
+/// Applying it runs one cycle. It is symmetric and definite if A is. refresh() keeps the aggregates
+/// and the plans of the products.
+template <floating_value Value, index_value Index = std::int32_t>
+class amg : public detail::preconditioner_base<detail::multigrid::hierarchy, Value, Index> {
+public:
+    /// Throws pivot_error for a diagonal entry that cannot be divided by, unless its whole row is
+    /// zero. Waits.
+    template <detail::format_of<Value, Index> A>
+    explicit amg(const A& a, const amg_options& options = {})
+        : amg(detail::storage_of(a), options, nullptr) {}
+
+    /// The columns of `near_null_space` are what A nearly maps to zero, such as rigid_body_modes().
+    template <detail::format_of<Value, Index> A>
+    amg(const A& a, const dense_view<const Value>& near_null_space, const amg_options& options = {})
+        : amg(detail::storage_of(a), options, &detail::access::inside(near_null_space)) {}
+
+    [[nodiscard]] amg_summary summary() const { return this->inside().summary(); }
+
+private:
+    amg(const detail::sparse_storage& a, const amg_options& options,
+        const detail::dense_block* near_null)
+        : amg::preconditioner_base(a, options, near_null, &detail::multigrid::invert<Value, Index>) {}
+};
+
+template <detail::floating_format A>
+amg(const A&, amg_options = {}) -> amg<detail::value_of<A>, detail::index_of<A>>;
+template <detail::floating_format A, detail::any_dense Vectors>
+amg(const A&, const Vectors&, amg_options = {}) -> amg<detail::value_of<A>, detail::index_of<A>>;
+
+} // namespace sparsecl

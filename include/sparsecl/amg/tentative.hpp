@@ -1,0 +1,75 @@
+// The tentative prolongation: on each aggregate, an orthonormal basis of the near-null vectors.
+#pragma once
+
+#include "../dense/dense_block.hpp"
+#include "../operations/result.hpp"
+#include "../operations/transposed_pattern.hpp"
+#include "aggregation.hpp"
+
+namespace sparsecl::detail::multigrid {
+
+/// Vectors that A nearly maps to zero, and that the coarser levels are to hold exactly.
+struct candidates {
+    /// Row-major, without gaps.
+    buffer values;
+    std::size_t count = 1;
+
+    /// For each unknown of a node, the vector that is 1 there.
+    static candidates constants(const csr_pattern& a, type_tag value, std::size_t block) {
+        const buffer values = buffer::scratch(a.owner(), value, saturating_product(a.rows, block));
+        map(a.owner(), program(value, a.index()), "fill_constants", values.size(), block, values);
+        return {values, block};
+    }
+
+    /// Waits.
+    static candidates of(const dense_block& given, const csr_pattern& a) {
+        constexpr std::size_t most = 64;
+        require_same_context(a.owner(), given.storage.owner());
+        if (given.rows != a.rows || given.cols == 0 || given.cols > most)
+            fail<dimension_error>({"the near-null space needs ", a.rows, " rows and 1 to ", most,
+                                   " columns, not ", given.rows, " x ", given.cols});
+        const buffer values =
+            (given.is_row_major() ? packed_copy(given) : row_major_copy(given)).storage;
+        if (!std::isfinite(euclidean_norm(strided::whole(values))))
+            fail<invalid_argument>({"the near-null space is not finite"});
+        return {values, given.cols};
+    }
+
+    static recipe program(type_tag value, type_tag index) {
+        return {{kernels::csr, kernels::amg_tentative}, value, index};
+    }
+};
+
+/// Row i holds row i of the vectors, in the columns of its node's aggregate. Rows whose root is 0
+/// hold zeros; without roots, none is. Waits.
+inline csr_arrays spread(const aggregates& groups, std::size_t block, const candidates& vectors,
+                         const buffer& roots) {
+    const context& ctx = vectors.values.owner();
+    const std::size_t rows = vectors.values.size() / vectors.count;
+    const recipe program = candidates::program(vectors.values.type(), groups.of_nodes.type());
+    const size_pair shape{block, vectors.count};
+    const buffer offsets = buffer::recycled(ctx, program.index, rows + 1);
+    map(ctx, program, "count_spread", rows, shape, groups.of_nodes, offsets);
+    csr_arrays t = allocate_result(offsets, groups.count * vectors.count, scan_to_total(offsets),
+                                   program.value);
+    map(ctx, program, "fill_spread", rows, shape, groups.of_nodes, roots, vectors.values, t);
+    return t;
+}
+
+/// Factorises each aggregate's part of `t` as Q R, and leaves Q there. Returns the R, one below the
+/// other, which are the coarse level's vectors. Waits.
+inline candidates orthonormalise(const csr_arrays& t, std::size_t count) {
+    const context& ctx = t.pattern.owner();
+    const type_tag value = t.values.type();
+    const transposed_pattern& members = transposed_pattern_of(t.pattern);
+    const std::size_t groups = t.pattern.cols / count;
+    const buffer coarse = buffer::scratch(ctx, value, t.pattern.cols * count);
+    coarse.set_to_zero();
+    launch(ctx, candidates::program(value, t.pattern.index()), "orthonormalise",
+           groups_for_each(ctx, groups), groups, static_cast<cl_uint>(count),
+           scalar::of(value.real_part(), value.needs_fp64() ? 1e-10 : 1e-5),
+           members.pattern.row_offsets, members.order, t.values, coarse);
+    return {coarse, count};
+}
+
+} // namespace sparsecl::detail::multigrid

@@ -1,0 +1,205 @@
+// What the iterative methods share: their system, their scalars on the device, and their launches.
+// The device half is kernels/solvers/method.cl.
+#pragma once
+
+#include "linear_map.hpp"
+#include "solve_report.hpp"
+
+namespace sparsecl::detail {
+
+struct linear_system {
+    const solve_options& options;
+    strided b;
+    strided x;
+    linear_map a{};
+    /// Only for least squares.
+    linear_map adjoint{};
+    linear_map m{};
+    /// False also where `m` only removes the null space.
+    bool is_preconditioned = false;
+};
+
+/// The device's board_t, up to the methods' own scalars.
+struct board {
+    static constexpr std::size_t history = 128;
+    enum class reason : cl_uint { running, small_enough, breakdown, not_finite };
+    struct alignas(256) progress {
+        cl_ulong iterations = 0;
+        reason stop = reason::running;
+    };
+
+    std::array<float, history> log2_residuals{};
+    std::array<progress, 2> sides{};
+};
+
+/// A method improves x in runs. A run starts from a true residual in r, and then follows its own
+/// recurrence. Once the device has stopped a run, further iterations change nothing.
+class method {
+public:
+    method(const method&) = delete;
+    method& operator=(const method&) = delete;
+    SPARSECL_NOINLINE virtual ~method() = default;
+
+    // What a method may say differently of itself.
+    static constexpr bool is_for_least_squares = false;
+    static constexpr bool needs_preconditioner = false;
+    [[nodiscard]] virtual bool needs_symmetry() const { return false; }
+    [[nodiscard]] virtual std::size_t longest_run() const { return SIZE_MAX; }
+    /// Whether x is a solution although r, whose norm is given, is not small. Waits.
+    [[nodiscard]] virtual bool is_as_near_as_can_be(double /*norm*/) { return false; }
+
+    /// Aims to take the norm of r from `norm` to `aim`. r is scaled by a power of two, so that inner
+    /// products stay in range whatever the units.
+    SPARSECL_NOINLINE void start_run(double norm, double aim) {
+        unit_ = power_of_two_near(norm);
+        scale_range(number(1 / unit_), r);
+        // Below the precision the recurrence no longer says anything about the true residual.
+        aim_ = std::max(aim, norm * (x.type().needs_fp64() ? 0x1p-53 : 0x1p-24));
+        board_.set_to_zero();
+        begin();
+    }
+    /// `k` counts the run's iterations from 0.
+    virtual void iterate(std::size_t k) = 0;
+    /// Brings x up to date.
+    virtual void end_run(std::size_t /*iterations*/) {}
+
+    /// Waits.
+    SPARSECL_NOINLINE const board::progress& look() {
+        if (!watches_itself_) watch();
+        board_.read(0, sizeof(seen_), &seen_);
+        return seen_.sides.at(side_);
+    }
+    /// The norm of r after one of the latest iterations before the last look.
+    [[nodiscard]] double residual_after(std::size_t iterations) const {
+        return unit_ * std::exp2(double{seen_.log2_residuals[iterations % board::history]});
+    }
+    [[nodiscard]] double aim() const { return aim_; }
+
+    const strided r;
+
+protected:
+    /// The first channels of `sums`, as in the kernels.
+    enum channel : cl_uint { first_dot, second_dot, r_dot_r, own_channels };
+
+    SPARSECL_NOINLINE method(const linear_system& given, const char* file, std::size_t channels)
+        : r(scratch_like(given.b)), system(given), x(given.x),
+          sums(make_partials(x.owner(), x.type(), own_channels + channels)),
+          program{{kernels::reciprocal, kernels::method, file}, x.type()},
+          partial_count(groups_for(x.owner(), r.size)),
+          board_(buffer::scratch(x.owner(), tag_of<std::int32_t>, sizeof(board) / 4)) {}
+
+    virtual void begin() = 0;
+
+    /// A kernel that starts with STEP, over n elements.
+    template <class... Arguments>
+    void step_over(std::size_t n, const char* name, const Arguments&... arguments) {
+        kernel_call call = step_call(name, n);
+        (call.pass(arguments), ...);
+        call.enqueue(groups_for(x.owner(), n));
+        side_ = 1 - side_;
+    }
+    template <class... Arguments>
+    void step(const char* name, const Arguments&... arguments) {
+        step_over(x.size, name, arguments...);
+    }
+    /// One that works on scalars alone, in a single group.
+    template <class... Arguments>
+    void scalar_step(const char* name, const Arguments&... arguments) {
+        step_over(1, name, arguments...);
+    }
+
+    /// Records the residual, and stops the run if it is small enough.
+    void watch() {
+        step_call("watch_alone", residual_channel).enqueue(1);
+    }
+    /// For a method whose iterations end with that.
+    void set_watches_itself() { watches_itself_ = true; }
+
+    /// to = A from
+    void multiply(const strided& from, const strided& to) const {
+        system.a.apply(from, to, matrix_scale);
+    }
+    /// The same, with the dots in the first two channels.
+    void multiply(const strided& from, const strided& to, const product_dots& dots) {
+        product_count_ = system.a.apply(from, to, matrix_scale, dots);
+    }
+
+    /// `from` itself if there is no preconditioner, or else M^-1 from in `to`.
+    const strided& preconditioned(const strided& from, const strided& to) const {
+        if (!system.m) return from;
+        system.m.apply(from, to);
+        return to;
+    }
+    [[nodiscard]] strided vector_if(bool needed) const {
+        return needed ? scratch_like(x) : strided{};
+    }
+
+    /// Without a preconditioner, A's own size shows in inner products. Waits the first time.
+    void scale_matrix_once(const strided& spare) {
+        if (system.is_preconditioned || std::exchange(is_matrix_scaled_, true)) return;
+        system.a.apply(r, spare);
+        scale_matrix_by(euclidean_norm(spare));
+    }
+    void scale_matrix_by(double norm) {
+        if (!is_moderate(norm)) matrix_scale = 1 / power_of_two_near(norm);
+    }
+    /// Scales r and z = M^-1 r so that r . r and r . z lie equally far from 1. Waits.
+    void balance(const strided& z) {
+        const double norm = euclidean_norm(z);
+        if (is_moderate(norm)) return;
+        const double shift = power_of_two_near(std::sqrt(std::sqrt(norm)));
+        for (const strided* vector : {&r, &z}) scale_range(number(1 / shift), *vector);
+        unit_ *= shift;
+    }
+
+    [[nodiscard]] scalar number(double value) const { return scalar::of(x.type(), value); }
+    [[nodiscard]] scalar real(double value) const {
+        return scalar::of(x.type().real_part(), value);
+    }
+    /// What takes a step of the run back to the scale of x.
+    [[nodiscard]] double step_unit() const { return unit_ * matrix_scale; }
+
+    const linear_system& system;
+    const strided x;
+    const buffer sums;
+    recipe program;
+    /// Of the sums over the elements of r.
+    std::size_t partial_count;
+    cl_uint residual_channel = r_dot_r;
+    double matrix_scale = 1;
+
+private:
+    SPARSECL_NOINLINE kernel_call step_call(const char* name, std::size_t n) const {
+        kernel_call call(x.owner(), program, name);
+        call.pass(n);
+        call.pass(board_);
+        call.pass(side_);
+        call.pass(sums);
+        call.pass(size_pair{partial_count, product_count_});
+        call.pass(real(aim_ / unit_));
+        call.pass(real(step_unit()));
+        return call;
+    }
+
+    [[nodiscard]] bool is_moderate(double norm) const {
+        const double bound = x.type().needs_fp64() ? 0x1p100 : 0x1p12;
+        return norm < bound && norm > 1 / bound;
+    }
+    /// Scaling by it is exact, and both it and its inverse fit in the value type.
+    [[nodiscard]] double power_of_two_near(double norm) const {
+        const int range = x.type().needs_fp64() ? 1000 : 120;
+        if (norm == 0 || !std::isfinite(norm)) return 1;
+        return std::ldexp(1.0, std::clamp(std::ilogb(norm), -range, range));
+    }
+
+    board seen_;
+    buffer board_;
+    cl_uint side_ = 0;
+    std::size_t product_count_ = 0;
+    double unit_ = 1;
+    double aim_ = 0;
+    bool is_matrix_scaled_ = false;
+    bool watches_itself_ = false;
+};
+
+} // namespace sparsecl::detail

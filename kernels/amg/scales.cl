@@ -1,0 +1,67 @@
+R"CL(
+#line 3 "kernels/amg/scales.cl"
+// What is measured of each row of a level.
+//
+// Its root is 1 / sqrt|a(i, i)|, or 0 if the row depends on no other, as that of a fixed unknown.
+// Its reference is the size that its diagonal element would have if nothing in R A P cancelled.
+
+// Only the finest level has `failed`, which takes the first bad row. On the others, a diagonal
+// element that is mere rounding shows a null vector, and is replaced so that the row does no harm.
+KERNEL void measure_rows(ROWS, real_t rounding, global uint* failed, global real_t* references,
+                         global value_t* diagonal, global real_t* roots) {
+    DECLARE_TEAM(team);
+    FOR_EACH_ROW (row) {
+        value_t own = ZERO;
+        real_t others = 0;
+        FOR_EACH_IN_ROW (entry, row) {
+            if (columns[entry] == row) own = values[entry];
+            else others += magnitude(values[entry]);
+        }
+        own = ROW_SUM(own), others = REAL_ROW_SUM(others);
+        if (!failed && magnitude(own) <= rounding * OWN(references, row)) {
+            own = from_real(OWN(references, row) != 0 ? OWN(references, row) : 1), others = 0;
+            FOR_EACH_IN_ROW (entry, row)
+                if (columns[entry] == row) values[entry] = own;
+        }
+        if (LEADS(row)) {
+            diagonal[row] = own;
+            roots[row] = others == 0 ? 0 : rsqrt(magnitude(own));
+            if (failed) references[row] = magnitude(own);
+            const bool is_empty = is_zero(own) && others == 0;
+            if (failed && !is_empty && !(is_usable(reciprocal(own)) && isfinite(others)))
+                atomic_min(failed, (uint)row);
+        }
+    }
+}
+
+// On the rows of R.
+KERNEL void restrict_references(ROWS, global const real_t* finer, global real_t* references) {
+    DECLARE_TEAM(team);
+    FOR_EACH_ROW (row) {
+        real_t sum = 0;
+        FOR_EACH_IN_ROW (entry, row)
+            sum += real_part(multiply(conjugate(values[entry]), values[entry])) * finer[columns[entry]];
+        sum = REAL_ROW_SUM(sum);
+        if (LEADS(row)) references[row] = sum;
+    }
+}
+
+// By Gershgorin's theorem, no eigenvalue of diag(weights) A is beyond 1.
+KERNEL void weigh_rows(ROWS, global const value_t* diagonal, global const real_t* roots,
+                       global value_t* weights) {
+    DECLARE_TEAM(team);
+    FOR_EACH_ROW (row) {
+        const real_t root = OWN(roots, row);
+        real_t sum = 0;
+        FOR_EACH_IN_ROW (entry, row) sum += tie(values[entry], root, roots[columns[entry]]);
+        sum = fmax(REAL_ROW_SUM(sum), (real_t)1);
+        if (LEADS(row)) weights[row] = is_zero(diagonal[row]) ? ZERO : reciprocal(diagonal[row]) / sum;
+    }
+}
+
+KERNEL void measure_ties(ROWS, global const real_t* roots, global float* ties) {
+    DECLARE_TEAM(team);
+    FOR_EACH_ROW (row)
+        FOR_EACH_IN_ROW (entry, row) ties[entry] = tie(values[entry], roots[row], roots[columns[entry]]);
+}
+)CL"
