@@ -1,7 +1,7 @@
 // A box of linear elastic material in trilinear cubes, clamped at x = 0.
 #pragma once
 
-#include <sparsecl/sparsecl.hpp>
+#include "triplets.hpp"
 
 namespace models {
 
@@ -43,22 +43,16 @@ struct beam {
     /// Summed on the device.
     [[nodiscard]] sparsecl::csr_matrix<double> stiffness(const sparsecl::context& ctx) const {
         const std::vector<double> of_cell = cell_stiffness();
-        std::vector<std::int32_t> rows;
-        std::vector<std::int32_t> columns;
-        std::vector<double> values;
+        triplets<double> terms;
         for_each_cell([&](const corners& cell) {
             for (std::size_t at = 0; at < of_cell.size(); ++at) {
                 const std::size_t i = at / 24;
                 const std::size_t j = at % 24;
                 if (cell[i / 3] < 0 || cell[j / 3] < 0) continue;
-                rows.push_back(3 * cell[i / 3] + static_cast<int>(i % 3));
-                columns.push_back(3 * cell[j / 3] + static_cast<int>(j % 3));
-                values.push_back(of_cell[at]);
+                terms.add(3 * cell[i / 3] + static_cast<int>(i % 3), 3 * cell[j / 3] + static_cast<int>(j % 3), of_cell[at]);
             }
         });
-        using sparsecl::vector;
-        return sparsecl::assemble(3 * nodes(), 3 * nodes(), vector(ctx, rows), vector(ctx, columns),
-                                  vector(ctx, values));
+        return terms.sum(ctx, 3 * nodes());
     }
 
 private:

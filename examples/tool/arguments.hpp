@@ -19,6 +19,10 @@ using names = std::initializer_list<std::string_view>;
     sparsecl::detail::fail<sparsecl::invalid_argument>(message);
 }
 
+inline bool is_among(std::string_view name, names all) {
+    return std::find(all.begin(), all.end(), name) != all.end();
+}
+
 class arguments {
 public:
     /// The `known` options take a value, as `--name value` or `--name=value`, and `flags` take
@@ -32,12 +36,12 @@ public:
                 continue;
             }
             const std::string name = word.substr(0, word.find('='));
-            if (std::find(flags.begin(), flags.end(), name) != flags.end()) {
+            if (is_among(name, flags)) {
                 if (name != word) refuse({name, " takes no value"});
                 options_.try_emplace(name);
                 continue;
             }
-            if (std::find(known.begin(), known.end(), name) == known.end())
+            if (!is_among(name, known))
                 refuse({"unknown option ", name, "; see sparsecl --help"});
             if (name == word && i + 1 == words.size()) refuse({name, " needs a value"});
             options_[name] = name == word ? words[++i] : word.substr(name.size() + 1);
@@ -59,6 +63,22 @@ public:
         return found->second;
     }
 
+    /// The same as if the option had been given, unless it was.
+    [[nodiscard]] arguments with(const std::string& name, const std::string& value = "") const {
+        arguments more = *this;
+        more.options_.try_emplace(name, value);
+        return more;
+    }
+
+    /// Those of the options that were given, as they would be typed, each after a space.
+    [[nodiscard]] std::string spelled(const std::vector<std::string_view>& wanted) const {
+        std::string words;
+        for (const std::string_view name : wanted)
+            if (const auto value = text(std::string(name)))
+                sparsecl::detail::append(words, {" ", name, value->empty() ? "" : " ", *value});
+        return words;
+    }
+
     [[nodiscard]] bool has(const std::string& name) const { return options_.contains(name); }
 
     /// The first of `choices` is the default.
@@ -71,6 +91,13 @@ public:
             all += option;
         }
         refuse({name, " cannot be '", value, "'; choose from ", all});
+    }
+
+    /// The same for the values of an enumeration, in their order.
+    template <class Enumeration>
+    [[nodiscard]] Enumeration choice_of(const std::string& name, names choices) const {
+        return static_cast<Enumeration>(
+            std::find(choices.begin(), choices.end(), choice(name, choices)) - choices.begin());
     }
 
     template <class Number>

@@ -16,6 +16,11 @@ struct open_file {
     sparsecl::detail::matrix_market::reader reader;
 };
 
+template <class Value>
+sparsecl::dense_matrix<Value> read_dense(const sparsecl::context& ctx, const std::string& path) {
+    return {ctx, open_file(path).reader.read_dense<Value>()};
+}
+
 inline bool names_model_problem(const std::string& name) {
     std::error_code ignored;
     return name.find(':') != std::string::npos && name.find_first_of("/\\.") == std::string::npos &&

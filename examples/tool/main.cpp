@@ -1,5 +1,6 @@
 // The sparsecl tool: try a matrix on your device before you write any code.
-#include "solves.hpp"
+#include "solve.hpp"
+#include "trsv.hpp"
 
 namespace {
 
@@ -24,22 +25,43 @@ Options:
                                   spgemm: compute A times the transpose of B
                                   trsv: solve with the transpose of the triangle
   --unit                          trsv: take the diagonal as ones
-  --solver cg                     solve
-  --precond P                     solve: jacobi (the default), none, l1-jacobi, block-jacobi,
-                                  gauss-seidel, ssor, chebyshev, ic0, ilu0, iluk, ilut, block-ilu
-  --tol T                         solve: the relative residual; default: 1e-8, or 1e-4 in float
-  --max-iterations N              solve; default: 10000
+
+Options of solve, which chooses whichever of the first two is not given:
+  --solver S                      cg, minres, bicgstab, gmres, fgmres, idr, lsqr or refine
+  --precond P                     none, jacobi, l1-jacobi, block-jacobi, gauss-seidel, ssor,
+                                  chebyshev, ic0, ilu0, iluk, ilut, block-ilu or amg
+  --tol T                         the relative residual; default: 1e-8, or 1e-4 in float
+  --abs-tol T                     the residual's norm that is also enough; default: 0
+  --max-iterations N              default: 10000
+  --guess FILE                    start from this x, not from zero
+  --null-space constants|FILE     keep x orthogonal to the constants, or to the file's columns
+  --history FILE                  write the residual after each iteration as Matrix Market
+  --restart N                     gmres, fgmres; default: 30
+  --shadow-vectors N              idr; default: 4
+  --inner S                       precondition with this solver, to which P then applies
+  --inner-tol T                   its tolerance; default: 1e-2
+  --mixed                         run P, and any inner solver, in single precision
 
 Options of preconditioners:
   --shift S                       ic0 and the ILUs: enlarge the diagonal by this share first
   --multicolour                   ic0, ilu0, iluk, ilut, gauss-seidel, ssor: order by colours
+  --reorder                       ic0 and the ILUs: order by reverse Cuthill-McKee
+  --match                         the ILUs: permute large entries to the diagonal, and scale
   --sweeps N                      ic0, ilu0, iluk, ilut: approximate each solve by N Jacobi sweeps
+                                  amg: smoothing steps, or Chebyshev's degree; default: 2
   --weight W                      gauss-seidel, ssor; default: 1
   --block N                       block-jacobi, default 3; block-ilu, default 4096
+                                  amg: the unknowns of a node; default: 1
   --level K                       iluk; default: 1
   --drop T                        ilut; default: 1e-3
   --fill N                        ilut; default: 10
   --degree N                      chebyshev; default: 3
+  --aggregation smoothed|plain    amg
+  --cycle v|w                     amg
+  --smoother S                    amg: chebyshev (the default), jacobi, gauss-seidel or ilu0
+  --strength S                    amg: the share that makes a coupling strong; default: 0.25
+  --near-null FILE                amg: a column for each vector that A nearly maps to zero
+  --coordinates FILE              amg: a row for each node, from which to make rigid-body modes
 
 SPARSECL_DEVICE chooses the device, by its index or part of its name.
 Exit status: 0 on success, 1 if a solve did not converge or is not finite, 2 on an error.
@@ -87,11 +109,7 @@ int run(std::span<char* const> words) {
         return given.with_type([&]<class Value>(Value) { return trsv<Value>(given, args); });
     }
     if (command == "solve") {
-        const arguments args(rest, 1, 2,
-                             {"--type", "-o", "--solver", "--precond", "--tol", "--max-iterations",
-                              "--shift", "--sweeps", "--weight", "--block", "--level", "--drop",
-                              "--fill", "--degree"},
-                             {"--multicolour"});
+        const arguments args = solve_arguments(rest);
         inputs given(args);
         return given.with_type([&]<class Value>(Value) { return solve<Value>(given, args); });
     }

@@ -16,8 +16,9 @@ void for_each_entry(const sparsecl::host_csr<Value>& a, Visit visit) {
             visit(i, static_cast<std::size_t>(a.columns[k]), a.values[k]);
 }
 
+/// Entries that differ by the share `slack` count as equal.
 template <class Value>
-std::string_view symmetry_of(const sparsecl::host_csr<Value>& a) {
+std::string_view symmetry_of(const sparsecl::host_csr<Value>& a, double slack = 0) {
     if (a.rows != a.cols) return "rectangular";
     bool pattern = true;
     bool symmetric = true;
@@ -30,10 +31,14 @@ std::string_view symmetry_of(const sparsecl::host_csr<Value>& a) {
         const bool stored = found != end && *found == column;
         const Value mirror =
             stored ? a.values[static_cast<std::size_t>(found - a.columns.begin())] : 0;
+        const auto mirrors = [&](std::complex<double> wanted) {
+            const std::complex<double> other = mirror;
+            return other == wanted || std::abs(other - wanted) <= slack * std::abs(wanted);
+        };
         pattern = pattern && stored;
-        symmetric = symmetric && mirror == value;
-        hermitian = hermitian && mirror == std::conj(value);
-        skew = skew && mirror == -value;
+        symmetric = symmetric && mirrors(value);
+        hermitian = hermitian && mirrors(std::conj(value));
+        skew = skew && mirrors(-value);
     });
     if (symmetric) return hermitian ? "symmetric" : "complex symmetric";
     if (hermitian) return "hermitian";

@@ -59,9 +59,18 @@ KERNEL void weigh_rows(ROWS, global const value_t* diagonal, global const real_t
     }
 }
 
-KERNEL void measure_ties(ROWS, global const real_t* roots, global float* ties) {
+// Given the one near-null vector, a coupling counts only as far as it pulls the row towards that
+// vector: for the constants and a positive diagonal, if it is negative.
+KERNEL void measure_ties(ROWS, global const real_t* roots, global const value_t* diagonal,
+                         global const value_t* null, global float* ties) {
     DECLARE_TEAM(team);
-    FOR_EACH_ROW (row)
-        FOR_EACH_IN_ROW (entry, row) ties[entry] = tie(values[entry], roots[row], roots[columns[entry]]);
+    FOR_EACH_ROW (row) {
+        const value_t turn = null ? conjugate(multiply(direction_of(OWN(diagonal, row)), direction_of(OWN(null, row)))) : ZERO;
+        FOR_EACH_IN_ROW (entry, row) {
+            const index_t column = columns[entry];
+            const value_t pull = null ? from_real(fmax(-real_part(multiply(multiply(turn, direction_of(null[column])), values[entry])), (real_t)0)) : values[entry];
+            ties[entry] = tie(pull, roots[row], roots[column]);
+        }
+    }
 }
 )CL"

@@ -6,6 +6,10 @@ KERNEL void fill_constants(ulong n, ulong block, global value_t* vectors) {
     FOR_EACH (i, n) vectors[i] = from_real(i / block % block == i % block);
 }
 
+KERNEL void sample_evenly(ulong n, ulong bound, global index_t* list) {
+    FOR_EACH (i, n) list[i] = (2 * i + 1) * bound / (2 * n);
+}
+
 KERNEL void count_spread(ulong n, ulong2 shape, global const index_t* aggregates,
                          global index_t* lengths) {
     FOR_EACH (row, n) lengths[row] = aggregates[row / shape.s0] == NO_INDEX ? 0 : shape.s1;
