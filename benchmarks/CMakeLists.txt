@@ -5,6 +5,10 @@ add_executable(sparsecl_benchmarks main.cpp amg.cpp krylov.cpp reader.cpp spgemm
   trsv.cpp vector_operations.cpp)
 target_link_libraries(sparsecl_benchmarks PRIVATE sparsecl_program benchmark::benchmark Eigen3::Eigen)
 
+find_package(Threads REQUIRED)
+add_executable(sparsecl_collection collection.cpp)
+target_link_libraries(sparsecl_collection PRIVATE sparsecl_program Eigen3::Eigen Threads::Threads)
+
 find_package(CUDAToolkit 12.4 QUIET) # the first with cusparseSpMV_preprocess
 if(TARGET CUDA::cusparse AND TARGET CUDA::cublas)
   target_sources(sparsecl_benchmarks PRIVATE peers/cusparse_krylov.cpp peers/cusparse_spgemm.cpp

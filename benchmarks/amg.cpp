@@ -22,7 +22,8 @@ struct amg_problem : models::system {
 };
 
 amg_problem poisson(std::size_t n) {
-    return {{scl::model_problem<double>("poisson3d:" + std::to_string(n)), std::vector(n * n * n, 1.0)}};
+    return {{scl::model_problem<double>("poisson3d:" + std::to_string(n)),
+             std::vector(n * n * n, 1.0)}};
 }
 
 amg_problem beam(const scl::context& ctx, std::size_t across) {
@@ -33,15 +34,18 @@ amg_problem beam(const scl::context& ctx, std::size_t across) {
 /// A problem on the device, shared by its benchmarks.
 struct ours {
     ours(const scl::context& ctx, amg_problem made)
-        : host(std::move(made)), a(ctx, host.a), fast(scl::optimize(a)), b(ctx, host.b), x(ctx, a.rows()) {
+        : host(std::move(made)), a(ctx, host.a), fast(scl::optimize(a)), b(ctx, host.b),
+          x(ctx, a.rows()) {
         if (host.coordinates.rows != 0)
             modes = scl::rigid_body_modes(scl::dense_matrix(ctx, host.coordinates));
     }
 
     template <class Value>
     [[nodiscard]] scl::amg<Value> set_up() const {
-        if constexpr (std::same_as<Value, float>) return scl::amg(scl::cast<float>(a));
-        else return modes ? scl::amg(a, *modes, {.block_size = 3}) : scl::amg(a);
+        if constexpr (std::same_as<Value, float>)
+            return scl::amg(scl::cast<float>(a));
+        else
+            return modes ? scl::amg(a, *modes, {.block_size = 3}) : scl::amg(a);
     }
 
     template <class M>
@@ -81,19 +85,24 @@ void add_ours(const scl::context& ctx, const std::string& name, const source& pr
     add_benchmark("amg-refresh/" + name, "amg", [=]() -> timed_call {
         const auto m = std::make_shared<scl::amg<Value>>(problem().set_up<Value>());
         const auto refresh = [=] {
-            if constexpr (std::same_as<Value, float>) m->refresh(scl::cast<float>(problem().a));
-            else m->refresh(problem().a);
+            if constexpr (std::same_as<Value, float>)
+                m->refresh(scl::cast<float>(problem().a));
+            else
+                m->refresh(problem().a);
         };
         refresh();
         problem().solve_with(*m);
         return {refresh, wait};
     });
-    add_benchmark("amg-solve/" + name, "amg", [=] { return problem().solve_with(problem().set_up<Value>()); });
+    add_benchmark("amg-solve/" + name, "amg",
+                  [=] { return problem().solve_with(problem().set_up<Value>()); });
 }
 
-[[maybe_unused]] void add_peer(const std::string& name, const amg_implementation& peer, const source& problem) {
+[[maybe_unused]] void add_peer(const std::string& name, const amg_implementation& peer,
+                               const source& problem) {
     const auto prepare = [=] { return peer.prepare(problem().host.given(problem().host.b)); };
-    add_benchmark("amg-setup/" + name + peer.name, "amg", [=] { return timed_call{prepare().set_up}; });
+    add_benchmark("amg-setup/" + name + peer.name, "amg",
+                  [=] { return timed_call{prepare().set_up}; });
     add_benchmark("amg-solve/" + name + peer.name, "amg", [=]() -> timed_call {
         const prepared_amg solver = prepare();
         solver.set_up();
@@ -101,7 +110,8 @@ void add_ours(const scl::context& ctx, const std::string& name, const source& pr
         for (double aim = 4 * tolerance; aim > tolerance / 1000; aim /= 2) {
             const double iterations = solver.solve(aim);
             if (problem().host.residual(solver.result()) <= tolerance)
-                return {.enqueue = [=] { solver.solve(aim); }, .counters = {{"iterations", iterations}}};
+                return {.enqueue = [=] { solver.solve(aim); },
+                        .counters = {{"iterations", iterations}}};
         }
         throw refusal("it does not converge");
     });
@@ -122,7 +132,8 @@ void add_amg(const scl::context& ctx) {
         add_benchmark("amg-solve/" + name + "/sparsecl-jacobi", "amg", [=] {
             // An isolated vertex leaves a zero on the diagonal.
             const std::vector<double> diagonal = scl::extract_diagonal(problem().a).to_host();
-            if (std::count(diagonal.begin(), diagonal.end(), 0) != 0) throw refusal("a zero diagonal");
+            if (std::count(diagonal.begin(), diagonal.end(), 0) != 0)
+                throw refusal("a zero diagonal");
             return problem().solve_with(scl::jacobi(problem().a));
         });
         return problem;
@@ -132,10 +143,12 @@ void add_amg(const scl::context& ctx) {
     add_ours<float>(ctx, "poisson3d:150/sparsecl-float", compared);
 #ifdef WITH_VIENNACL
     if (ctx.device().is_gpu) // its sparse product corrupts memory on PoCL
-        for (const amg_implementation& peer : viennacl_amg(ctx.device().id)) add_peer("poisson3d:150/", peer, compared);
+        for (const amg_implementation& peer : viennacl_amg(ctx.device().id))
+            add_peer("poisson3d:150/", peer, compared);
 #endif
     add("poisson3d:300", [] { return poisson(300); });
-    add("mesh3d-laplacian:4000000", [] { return amg_problem{models::graph_laplacian("mesh3d:4000000")}; });
+    add("mesh3d-laplacian:4000000",
+        [] { return amg_problem{models::graph_laplacian("mesh3d:4000000")}; });
     add("jumps:150", [] { return amg_problem{models::jumps(150)}; });
     add("one-strong-axis:150", [] { return amg_problem{models::anisotropic(150, 1)}; });
     add("two-strong-axes:150", [] { return amg_problem{models::anisotropic(150, 2)}; });

@@ -15,8 +15,8 @@ namespace scl = sparsecl;
 
 struct named_matrix {
     std::string name;
-    /// "large", "blocks", "product", "memory", "solve", "krylov", "krylov-ic0", "real", or "other" for one that was named
-    /// on the command line.
+    /// "large", "blocks", "product", "memory", "solve", "krylov", "krylov-ic0", "real", or "other"
+    /// for one that was named on the command line.
     std::string set;
     std::shared_ptr<const scl::host_csr<double>> matrix;
 };

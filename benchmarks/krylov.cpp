@@ -55,9 +55,10 @@ timed_call prepare_solve(const scl::host_csr<double>& a, const krylov_implementa
 void add_krylov(const scl::context& ctx, const named_matrix& a) {
     std::vector<krylov_implementation> all;
     for (const bool optimized : {false, true})
-        all.push_back({optimized ? "sparsecl-auto" : "sparsecl-csr", [=](const auto& given, krylov method) {
-                           return prepare_ours(ctx, given, method, optimized);
-                       }});
+        all.push_back(
+            {optimized ? "sparsecl-auto" : "sparsecl-csr", [=](const auto& given, krylov method) {
+                 return prepare_ours(ctx, given, method, optimized);
+             }});
 #ifdef WITH_CUSPARSE
     append(all, cusparse_krylov(ctx.device().name, formats_for(*a.matrix)));
 #endif

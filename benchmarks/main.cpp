@@ -42,7 +42,8 @@ void warm_up(const std::string& name, const std::function<timed_call()>& prepare
     // The first rounds also bring the clocks back up after the set-up.
     for (int round = 0; round < 3; ++round) {
         const double seconds = seconds_per_call(current.call, current.batch);
-        if (!current.call.reset) current.batch = static_cast<int>(std::clamp(batch_seconds / seconds, 1.0, 1000.0));
+        if (!current.call.reset)
+            current.batch = static_cast<int>(std::clamp(batch_seconds / seconds, 1.0, 1000.0));
         if (seconds > 10 * batch_seconds) break;
     }
 }
@@ -78,8 +79,9 @@ std::vector<named_matrix> load(std::span<char* const> words) {
     std::vector<std::future<named_matrix>> models;
     const auto generate = [&](const std::string& name, const std::string& set) {
         models.push_back(std::async(std::launch::async, [=] {
-            return named_matrix{
-                name, set, share(scl::model_problem<double>(name, {.symmetric_values = set.starts_with("krylov")}))};
+            return named_matrix{name, set,
+                                share(scl::model_problem<double>(
+                                    name, {.symmetric_values = set.starts_with("krylov")}))};
         }));
     };
     std::vector<named_matrix> matrices;
@@ -108,7 +110,8 @@ std::vector<named_matrix> load(std::span<char* const> words) {
             generate(word, "other");
         if (word == "solve") generate("circuit:1000000", word);
         if (word == "krylov")
-            for (const char* name : {"poisson3d:128", "poisson2d:128"}) generate(name, "krylov-ic0");
+            for (const char* name : {"poisson3d:128", "poisson2d:128"})
+                generate(name, "krylov-ic0");
     }
     for (auto& model : models) matrices.push_back(model.get());
     return matrices;

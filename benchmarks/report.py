@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Turns the benchmarks' JSON into the tables of docs/performance.md and its chart.
 
-Usage: report.py gpu|products|triangles|cpu RESULTS.json
+Usage: report.py gpu|products|triangles|solvers|cpu RESULTS.json
 
 Replaces the part of the page that is marked with that word. Only `gpu` draws the chart, for which
 it needs matplotlib.
@@ -13,6 +13,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import product_tables
+import solver_tables
 import triangle_tables
 from results import Case, read_cases, select
 from tables import AUTO, CSR, comparison, microseconds, section
@@ -85,9 +86,6 @@ class Run:
             text += comparison(
                 title, cases, CSR, {"GB/s (of copy)": [self.rate(c, CSR) for c in cases]}
             )
-        solves = select(self.cases, "cg")
-        optimised = {"optimised, µs": [microseconds(case.time(AUTO)) for case in solves]}
-        text += comparison("One iteration of CG", solves, CSR, optimised)
         vectors = [
             [case.operation, microseconds(case.time("sparsecl")), self.rate(case, "sparsecl")]
             for case in self.cases
@@ -133,7 +131,7 @@ def draw_chart(products: Sequence[Case], device: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=["gpu", "products", "triangles", "cpu"])
+    parser.add_argument("part", choices=["gpu", "products", "triangles", "solvers", "cpu"])
     parser.add_argument("results", type=Path)
     arguments = parser.parse_args()
 
@@ -147,7 +145,11 @@ def main() -> None:
     start, end = f"<!-- {arguments.part} -->\n", f"<!-- end of {arguments.part} -->"
     before, rest = page.read_text(encoding="utf-8").split(start)
     after = rest.split(end)[1]
-    parts = {"products": product_tables.tables, "triangles": triangle_tables.tables}
+    parts = {
+        "products": product_tables.tables,
+        "triangles": triangle_tables.tables,
+        "solvers": solver_tables.tables,
+    }
     tables = parts[arguments.part](cases) if arguments.part in parts else Run(cases).tables()
     page.write_text(before + start + origin + tables + end + after, encoding="utf-8")
     if arguments.part == "gpu":

@@ -45,7 +45,7 @@ def comparison(
             row += ["", f"**{mean:.2f}**"]
         rows.append(row)
 
-    if len(cases) > 1 and cases[0].operation not in ("cg", "cg-ic0", "read"):
+    if len(cases) > 1 and cases[0].operation != "read":
         add_mean("geometric mean", cases)
         varied = [case for case in cases if not case.matrix.startswith("poisson3d")]
         if 0 < len(varied) < len(cases) and cases[0].operation.startswith("spmv"):

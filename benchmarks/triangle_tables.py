@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from results import Case, select
-from tables import AUTO, CSR, comparison, microseconds
+from tables import CSR, comparison, microseconds
 
 SETS = ["solve", "real", "other"]
 
@@ -22,6 +22,4 @@ def tables(every: Sequence[Case]) -> str:
             text += comparison(f"{part} solves, {group} set", cases, CSR, levels)
             text += comparison(f"Their analysis ({part.lower()}, {group} set)", analyses, CSR, {})
         text += comparison(f"ILU(0), {group} set", select(every, "ilu0", group), CSR, {})
-    solves = select(every, "cg-ic0")
-    optimised = {"optimised, µs": times(solves, AUTO)}
-    return text + comparison("One iteration of CG with IC(0)", solves, CSR, optimised)
+    return text

@@ -18,7 +18,8 @@ int main() try {
 
     // Timoshenko's beam theory, for a unit square section: bending, and then shear.
     const double length = 8;
-    const double theory = 12 * std::pow(length, 4) / 8 + 1.2 * (2 + 2 * beam.poisson_ratio) * length * length / 2;
+    const double theory =
+        12 * std::pow(length, 4) / 8 + 1.2 * (2 + 2 * beam.poisson_ratio) * length * length / 2;
     const double sag = -displacement.to_host().back();
     std::cout << to_string(m.summary()) << "iterations: " << report.iterations << '\n'
               << "the tip sags by " << sag << ", and in beam theory by " << theory << '\n'

@@ -15,7 +15,9 @@ constexpr double h = 1.0 / (n + 1);
 
 /// The terms of the conduction along each axis and of the capacity, each with its factor.
 models::triplets<double> terms(double along_x, double along_y, double capacity) {
-    const auto point = [](int i, int j) { return std::min(i, j) < 0 || std::max(i, j) == n ? -1 : j * n + i; };
+    const auto point = [](int i, int j) {
+        return std::min(i, j) < 0 || std::max(i, j) == n ? -1 : j * n + i;
+    };
     models::triplets<double> all;
     for (int line = 0; line < n; ++line) {
         for (int i = 0; i <= n; ++i) {
@@ -38,7 +40,8 @@ int main() try {
 
     const scl::context ctx;
     const models::triplets<double> steady = terms(0, dt / 2, 1);
-    const scl::assembly_plan plan(n * n, n * n, scl::vector(ctx, steady.rows), scl::vector(ctx, steady.columns));
+    const scl::assembly_plan plan(n * n, n * n, scl::vector(ctx, steady.rows),
+                                  scl::vector(ctx, steady.columns));
     const scl::vector fixed(ctx, steady.values);
     const scl::vector changing(ctx, terms(dt / 2, 0, 0).values);
     scl::vector values(ctx, terms(dt / 2, dt / 2, 1).values);

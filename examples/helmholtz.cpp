@@ -53,7 +53,8 @@ int main() try {
     const scl::amg m(scl::cast<std::complex<float>>(damped), {.coarsest_rows = 500});
 
     scl::vector<complex> u(ctx, size);
-    const scl::solve_report report = scl::fgmres(a, scl::vector(ctx, wave.incoming), u, m, {.restart = 60});
+    const scl::solve_report report =
+        scl::fgmres(a, scl::vector(ctx, wave.incoming), u, m, {.restart = 60});
     scl::axpby(-1, scl::vector(ctx, wave.exact), 1, u);
     std::cout << "iterations: " << report.iterations << "\nerror: " << scl::norm_inf(u) << '\n';
     return report.converged() ? 0 : 1;

@@ -1,5 +1,5 @@
-// Convection and diffusion on a square, -u_xx - u_yy + wind u_x = f, without any matrix: the operator
-// adds up shifted views of the vector.
+// Convection and diffusion on a square, -u_xx - u_yy + wind u_x = f, without any matrix: the
+// operator adds up shifted views of the vector.
 #include <sparsecl/sparsecl.hpp>
 
 #include <iostream>
@@ -8,7 +8,8 @@ namespace scl = sparsecl;
 
 int main() try {
     constexpr std::size_t n = 63;
-    constexpr std::size_t pitch = n + 1; // each line ends with a point on the wall, which stays zero
+    constexpr std::size_t pitch =
+        n + 1; // each line ends with a point on the wall, which stays zero
     constexpr std::size_t size = n * pitch;
     constexpr double h = 1.0 / pitch;
     constexpr double wind = 40;
@@ -32,7 +33,8 @@ int main() try {
             const double x = h * static_cast<double>(i + 1);
             const double y = h * static_cast<double>(j + 1);
             exact[j * pitch + i] = x * (1 - x) * y * (1 - y);
-            source[j * pitch + i] = h * h * (2 * x * (1 - x) + (2 + wind * (1 - 2 * x)) * y * (1 - y));
+            source[j * pitch + i] =
+                h * h * (2 * x * (1 - x) + (2 + wind * (1 - 2 * x)) * y * (1 - y));
         }
     }
 

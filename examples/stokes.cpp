@@ -29,7 +29,8 @@ struct flow_problem {
     void add_momentum(int axis, int i, int j) {
         const int own = face(axis, i, j);
         terms.connect(own, face(axis, i + 1, j), 1);
-        terms.connect(own, face(axis, i, j + 1), j == n - 1 ? 2 : 1); // that wall is half a cell away
+        terms.connect(own, face(axis, i, j + 1),
+                      j == n - 1 ? 2 : 1); // that wall is half a cell away
         if (i == 1) terms.connect(own, -1, 1);
         if (j == 0) terms.connect(own, -1, 2);
         for (const int side : {-1, 0}) {
@@ -44,7 +45,9 @@ struct flow_problem {
         const double swirl = (axis == 0 ? 1 : -1) * std::sin(2 * across);
         const auto at = static_cast<std::size_t>(own);
         exact[at] = swirl * std::pow(std::sin(along), 2);
-        force[at] = h * h * pi * (4 * pi * exact[at] - 2 * pi * swirl * std::cos(2 * along) - std::sin(along) * std::cos(across));
+        force[at] = h * h * pi *
+                    (4 * pi * exact[at] - 2 * pi * swirl * std::cos(2 * along) -
+                     std::sin(along) * std::cos(across));
     }
 };
 
@@ -70,8 +73,9 @@ int main() try {
     scl::fill(constant_pressure.column(0).view(velocities, pressures), 1);
 
     scl::vector<double> x(ctx, a.rows());
-    const scl::solve_report report = scl::minres(a, scl::vector(ctx, flow.force), x, by_blocks,
-                                                 {.null_space = scl::null_space(constant_pressure)});
+    const scl::solve_report report =
+        scl::minres(a, scl::vector(ctx, flow.force), x, by_blocks,
+                    {.null_space = scl::null_space(constant_pressure)});
     scl::vector error(ctx, flow.exact);
     scl::axpby(-1, x.view(0, velocities), 1, error);
     std::cout << "iterations: " << report.iterations << "\nerror: " << scl::norm_inf(error) << '\n';

@@ -9,6 +9,7 @@ add_executable(sparsecl_tests
   formats/every_format_test.cpp
   solvers/methods_test.cpp
   solvers/options_test.cpp
+  amg/amg_test.cpp
   solvers/cg_test.cpp
   formats/conversion_test.cpp
   operations/in_place_test.cpp
@@ -33,6 +34,8 @@ add_executable(sparsecl_tests
   host/model_problems_test.cpp
   opencl/context_test.cpp
   opencl/programs_test.cpp
+  tool/examples_test.cpp
+  tool/solve_test.cpp
   tool/tool_test.cpp)
 target_include_directories(sparsecl_tests PRIVATE .)
 target_link_libraries(sparsecl_tests PRIVATE sparsecl_program Catch2::Catch2 Eigen3::Eigen Threads::Threads)
@@ -43,7 +46,7 @@ target_compile_definitions(sparsecl_tests PRIVATE
 if(NOT MSVC)
   target_compile_options(sparsecl_tests PRIVATE -O1) # the time goes into compiling them
 endif()
-add_dependencies(sparsecl_tests sparsecl_tool first_solve coarse_grid preconditioners)
+add_dependencies(sparsecl_tests sparsecl_tool sparsecl_examples)
 
 set(cache SPARSECL_CACHE=${CMAKE_CURRENT_BINARY_DIR}/kernel-cache)
 
@@ -59,9 +62,11 @@ endfunction()
 foreach(profile gpu cpu)
   add_cases(device-${profile}-shapes "[device]" ${profile})
   add_cases(algebra-${profile}-shapes "[algebra]" ${profile})
+  add_cases(amg-${profile}-shapes "[amg]" ${profile})
   add_cases(solver-${profile}-shapes "[solver]~[data]" ${profile})
   add_cases(solver-real-matrices-${profile}-shapes "[data][solver]" ${profile})
 endforeach()
+set_tests_properties(amg-gpu-shapes solver-gpu-shapes PROPERTIES COST 10) # start first
 
 # These build many programs once each, and storing one takes PoCL as long as building it.
 foreach(part formats products triangles)

@@ -12,8 +12,9 @@ public:
     /// With `is_fused`, geam and gemv replace runs of scal, axpy and dot.
     krylov_loops(const problem<double>& given, linear_operator<double> a, bool is_fused,
                  std::size_t work_vectors)
-        : x(given.rows), n_(static_cast<int>(given.rows)), is_fused_(is_fused), a_(std::move(a)),
-          b_(given.input), work_(work_vectors * given.rows) {}
+        : x(given.rows), n_(static_cast<int>(given.rows)), pitch_((n_ + 63) / 64 * 64),
+          is_fused_(is_fused), a_(std::move(a)), b_(given.input),
+          work_(work_vectors * static_cast<std::size_t>(pitch_)) {}
 
     /// `m` may be empty.
     void cg(int iterations, const linear_operator<double>& m) {
@@ -67,7 +68,8 @@ public:
                 least_squares.add(orthogonalise(j + 1));
             }
             const std::vector<double> y = least_squares.solve();
-            check(cudaMemcpy(small_.get(), y.data(), y.size() * sizeof(double), cudaMemcpyHostToDevice));
+            check(cudaMemcpy(small_.get(), y.data(), y.size() * sizeof(double),
+                             cudaMemcpyHostToDevice));
             gemv(CUBLAS_OP_N, gmres_restart, 1, small_.get(), 1, x.get());
         }
     }
@@ -116,7 +118,8 @@ private:
         if (is_fused_) {
             gemv(CUBLAS_OP_T, count, 1, w, 0, small_.get());
             gemv(CUBLAS_OP_N, count, -1, small_.get(), 1, w);
-            check(cudaMemcpy(h.data(), small_.get(), h.size() * sizeof(double), cudaMemcpyDeviceToHost));
+            check(cudaMemcpy(h.data(), small_.get(), h.size() * sizeof(double),
+                             cudaMemcpyDeviceToHost));
         } else {
             for (int k = 0; k < count; ++k)
                 axpy(-(h[static_cast<std::size_t>(k)] = dot(work(k), w)), work(k), w);
@@ -132,7 +135,9 @@ private:
         return work(0);
     }
 
-    [[nodiscard]] double* work(int number) const { return work_.get() + std::ptrdiff_t{number} * n_; }
+    [[nodiscard]] double* work(int number) const {
+        return work_.get() + std::ptrdiff_t{number} * pitch_;
+    }
     void copy(const double* u, double* v) { check(cublasDcopy(blas_.get(), n_, u, 1, v, 1)); }
     void scale(double alpha, double* v) { check(cublasDscal(blas_.get(), n_, &alpha, v, 1)); }
     void axpy(double alpha, const double* u, double* v) {
@@ -148,20 +153,24 @@ private:
         scale(1 / norm, v);
         return norm;
     }
-    void gemv(cublasOperation_t how, int columns, double alpha, const double* u, double beta, double* v) {
-        check(cublasDgemv(blas_.get(), how, n_, columns, &alpha, work(0), n_, u, 1, &beta, v, 1));
+    void gemv(cublasOperation_t how, int columns, double alpha, const double* u, double beta,
+              double* v) {
+        check(
+            cublasDgemv(blas_.get(), how, n_, columns, &alpha, work(0), pitch_, u, 1, &beta, v, 1));
     }
     /// v = u + beta v
     void scale_and_add(const double* u, double beta, double* v) {
         const double one = 1;
         if (is_fused_)
-            return check(cublasDgeam(blas_.get(), CUBLAS_OP_N, CUBLAS_OP_N, n_, 1, &beta, v, n_, &one, u, n_, v, n_));
+            return check(cublasDgeam(blas_.get(), CUBLAS_OP_N, CUBLAS_OP_N, n_, 1, &beta, v, n_,
+                                     &one, u, n_, v, n_));
         scale(beta, v);
         axpy(one, u, v);
     }
 
     std::shared_ptr<cublasContext> blas_ = owned(cublasCreate, cublasDestroy);
     int n_;
+    int pitch_;
     bool is_fused_;
     linear_operator<double> a_;
     device_array<double> b_;

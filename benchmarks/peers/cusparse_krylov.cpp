@@ -46,13 +46,16 @@ private:
 
 prepared_solve prepare_loop(const problem<double>& given, krylov method,
                             const linear_operator<double>& a, bool is_fused) {
-    const auto loops = std::make_shared<krylov_loops>(given, a, is_fused,
-                                                      method == krylov::gmres ? gmres_restart + 1 : 4);
+    const auto loops = std::make_shared<krylov_loops>(
+        given, a, is_fused, method == krylov::gmres ? gmres_restart + 1 : 4);
     const auto m = method == krylov::cg_ic0 ? factor_solves(given) : linear_operator<double>();
     const auto run = [=](int iterations) {
-        if (method == krylov::gmres) loops->gmres(iterations);
-        else if (method == krylov::bicgstab) loops->bicgstab(iterations);
-        else loops->cg(iterations, m);
+        if (method == krylov::gmres)
+            loops->gmres(iterations);
+        else if (method == krylov::bicgstab)
+            loops->bicgstab(iterations);
+        else
+            loops->cg(iterations, m);
         wait();
     };
     return {run, [loops] { return loops->x.to_host(); }};
@@ -60,15 +63,18 @@ prepared_solve prepare_loop(const problem<double>& given, krylov method,
 
 } // namespace
 
-std::vector<krylov_implementation> cusparse_krylov(const std::string& device, const suitable& formats) {
+std::vector<krylov_implementation> cusparse_krylov(const std::string& device,
+                                                   const suitable& formats) {
     if (!select_device(device)) return {};
     const auto kept = std::make_shared<operators>(formats);
     std::vector<krylov_implementation> all;
     for (const bool is_fastest : {false, true})
         for (const bool is_fused : {false, true})
-            all.push_back({std::string(is_fastest ? "cusparse-fastest" : "cusparse-csr") + (is_fused ? "-fused" : "-plain"),
+            all.push_back({std::string(is_fastest ? "cusparse-fastest" : "cusparse-csr") +
+                               (is_fused ? "-fused" : "-plain"),
                            [=](const problem<double>& given, krylov method) {
-                               return prepare_loop(given, method, kept->get(given, is_fastest), is_fused);
+                               return prepare_loop(given, method, kept->get(given, is_fastest),
+                                                   is_fused);
                            }});
     return all;
 }

@@ -22,7 +22,8 @@ linear_operator<Value> by_spmv(const problem<Value>& given, const matrix<Value>&
     const device_array<Value> any_y(given.rows);
     const auto in = describe(any_x);
     const auto out = describe(any_y);
-    const auto call = [=, handle = owned(cusparseCreate, cusparseDestroy)](auto function, auto last) {
+    const auto call = [=, handle = owned(cusparseCreate, cusparseDestroy)](auto function,
+                                                                           auto last) {
         const Value one = 1;
         const Value zero = 0;
         check(function(handle.get(), CUSPARSE_OPERATION_NON_TRANSPOSE, &one, a.description.get(),
@@ -41,7 +42,8 @@ linear_operator<Value> by_spmv(const problem<Value>& given, const matrix<Value>&
 
 /// BSR through the older interface, which has kernels of its own.
 template <class Value>
-linear_operator<Value> by_bsrmv(const problem<Value>& given, std::size_t side, cusparseOrder_t order) {
+linear_operator<Value> by_bsrmv(const problem<Value>& given, std::size_t side,
+                                cusparseOrder_t order) {
     const auto handle = owned(cusparseCreate, cusparseDestroy);
     const auto description = owned(cusparseCreateMatDescr, cusparseDestroyMatDescr);
     const matrix<Value> a = in_bsr(given, side, order);
@@ -52,10 +54,11 @@ linear_operator<Value> by_bsrmv(const problem<Value>& given, std::size_t side, c
         const Value one = 1;
         const Value zero = 0;
         const auto bsrmv = std::get<sizeof(Value) / 8>(std::pair(&cusparseSbsrmv, &cusparseDbsrmv));
-        check(bsrmv(handle.get(),
-                    order == CUSPARSE_ORDER_ROW ? CUSPARSE_DIRECTION_ROW : CUSPARSE_DIRECTION_COLUMN,
-                    CUSPARSE_OPERATION_NON_TRANSPOSE, sizes[0], sizes[1], sizes[2], &one,
-                    description.get(), a.values.get(), a.rows.get(), a.columns.get(), sizes[3], x, &zero, y));
+        check(bsrmv(
+            handle.get(),
+            order == CUSPARSE_ORDER_ROW ? CUSPARSE_DIRECTION_ROW : CUSPARSE_DIRECTION_COLUMN,
+            CUSPARSE_OPERATION_NON_TRANSPOSE, sizes[0], sizes[1], sizes[2], &one, description.get(),
+            a.values.get(), a.rows.get(), a.columns.get(), sizes[3], x, &zero, y));
     };
 }
 
@@ -93,7 +96,8 @@ std::vector<operator_maker<Value>> operator_makers(const suitable& formats) {
         add(
             name, [=](const auto& given) { return in_bsr(given, side, order); },
             CUSPARSE_SPMV_ALG_DEFAULT, true);
-        all.push_back({name + "-bsrmv", [=](const auto& given) { return by_bsrmv(given, side, order); }});
+        all.push_back(
+            {name + "-bsrmv", [=](const auto& given) { return by_bsrmv(given, side, order); }});
     }
     return all;
 }

@@ -147,7 +147,8 @@ template <class Value>
 implementations<Value> cusparse_spmv(const std::string& device, const suitable& formats);
 implementations<double> cusparse_spmm(const std::string& device, dense_shape shape);
 /// These share their copies of one matrix.
-std::vector<krylov_implementation> cusparse_krylov(const std::string& device, const suitable& formats);
+std::vector<krylov_implementation> cusparse_krylov(const std::string& device,
+                                                   const suitable& formats);
 /// The problem holds nothing but the triangle.
 implementations<double> cusparse_trsv(const std::string& device, bool is_upper,
                                       bool times_analysis);

@@ -133,9 +133,12 @@ std::vector<krylov_implementation> viennacl_krylov(void* device) {
                 held->output = solve(held->a, held->input, tag);
                 viennacl::backend::finish();
             };
-            if (method == krylov::gmres) by(gmres_tag(0, count, gmres_restart));
-            else if (method == krylov::bicgstab) by(bicgstab_tag(0, count));
-            else by(cg_tag(0, count));
+            if (method == krylov::gmres)
+                by(gmres_tag(0, count, gmres_restart));
+            else if (method == krylov::bicgstab)
+                by(bicgstab_tag(0, count));
+            else
+                by(cg_tag(0, count));
         };
         return {run, [held] { return held->result(); }};
     };

@@ -14,7 +14,9 @@ struct beam {
     [[nodiscard]] double spacing() const { return 1 / static_cast<double>(cells_across); }
     [[nodiscard]] std::size_t nodes_across() const { return cells_across + 1; }
     /// The clamped ones have no unknowns, and do not count.
-    [[nodiscard]] std::size_t nodes() const { return cells_along * nodes_across() * nodes_across(); }
+    [[nodiscard]] std::size_t nodes() const {
+        return cells_along * nodes_across() * nodes_across();
+    }
 
     /// Counted in cells.
     [[nodiscard]] std::array<std::size_t, 3> position(std::size_t node) const {
@@ -35,7 +37,8 @@ struct beam {
         std::vector<double> load(3 * nodes());
         for_each_cell([&](const corners& cell) {
             for (const int node : cell)
-                if (node >= 0) load[3 * static_cast<std::size_t>(node) + 2] -= std::pow(spacing(), 3) / 8;
+                if (node >= 0)
+                    load[3 * static_cast<std::size_t>(node) + 2] -= std::pow(spacing(), 3) / 8;
         });
         return load;
     }
@@ -49,14 +52,16 @@ struct beam {
                 const std::size_t i = at / 24;
                 const std::size_t j = at % 24;
                 if (cell[i / 3] < 0 || cell[j / 3] < 0) continue;
-                terms.add(3 * cell[i / 3] + static_cast<int>(i % 3), 3 * cell[j / 3] + static_cast<int>(j % 3), of_cell[at]);
+                terms.add(3 * cell[i / 3] + static_cast<int>(i % 3),
+                          3 * cell[j / 3] + static_cast<int>(j % 3), of_cell[at]);
             }
         });
         return terms.sum(ctx, 3 * nodes());
     }
 
 private:
-    /// Bit d of a corner's number says on which side along axis d it lies. Clamped ones are negative.
+    /// Bit d of a corner's number says on which side along axis d it lies. Clamped ones are
+    /// negative.
     using corners = std::array<int, 8>;
 
     template <class Visit>
@@ -66,8 +71,9 @@ private:
             if (position(node)[1] == 0 || position(node)[2] == 0) continue;
             corners cell{};
             for (int c = 0; c < 8; ++c)
-                cell[static_cast<std::size_t>(c)] =
-                    static_cast<int>(node) - ((1 - c % 2) * side + 1 - c / 2 % 2) * side - (1 - c / 4);
+                cell[static_cast<std::size_t>(c)] = static_cast<int>(node) -
+                                                    ((1 - c % 2) * side + 1 - c / 2 % 2) * side -
+                                                    (1 - c / 4);
             visit(cell);
         }
     }

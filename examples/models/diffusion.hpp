@@ -28,8 +28,10 @@ system network(sparsecl::host_csr<double> a, Conductance conductance, Leak leak)
         std::size_t diagonal = k;
         for (; k < static_cast<std::size_t>(a.row_offsets[i + 1]); ++k) {
             const auto j = static_cast<std::size_t>(a.columns[k]);
-            if (j == i) diagonal = k;
-            else sum -= a.values[k] = -conductance(i, j);
+            if (j == i)
+                diagonal = k;
+            else
+                sum -= a.values[k] = -conductance(i, j);
         }
         a.values[diagonal] = sum;
     }
@@ -41,7 +43,9 @@ system network(sparsecl::host_csr<double> a, Conductance conductance, Leak leak)
 /// three indices and an axis.
 template <class Coefficient>
 system diffusion(std::size_t n, Coefficient coefficient) {
-    const auto indices = [n](std::size_t cell) { return std::array{cell % n, cell / n % n, cell / n / n}; };
+    const auto indices = [n](std::size_t cell) {
+        return std::array{cell % n, cell / n % n, cell / n / n};
+    };
     const auto between = [&](std::size_t i, std::size_t j) {
         const std::size_t step = std::max(i, j) - std::min(i, j);
         const std::size_t axis = step == 1 ? 0 : step == n ? 1 : 2;
@@ -50,10 +54,12 @@ system diffusion(std::size_t n, Coefficient coefficient) {
     const auto to_outside = [&](std::size_t i) {
         double sum = 0;
         for (std::size_t axis = 0; axis < 3; ++axis)
-            if (indices(i)[axis] == 0 || indices(i)[axis] + 1 == n) sum += 2 * coefficient(indices(i), axis);
+            if (indices(i)[axis] == 0 || indices(i)[axis] + 1 == n)
+                sum += 2 * coefficient(indices(i), axis);
         return sum;
     };
-    return network(sparsecl::model_problem<double>("poisson3d:" + std::to_string(n)), between, to_outside);
+    return network(sparsecl::model_problem<double>("poisson3d:" + std::to_string(n)), between,
+                   to_outside);
 }
 
 /// 10 x 10 x 10 blocks, of which a random third conduct 10^6 times as well as the rest.
@@ -66,7 +72,8 @@ inline system jumps(std::size_t n) {
 
 /// The first `strong_axes` conduct 100 times as well as the others.
 inline system anisotropic(std::size_t n, std::size_t strong_axes) {
-    return diffusion(n, [=](const auto& /*at*/, std::size_t axis) { return axis < strong_axes ? 100.0 : 1.0; });
+    return diffusion(
+        n, [=](const auto& /*at*/, std::size_t axis) { return axis < strong_axes ? 100.0 : 1.0; });
 }
 
 /// That of a model problem's graph. It is singular, so b sums to zero on each connected part.
@@ -86,8 +93,10 @@ inline system graph_laplacian(const std::string& name) {
 
     std::vector<double> sums(leaders.size());
     std::vector<double> sizes(leaders.size());
-    for (std::size_t i = 0; i < leaders.size(); ++i) sums[part_of(i)] += made.b[i], ++sizes[part_of(i)];
-    for (std::size_t i = 0; i < leaders.size(); ++i) made.b[i] -= sums[part_of(i)] / sizes[part_of(i)];
+    for (std::size_t i = 0; i < leaders.size(); ++i)
+        sums[part_of(i)] += made.b[i], ++sizes[part_of(i)];
+    for (std::size_t i = 0; i < leaders.size(); ++i)
+        made.b[i] -= sums[part_of(i)] / sizes[part_of(i)];
     return made;
 }
 

@@ -21,9 +21,11 @@ struct triplets {
                 if (i >= 0 && j >= 0) add(i, j, i == j ? conductance : -conductance);
     }
 
-    [[nodiscard]] sparsecl::csr_matrix<Value> sum(const sparsecl::context& ctx, std::size_t size) const {
+    [[nodiscard]] sparsecl::csr_matrix<Value> sum(const sparsecl::context& ctx,
+                                                  std::size_t size) const {
         using sparsecl::vector;
-        return sparsecl::assemble(size, size, vector(ctx, rows), vector(ctx, columns), vector(ctx, values));
+        return sparsecl::assemble(size, size, vector(ctx, rows), vector(ctx, columns),
+                                  vector(ctx, values));
     }
 
     std::vector<std::int32_t> rows;

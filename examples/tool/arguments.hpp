@@ -41,8 +41,7 @@ public:
                 options_.try_emplace(name);
                 continue;
             }
-            if (!is_among(name, known))
-                refuse({"unknown option ", name, "; see sparsecl --help"});
+            if (!is_among(name, known)) refuse({"unknown option ", name, "; see sparsecl --help"});
             if (name == word && i + 1 == words.size()) refuse({name, " needs a value"});
             options_[name] = name == word ? words[++i] : word.substr(name.size() + 1);
         }

@@ -27,13 +27,15 @@ attempt best_attempt(const std::vector<arguments>& methods, const scl::csr_matri
         options.max_iterations = is_last ? left : std::min(left, patience);
         try {
             const scl::solve_report report = run_method(method, a, b, trial, options, log);
-            if (!best || !(best->report.residual <= report.residual || std::isnan(report.residual))) {
+            if (!best ||
+                !(best->report.residual <= report.residual || std::isnan(report.residual))) {
                 best = {method, report};
                 x = std::move(trial);
             }
             left -= report.iterations;
             // CG only stagnates where rounding allows no better.
-            const bool is_final = report.status == scl::solve_status::stagnation && method.text("--solver") == "cg";
+            const bool is_final =
+                report.status == scl::solve_status::stagnation && method.text("--solver") == "cg";
             if (report.converged() || is_last || is_final || left == 0) break;
             log << "gave up: " << to_string(report.status) << " after " << report.iterations
                 << " iterations, at " << report.residual << '\n';

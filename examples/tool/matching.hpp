@@ -20,7 +20,8 @@ public:
             for (; k < static_cast<std::size_t>(a.row_offsets[i + 1]); ++k)
                 if (const double cost = -std::log(std::abs(a.values[k])); std::isfinite(cost))
                     edges_[i].emplace_back(cost, static_cast<std::size_t>(a.columns[k]));
-            if (!edges_[i].empty()) row_price[i] = std::min_element(edges_[i].begin(), edges_[i].end())->first;
+            if (!edges_[i].empty())
+                row_price[i] = std::min_element(edges_[i].begin(), edges_[i].end())->first;
         }
         std::vector<std::size_t> unmatched; // some are left if the pattern is singular
         for (std::size_t i = 0; i < a.rows; ++i)
@@ -52,13 +53,16 @@ private:
         edge nearest_free{HUGE_VAL, none};
         const auto leave = [&](std::size_t row, double so_far) {
             for (const auto& [cost, j] : edges_[row]) {
-                const double distance = so_far + std::max(cost - row_price[row] - column_price[j], 0.0);
+                const double distance =
+                    so_far + std::max(cost - row_price[row] - column_price[j], 0.0);
                 if (distance >= std::min(distance_[j], nearest_free.first)) continue;
                 touched.push_back(j);
                 distance_[j] = distance;
                 reached_from_[j] = row;
-                if (row_of[j] == none) nearest_free = {distance, j};
-                else open.emplace(distance, j);
+                if (row_of[j] == none)
+                    nearest_free = {distance, j};
+                else
+                    open.emplace(distance, j);
             }
         };
         leave(start, 0);

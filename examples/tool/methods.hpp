@@ -8,7 +8,8 @@ namespace tool {
 /// Takes no preconditioner, or one.
 template <class A, class Value, class... M>
 scl::solve_report run_solver(std::string_view name, const A& a, const scl::vector<Value>& b,
-                             scl::vector<Value>& x, const scl::solve_options& options, const M&... m) {
+                             scl::vector<Value>& x, const scl::solve_options& options,
+                             const M&... m) {
     if (name == "cg") return scl::cg(a, b, x, m..., options);
     if (name == "minres") return scl::minres(a, b, x, m..., options);
     if (name == "bicgstab") return scl::bicgstab(a, b, x, m..., options);
@@ -28,31 +29,38 @@ inline scl::solve_options with_sizes(scl::solve_options options, const arguments
 
 /// The preconditioner, inside the inner solver if there is one. Empty for neither.
 template <class Value>
-any_preconditioner<Value> make_inner(const scl::csr_matrix<Value>& a, const arguments& args, std::ostream& log) {
+any_preconditioner<Value> make_inner(const scl::csr_matrix<Value>& a, const arguments& args,
+                                     std::ostream& log) {
     any_preconditioner<Value> m = make_preconditioner(a, args, log);
     const std::string name = args.text("--inner").value_or("");
     if (name.empty()) return m;
     const auto fast = std::make_shared<scl::optimized_matrix<Value>>(scl::optimize(a));
-    const scl::solve_options options = with_sizes(
-        {.tolerance = args.amount("--inner-tol", 1e-2), .max_iterations = 1000, .warm_start = false}, args);
+    const scl::solve_options options = with_sizes({.tolerance = args.amount("--inner-tol", 1e-2),
+                                                   .max_iterations = 1000,
+                                                   .warm_start = false},
+                                                  args);
     return [=](const scl::vector<Value>& r, scl::vector<Value>& z) {
         m ? run_solver(name, *fast, r, z, options, m) : run_solver(name, *fast, r, z, options);
     };
 }
 
 template <class Value>
-scl::solve_report run_method(const arguments& args, const scl::csr_matrix<Value>& a, const scl::vector<Value>& b,
-                             scl::vector<Value>& x, const scl::solve_options& options, std::ostream& log) {
+scl::solve_report run_method(const arguments& args, const scl::csr_matrix<Value>& a,
+                             const scl::vector<Value>& b, scl::vector<Value>& x,
+                             const scl::solve_options& options, std::ostream& log) {
     const std::string solver = args.text("--solver").value_or("");
     const auto fast = scl::optimize(a);
-    const auto run = [&](const auto&... m) { return run_solver(solver, fast, b, x, with_sizes(options, args), m...); };
+    const auto run = [&](const auto&... m) {
+        return run_solver(solver, fast, b, x, with_sizes(options, args), m...);
+    };
     if (args.text("--precond") == "none" && !args.has("--inner")) return run();
 
     // LSQR's preconditioner is that of the normal equations.
     std::optional<scl::csr_matrix<Value>> normal;
     if (solver == "lsqr") normal = scl::multiply(scl::adjoint(a), a);
     const scl::csr_matrix<Value>& square = normal ? *normal : a;
-    if (args.has("--mixed")) return run(make_inner(scl::cast<scl::detail::single_of<Value>>(square), args, log));
+    if (args.has("--mixed"))
+        return run(make_inner(scl::cast<scl::detail::single_of<Value>>(square), args, log));
     const any_preconditioner<Value> m = make_inner(square, args, log);
     const auto* const diagonal = m.template target<scl::jacobi<Value>>(); // which CG folds in
     return diagonal != nullptr ? run(*diagonal) : run(m);

@@ -19,20 +19,27 @@ inline std::string advice_for(const attempt& failed, const matrix_kind& a, bool 
     if (status == solve_status::not_finite)
         return "the input holds NaN or infinity, or the iteration overflowed; check the files";
     if (needs_symmetry && !a.is_hermitian())
-        return scl::detail::join({solver, " needs a symmetric or Hermitian matrix, and this one is ", a.symmetry,
-                                  "; try --solver gmres"});
+        return scl::detail::join({solver,
+                                  " needs a symmetric or Hermitian matrix, and this one is ",
+                                  a.symmetry, "; try --solver gmres"});
     if (needs_symmetry && is_among(preconditioner, {"gauss-seidel", "ilut"}))
         return solver + " needs a symmetric preconditioner; try ssor or ic0, or --solver gmres";
     if (needs_symmetry && status == solve_status::breakdown)
         return preconditioner.find("ilu") != std::string::npos
                    ? "the factors are not definite; if the matrix is, try --shift 0.1"
-                   : "the matrix or the preconditioner is singular or not definite; try --solver gmres, or --null-space";
+                   : "the matrix or the preconditioner is singular or not definite; try --solver "
+                     "gmres, or --null-space";
     if (status == solve_status::stagnation && (needs_symmetry || failed.report.residual < 1e-6))
-        return "rounding, or a part of b that A cannot reach, allows no smaller residual; loosen --tol";
-    const std::string other = was_chosen ? "; the matrix may be singular (try --null-space or --solver lsqr), or need a direct solver"
-                                         : "; without --solver and --precond, the tool tries several";
-    if (status == solve_status::iteration_limit) return "the iterations ran out; raise --max-iterations" + other;
-    return solver + (status == solve_status::breakdown ? " broke down" : " makes no progress") + other;
+        return "rounding, or a part of b that A cannot reach, allows no smaller residual; loosen "
+               "--tol";
+    const std::string other = was_chosen
+                                  ? "; the matrix may be singular (try --null-space or --solver "
+                                    "lsqr), or need a direct solver"
+                                  : "; without --solver and --precond, the tool tries several";
+    if (status == solve_status::iteration_limit)
+        return "the iterations ran out; raise --max-iterations" + other;
+    return solver + (status == solve_status::breakdown ? " broke down" : " makes no progress") +
+           other;
 }
 
 template <class Value>
@@ -43,8 +50,9 @@ scl::solve_options options_from(const arguments& args, const scl::context& ctx) 
     options.max_iterations = args.amount("--max-iterations", options.max_iterations);
     options.record_history = args.has("--history");
     if (const auto source = args.text("--null-space"))
-        options.null_space = *source == "constants" ? scl::null_space::constants()
-                                                    : scl::null_space(read_dense<Value>(ctx, *source));
+        options.null_space = *source == "constants"
+                                 ? scl::null_space::constants()
+                                 : scl::null_space(read_dense<Value>(ctx, *source));
     if (isatty(STDERR_FILENO) != 0)
         options.monitor = [](std::size_t iterations, double residual) {
             if (iterations % 8 == 0)
@@ -62,17 +70,20 @@ int solve(inputs& given, const arguments& args) {
     const scl::csr_matrix a(ctx, host);
     const auto b = given.vector<Value>(ctx, a.rows());
     scl::vector<Value> x(ctx, a.cols());
-    if (const auto path = args.text("--guess")) x.set_values(open_file(*path).reader.read_vector<Value>());
+    if (const auto path = args.text("--guess"))
+        x.set_values(open_file(*path).reader.read_vector<Value>());
     print_heading(a, given);
     const matrix_kind kind(host);
     std::cout << "kind: " << kind.description() << '\n';
 
     const std::vector<arguments> methods = methods_for(kind, args);
     std::optional<attempt> best;
-    const double seconds = seconds_for([&] { best = best_attempt(methods, a, b, x, options, std::cout); });
+    const double seconds =
+        seconds_for([&] { best = best_attempt(methods, a, b, x, options, std::cout); });
     if (options.monitor) std::cerr << "\x1b[K";
     const scl::solve_report& report = best->report;
-    if (!report.converged() && methods.size() > 1) std::cout << "nearest: " << spelled(best->method) << '\n';
+    if (!report.converged() && methods.size() > 1)
+        std::cout << "nearest: " << spelled(best->method) << '\n';
     std::cout << "status: " << to_string(report.status) << '\n'
               << "iterations: " << report.iterations << '\n'
               << "residual: " << report.residual << '\n'

@@ -2,8 +2,8 @@ R"CL(
 #line 3 "kernels/amg/aggregate.cl"
 // Aggregation by a maximal independent set of distance two, a work-item per node.
 //
-// Each node draws a key. In each round, one whose key is the largest within two ties becomes a root,
-// and one with a root that near drops out. The keys depend on the nodes' numbers alone.
+// Each node draws a key. In each round, one whose key is the largest within two ties becomes a
+// root, and one with a root that near drops out. The keys depend on the nodes' numbers alone.
 
 #define OUT 0U
 #define ROOT (~0U)
@@ -58,7 +58,8 @@ KERNEL void flag_roots(CSR_MATRIX, global const uint* keys, global index_t* flag
 
 // `places` is the scan of those flags.
 KERNEL void number_roots(CSR_MATRIX, global const index_t* places, global index_t* aggregates) {
-    FOR_EACH (node, size.s0) aggregates[node] = places[node + 1] != places[node] ? places[node] : NO_INDEX;
+    FOR_EACH (node, size.s0)
+        aggregates[node] = places[node + 1] != places[node] ? places[node] : NO_INDEX;
 }
 
 // A node without an aggregate takes the one to which its ties sum highest. Summing is done for the

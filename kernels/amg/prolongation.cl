@@ -14,16 +14,20 @@ INLINE value_t null_vector_at(NAMED_CSR(t), global const value_t* coarse, index_
 
 KERNEL void fill_smoothing(ROWS, global const value_t* diagonal, global const real_t* roots,
                            global const index_t* places, NAMED_CSR(t), global const value_t* coarse,
-                           real_t omega, global value_t* restrict s) {
+                           global value_t* restrict s) {
     DECLARE_TEAM(team);
+    // The best weight for a tight bound is 4/3. This one is seldom tight, least of all for systems.
+    const real_t omega = places ? 1.6f : 1.8f;
     FOR_EACH_ROW (row) {
         const real_t root = OWN(roots, row);
         value_t dropped = ZERO;
         real_t kept = 0;
         FOR_EACH_IN_ROW (entry, row) {
             const index_t column = columns[entry];
-            if (!IS_KEPT(entry)) dropped = multiply_add(values[entry], NULL_VECTOR(column), dropped);
-            else if (column != row) kept += tie(values[entry], root, roots[column]);
+            if (!IS_KEPT(entry))
+                dropped = multiply_add(values[entry], NULL_VECTOR(column), dropped);
+            else if (column != row)
+                kept += tie(values[entry], root, roots[column]);
         }
         dropped = ROW_SUM(dropped), kept = REAL_ROW_SUM(kept);
 
@@ -35,7 +39,9 @@ KERNEL void fill_smoothing(ROWS, global const value_t* diagonal, global const re
         const real_t weight = omega / fmax(magnitude(own) + kept, (real_t)1);
         FOR_EACH_IN_ROW (entry, row)
             if (IS_KEPT(entry))
-                s[places ? places[entry] : entry] = columns[entry] == row ? from_real(1) - weight * own : -weight * multiply(values[entry], inverse);
+                s[places ? places[entry] : entry] =
+                    columns[entry] == row ? from_real(1) - weight * own
+                                          : -weight * multiply(values[entry], inverse);
     }
 }
 )CL"

@@ -1,7 +1,7 @@
 R"CL(
 #line 3 "kernels/amg/rigid_body.cl"
-// A work-item per displacement. `modes` starts as zeros. Rotations are about the first node, so that
-// a body far from the origin loses no digits. `steps` lead to the next node and the next axis.
+// A work-item per displacement. `modes` starts as zeros. Rotations are about the first node, so
+// that a body far from the origin loses no digits. `steps` lead to the next node and the next axis.
 KERNEL void fill_modes(ulong n, uint dimensions, global const value_t* coordinates, ulong offset,
                        ulong2 steps, global value_t* modes) {
     const uint count = dimensions == 2 ? 3 : 6;

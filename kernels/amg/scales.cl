@@ -14,8 +14,10 @@ KERNEL void measure_rows(ROWS, real_t rounding, global uint* failed, global real
         value_t own = ZERO;
         real_t others = 0;
         FOR_EACH_IN_ROW (entry, row) {
-            if (columns[entry] == row) own = values[entry];
-            else others += magnitude(values[entry]);
+            if (columns[entry] == row)
+                own = values[entry];
+            else
+                others += magnitude(values[entry]);
         }
         own = ROW_SUM(own), others = REAL_ROW_SUM(others);
         if (!failed && magnitude(own) <= rounding * OWN(references, row)) {
@@ -40,7 +42,8 @@ KERNEL void restrict_references(ROWS, global const real_t* finer, global real_t*
     FOR_EACH_ROW (row) {
         real_t sum = 0;
         FOR_EACH_IN_ROW (entry, row)
-            sum += real_part(multiply(conjugate(values[entry]), values[entry])) * finer[columns[entry]];
+            sum += real_part(multiply(conjugate(values[entry]), values[entry])) *
+                   finer[columns[entry]];
         sum = REAL_ROW_SUM(sum);
         if (LEADS(row)) references[row] = sum;
     }
@@ -55,7 +58,8 @@ KERNEL void weigh_rows(ROWS, global const value_t* diagonal, global const real_t
         real_t sum = 0;
         FOR_EACH_IN_ROW (entry, row) sum += tie(values[entry], root, roots[columns[entry]]);
         sum = fmax(REAL_ROW_SUM(sum), (real_t)1);
-        if (LEADS(row)) weights[row] = is_zero(diagonal[row]) ? ZERO : reciprocal(diagonal[row]) / sum;
+        if (LEADS(row))
+            weights[row] = is_zero(diagonal[row]) ? ZERO : reciprocal(diagonal[row]) / sum;
     }
 }
 
@@ -65,10 +69,17 @@ KERNEL void measure_ties(ROWS, global const real_t* roots, global const value_t*
                          global const value_t* null, global float* ties) {
     DECLARE_TEAM(team);
     FOR_EACH_ROW (row) {
-        const value_t turn = null ? conjugate(multiply(direction_of(OWN(diagonal, row)), direction_of(OWN(null, row)))) : ZERO;
+        const value_t turn = null ? conjugate(multiply(direction_of(OWN(diagonal, row)),
+                                                       direction_of(OWN(null, row))))
+                                  : ZERO;
         FOR_EACH_IN_ROW (entry, row) {
             const index_t column = columns[entry];
-            const value_t pull = null ? from_real(fmax(-real_part(multiply(multiply(turn, direction_of(null[column])), values[entry])), (real_t)0)) : values[entry];
+            const value_t pull =
+                null
+                    ? from_real(fmax(-real_part(multiply(multiply(turn, direction_of(null[column])),
+                                                         values[entry])),
+                                     (real_t)0))
+                    : values[entry];
             ties[entry] = tie(pull, roots[row], roots[column]);
         }
     }

@@ -3,9 +3,10 @@ R"CL(
 // A step of Jacobi's or Chebyshev's iteration, given A x:
 //     next = x + keep (x - old) + gain weights (b - A x)
 // An iterate that is not given is zero. `next` may be `old`.
-KERNEL void polynomial_step(ulong n, real_t keep, real_t gain, global const value_t* restrict weights,
-                            CONST_VECTOR(b), global const value_t* restrict a_x,
-                            global const value_t* restrict x, global const value_t* old, VECTOR(next)) {
+KERNEL void polynomial_step(ulong n, real_t keep, real_t gain,
+                            global const value_t* restrict weights, CONST_VECTOR(b),
+                            global const value_t* restrict a_x, global const value_t* restrict x,
+                            global const value_t* old, VECTOR(next)) {
     FOR_EACH (i, n) {
         const value_t now = x ? x[i] : ZERO, before = old && keep != 0 ? old[i] : ZERO;
         const value_t residual = AT(b, i) - (x ? a_x[i] : ZERO);

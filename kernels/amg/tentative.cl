@@ -57,7 +57,8 @@ KERNEL void orthonormalise(ulong n, uint count, real_t least_share, global const
             for (uint turn = 0; turn < 2 * c; ++turn) {
                 const uint earlier = turn % c;
                 const value_t along = dot_columns(part, earlier, c);
-                FOR_EACH_MEMBER (row, part) values[row + c] -= multiply(along, values[row + earlier]);
+                FOR_EACH_MEMBER (row, part)
+                    values[row + c] -= multiply(along, values[row + earlier]);
                 r[earlier * count + c] += along;
             }
             const real_t left = c == 0 ? given : sqrt(real_part(dot_columns(part, c, c)));

@@ -56,8 +56,15 @@ INLINE void store_partial(team_t team, reduction how, value_t value, global valu
 
 INLINE value_t total_of(team_t team, reduction how, global const value_t* channel, uint count) {
     value_t value = ZERO;
+#if LANES_BY_PTX // all loads under way at once
+    UNROLLED for (uint first = 0; first < MAX_PARTIALS; first += GROUP_SIZE) {
+        const uint p = first + get_local_id(0);
+        value = combine(how, value, p < count ? channel[p] : ZERO);
+    }
+#else
     for (uint p = get_local_id(0); p < count; p += GROUP_SIZE)
         value = combine(how, value, channel[p]);
+#endif
     return group_reduce(team, how, value);
 }
 )CL"

@@ -9,7 +9,7 @@ enum { OF_R_DOT_R, OF_R_DOT_Z, OF_Q_DOT_DIRECTION };
 
 typedef struct {
     progress_t progress;
-    real_t rho, curvature, beta;
+    real_t rho, curvature, alpha, beta;
 } state_t;
 
 // A definite matrix, positive or negative, keeps `number` on one side of zero.
@@ -17,55 +17,45 @@ INLINE bool keeps_sign(real_t number, real_t previous) {
     return number != 0 && sign(number) * sign(previous) >= 0;
 }
 
-// alpha = (r . z) / (p . q);  x += alpha p;  r -= alpha q;  and unless OWN_Z, p = z + beta p.
-//
-// beta needs the new r . z before any group has it, so it is predicted:
-//     (r - alpha q) . d (r - alpha q) = r . z - 2 alpha z . q + alpha^2 q . d q,
-// where z . q = p . q - old beta (old q . p). The next alpha uses the real sum, so that errors do
-// not build up. That makes an iteration this one pass and a product.
-KERNEL void cg_step(STEP, uint old, uint next, INPUT(q), INPUT(d), OUTPUT(r), OUTPUT(p), VECTOR(x)) {
-    OPEN_STEP;
-    const real_t r_dot_r = real_part(TOTAL(old + OF_R_DOT_R));
-    const real_t rho = DIAGONAL || OWN_Z ? real_part(TOTAL(old + OF_R_DOT_Z)) : r_dot_r;
+// alpha = (r . z) / (p . q)
+INLINE state_t with_length(state_t state, STEP, team_t team, uint bank) {
+    const real_t r_dot_r = real_part(TOTAL(bank + OF_R_DOT_R));
+    const real_t rho = DIAGONAL || OWN_Z ? real_part(TOTAL(bank + OF_R_DOT_Z)) : r_dot_r;
     const real_t curvature = real_part(PRODUCT_TOTAL(FIRST_DOT));
-    const real_t alpha = rho / curvature;
-#if !OWN_Z
-    const real_t z_dot_q = curvature - state.beta * real_part(TOTAL(old + OF_Q_DOT_DIRECTION));
-    const real_t q_dot_dq = real_part(PRODUCT_TOTAL(SECOND_DOT));
-    state.beta = fmax(1 + (alpha * q_dot_dq - 2 * z_dot_q) / curvature, (real_t)0);
-#endif
     WATCH(r_dot_r);
     STOP_UNLESS(isfinite(rho) && isfinite(curvature), NOT_FINITE);
     STOP_UNLESS(keeps_sign(rho, state.rho) && keeps_sign(curvature, state.curvature), BREAKDOWN);
-    STOP_UNLESS(isfinite(alpha), BREAKDOWN);
+    STOP_UNLESS(isfinite(rho / curvature), BREAKDOWN);
     COUNT_ITERATION;
-    state.rho = rho, state.curvature = curvature;
-    SAVE_STATE;
-
-    value_t new_r_dot_r = ZERO, new_r_dot_z = ZERO, q_dot_p = ZERO;
-    WHILE_RUNNING (i) {
-        const value_t q_i = q[i], p_i = p[i], x_i = AT(x, i);
-        const value_t r_i = r[i] - alpha * q_i;
-        const value_t z_i = DIAGONAL ? multiply(d[i], r_i) : r_i;
-        const value_t new_p = z_i + state.beta * p_i;
-        AT(x, i) = x_i + unit * alpha * p_i;
-        r[i] = r_i;
-        if (!OWN_Z) p[i] = new_p;
-        new_r_dot_r = add_dot(r_i, r_i, new_r_dot_r);
-        new_r_dot_z = add_dot(r_i, z_i, new_r_dot_z);
-        q_dot_p = add_dot(q_i, new_p, q_dot_p);
-    }
-    STORE_SUM(next + OF_R_DOT_R, new_r_dot_r);
-    if (DIAGONAL) STORE_SUM(next + OF_R_DOT_Z, new_r_dot_z);
-    if (!OWN_Z) STORE_SUM(next + OF_Q_DOT_DIRECTION, q_dot_p);
+    if (IS_RUNNING) state.rho = rho, state.curvature = curvature, state.alpha = rho / curvature;
+    return state;
 }
+#define FIND_LENGTH(bank)                                                                          \
+    state = with_length(state, n, board, side, sums, counts, goal, unit, team, bank)
 
 #if OWN_Z
+
+// x += alpha p;  r -= alpha q
+KERNEL void cg_descend(STEP, uint bank, uint next, INPUT(q), INPUT(p), OUTPUT(r), VECTOR(x)) {
+    OPEN_STEP;
+    FIND_LENGTH(bank);
+    SAVE_STATE;
+    value_t r_dot_r = ZERO;
+    WHILE_RUNNING (i) {
+        const value_t r_i = r[i] - state.alpha * q[i];
+        AT(x, i) += unit * state.alpha * p[i];
+        r[i] = r_i;
+        r_dot_r = add_dot(r_i, r_i, r_dot_r);
+    }
+    STORE_SUM(next + OF_R_DOT_R, r_dot_r);
+}
+
 KERNEL void cg_measure(STEP, uint bank, INPUT(r), INPUT(q), INPUT(z)) {
     OPEN_STEP;
     SAVE_STATE;
     value_t r_dot_z = ZERO, q_dot_z = ZERO;
-    WHILE_RUNNING (i) r_dot_z = add_dot(r[i], z[i], r_dot_z), q_dot_z = add_dot(q[i], z[i], q_dot_z);
+    WHILE_RUNNING (i)
+        r_dot_z = add_dot(r[i], z[i], r_dot_z), q_dot_z = add_dot(q[i], z[i], q_dot_z);
     STORE_SUM(bank + OF_R_DOT_Z, r_dot_z);
     STORE_SUM(bank + OF_Q_DOT_DIRECTION, q_dot_z);
 }
@@ -77,5 +67,55 @@ KERNEL void cg_direction(STEP, uint bank, INPUT(z), OUTPUT(p)) {
     SAVE_STATE;
     WHILE_RUNNING (i) p[i] = z[i] + beta * p[i];
 }
+
+#else
+
+// x += alpha p;  r -= alpha q;  next p = z + beta p. An iteration is this one pass and a product.
+//
+// The last two directions are kept in place of r, since z = p - old beta old p. With both at hand,
+// x takes two steps in every other iteration.
+//
+// beta needs the new r . z before any group has it, so it is predicted:
+//     (r - alpha q) . d (r - alpha q) = r . z - 2 alpha z . q + alpha^2 q . d q,
+// where z . q = p . q - old beta (old q . p). The next alpha uses the real sum, so that errors do
+// not build up.
+KERNEL void cg_step(STEP, uint bank, uint next, INPUT(q), INPUT(d), INPUT(p), OUTPUT(other_p),
+                    VECTOR(x)) {
+    OPEN_STEP;
+    const real_t old_alpha = state.alpha, old_beta = state.beta;
+    const real_t q_dot_turn = old_beta * real_part(TOTAL(bank + OF_Q_DOT_DIRECTION));
+    const real_t q_dot_dq = real_part(PRODUCT_TOTAL(SECOND_DOT));
+    FIND_LENGTH(bank);
+    const real_t z_dot_q = state.curvature - q_dot_turn;
+    state.beta = fmax(1 + (state.alpha * q_dot_dq - 2 * z_dot_q) / state.curvature, (real_t)0);
+    SAVE_STATE;
+
+    const bool moves_x = state.progress.iterations % 2 == 0;
+    const ulong last = (n - 1) | 31;
+    value_t r_dot_r = ZERO, r_dot_z = ZERO, q_dot_p = ZERO;
+    FOR_EACH (turn, IS_RUNNING ? last + 1 : 0) {
+        const ulong i = GROUP_SIZE == 1 ? turn : last - turn; // the end of q is still in the cache
+        if (i >= n) continue;
+        const value_t q_i = q[i], p_i = p[i], old_p = other_p[i], x_i = moves_x ? AT(x, i) : ZERO;
+        const real_t d_i = DIAGONAL ? real_part(d[i]) : 1;
+        const value_t z_i = p_i - old_beta * old_p - state.alpha * (d_i * q_i);
+        const value_t r_i = z_i / d_i, next_p = z_i + state.beta * p_i;
+        if (moves_x) AT(x, i) = x_i + (unit * old_alpha * old_p + unit * state.alpha * p_i);
+        other_p[i] = next_p;
+        r_dot_r = add_dot(r_i, r_i, r_dot_r);
+        r_dot_z = add_dot(r_i, z_i, r_dot_z);
+        q_dot_p = add_dot(q_i, next_p, q_dot_p);
+    }
+    STORE_SUM(next + OF_R_DOT_R, r_dot_r);
+    if (DIAGONAL) STORE_SUM(next + OF_R_DOT_Z, r_dot_z);
+    STORE_SUM(next + OF_Q_DOT_DIRECTION, q_dot_p);
+}
+
+// The step that x still lacks after an odd number.
+KERNEL void cg_catch_up(STEP, INPUT(p), VECTOR(x)) {
+    const real_t alpha = ((global const state_t*)board->sides[side])->alpha;
+    FOR_EACH (i, n) AT(x, i) += unit * alpha * p[i];
+}
+
 #endif
 )CL"

@@ -1,40 +1,18 @@
 R"CL(
 #line 3 "kernels/solvers/gmres.cl"
-// The steps of GMRES. The basis vectors are stored as they come, and their norms apart.
-//
-// Modified Gram-Schmidt gives h = (I + L)^-1 V^H w, where L is the part of V^H V below the diagonal.
-// L is mere rounding, so h = (I - L) V^H w. The pass that forms V^H w also forms L's new row, which
-// gives the modified method's stability for the classical one's two passes over V.
+// The passes of GMRES over its basis. w is A M^-1 times the stored v[j].
 
-typedef struct {
-    progress_t progress;
-} state_t;
-
-// `place` has the iteration j and the length of a cycle. The arrays lie one after another.
-#define SMALL ulong2 place, global value_t* arrays
-typedef struct {
-    uint j, pitch;
-    global value_t *by_norms, *dots, *coefficients, *cosines, *sines, *right_side, *lower, *upper;
-} small_t;
-
-INLINE small_t open_small(SMALL) {
-    const uint pitch = place.s1 + 1;
-    const small_t small = {place.s0,           pitch,              arrays,
-                           arrays + pitch,     arrays + 2 * pitch, arrays + 3 * pitch,
-                           arrays + 4 * pitch, arrays + 5 * pitch, arrays + 6 * pitch,
-                           arrays + (6 + place.s1) * pitch};
-    return small;
-}
-
-KERNEL void gmres_begin(STEP, SMALL) {
-    OPEN_STEP;
-    const small_t small = open_small(place, arrays);
-    const real_t norm = sqrt(real_part(TOTAL(R_DOT_R)));
-    SAVE_STATE;
-    if (get_global_id(0) != 0) return;
-    small.right_side[0] = from_real(norm);
-    small.by_norms[0] = from_real(1 / norm);
-}
+// A work-item has up to CHUNK vectors of the basis at hand.
+#define FOR_EACH_OWN(c) for (uint c = 0; c < CHUNK; ++c)
+// The rows of a group's strip, `height` at a time. A CPU's strip is one run.
+#if GROUP_SIZE == 1
+#define FOR_EACH_TILE(top, strip, strips, height)                                                  \
+    for (ulong run = (n + (strips)-1) / (strips), top = (strip)*run;                               \
+         top < min(n, ((strip) + 1) * run); ++top)
+#else
+#define FOR_EACH_TILE(top, strip, strips, height)                                                  \
+    for (ulong top = (ulong)(strip) * (height); top < n; top += (strips) * (height))
+#endif
 
 // A group takes a strip of the rows and a chunk of v[0] to v[j], and leaves their inner products
 // with w and with v[j] in two channels each. `shape` has j and the number of chunks.
@@ -44,21 +22,19 @@ KERNEL void gmres_dots(ulong n, ulong2 shape, BLOCK(v), INPUT(w), global value_t
     const uint strip = get_group_id(0) / chunks, strips = get_num_groups(0) / chunks;
     const uint first = chunk * (j + 1) / chunks, count = (chunk + 1) * (j + 1) / chunks - first;
     value_t with_w[CHUNK], with_last[CHUNK];
-    UNROLLED for (uint c = 0; c < CHUNK; ++c) with_w[c] = with_last[c] = ZERO;
-
-    const ulong run = (n + strips - 1) / strips; // for a CPU
-    const ulong end = GROUP_SIZE == 1 ? min(n, (strip + 1) * run) : n;
-    for (ulong i = GROUP_SIZE == 1 ? strip * run : (ulong)strip * GROUP_SIZE + get_local_id(0);
-         i < end; i += GROUP_SIZE == 1 ? 1 : strips * GROUP_SIZE) {
+    UNROLLED FOR_EACH_OWN (c) with_w[c] = with_last[c] = ZERO;
+    FOR_EACH_TILE (top, strip, strips, GROUP_SIZE) {
+        const ulong i = top + get_local_id(0);
+        if (i >= n) break;
         const value_t w_i = w[i], last = IN_BLOCK(v, j, i);
         value_t own[CHUNK];
-        UNROLLED for (uint c = 0; c < CHUNK; ++c) own[c] = c < count ? IN_BLOCK(v, first + c, i) : ZERO;
-        UNROLLED for (uint c = 0; c < CHUNK; ++c) {
+        UNROLLED FOR_EACH_OWN (c) own[c] = c < count ? IN_BLOCK(v, first + c, i) : ZERO;
+        UNROLLED FOR_EACH_OWN (c) {
             with_w[c] = add_dot(own[c], w_i, with_w[c]);
             with_last[c] = add_dot(last, own[c], with_last[c]);
         }
     }
-    OVER_OWN for (uint c = 0; c < CHUNK; ++c) {
+    OVER_OWN FOR_EACH_OWN (c) {
         const value_t one = group_reduce(team, SUM, with_w[c]);
         const value_t other = group_reduce(team, SUM, with_last[c]);
         if (get_local_id(0) != 0 || c >= count) continue;
@@ -67,97 +43,95 @@ KERNEL void gmres_dots(ulong n, ulong2 shape, BLOCK(v), INPUT(w), global value_t
     }
 }
 
-// A group per channel. The totals are those of unit vectors.
-KERNEL void gmres_totals(SMALL, global const value_t* sums, uint count) {
-    DECLARE_TEAM(team);
-    const small_t small = open_small(place, arrays);
-    const uint channel = get_group_id(0), k = channel / 2;
-    const real_t scale = real_part(small.by_norms[k]), own = real_part(small.by_norms[small.j]);
-    const value_t total = total_of(team, SUM, CHANNEL(sums, OWN_CHANNELS + channel), count);
-    if (get_local_id(0) != 0) return;
-    *(channel % 2 == 0 ? small.dots + k : small.lower + k * small.pitch + small.j) = total * scale * own;
-}
-
-// h = (I - L) V^H w, as column j of the Hessenberg matrix.
-KERNEL void gmres_coefficients(STEP, SMALL) {
-    OPEN_STEP;
-    SAVE_STATE;
-    const small_t small = open_small(place, arrays);
-    FOR_EACH (i, IS_RUNNING ? small.j + 1 : 0) {
-        value_t h = small.dots[i];
-        for (uint k = 0; k < i; ++k) h -= multiply(small.lower[k * small.pitch + i], small.dots[k]);
-        small.upper[small.j * small.pitch + i] = h;
-        small.coefficients[i] = h * real_part(small.by_norms[i]);
-    }
-}
-
-INLINE value_t combination(BLOCK(v), global const value_t* coefficients, uint count, ulong i) {
+INLINE value_t combination(SMALL, BLOCK(v), uint count, ulong i) {
     value_t sum = ZERO;
-    _Pragma("unroll 4") for (uint k = 0; k < count; ++k) sum = multiply_add(coefficients[k], IN_BLOCK(v, k, i), sum);
+    for (uint first = 0; first < count; first += CHUNK) {
+        value_t own[CHUNK];
+        UNROLLED FOR_EACH_OWN (c) own[c] = first + c < count ? IN_BLOCK(v, first + c, i) : ZERO;
+        UNROLLED FOR_EACH_OWN (c) if (first + c < count) sum =
+            multiply_add(ARRAY(COEFFICIENTS, first + c), own[c], sum);
+    }
     return sum;
 }
 
-// v[j + 1] = w - V h. It starts with the last rows, which the dots left in the cache.
-KERNEL void gmres_orthogonalise(STEP, SMALL, INPUT(w), BLOCK(v)) {
+// v[j + 1] = w - V h
+KERNEL void gmres_orthogonalise(STEP, SMALL, BLOCK(v), INPUT(w)) {
     OPEN_STEP;
     SAVE_STATE;
-    const small_t small = open_small(place, arrays);
-    const real_t scale = real_part(small.by_norms[small.j]);
-    const ulong padded = GROUP_SIZE == 1 ? n : (n + 31) / 32 * 32;
+    const uint j = place.s0;
+    const real_t scale = BY_NORM(j);
     value_t v_dot_v = ZERO;
-    FOR_EACH (turn, IS_RUNNING ? padded : 0) {
-        const ulong i = GROUP_SIZE == 1 ? turn : padded - 1 - turn;
-        if (i >= n) continue;
-        const value_t next = w[i] * scale - combination(v, v_pitch, small.coefficients, small.j + 1, i);
-        IN_BLOCK(v, small.j + 1, i) = next;
+    WHILE_RUNNING (i) {
+        const value_t next = w[i] * scale - combination(place, arrays, v, v_pitch, j + 1, i);
+        IN_BLOCK(v, j + 1, i) = next;
         v_dot_v = add_dot(next, next, v_dot_v);
     }
     STORE_SUM(R_DOT_R, v_dot_v);
 }
 
-// Givens rotations keep the Hessenberg matrix triangular, and show the residual's norm.
-KERNEL void gmres_rotate(STEP, SMALL) {
+// That step and the next iteration's dots, in one pass. It is given u = A M^-1 w, and H tells the
+// product with V h, so the next w needs no product with v[j + 1].
+//
+// Up to PARTS lanes share a row, `height` lanes apart, and each takes every `parts`-th vector.
+KERNEL void gmres_advance(STEP, SMALL, BLOCK(v), OUTPUT(w), INPUT(u), uint parts) {
     OPEN_STEP;
-    const small_t small = open_small(place, arrays);
-    const real_t norm = sqrt(real_part(TOTAL(R_DOT_R)));
-    if (get_global_id(0) == 0 && IS_RUNNING) {
-        const uint j = small.j;
-        global value_t* const column = small.upper + j * small.pitch;
-        value_t top = column[0];
-        for (uint k = 0; k < j; ++k) {
-            const value_t cosine = small.cosines[k], below = column[k + 1];
-            const real_t sine = real_part(small.sines[k]);
-            column[k] = multiply(conjugate(cosine), top) + sine * below;
-            top = multiply(cosine, below) - sine * top;
-        }
-        const real_t pivot = hypot(magnitude(top), norm);
-        STOP_UNLESS(isfinite(pivot) && isfinite(norm), NOT_FINITE);
-        STOP_UNLESS(isfinite(1 / pivot), BREAKDOWN);
-        COUNT_ITERATION;
-        const real_t left = real_part(small.right_side[j]), rest = -left * (norm / pivot);
-        column[j] = from_real(pivot);
-        small.cosines[j] = top / pivot, small.sines[j] = from_real(norm / pivot);
-        small.right_side[j] = conjugate(top / pivot) * left, small.right_side[j + 1] = from_real(rest);
-        small.by_norms[j + 1] = from_real(norm == 0 ? 0 : 1 / norm);
-        WATCH(rest * rest);
-    }
     SAVE_STATE;
-}
+    enum { VECTORS = PARTS * CHUNK };
+    local value_t of_v[VECTORS], of_w[VECTORS], team_sums[TEAMS_PER_GROUP][2 * VECTORS + 2];
+    const uint j = place.s0, height = LANES / parts, part = team.lane / height;
+    for (uint k = get_local_id(0); k < VECTORS; k += GROUP_SIZE) {
+        of_v[k] = k <= j ? ARRAY(COEFFICIENTS, k) : ZERO;
+        of_w[k] = k <= j ? ARRAY(CORRECTIONS, k) : ZERO;
+    }
+    const real_t scale = BY_NORM(j);
+    const value_t diagonal = H(j, j);
+    barrier(CLK_LOCAL_MEM_FENCE);
 
-// Back substitution with the first j columns.
-KERNEL void gmres_solve(STEP, SMALL) {
-    const small_t small = open_small(place, arrays);
-    NOT_UNROLLED for (uint k = small.j; k-- != 0;) {
-        global const value_t* const column = small.upper + k * small.pitch;
-        const value_t y = small.right_side[k] / real_part(column[k]);
-        FOR_EACH (i, k) small.right_side[i] -= multiply(column[i], y);
-        if (get_global_id(0) == 0) small.coefficients[k] = y * real_part(small.by_norms[k]);
-        barrier(CLK_GLOBAL_MEM_FENCE);
+    // The last two are those of v[j + 1].
+    value_t with_w[CHUNK + 1], with_next[CHUNK + 1];
+    UNROLLED for (uint c = 0; c <= CHUNK; ++c) with_w[c] = with_next[c] = ZERO;
+    if (!IS_RUNNING) n = 0;
+    FOR_EACH_TILE (top, get_group_id(0), get_num_groups(0), TEAMS_PER_GROUP * height) {
+        const ulong i = top + team.in_group * height + team.lane % height;
+        value_t own[CHUNK], next_v = ZERO, next_w = ZERO;
+        UNROLLED FOR_EACH_OWN (c) own[c] =
+            i < n && c * parts + part <= j ? IN_BLOCK(v, c * parts + part, i) : ZERO;
+        if (i < n && part == 0) {
+            next_v = w[i] * scale;
+            next_w = u[i] * scale - multiply(diagonal, next_v);
+        }
+        UNROLLED FOR_EACH_OWN (c) {
+            next_v -= multiply(of_v[c * parts + part], own[c]);
+            next_w -= multiply(of_w[c * parts + part], own[c]);
+        }
+        OVER_LANES for (uint step = height; step < LANES; step *= 2) {
+            next_v += lane_shuffle_value(team, next_v, team.lane ^ step);
+            next_w += lane_shuffle_value(team, next_w, team.lane ^ step);
+        }
+        if (i < n && part == 0) IN_BLOCK(v, j + 1, i) = next_v, w[i] = next_w;
+        UNROLLED for (uint c = 0; c <= CHUNK; ++c) {
+            const value_t vector = c < CHUNK ? own[c % CHUNK] : next_v;
+            with_w[c] = add_dot(vector, next_w, with_w[c]);
+            with_next[c] = add_dot(next_v, vector, with_next[c]);
+        }
+    }
+
+    OVER_OWN for (uint c = 0; c <= CHUNK; ++c) {
+        const uint k = c < CHUNK ? c * parts + part : j + 1;
+        const value_t one = lane_sum(team, with_w[c], height),
+                      other = lane_sum(team, with_next[c], height);
+        if (c < CHUNK ? team.lane % height == 0 && k <= j : team.lane == 0)
+            team_sums[team.in_group][2 * k] = one, team_sums[team.in_group][2 * k + 1] = other;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint channel = get_local_id(0); channel < 2 * (j + 2); channel += GROUP_SIZE) {
+        value_t sum = ZERO;
+        for (uint t = 0; t < TEAMS_PER_GROUP; ++t) sum += team_sums[t][channel];
+        CHANNEL(sums, OWN_CHANNELS + channel)[get_group_id(0)] = sum;
     }
 }
 
 KERNEL void gmres_combine(STEP, SMALL, BLOCK(v), OUTPUT(sum)) {
-    const small_t small = open_small(place, arrays);
-    FOR_EACH (i, n) sum[i] = combination(v, v_pitch, small.coefficients, small.j, i);
+    FOR_EACH (i, n) sum[i] = combination(place, arrays, v, v_pitch, place.s0, i);
 }
 )CL"

@@ -26,19 +26,19 @@ KERNEL void idr_begin(STEP, global value_t* small) {
     state.omega = from_real(1);
     SAVE_STATE;
     FOR_EACH (i, SHADOWS)
-        FOR_EACH_SHADOW(j) M(i, j) = from_real(i == j);
+        FOR_EACH_SHADOW (j) M(i, j) = from_real(i == j);
 }
 
 KERNEL void idr_shadow_dots(STEP, CONST_VECTOR(g)) {
     OPEN_STEP;
     SAVE_STATE;
     value_t dots[SHADOWS];
-    UNROLLED FOR_EACH_SHADOW(j) dots[j] = ZERO;
+    UNROLLED FOR_EACH_SHADOW (j) dots[j] = ZERO;
     WHILE_RUNNING (i) {
         const value_t g_i = AT(g, i);
-        UNROLLED FOR_EACH_SHADOW(j) dots[j] += shadow(j, i) * g_i;
+        UNROLLED FOR_EACH_SHADOW (j) dots[j] += shadow(j, i) * g_i;
     }
-    OVER_OWN FOR_EACH_SHADOW(j) STORE_SUM(OWN_CHANNELS + j, dots[j]);
+    OVER_OWN FOR_EACH_SHADOW (j) STORE_SUM(OWN_CHANNELS + j, dots[j]);
 }
 
 // Solves M c = f, from row and column k on.
@@ -78,11 +78,11 @@ KERNEL void idr_direction(STEP, uint k, INPUT(small), INPUT(z), BLOCK(u)) {
     }
 }
 
-// Finds the c for which g[k] - G c is orthogonal to the first k shadows, and from that M's column k,
-// beta = f[k] / M(k, k) and the new f.
+// Finds the c for which g[k] - G c is orthogonal to the first k shadows, and from that M's column
+// k, beta = f[k] / M(k, k) and the new f.
 KERNEL void idr_biorthogonalise(STEP, uint k, global value_t* small) {
     OPEN_STEP;
-    NOT_UNROLLED FOR_EACH_SHADOW(i) {
+    NOT_UNROLLED FOR_EACH_SHADOW (i) {
         value_t rest = TOTAL(OWN_CHANNELS + i);
         STOP_UNLESS(is_finite(rest), NOT_FINITE);
         if (get_global_id(0) == 0) {

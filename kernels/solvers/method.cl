@@ -22,8 +22,8 @@ typedef struct {
     uint4 sides[2][16];
 } board_t;
 
-// `counts` says how many partial sums r's channel and the product's hold. The run is to take r's norm
-// to `goal`, and `unit` takes a step back to the scale of x.
+// `counts` says how many partial sums r's channel and the product's hold. The run is to take r's
+// norm to `goal`, and `unit` takes a step back to the scale of x.
 #define STEP                                                                                       \
     ulong n, global board_t *board, uint side, global value_t *sums, ulong2 counts, real_t goal,   \
         real_t unit

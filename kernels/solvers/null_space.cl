@@ -2,7 +2,8 @@ R"CL(
 #line 3 "kernels/solvers/null_space.cl"
 // Takes a vector's part along a unit vector out of it. Without `unit`, that is the constant one.
 
-KERNEL void measure_along(ulong n, global const value_t* unit, VECTOR(x), global value_t* partials) {
+KERNEL void measure_along(ulong n, global const value_t* unit, VECTOR(x),
+                          global value_t* partials) {
     DECLARE_TEAM(team);
     value_t sum = ZERO;
     FOR_EACH (i, n) sum += unit ? multiply(conjugate(unit[i]), AT(x, i)) : AT(x, i);

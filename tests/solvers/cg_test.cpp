@@ -13,14 +13,16 @@ namespace {
 enum class precondition { none, jacobi, callable };
 
 template <class Value, class Index>
-test::solution<Value> solve(const scl::host_csr<Value, Index>& host, const std::vector<Value>& host_b,
-                      precondition how = precondition::none, const scl::solve_options& options = {},
-                      const scl::context& ctx = test::context()) {
+test::solution<Value> solve(const scl::host_csr<Value, Index>& host,
+                            const std::vector<Value>& host_b, precondition how = precondition::none,
+                            const scl::solve_options& options = {},
+                            const scl::context& ctx = test::context()) {
     const scl::csr_matrix a(ctx, host);
     if (how == precondition::none) return test::solve(scl::cg, a, host_b, options);
     const scl::jacobi m(a);
     if (how == precondition::jacobi) return test::solve(scl::cg, a, host_b, m, options);
-    return test::solve(scl::cg, a, host_b, [&](const auto& r, auto& z) { m(r, z); }, options);
+    return test::solve(
+        scl::cg, a, host_b, [&](const auto& r, auto& z) { m(r, z); }, options);
 }
 
 template <class Preconditioner, class Value, class Index>

@@ -18,21 +18,24 @@ template <class Value, class Index = std::int32_t>
 scl::host_csr<Value, Index> unsymmetric(const char* name) {
     auto a = scl::model_problem<Value, Index>(name, {.symmetric_values = false});
     for (std::size_t k = 0; k < a.nnz(); k += 3)
-        if (std::real(a.values[k]) < 0) a.values[k] *= test::number<Value>(-3, 4) / test::number<Value>(5);
+        if (std::real(a.values[k]) < 0)
+            a.values[k] *= test::number<Value>(-3, 4) / test::number<Value>(5);
     return a;
 }
 
 /// The least relative residual in each Krylov space, by dense QR.
-std::vector<double> least_residuals(const dense<complex_double>& a, const std::vector<complex_double>& b,
-                                    Eigen::Index steps) {
+std::vector<double> least_residuals(const dense<complex_double>& a,
+                                    const std::vector<complex_double>& b, Eigen::Index steps) {
     dense<complex_double> basis = eigen(b).normalized();
     std::vector<double> least{1};
     for (Eigen::Index k = 1; k <= steps; ++k) {
         const dense<complex_double> images = a * basis;
-        least.push_back((images * images.householderQr().solve(eigen(b)) - eigen(b)).norm() / eigen(b).norm());
+        least.push_back((images * images.householderQr().solve(eigen(b)) - eigen(b)).norm() /
+                        eigen(b).norm());
         basis.conservativeResize(Eigen::NoChange, k + 1);
         basis.col(k) = images.col(k - 1);
-        basis = basis.householderQr().householderQ() * dense<complex_double>::Identity(a.rows(), k + 1);
+        basis =
+            basis.householderQr().householderQ() * dense<complex_double>::Identity(a.rows(), k + 1);
     }
     return least;
 }
@@ -42,12 +45,14 @@ std::vector<double> least_residuals(const dense<complex_double>& a, const std::v
 TEMPLATE_LIST_TEST_CASE("every solver meets its tolerance on a Hermitian system", "[solver][small]",
                         test::solver_types) {
     using value = typename TestType::value;
-    const scl::solve_options options{.tolerance = scl::detail::tag_of<value>.needs_fp64() ? 1e-10 : 1e-4, .restart = 11};
+    const scl::solve_options options{
+        .tolerance = scl::detail::tag_of<value>.needs_fp64() ? 1e-10 : 1e-4, .restart = 11};
     const auto host = test::hermitian<value, typename TestType::index>("box27:2");
     const auto a = on_device(host);
     const auto b = test::random(4).values<value>(host.rows);
     test::for_each_solver([&](const auto& solver) {
-        for (const auto& found : {solve(solver, a, b, options), solve(solver, a, b, scl::jacobi(a), options)}) {
+        for (const auto& found :
+             {solve(solver, a, b, options), solve(solver, a, b, scl::jacobi(a), options)}) {
             CHECK(found.converged());
             CHECK(test::relative_residual(host, b, found.x) < 1.1 * options.tolerance);
         }
@@ -76,8 +81,11 @@ TEMPLATE_TEST_CASE("unsymmetric systems, with each kind of operator and precondi
         CHECK(solve(solver, a, b, as_matrix, options).iterations == by_diagonal.iterations);
 
         scl::vector<TestType> x(a.context(), a.rows());
-        const auto product = [&](const scl::vector<TestType>& v, scl::vector<TestType>& y) { scl::multiply(a, v, y); };
-        CHECK(solver(product, scl::vector(a.context(), b), x, factors, options).iterations == by_factors.iterations);
+        const auto product = [&](const scl::vector<TestType>& v, scl::vector<TestType>& y) {
+            scl::multiply(a, v, y);
+        };
+        CHECK(solver(product, scl::vector(a.context(), b), x, factors, options).iterations ==
+              by_factors.iterations);
         CHECK(test::distance(x.to_host(), exact) < 1e-9);
     });
 }
@@ -88,7 +96,8 @@ TEST_CASE("solvers on optimize()'s result, with more groups than partial sums", 
     const auto b = test::random(2).values<double>(host.rows);
     test::for_each_square_solver([&](const auto& solver) {
         const auto found = solve(solver, a, b, scl::solve_options{.tolerance = 1e-3});
-        CHECK((found.converged() && found.iterations < 60 && test::relative_residual(host, b, found.x) < 1e-3));
+        CHECK((found.converged() && found.iterations < 60 &&
+               test::relative_residual(host, b, found.x) < 1e-3));
     });
 }
 
@@ -99,7 +108,8 @@ TEST_CASE("GMRES and MINRES leave the least residual in each Krylov space", "[so
         const std::vector<double> least = least_residuals(eigen(a), b, 19);
         const auto found = solve(solver, on_device(a), b, options);
         REQUIRE(found.history.size() == least.size());
-        for (std::size_t k = 0; k < least.size(); ++k) CHECK(std::abs(found.history[k] / least[k] - 1) < 1e-4);
+        for (std::size_t k = 0; k < least.size(); ++k)
+            CHECK(std::abs(found.history[k] / least[k] - 1) < 1e-4);
         CHECK(std::abs(found.residual / least.back() - 1) < 1e-6);
     };
     auto indefinite = test::hermitian<complex_double>("ragged27:4");
@@ -109,7 +119,8 @@ TEST_CASE("GMRES and MINRES leave the least residual in each Krylov space", "[so
     check(scl::gmres, indefinite);
     check(scl::gmres, unsymmetric<complex_double>("ragged27:4"));
 
-    const auto found = solve(scl::minres, on_device(indefinite), b, scl::jacobi(on_device(test::hermitian<complex_double>("ragged27:4"))));
+    const auto found = solve(scl::minres, on_device(indefinite), b,
+                             scl::jacobi(on_device(test::hermitian<complex_double>("ragged27:4"))));
     CHECK((found.converged() && test::relative_residual(indefinite, b, found.x) < 1e-8));
 }
 
@@ -117,9 +128,19 @@ TEST_CASE("GMRES stays orthogonal where the classical Gram-Schmidt would not", "
     constexpr int n = 100;
     std::vector<scl::detail::triplet<double, int>> entries;
     for (int i = 0; i < n; ++i) entries.push_back({i, i, i == 0 ? 1e-8 : i + 1});
-    const auto found = solve(scl::gmres, on_device(scl::detail::assemble(n, n, entries)), std::vector(n, 1.0),
-                             scl::solve_options{.tolerance = 1e-6, .restart = n});
+    const auto found =
+        solve(scl::gmres, on_device(scl::detail::assemble(n, n, entries)), std::vector(n, 1.0),
+              scl::solve_options{.tolerance = 1e-6, .restart = n});
     CHECK((found.converged() && found.iterations < 90));
+}
+
+TEST_CASE("GMRES stops looking ahead where that magnifies rounding too much", "[solver]") {
+    constexpr int n = 24;
+    std::vector<scl::detail::triplet<double, int>> entries;
+    for (int i = 0; i < n; ++i) entries.push_back({i, i, std::pow(3.0, i)});
+    const auto found =
+        solve(scl::gmres, on_device(scl::detail::assemble(n, n, entries)), std::vector(n, 1.0));
+    CHECK((found.converged() && found.iterations <= 4 * n));
 }
 
 TEST_CASE("BiCGStab takes the steps that Eigen's takes", "[solver]") {
@@ -128,7 +149,8 @@ TEST_CASE("BiCGStab takes the steps that Eigen's takes", "[solver]") {
     const Eigen::SparseMatrix<complex_double> copy = eigen(a);
     Eigen::BiCGSTAB<Eigen::SparseMatrix<complex_double>> theirs(copy);
     const test::eigen_vector<complex_double> x = theirs.setMaxIterations(4).solve(eigen(b));
-    const auto found = solve(scl::bicgstab, on_device(a), b, scl::jacobi(on_device(a)), scl::solve_options{.max_iterations = 4});
+    const auto found = solve(scl::bicgstab, on_device(a), b, scl::jacobi(on_device(a)),
+                             scl::solve_options{.max_iterations = 4});
     CHECK((found.residual > 1e-6 && test::distance(found.x, x) < 1e-11));
 }
 
@@ -142,9 +164,10 @@ TEST_CASE("IDR(s) ends within n + n / s products", "[solver]") {
     }
 }
 
-TEMPLATE_TEST_CASE("LSQR finds the least-squares solution, and the shortest one", "[solver]", double,
-                   complex_double) {
-    const auto host = test::random(5).matrix<TestType, std::int32_t>(std::vector<std::size_t>(70, 6), 30);
+TEMPLATE_TEST_CASE("LSQR finds the least-squares solution, and the shortest one", "[solver]",
+                   double, complex_double) {
+    const auto host =
+        test::random(5).matrix<TestType, std::int32_t>(std::vector<std::size_t>(70, 6), 30);
     const auto a = on_device(host);
     const dense<TestType> tall = eigen(host);
     const auto b = test::random(6).values<TestType>(70);
@@ -156,29 +179,36 @@ TEMPLATE_TEST_CASE("LSQR finds the least-squares solution, and the shortest one"
     }
 
     scl::vector<TestType> x(a.context(), 30);
-    const scl::operator_pair pair{[&](const auto& v, auto& y) { scl::multiply(a, v, y); },
-                                  [&](const auto& y, auto& v) { scl::multiply(scl::adjoint(a), y, v); }};
+    const scl::operator_pair pair{
+        [&](const auto& v, auto& y) { scl::multiply(a, v, y); },
+        [&](const auto& y, auto& v) { scl::multiply(scl::adjoint(a), y, v); }};
     CHECK(scl::lsqr(pair, scl::vector(a.context(), b), x).converged());
     CHECK(test::distance(x.to_host(), best) < 1e-6);
 
     const auto c = test::random(7).values<TestType>(30);
     const auto shortest = solve(scl::lsqr, scl::adjoint(a), c);
     CHECK((shortest.converged() && shortest.residual < 1e-8));
-    CHECK(test::distance<TestType>(shortest.x, tall * (tall.adjoint() * tall).lu().solve(eigen(c))) < 1e-6);
-    CHECK(solve(scl::lsqr, on_device(test::sparse<TestType>({{1}, {0}})), std::vector<TestType>{0, 1}).converged());
+    CHECK(test::distance<TestType>(shortest.x,
+                                   tall * (tall.adjoint() * tall).lu().solve(eigen(c))) < 1e-6);
+    CHECK(
+        solve(scl::lsqr, on_device(test::sparse<TestType>({{1}, {0}})), std::vector<TestType>{0, 1})
+            .converged());
 }
 
 TEST_CASE("another solver serves as the preconditioner", "[solver]") {
     const auto host = scl::model_problem<double>("poisson2d:30");
     const auto a = on_device(host);
     const auto b = test::random(1).values<double>(host.rows);
-    const auto inner = [&](const auto& r, auto& z) { scl::cg(a, r, z, {.tolerance = 0.05, .warm_start = false}); };
-    for (const auto& found : {solve(scl::fgmres, a, b, inner), solve(scl::cg, a, b, inner), solve(scl::refine, a, b, inner)})
+    const auto inner = [&](const auto& r, auto& z) {
+        scl::cg(a, r, z, {.tolerance = 0.05, .warm_start = false});
+    };
+    for (const auto& found : {solve(scl::fgmres, a, b, inner), solve(scl::cg, a, b, inner),
+                              solve(scl::refine, a, b, inner)})
         CHECK((found.iterations <= 7 && test::relative_residual(host, b, found.x) < 1e-8));
 }
 
-TEMPLATE_TEST_CASE("single precision inside a double solve reaches double's tolerances", "[solver][small]",
-                   double, complex_double) {
+TEMPLATE_TEST_CASE("single precision inside a double solve reaches double's tolerances",
+                   "[solver][small]", double, complex_double) {
     using single = scl::detail::single_of<TestType>;
     const auto host = test::hermitian<TestType>("box27:2");
     const auto a = on_device(host);
@@ -191,7 +221,8 @@ TEMPLATE_TEST_CASE("single precision inside a double solve reaches double's tole
     };
     const auto refined = solve(scl::refine, a, b, inner, options);
     CHECK((refined.iterations >= 2 && refined.iterations <= 4));
-    for (const auto& found : {refined, solve(scl::cg, a, b, scl::jacobi(low), options), solve(scl::fgmres, a, b, scl::jacobi(low), options)})
+    for (const auto& found : {refined, solve(scl::cg, a, b, scl::jacobi(low), options),
+                              solve(scl::fgmres, a, b, scl::jacobi(low), options)})
         CHECK((found.converged() && test::relative_residual(host, b, found.x) < 2e-13));
 }
 

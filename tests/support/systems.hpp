@@ -38,7 +38,8 @@ struct solution : scl::solve_report {
 
 /// From x = 0, into a strided view. `rest` is a preconditioner, options, or both.
 template <class Solver, class A, class Value, class... Rest>
-solution<Value> solve(const Solver& solver, const A& a, const std::vector<Value>& b, const Rest&... rest) {
+solution<Value> solve(const Solver& solver, const A& a, const std::vector<Value>& b,
+                      const Rest&... rest) {
     scl::vector<Value> store(a.context(), 2 * a.cols() + 1);
     const auto x = store.view(1, a.cols(), 2);
     return {solver(a, scl::vector(a.context(), b), x, rest...), x.to_host()};

@@ -26,7 +26,8 @@ public:
 private:
     amg(const detail::sparse_storage& a, const amg_options& options,
         const detail::dense_block* near_null)
-        : amg::preconditioner_base(a, options, near_null, &detail::multigrid::invert<Value, Index>) {}
+        : amg::preconditioner_base(a, options, near_null,
+                                   &detail::multigrid::invert<Value, Index>) {}
 };
 
 template <detail::floating_format A>

@@ -19,7 +19,8 @@ csr_pattern full_pattern(const context& ctx, std::size_t n) {
 
 /// Takes over the pattern of an earlier inverse, if there is one. Waits.
 template <class Value, class Index>
-std::shared_ptr<const sparse_storage> invert(const level_matrix& level, const sparse_storage* earlier) {
+std::shared_ptr<const sparse_storage> invert(const level_matrix& level,
+                                             const sparse_storage* earlier) {
     using wide = std::conditional_t<is_complex<Value>, std::complex<double>, double>;
     const context& ctx = level.a.pattern.owner();
     const auto a = level.a.to_host<Value, Index>();

@@ -17,8 +17,11 @@ void for_each_row(const csr_arrays& a, const char* file, const char* name,
     while (2U << log_width <= profile.lanes && (share * pattern.rows << log_width) < pattern.nnz())
         ++log_width;
     launch(pattern.owner(),
-           {{kernels::csr, kernels::reciprocal, kernels::amg_rows, file}, a.values.type(), pattern.index()},
-           name, groups_for_each(pattern.owner(), pattern.rows << log_width), a, log_width, others...);
+           {{kernels::csr, kernels::reciprocal, kernels::amg_rows, file},
+            a.values.type(),
+            pattern.index()},
+           name, groups_for_each(pattern.owner(), pattern.rows << log_width), a, log_width,
+           others...);
 }
 
 /// A diagonal element or pivot that is this share of its reference is taken for rounding.

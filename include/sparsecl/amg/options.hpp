@@ -49,14 +49,14 @@ inline std::string to_string(const amg_summary& summary) {
         std::array<char, 32> digits{};
         char* const start = digits.data();
         return std::string(
-            start, std::to_chars(start, start + digits.size(), value, std::chars_format::fixed, 2).ptr);
+            start,
+            std::to_chars(start, start + digits.size(), value, std::chars_format::fixed, 2).ptr);
     };
     return detail::join({text, "operator complexity ", rounded(summary.operator_complexity),
                          ", grid complexity ", rounded(summary.grid_complexity), "\n"});
 }
 
 namespace detail {
-inline double tune(const char* n, double d) { const char* v = std::getenv(n); return v ? std::atof(v) : d; }
 
 inline const amg_options& checked(const amg_options& options, std::size_t rows) {
     constexpr std::size_t most_coarsest_rows = 2000;
@@ -68,8 +68,8 @@ inline const amg_options& checked(const amg_options& options, std::size_t rows) 
     if (!(options.strength >= 0 && options.strength <= 1))
         fail<invalid_argument>({"AMG's strength must be from 0 to 1"});
     if (options.coarsest_rows > most_coarsest_rows)
-        fail<invalid_argument>({"AMG solves at most ", most_coarsest_rows,
-                                " rows exactly, not ", options.coarsest_rows});
+        fail<invalid_argument>({"AMG solves at most ", most_coarsest_rows, " rows exactly, not ",
+                                options.coarsest_rows});
     return options;
 }
 

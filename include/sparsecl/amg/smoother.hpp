@@ -61,22 +61,23 @@ private:
     /// there, which is about the choice that is best for the V-cycle's bound.
     void by_polynomial(const strided& b, strided x, const strided& result) const {
         const std::size_t degree = kind_ == amg_smoother::jacobi ? 1 : sweeps_;
-        const double low = tune("LOW", 1) / (1 + 2 * std::pow(static_cast<double>(degree), 1.2));
-        const double top = tune("TOP", 1);
-        const double centre = top * (1 + low) / 2;
-        const double radius = top * (1 - low) / 2;
+        const double low = 1 / (1 + 2 * std::pow(static_cast<double>(degree), 1.2));
+        const double centre = (1 + low) / 2;
+        const double radius = (1 - low) / 2;
         const strided product = scratch_like(b);
         const type_tag real = b.type().real_part();
         strided old;
         double rho = radius / centre;
         for (std::size_t k = 0; k < sweeps_; ++k) {
             const bool is_fresh = k % degree == 0;
-            const double old_rho = is_fresh ? 0 : std::exchange(rho, 1 / (2 * centre / radius - rho));
+            const double old_rho =
+                is_fresh ? 0 : std::exchange(rho, 1 / (2 * centre / radius - rho));
             if (x.size != 0) multiply(x, product);
             const strided next = k + 1 == sweeps_ ? result : old.size != 0 ? old : scratch_like(b);
             map(b.owner(), {{kernels::amg_smooth}, b.type()}, "polynomial_step", b.size,
-                scalar::of(real, rho * old_rho), scalar::of(real, is_fresh ? 1 / centre : 2 * rho / radius),
-                weights_, b, product.storage, x.storage, old.storage, next);
+                scalar::of(real, rho * old_rho),
+                scalar::of(real, is_fresh ? 1 / centre : 2 * rho / radius), weights_, b,
+                product.storage, x.storage, old.storage, next);
             old = std::exchange(x, next);
         }
     }

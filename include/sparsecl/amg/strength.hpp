@@ -24,12 +24,15 @@ inline csr_arrays between_nodes(const csr_arrays& ties, std::size_t block) {
 /// Graphs of nodes, with weights in float. See kernels/amg/strength.cl.
 struct node_graphs {
     /// Waits.
-    node_graphs(const level_matrix& level, std::size_t block, const buffer& only_vector, double share)
+    node_graphs(const level_matrix& level, std::size_t block, const buffer& only_vector,
+                double share)
         : ties{level.a.pattern,
                buffer::scratch(level.a.pattern.owner(), tag_of<float>, level.a.pattern.nnz())} {
-        for_each_row(level.a, kernels::amg_scales, "measure_ties", level.roots, level.diagonal, only_vector, ties.values);
+        for_each_row(level.a, kernels::amg_scales, "measure_ties", level.roots, level.diagonal,
+                     only_vector, ties.values);
         if (block != 1) ties = between_nodes(ties, block);
-        const buffer strongest = buffer::scratch(ties.pattern.owner(), tag_of<float>, ties.pattern.rows);
+        const buffer strongest =
+            buffer::scratch(ties.pattern.owner(), tag_of<float>, ties.pattern.rows);
         places = flags_for(ties.pattern);
         for_each_row(ties, kernels::amg_strength, "find_strongest", strongest);
         for_each_row(ties, kernels::amg_strength, "flag_strong", scalar(static_cast<float>(share)),

@@ -91,12 +91,10 @@ std::size_t launch_product(const recipe& program, const char* name, std::size_t 
                            const product& operands, const product_dots* dots,
                            const Arguments&... matrix) {
     const device_profile& profile = profile_of(operands.y.owner());
-    // A CPU core takes a long run. With dots, a GPU's groups take a few batches: enough to do
-    // without a launch that condenses their sums, or else to keep the number of those in bounds.
+    // A CPU core takes a long run. With dots, a GPU's groups take a few batches if that saves the
+    // launch that condenses their sums.
     std::size_t repeats = divide_up(batches, profile.max_groups);
-    if (profile.has_gpu_shapes() && dots == nullptr) repeats = 1;
-    if (profile.has_gpu_shapes() && repeats > 4)
-        repeats = std::clamp<std::size_t>(repeats / 14, 1, 4);
+    if (profile.has_gpu_shapes() && (dots == nullptr || repeats > 4)) repeats = 1;
     kernel_call call(operands.y.owner(), program, name);
     call.pass(static_cast<cl_uint>(repeats));
     (call.pass(matrix), ...);

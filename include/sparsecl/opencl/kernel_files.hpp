@@ -214,6 +214,9 @@ inline constexpr char cg[] =
 inline constexpr char gmres[] =
 #include SPARSECL_KERNEL(solvers/gmres.cl)
 ;
+inline constexpr char hessenberg[] =
+#include SPARSECL_KERNEL(solvers/hessenberg.cl)
+;
 inline constexpr char idr[] =
 #include SPARSECL_KERNEL(solvers/idr.cl)
 ;

@@ -20,15 +20,25 @@ public:
     [[nodiscard]] bool needs_symmetry() const override { return true; }
 
     void iterate(std::size_t k) override {
-        if (has_own_z_ && k != 0) {
-            system.m.apply(r, z_);
-            step("cg_measure", residual_channel, r.storage, q_.storage, z_.storage);
-            step("cg_direction", residual_channel, z_.storage, p_.storage); // p = z + beta p
-        }
-        multiply(p_, q_, {sums, diagonal_});
-        // x += alpha p;  r -= alpha q;  and unless z is a vector of its own, the next p.
         const cl_uint bank = std::exchange(residual_channel, other_bank());
-        step("cg_step", bank, residual_channel, q_.storage, diagonal_, r.storage, p_.storage, x);
+        if (has_own_z_) {
+            if (k != 0) {
+                system.m.apply(r, z_);
+                step("cg_measure", bank, r.storage, q_.storage, z_.storage);
+                step("cg_direction", bank, z_.storage, p_.storage); // p = z + beta p
+            }
+            multiply(p_, q_, {sums});
+            step("cg_descend", bank, residual_channel, q_.storage, p_.storage, r.storage, x);
+        } else { // all of that in one pass, with the directions taking turns in p and r
+            const strided& p = k % 2 == 0 ? p_ : r;
+            multiply(p, q_, {sums, diagonal_});
+            step("cg_step", bank, residual_channel, q_.storage, diagonal_, p.storage,
+                 (k % 2 == 0 ? r : p_).storage, x);
+        }
+    }
+
+    void end_run(std::size_t iterations) override {
+        if (!has_own_z_ && iterations % 2 == 1) step("cg_catch_up", p_.storage, x);
     }
 
 private:

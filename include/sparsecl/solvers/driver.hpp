@@ -39,6 +39,12 @@ public:
         for (double before = HUGE_VAL;; before = std::exchange(residual, true_residual())) {
             if (residual <= wanted || method_.is_as_near_as_can_be(residual * b_norm_))
                 return finished(solve_status::converged, residual);
+            const bool went_badly =
+                residual >= before || residual > 2 * estimate_ || stop_ > reason::small_enough;
+            if (went_badly && method_.take_more_care()) {
+                before = HUGE_VAL;
+                stop_ = reason::running;
+            }
             if (const solve_status why = failure(residual, before); why != solve_status::converged)
                 return finished(why, residual);
             // A second try aims lower, to leave room for the drift that made it necessary.
@@ -81,9 +87,9 @@ private:
         for (stop_ = reason::running; stop_ == reason::running && !is_stopped_ && done < limit;) {
             const double latest = done == 0 ? norm : method_.residual_after(done);
             if (report_.iterations == 0) first_norm_ = norm;
-            const std::size_t batch =
-                options_.monitor ? 1
-                                 : next_batch(report_.iterations, first_norm_, latest, method_.aim());
+            const std::size_t batch = options_.monitor ? 1
+                                                       : next_batch(report_.iterations, first_norm_,
+                                                                    latest, method_.aim());
             for (std::size_t k = done; k < std::min(done + batch, limit); ++k) method_.iterate(k);
             const board::progress& progress = method_.look();
             stop_ = progress.stop;
@@ -94,6 +100,7 @@ private:
 
     void tell(double estimate) {
         ++report_.iterations;
+        estimate_ = estimate;
         if (options_.record_history) report_.history.push_back(estimate);
         if (options_.monitor) is_stopped_ = !options_.monitor(report_.iterations, estimate);
     }
@@ -112,6 +119,7 @@ private:
     method& method_;
     double b_norm_;
     double first_norm_ = 0;
+    double estimate_ = HUGE_VAL;
     solve_report report_;
     reason stop_ = reason::running;
     bool is_stopped_ = false;

@@ -24,8 +24,8 @@ struct linear_map {
     }
 
     /// Also forms the dots. Returns the number of partial sums.
-    SPARSECL_NOINLINE [[nodiscard]] std::size_t apply(const strided& x, const strided& y,
-                                                      double scale, const product_dots& dots) const {
+    SPARSECL_NOINLINE [[nodiscard]] std::size_t
+    apply(const strided& x, const strided& y, double scale, const product_dots& dots) const {
         if (matrix != nullptr) return matrix->multiply(operands(x, y, scale), dots);
         apply(x, y, scale);
         return dots_in_own_pass(operands(x, y, scale), &dots);
@@ -71,20 +71,19 @@ linear_map map_of(A& a) {
     else if constexpr (is_diagonal_preconditioner<std::remove_const_t<A>>)
         return {.diagonal = access::inside(a)};
     else
-        return {.call = [&a](const strided& x, const strided& y) {
-            call_on_vectors<Value>(a, x, y);
-        }};
+        return {
+            .call = [&a](const strided& x, const strided& y) { call_on_vectors<Value>(a, x, y); }};
 }
 
 /// Checks all that a preconditioner tells of itself, before a solve changes x.
 template <class M>
 void require_preconditioner_fit(const M& m, const strided& x) {
-    if constexpr (requires { m.rows() == x.size && m.context() == x.owner(); }) {
+    if constexpr (requires { m.rows() == x.size&& m.context() == x.owner(); }) {
         require_same_context(m.context(), x.owner());
         if constexpr (sparse_format<M>) require_square(m.rows(), m.cols(), "a preconditioner");
         if (m.rows() != x.size)
-            fail<dimension_error>({"the preconditioner and x must have one size, not ", m.rows(),
-                                   " and ", x.size});
+            fail<dimension_error>(
+                {"the preconditioner and x must have one size, not ", m.rows(), " and ", x.size});
     }
 }
 

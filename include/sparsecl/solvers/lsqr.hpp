@@ -32,10 +32,14 @@ public:
         if constexpr (writable_format<std::remove_const_t<A>>) {
             return {.matrix = &storage_of(adjoint(a))}; // which `a` keeps
         } else if constexpr (sparse_format<std::remove_const_t<A>>) {
-            const auto own = std::make_shared<csr_like<std::remove_const_t<A>>>(conjugate_transpose(a));
-            return {.call = [own](const strided& y, const strided& z) { map_of<Value>(*own).apply(y, z); }};
+            const auto own =
+                std::make_shared<csr_like<std::remove_const_t<A>>>(conjugate_transpose(a));
+            return {.call = [own](const strided& y, const strided& z) {
+                map_of<Value>(*own).apply(y, z);
+            }};
         } else {
-            static_assert(requires { a.adjoint; }, "lsqr needs a matrix or an operator_pair");
+            static_assert(
+                requires { a.adjoint; }, "lsqr needs a matrix or an operator_pair");
             return map_of<Value>(a.adjoint);
         }
     }
@@ -48,7 +52,8 @@ public:
 
     void iterate(std::size_t /*k*/) override {
         multiply(v_, a_v_);
-        step_over(r.size, "lsqr_left", a_v_.storage, r.storage); // beta u = A v - alpha u
+        step_in(partial_count, r.size, "lsqr_left", a_v_.storage,
+                r.storage); // beta u = A v - alpha u
         next_v();
         step("lsqr_update", real(flat_ * matrix_scale), v_.storage, w_.storage, x);
     }
@@ -72,8 +77,8 @@ private:
     static constexpr cl_uint p_dot_v = own_channels + 1;
 
     /// The norm of to = A from / norm. Waits.
-    double size_of_image(const linear_map& a, const strided& from, double norm, const strided& spare,
-                         const strided& to) const {
+    double size_of_image(const linear_map& a, const strided& from, double norm,
+                         const strided& spare, const strided& to) const {
         axpby_range(number(1 / norm), from, number(0), spare);
         a.apply(spare, to);
         return euclidean_norm(to);

@@ -48,8 +48,11 @@ public:
     /// Whether x is a solution although r, whose norm is given, is not small. Waits.
     [[nodiscard]] virtual bool is_as_near_as_can_be(double /*norm*/) { return false; }
 
-    /// Aims to take the norm of r from `norm` to `aim`. r is scaled by a power of two, so that inner
-    /// products stay in range whatever the units.
+    /// After a run that went badly. Returns whether there was a slower, safer way to turn to.
+    virtual bool take_more_care() { return false; }
+
+    /// Aims to take the norm of r from `norm` to `aim`. r is scaled by a power of two, so that
+    /// inner products stay in range whatever the units.
     SPARSECL_NOINLINE void start_run(double norm, double aim) {
         unit_ = power_of_two_near(norm);
         scale_range(number(1 / unit_), r);
@@ -92,26 +95,25 @@ protected:
 
     /// A kernel that starts with STEP, over n elements.
     template <class... Arguments>
-    void step_over(std::size_t n, const char* name, const Arguments&... arguments) {
+    void step_in(std::size_t groups, std::size_t n, const char* name,
+                 const Arguments&... arguments) {
         kernel_call call = step_call(name, n);
         (call.pass(arguments), ...);
-        call.enqueue(groups_for(x.owner(), n));
+        call.enqueue(groups);
         side_ = 1 - side_;
     }
     template <class... Arguments>
     void step(const char* name, const Arguments&... arguments) {
-        step_over(x.size, name, arguments...);
+        step_in(groups_for(x.owner(), x.size), x.size, name, arguments...);
     }
     /// One that works on scalars alone, in a single group.
     template <class... Arguments>
     void scalar_step(const char* name, const Arguments&... arguments) {
-        step_over(1, name, arguments...);
+        step_in(1, 1, name, arguments...);
     }
 
     /// Records the residual, and stops the run if it is small enough.
-    void watch() {
-        step_call("watch_alone", residual_channel).enqueue(1);
-    }
+    void watch() { step_call("watch_alone", residual_channel).enqueue(1); }
     /// For a method whose iterations end with that.
     void set_watches_itself() { watches_itself_ = true; }
 

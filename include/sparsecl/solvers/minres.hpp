@@ -10,8 +10,10 @@ namespace detail {
 class minres_method final : public method {
 public:
     explicit minres_method(const linear_system& given)
-        : method(given, kernels::minres, 1), q_(scratch_like(x)), v_{scratch_like(x), scratch_like(x)},
-          z_{vector_if(bool{given.m}), vector_if(bool{given.m})}, w_{scratch_like(x), scratch_like(x)} {
+        : method(given, kernels::minres, 1),
+          q_(scratch_like(x)), v_{scratch_like(x), scratch_like(x)},
+          z_{vector_if(bool{given.m}), vector_if(bool{given.m})}, w_{scratch_like(x),
+                                                                     scratch_like(x)} {
         if (!given.m) z_ = v_;
     }
 

@@ -40,8 +40,8 @@ public:
         if (units_[0].type() != x.type())
             fail<invalid_argument>({"the null space must have the value type of x"});
         if (units_[0].size() != x.size)
-            fail<dimension_error>({"x has ", x.size, " elements, and the null space's vectors ",
-                                   units_[0].size()});
+            fail<dimension_error>(
+                {"x has ", x.size, " elements, and the null space's vectors ", units_[0].size()});
     }
 
     SPARSECL_NOINLINE void remove_from(const strided& x) const {

@@ -40,17 +40,19 @@ template <class Method>
 class solver {
 public:
     template <writable_vector X, operator_on<value_of<X>> A>
-    requires floating_value<value_of<X>> &&(!Method::needs_preconditioner) solve_report
-        operator()(A&& a, const input_like<X>& b, X&& x, const solve_options& options = {}) const {
+    requires floating_value<value_of<X>> &&(!Method::needs_preconditioner)solve_report
+    operator()(A&& a, const input_like<X>& b, X&& x, const solve_options& options = {}) const {
         return solve<value_of<X>>(a, {options, range_of(b), range_of(x)});
     }
 
     template <writable_vector X, operator_on<value_of<X>> A, preconditioner_for<value_of<X>> M>
-    requires floating_value<value_of<X>> solve_report
-    operator()(A&& a, const input_like<X>& b, X&& x, M&& m, const solve_options& options = {}) const {
+    requires floating_value<value_of<X>>
+        solve_report operator()(A&& a, const input_like<X>& b, X&& x, M&& m,
+                                const solve_options& options = {}) const {
         require_preconditioner_fit(m, range_of(x));
         return solve<value_of<X>>(
-            a, {.options = options, .b = range_of(b), .x = range_of(x), .m = map_of<value_of<X>>(m)});
+            a,
+            {.options = options, .b = range_of(b), .x = range_of(x), .m = map_of<value_of<X>>(m)});
     }
 
 private:

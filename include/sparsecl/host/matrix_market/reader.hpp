@@ -15,6 +15,7 @@ public:
         : in_(in, std::move(name)), header_(read_header(in_)) {}
 
     [[nodiscard]] bool is_complex() const { return header_.values == field::complex; }
+    [[nodiscard]] bool is_pattern() const { return header_.values == field::pattern; }
 
     template <class Value, class Index>
     host_csr<Value, Index> read_csr() {

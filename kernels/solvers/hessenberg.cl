@@ -1,0 +1,116 @@
+R"CL(
+#line 3 "kernels/solvers/hessenberg.cl"
+// The small half of GMRES: the Hessenberg matrix H and its least-squares problem, in one group.
+//
+// The basis vectors are stored as they come, and `by_norms` scales them to the unit vectors V.
+
+typedef struct {
+    progress_t progress;
+} state_t;
+
+// `place` has the iteration j and the length of a cycle. The arrays lie one after another.
+#define SMALL ulong2 place, global value_t *arrays
+enum { BY_NORMS, DOTS, COEFFICIENTS, CORRECTIONS, COSINES, SINES, LAST_ROW, RIGHT_SIDE, MATRICES };
+#define ARRAY(which, i) arrays[(which) * (place.s1 + 1) + (i)]
+#define BY_NORM(i) real_part(ARRAY(BY_NORMS, i))
+#define H(i, j) ARRAY(MATRICES + 2 * (j), i)
+// The inner product of stored vectors i and j, for i >= j.
+#define OVERLAP(i, j) ARRAY(MATRICES + 2 * (j) + 1, i)
+// Adds `term` for each k from `first` to before `end`, sixteen at a time so that the loads wait
+// together.
+#define ADD_UP(sum, k, first, end, term)                                                           \
+    for (uint start = first; start < (end); start += 16)                                           \
+        UNROLLED for (uint step = 0; step < 16; ++step) {                                          \
+            const uint k = min(start + step, (uint)(end)-1);                                       \
+            const value_t one = term;                                                              \
+            sum += start + step < (end) ? one : ZERO;                                              \
+        }
+
+KERNEL void gmres_begin(STEP, SMALL) {
+    OPEN_STEP;
+    const real_t norm = sqrt(real_part(TOTAL(R_DOT_R)));
+    SAVE_STATE;
+    if (get_global_id(0) != 0) return;
+    ARRAY(RIGHT_SIDE, 0) = from_real(norm);
+    ARRAY(BY_NORMS, 0) = from_real(1 / norm);
+    ARRAY(LAST_ROW, 0) = from_real(1);
+}
+
+// A group for each channel: two for each stored vector k, with its products with w and with v[j].
+KERNEL void gmres_totals(SMALL, global const value_t* sums, uint count) {
+    DECLARE_TEAM(team);
+    const uint channel = get_group_id(0), k = channel / 2;
+    const value_t total = total_of(team, SUM, CHANNEL(sums, OWN_CHANNELS + channel), count);
+    if (get_local_id(0) == 0) *(channel % 2 == 0 ? &ARRAY(DOTS, k) : &OVERLAP(place.s0, k)) = total;
+}
+
+// Modified Gram-Schmidt gives column j of H as (I + L)^-1 V^H w, where L is the part of V^H V below
+// the diagonal. L is mere rounding, so that is (I - L) V^H w. The pass that forms V^H w also forms
+// L's new row, which gives the modified method's stability without its many passes.
+//
+// The corrections are H h without its last term, by which gmres_advance knows A V h.
+KERNEL void gmres_column(STEP, SMALL, uint with_corrections) {
+    OPEN_STEP;
+    SAVE_STATE;
+    const uint j = place.s0, rows = IS_RUNNING ? j + 1 : 0;
+    FOR_EACH (i, rows) {
+        value_t h = ARRAY(DOTS, i);
+        ADD_UP(h, k, 0, i, -multiply(OVERLAP(i, k) * BY_NORM(k) * BY_NORM(k), ARRAY(DOTS, k)));
+        h *= BY_NORM(i) * BY_NORM(j);
+        H(i, j) = h;
+        ARRAY(COEFFICIENTS, i) = h * BY_NORM(i);
+    }
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    FOR_EACH (i, with_corrections ? rows : 0) {
+        value_t sum = ZERO;
+        ADD_UP(sum, k, max((uint)i, 1U) - 1, j, multiply(H(i, k), H(k, j)));
+        ARRAY(CORRECTIONS, i) = sum * BY_NORM(i);
+    }
+}
+
+// Finds the Givens rotation that ends column j, and so the residual's norm. The last row of the
+// product of those before it tells what they leave on the diagonal.
+KERNEL void gmres_rotate(STEP, SMALL, uint channel, uint count) {
+    OPEN_STEP;
+    const uint j = place.s0, rows = IS_RUNNING ? j + 1 : 0;
+    const real_t left = get_global_id(0) == 0 ? real_part(ARRAY(RIGHT_SIDE, j)) : 0;
+    value_t top = ZERO;
+    FOR_EACH (k, rows) top += multiply(ARRAY(LAST_ROW, k), H(k, j));
+    const real_t norm = sqrt(real_part(total_of(team, SUM, CHANNEL(sums, channel), count)));
+    top = group_reduce(team, SUM, top);
+    const real_t pivot = hypot(magnitude(top), norm), sine = norm / pivot;
+    FOR_EACH (k, rows) ARRAY(LAST_ROW, k) *= -sine;
+    if (get_global_id(0) == 0 && IS_RUNNING) {
+        STOP_UNLESS(isfinite(pivot) && isfinite(norm), NOT_FINITE);
+        STOP_UNLESS(isfinite(1 / pivot), BREAKDOWN);
+        COUNT_ITERATION;
+        H(j + 1, j) = from_real(norm);
+        ARRAY(BY_NORMS, j + 1) = from_real(norm == 0 ? 0 : 1 / norm);
+        ARRAY(COSINES, j) = ARRAY(LAST_ROW, j + 1) = top / pivot;
+        ARRAY(SINES, j) = from_real(sine);
+        ARRAY(RIGHT_SIDE, j) = conjugate(top / pivot) * left;
+        ARRAY(RIGHT_SIDE, j + 1) = from_real(-sine * left);
+        WATCH(sine * left * sine * left);
+    }
+    SAVE_STATE;
+}
+
+// Rotates the first j columns to a triangle, and solves with it.
+KERNEL void gmres_solve(STEP, SMALL) {
+    FOR_EACH (j, place.s0) {
+        value_t top = H(0, j);
+        for (uint k = 0; k <= j; ++k) {
+            const value_t cosine = ARRAY(COSINES, k), below = H(k + 1, j);
+            const real_t sine = real_part(ARRAY(SINES, k));
+            H(k, j) = multiply(conjugate(cosine), top) + sine * below;
+            top = multiply(cosine, below) - sine * top;
+        }
+    }
+    NOT_UNROLLED for (uint k = place.s0; k-- != 0;) {
+        barrier(CLK_GLOBAL_MEM_FENCE);
+        const value_t y = ARRAY(RIGHT_SIDE, k) / real_part(H(k, k));
+        FOR_EACH (i, k) ARRAY(RIGHT_SIDE, i) -= multiply(H(i, k), y);
+        if (get_global_id(0) == 0) ARRAY(COEFFICIENTS, k) = y * BY_NORM(k);
+    }
+}
+)CL"

@@ -1,0 +1,38 @@
+#include "support/workplace.hpp"
+
+using test::check_contains;
+using test::number_after;
+using test::workplace;
+
+TEST_CASE("the first example solves a file", "[tool]") {
+    check_contains(workplace().run("first_solve a.mtx").out, "converged after 2 iterations");
+}
+
+TEST_CASE("the coarse-grid example gives the closed form", "[tool]") {
+    // Four points have a mass of 4, and eight edges leave them.
+    check_contains(workplace().run("coarse_grid").out,
+                   "4096 unknowns become 1024\nstep 0.5: the coarse diagonal is 8\nstep 0.25: the "
+                   "coarse diagonal is 6\n");
+}
+
+TEST_CASE("the example of preconditioners ranks them", "[tool]") {
+    const std::string compared = workplace().run("preconditioners").out;
+    check_contains(compared, "gives back 1\n");
+    CHECK(2 * number_after(compared, "IC(0): ") < number_after(compared, "Jacobi: "));
+    CHECK(2 * number_after(compared, "mass term: ") < number_after(compared, "IC(0): "));
+}
+
+// Each measures its error from a closed form. The bounds are a little above what its grid allows.
+TEST_CASE("the physical examples meet their known solutions", "[tool]") {
+    const auto [program, error, iterations] =
+        GENERATE(table<std::string, double, double>({{"heat_flow", 2e-4, 350},
+                                                     {"elastic_beam", 0.03, 40},
+                                                     {"stokes", 1e-3, 70},
+                                                     {"matrix_free", 1e-8, 200},
+                                                     {"helmholtz", 1e-2, 50}}));
+    INFO(program);
+    const test::outcome ran = workplace().run(program);
+    CHECK(ran.status == 0);
+    CHECK(number_after(ran.out, "error: ") < error);
+    CHECK(number_after(ran.out, "iterations: ") < iterations);
+}

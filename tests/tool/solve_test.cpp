@@ -1,0 +1,154 @@
+#include "support/workplace.hpp"
+
+#include <sparsecl/host/model_problems.hpp>
+
+#include <tool/matching.hpp>
+
+#include <numeric>
+
+using test::check_contains;
+using test::number_after;
+using test::outcome;
+using test::sparse;
+using test::workplace;
+
+namespace {
+
+double iterations(const workplace& here, const std::string& words) {
+    const outcome solved = here.run("sparsecl solve " + words);
+    INFO(words << ": " << solved.err);
+    CHECK((solved.status == 0 && solved.err.empty()));
+    return number_after(solved.out, "\niterations: ");
+}
+
+} // namespace
+
+TEST_CASE("the tool chooses by the matrix, and says what", "[tool]") {
+    const workplace here;
+    const auto choice_for = [&](const std::vector<std::vector<double>>& rows,
+                                const char* expected) {
+        scl::write_matrix_market(here / "b.mtx", sparse(rows));
+        const outcome solved = here.run("sparsecl solve b.mtx -o x.mtx");
+        check_contains(solved.out, expected);
+        CHECK(test::relative_residual(sparse(rows), std::vector(rows.size(), 1.0), here.result()) <
+              1e-8);
+    };
+    choice_for({{4, 1}, {1 + 1e-15, 3}}, "--solver cg --precond amg\n");
+    choice_for({{4, 2}, {1, 3}}, "--solver bicgstab --precond ilu0\n");
+    choice_for({{0, 2}, {1, 0}}, "--precond ilut --match");
+    choice_for({{1, 1, 0}, {1, 1, 2}, {0, 1, 1}}, "gave up: ILU(0) cannot divide");
+    choice_for({{1, 2, 3}}, "--solver lsqr");
+}
+
+TEST_CASE("the tool runs every solver, in mixed precision and nested too", "[tool]") {
+    const workplace here;
+    for (const std::string choice :
+         {"--solver cg --precond none", "--solver minres", "--solver bicgstab",
+          "--solver gmres --restart 5", "--solver idr --shadow-vectors 2",
+          "--solver lsqr --precond jacobi", "--mixed", "--inner cg --precond jacobi",
+          "--solver refine --inner cg --inner-tol 1e-4 --mixed"}) {
+        CHECK(iterations(here, "poisson3d:8 --tol 1e-10 -o x.mtx " + choice) > 1);
+        CHECK(test::relative_residual(scl::model_problem<double>("poisson3d:8"),
+                                      std::vector(512, 1.0), here.result()) < 1e-10);
+    }
+    CHECK(iterations(here, "poisson3d:8 --guess x.mtx") == 0);
+    const double few = iterations(here, "poisson3d:8 --tol 0 --abs-tol 0.1 --history x.mtx");
+    CHECK((few < 4 && static_cast<double>(here.result().size()) == few + 1));
+
+    scl::write_matrix_market(here / "a.mtx", sparse<double>({{1, -1}, {-1, 1}}));
+    scl::write_matrix_market(here / "b.mtx", std::vector{1., -1.});
+    CHECK(iterations(here, "a.mtx b.mtx --null-space constants -o x.mtx") == 1);
+    CHECK(here.result() == std::vector{0.5, -0.5});
+}
+
+TEST_CASE("the tool uses every preconditioner", "[tool]") {
+    const workplace here;
+    const auto with = [&](const std::string& choice) {
+        return iterations(here, "poisson2d:12 --precond " + choice);
+    };
+    const double plain = with("l1-jacobi");
+    for (const char* choice :
+         {"block-jacobi --block 24", "ssor --weight 1.3", "gauss-seidel", "chebyshev --degree 4",
+          "ic0 --shift 0.01", "ic0 --reorder", "ilu0 --multicolour", "ilu0 --sweeps 4", "iluk",
+          "block-ilu --block 144",
+          "amg --aggregation plain --cycle w --smoother gauss-seidel --sweeps 1 --strength 0.1"})
+        CHECK(with(choice) < plain);
+    CHECK(with("iluk --level 30") == 1);
+    CHECK(with("ilut --drop 0 --fill 30") == 1);
+
+    scl::write_matrix_market(here / "places.mtx",
+                             scl::host_dense<double>{72, 2, test::random(1).values<double>(144)});
+    scl::write_matrix_market(here / "null.mtx", std::vector(144, 1.0));
+    CHECK(with("amg --near-null null.mtx") == with("amg"));
+    CHECK(with("amg --coordinates places.mtx") < plain);
+}
+
+TEST_CASE("a failed solve says why and what to try", "[tool]") {
+    const workplace here;
+    scl::write_matrix_market(here / "b.mtx", sparse<double>({{1, 2}, {2, -1}}));
+    scl::write_matrix_market(here / "c.mtx", sparse<double>({{1, 2}, {3, 6}}));
+    for (const auto& [words, advice] :
+         {std::pair("poisson3d:8 --max-iterations 3", "raise --max-iterations"),
+          {"poisson3d:8 --tol 1e-30", "loosen --tol"},
+          {"circuit:50 --solver cg --max-iterations 3", "needs a symmetric or Hermitian matrix"},
+          {"poisson2d:12 --solver cg --precond gauss-seidel --max-iterations 9",
+           "symmetric preconditioner"},
+          {"b.mtx --solver cg", "not definite"},
+          {"c.mtx", "may be singular"}}) {
+        const outcome failed = here.run(std::string("sparsecl solve ") + words);
+        CHECK((failed.status == 1 && failed.err.find('\n') == failed.err.size() - 1));
+        CHECK(number_after(failed.out, "\nresidual: ") > 0);
+        check_contains(failed.err, advice);
+    }
+}
+
+TEST_CASE("the matching has the greatest product of any permutation", "[tool]") {
+    constexpr std::size_t n = 6;
+    test::random random(3);
+    for (int trial = 0; trial < 200; ++trial) {
+        std::vector rows(n, std::vector<double>(n));
+        for (auto& row : rows)
+            for (double& entry : row)
+                entry = random.below(2) == 0 ? 0 : static_cast<double>(random.below(1000)) - 300;
+        const auto product = [&](const std::vector<std::size_t>& row_of) {
+            double all = 1;
+            for (std::size_t j = 0; j < n; ++j) all *= std::abs(rows[row_of[j]][j]);
+            return all;
+        };
+        std::vector<std::size_t> order(n);
+        std::iota(order.begin(), order.end(), 0);
+        double best = 0;
+        do best = std::max(best, product(order));
+        while (std::next_permutation(order.begin(), order.end()));
+
+        const tool::matching found(sparse(rows));
+        REQUIRE(std::is_permutation(order.begin(), order.end(), found.row_of.begin()));
+        CHECK(product(found.row_of) >= best * (1 - 1e-12));
+        double largest = 0;
+        for (std::size_t at = 0; at < n * n; ++at)
+            largest = std::max(largest,
+                               std::abs(rows[at / n][at % n]) *
+                                   std::exp(found.row_price[at / n] + found.column_price[at % n]));
+        CHECK((best == 0 || std::abs(largest - 1) < 1e-12));
+    }
+}
+
+TEST_CASE("with no options, the tool solves all that Eigen's iterative solvers do",
+          "[data][tool]") {
+    const workplace here;
+    for (const char* name :
+         {"1138_bus", "Dubcova1", "Pd",       "adder_dcop_05", "ani4",     "bcsstk13",
+          "bcsstk14", "bcsstk15", "bcsstk16", "bcsstk18",      "bcsstk21", "bcsstk27",
+          "gr_30_30", "memplus",  "mhd1280b", "nos3",          "olm1000",  "orsirr_1",
+          "rajat19",  "sherman5", "tuma1",    "watt_2",        "young1c"}) {
+        INFO(name);
+        const test::scoped_variable matrix("MATRIX",
+                                           test::fs::absolute(test::real_matrix_path(name)));
+        CHECK(here.run(R"(sparsecl solve "$MATRIX" -o x.mtx)").status == 0);
+        using complex = test::complex_double;
+        const auto a = test::read_gzipped<complex>(test::real_matrix_path(name));
+        // Some are so near the limit of double that the host's rounding shows.
+        CHECK(test::relative_residual(a, std::vector<complex>(a.rows, 1), here.result<complex>()) <
+              2e-8);
+    }
+}
