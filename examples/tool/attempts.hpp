@@ -11,6 +11,11 @@ struct attempt {
     scl::solve_report report;
 };
 
+/// Whether rounding is the likely end of a solve.
+inline bool is_rounding(const scl::solve_report& report) {
+    return report.status == scl::solve_status::stagnation && report.residual < 1e-3;
+}
+
 /// Leaves the best one's result in x. They share the limit on iterations, and each starts from x.
 template <class Value>
 attempt best_attempt(const std::vector<arguments>& methods, const scl::csr_matrix<Value>& a,
@@ -33,9 +38,7 @@ attempt best_attempt(const std::vector<arguments>& methods, const scl::csr_matri
                 x = std::move(trial);
             }
             left -= report.iterations;
-            // CG only stagnates where rounding allows no better.
-            const bool is_final =
-                report.status == scl::solve_status::stagnation && method.text("--solver") == "cg";
+            const bool is_final = method.text("--solver") == "cg" && is_rounding(report);
             if (report.converged() || is_last || is_final || left == 0) break;
             log << "gave up: " << to_string(report.status) << " after " << report.iterations
                 << " iterations, at " << report.residual << '\n';

@@ -94,10 +94,12 @@ inline std::vector<arguments> methods_for(const matrix_kind& a, const arguments&
                            .with("--reorder")
                            .with("--drop", fill > 100 ? "1e-12" : "1e-4")
                            .with("--fill", std::to_string(fill));
-    if (!a.may_be_definite()) sturdy = sturdy.with("--match").with("--shift", "1e-10");
+    if (a.has_zeros) sturdy = sturdy.with("--shift", "1e-10");
     if (!args.has("--solver"))
         sturdy = sturdy.with("--solver", "fgmres").with("--restart", fill > 100 ? "100" : "30");
     add(sturdy);
+    if (!a.may_be_definite()) add(sturdy.with("--match").with("--shift", "1e-10"));
+    if (args.has("--mixed") || is_asked({"refine"})) return methods;
     // No pivot can stop these, and their residuals never grow.
     add(args.with("--precond", "none").with("--solver", a.is_hermitian() ? "minres" : "gmres"));
     return methods;

@@ -4,6 +4,7 @@
 
 #include <sparsecl/host/host_matrix.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <queue>
 
@@ -15,7 +16,8 @@ public:
     template <class Value>
     explicit matching(const sparsecl::host_csr<Value>& a)
         : row_of(a.rows, none), row_price(a.rows), column_price(a.rows), edges_(a.rows),
-          column_of_(a.rows, none), distance_(a.rows, HUGE_VAL), reached_from_(a.rows) {
+          column_of_(a.rows, none), distance_(a.rows, HUGE_VAL), reached_from_(a.rows),
+          work_left_(static_cast<std::int64_t>(100 * a.nnz() + 1000)) {
         for (std::size_t i = 0, k = 0; i < a.rows; ++i) {
             for (; k < static_cast<std::size_t>(a.row_offsets[i + 1]); ++k)
                 if (const double cost = -std::log(std::abs(a.values[k])); std::isfinite(cost))
@@ -31,6 +33,14 @@ public:
             row = unmatched.back();
             unmatched.pop_back();
         }
+    }
+
+    /// Along a chain the prices add up, until their exponentials no longer fit.
+    void drop_prices_beyond(double bound) {
+        const auto is_beyond = [=](double price) { return std::abs(price) > bound; };
+        if (std::any_of(row_price.begin(), row_price.end(), is_beyond) ||
+            std::any_of(column_price.begin(), column_price.end(), is_beyond))
+            row_price = column_price = std::vector<double>(row_of.size());
     }
 
     /// For each column.
@@ -66,11 +76,12 @@ private:
             }
         };
         leave(start, 0);
-        while (!open.empty() && open.top().first < nearest_free.first) {
+        while (!open.empty() && open.top().first < nearest_free.first && work_left_ > 0) {
             const auto [distance, j] = open.top();
             open.pop();
             if (distance != distance_[j]) continue;
             settled.push_back(j);
+            work_left_ -= static_cast<std::int64_t>(edges_[row_of[j]].size());
             leave(row_of[j], distance);
         }
         const bool is_found = nearest_free.second != none;
@@ -98,6 +109,8 @@ private:
     std::vector<std::size_t> column_of_;
     std::vector<double> distance_;
     std::vector<std::size_t> reached_from_;
+    /// Searches can take quadratic time. Once this is spent, rows only take columns that are free.
+    std::int64_t work_left_;
 };
 
 } // namespace tool

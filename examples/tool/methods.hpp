@@ -53,7 +53,10 @@ scl::solve_report run_method(const arguments& args, const scl::csr_matrix<Value>
     const auto run = [&](const auto&... m) {
         return run_solver(solver, fast, b, x, with_sizes(options, args), m...);
     };
-    if (args.text("--precond") == "none" && !args.has("--inner")) return run();
+    if (args.text("--precond") == "none" && !args.has("--inner")) {
+        if (args.has("--mixed")) refuse({"--mixed needs a preconditioner or --inner"});
+        return run();
+    }
 
     // LSQR's preconditioner is that of the normal equations.
     std::optional<scl::csr_matrix<Value>> normal;

@@ -90,7 +90,9 @@ any_preconditioner<Value> make_preconditioner(const scl::csr_matrix<Value>& a,
         std::make_shared<scl::csr_matrix<Value>>(scl::identity_matrix<Value>(ctx, a.rows()));
     const auto right = std::make_shared<scl::csr_matrix<Value>>(left->clone());
     if (args.has("--match")) {
-        const matching best(a.to_host());
+        matching best(a.to_host());
+        best.drop_prices_beyond(std::log(std::numeric_limits<scl::detail::real_of<Value>>::max()) /
+                                3);
         std::vector<std::size_t> all(a.rows());
         std::iota(all.begin(), all.end(), 0);
         *left = picking<Value>(ctx, best.row_of, best.row_price);

@@ -29,16 +29,18 @@ inline std::string advice_for(const attempt& failed, const matrix_kind& a, bool 
                    ? "the factors are not definite; if the matrix is, try --shift 0.1"
                    : "the matrix or the preconditioner is singular or not definite; try --solver "
                      "gmres, or --null-space";
-    if (status == solve_status::stagnation && (needs_symmetry || failed.report.residual < 1e-6))
-        return "rounding, or a part of b that A cannot reach, allows no smaller residual; loosen "
-               "--tol";
-    const std::string other = was_chosen
-                                  ? "; the matrix may be singular (try --null-space or --solver "
-                                    "lsqr), or need a direct solver"
-                                  : "; without --solver and --precond, the tool tries several";
+    if (is_rounding(failed.report)) return "rounding allows no smaller residual; loosen --tol";
+    if (solver == "lsqr" && status != solve_status::iteration_limit)
+        return "no x meets all the equations, and this one comes nearest; check b";
+    const std::string singular =
+        "A may be singular (try --null-space, or --solver lsqr for the nearest x)";
+    const std::string other =
+        was_chosen ? singular + " or need a direct solver"
+                   : singular + ", or suit another method (leave the choice to the tool)";
     if (status == solve_status::iteration_limit)
-        return "the iterations ran out; raise --max-iterations" + other;
-    return solver + (status == solve_status::breakdown ? " broke down" : " makes no progress") +
+        return std::string("the iterations ran out; ") +
+               (was_chosen ? "name the method and " : "") + "raise --max-iterations. Or " + other;
+    return solver + (status == solve_status::breakdown ? " broke down; " : " makes no progress; ") +
            other;
 }
 

@@ -61,8 +61,9 @@ KERNEL void gmres_orthogonalise(STEP, SMALL, BLOCK(v), INPUT(w)) {
     const uint j = place.s0;
     const real_t scale = BY_NORM(j);
     value_t v_dot_v = ZERO;
-    WHILE_RUNNING (i) {
-        const value_t next = w[i] * scale - combination(place, arrays, v, v_pitch, j + 1, i);
+    FOR_EACH (i, n) { // a user's callable may still be given it after the run has stopped
+        const value_t next =
+            IS_RUNNING ? w[i] * scale - combination(place, arrays, v, v_pitch, j + 1, i) : ZERO;
         IN_BLOCK(v, j + 1, i) = next;
         v_dot_v = add_dot(next, next, v_dot_v);
     }

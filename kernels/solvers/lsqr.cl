@@ -17,6 +17,10 @@ INLINE real_t inverse_or_zero(real_t norm) {
     return norm == 0 ? 0 : 1 / norm;
 }
 
+KERNEL void lsqr_divide(ulong n, global const real_t* norms, OUTPUT(v)) {
+    FOR_EACH (i, n) v[i] *= inverse_or_zero(norms[i]);
+}
+
 // u = A v / alpha - (alpha / beta) u
 KERNEL void lsqr_left(STEP, INPUT(a_v), OUTPUT(u)) {
     OPEN_STEP;

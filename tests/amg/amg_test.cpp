@@ -121,6 +121,12 @@ TEST_CASE("what each option buys", "[amg]") {
     CHECK(iterations(given, {.smoother = scl::amg_smoother::jacobi}) > usual);
     CHECK(iterations(given, {.max_levels = 2}) > usual);
     CHECK(iterations(model("poisson2d:10")) == 1);
+
+    // On its own, its first cycle raises this residual.
+    const auto a = on_device(given.a);
+    const auto alone = solve(scl::refine, a, std::vector(a.rows(), 1.0), scl::amg(a),
+                             scl::solve_options{.record_history = true});
+    CHECK((alone.converged() && alone.history[1] > 1));
 }
 
 TEST_CASE("rigid-body modes are null vectors, and they make a beam easy", "[amg]") {
@@ -266,7 +272,7 @@ TEST_CASE("what AMG cannot take is refused", "[amg]") {
     CHECK_REFUSED(scl::dimension_error, "3 does not", scl::amg(a, {.block_size = 3}));
     CHECK_REFUSED(scl::invalid_argument, "one sweep", scl::amg(a, {.sweeps = 0}));
     CHECK_REFUSED(scl::invalid_argument, "strength", scl::amg(a, {.strength = 2}));
-    CHECK_REFUSED(scl::invalid_argument, "2000", scl::amg(a, {.coarsest_rows = 2001}));
+    CHECK_REFUSED(scl::invalid_argument, "1000", scl::amg(a, {.coarsest_rows = 1001}));
     CHECK_REFUSED(scl::dimension_error, "200 rows",
                   scl::amg(a, scl::dense_matrix<double>(ctx, 100, 2)));
     CHECK_REFUSED(scl::invalid_argument, "not finite",

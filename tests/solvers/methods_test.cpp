@@ -195,13 +195,33 @@ TEMPLATE_TEST_CASE("LSQR finds the least-squares solution, and the shortest one"
             .converged());
 }
 
+TEST_CASE("LSQR does not let a large column hide a small one", "[solver][small]") {
+    const auto found = solve(scl::lsqr, on_device(test::sparse<double>({{1e9, 0}, {0, 1}, {0, 1}})),
+                             std::vector{1., 1., 3.});
+    CHECK((found.converged() && std::abs(found.x[1] - 2) < 1e-7 &&
+           std::abs(1e9 * found.x[0] - 1) < 1e-7));
+}
+
+TEST_CASE("a user's preconditioner is given z = 0 and finite vectors", "[solver]") {
+    const auto a = on_device(scl::model_problem<double>("poisson2d:5"));
+    const auto copy = [](const auto& r, auto& z) {
+        CHECK((scl::norm_inf(z) == 0 && std::isfinite(scl::norm_inf(r))));
+        scl::copy(r, z);
+    };
+    const auto in_float = [&](const scl::vector<float>& r, scl::vector<float>& z) { copy(r, z); };
+    test::for_each_square_solver([&](const auto& solver) {
+        solve(solver, a, std::vector(25, 1.0),
+              [](const auto&, auto& z) { scl::fill(z, test::poison<double>()); });
+        CHECK(solve(solver, a, std::vector(25, 1.0), copy).converged());
+        CHECK(solve(solver, a, std::vector(25, 1.0), in_float).converged());
+    });
+}
+
 TEST_CASE("another solver serves as the preconditioner", "[solver]") {
     const auto host = scl::model_problem<double>("poisson2d:30");
     const auto a = on_device(host);
     const auto b = test::random(1).values<double>(host.rows);
-    const auto inner = [&](const auto& r, auto& z) {
-        scl::cg(a, r, z, {.tolerance = 0.05, .warm_start = false});
-    };
+    const auto inner = [&](const auto& r, auto& z) { scl::cg(a, r, z, {.tolerance = 0.05}); };
     for (const auto& found : {solve(scl::fgmres, a, b, inner), solve(scl::cg, a, b, inner),
                               solve(scl::refine, a, b, inner)})
         CHECK((found.iterations <= 7 && test::relative_residual(host, b, found.x) < 1e-8));

@@ -35,7 +35,7 @@ TEST_CASE("the tool chooses by the matrix, and says what", "[tool]") {
     };
     choice_for({{4, 1}, {1 + 1e-15, 3}}, "--solver cg --precond amg\n");
     choice_for({{4, 2}, {1, 3}}, "--solver bicgstab --precond ilu0\n");
-    choice_for({{0, 2}, {1, 0}}, "--precond ilut --match");
+    choice_for({{0, 2}, {1, 0}}, "--precond ilut");
     choice_for({{1, 1, 0}, {1, 1, 2}, {0, 1, 1}}, "gave up: ILU(0) cannot divide");
     choice_for({{1, 2, 3}}, "--solver lsqr");
 }
@@ -74,6 +74,7 @@ TEST_CASE("the tool uses every preconditioner", "[tool]") {
           "amg --aggregation plain --cycle w --smoother gauss-seidel --sweeps 1 --strength 0.1"})
         CHECK(with(choice) < plain);
     CHECK(with("iluk --level 30") == 1);
+    CHECK(with("ilut --drop 0 --fill 30 --match --reorder") == 1);
     CHECK(with("ilut --drop 0 --fill 30") == 1);
 
     scl::write_matrix_market(here / "places.mtx",
@@ -131,6 +132,18 @@ TEST_CASE("the matching has the greatest product of any permutation", "[tool]") 
                                    std::exp(found.row_price[at / n] + found.column_price[at % n]));
         CHECK((best == 0 || std::abs(largest - 1) < 1e-12));
     }
+}
+
+TEST_CASE("a chain does not make the matching quadratic, or its scaling overflow", "[tool]") {
+    constexpr int n = 100'000;
+    std::vector<scl::detail::triplet<double, int>> entries;
+    for (int i = 0; i < n; ++i)
+        for (int j = std::max(i - 1, 0); j < std::min(i + 2, n); ++j)
+            entries.push_back({i, j, j < i ? -2.0 : 1.0});
+    tool::matching found(scl::detail::assemble(n, n, entries));
+    found.drop_prices_beyond(200);
+    CHECK(std::set(found.row_of.begin(), found.row_of.end()).size() == n);
+    CHECK(test::eigen(found.column_price).cwiseAbs().maxCoeff() <= 200);
 }
 
 TEST_CASE("with no options, the tool solves all that Eigen's iterative solvers do",

@@ -100,6 +100,7 @@ TEST_CASE("an error is one line and exit status 2", "[tool]") {
          {"sparsecl trsv a.mtx", "one of --lower and --upper"},
          {"sparsecl solve a.mtx --shift 1", "--shift needs --precond"},
          {"sparsecl solve a.mtx --solver cg --restart 5", "does not apply to --solver cg"},
+         {"sparsecl solve a.mtx --precond none --mixed", "--mixed needs"},
          {"sparsecl solve a.mtx --solver refine --precond none", "refine needs"},
          {"sparsecl solve a.mtx --precond amg --cycle f", "choose from v, w"},
          {"sparsecl solve poisson2d:2 --null-space a.mtx", "x has 4 elements"},

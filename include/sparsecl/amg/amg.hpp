@@ -11,7 +11,7 @@ template <floating_value Value, index_value Index = std::int32_t>
 class amg : public detail::preconditioner_base<detail::multigrid::hierarchy, Value, Index> {
 public:
     /// Throws pivot_error for a diagonal entry that cannot be divided by, unless its whole row is
-    /// zero. Waits.
+    /// zero and the smoother is Chebyshev or Jacobi. Waits.
     template <detail::format_of<Value, Index> A>
     explicit amg(const A& a, const amg_options& options = {})
         : amg(detail::storage_of(a), options, nullptr) {}

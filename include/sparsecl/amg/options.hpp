@@ -22,7 +22,7 @@ struct amg_options {
     std::size_t sweeps = 2;
     /// A coupling is strong if it is at least this share of the strongest that either node has.
     double strength = 0.25;
-    /// A level of at most so many rows is the last, and is solved exactly. Up to 2000.
+    /// A level of at most so many rows is the last, and is solved exactly. Up to 1000.
     std::size_t coarsest_rows = 100;
     std::size_t max_levels = 30;
 };
@@ -59,7 +59,7 @@ inline std::string to_string(const amg_summary& summary) {
 namespace detail {
 
 inline const amg_options& checked(const amg_options& options, std::size_t rows) {
-    constexpr std::size_t most_coarsest_rows = 2000;
+    constexpr std::size_t most_coarsest_rows = 1000;
     if (options.block_size == 0 || rows % options.block_size != 0)
         fail<dimension_error>({"AMG's block size must divide the ", rows, " rows, and ",
                                options.block_size, " does not"});

@@ -36,16 +36,19 @@ public:
         const double wanted = std::max(options_.tolerance, options_.absolute_tolerance / b_norm_);
         double residual = from_zero ? 1 : true_residual();
         if (options_.record_history) report_.history.push_back(residual);
-        for (double before = HUGE_VAL;; before = std::exchange(residual, true_residual())) {
+        for (double least = HUGE_VAL;; residual = true_residual()) {
             if (residual <= wanted || method_.is_as_near_as_can_be(residual * b_norm_))
                 return finished(solve_status::converged, residual);
+            runs_without_gain_ = residual < least ? 0 : runs_without_gain_ + 1;
+            least = std::min(least, residual);
             const bool went_badly =
-                residual >= before || residual > 2 * estimate_ || stop_ > reason::small_enough;
+                runs_without_gain_ != 0 || residual > 2 * estimate_ || stop_ > reason::small_enough;
             if (went_badly && method_.take_more_care()) {
-                before = HUGE_VAL;
+                least = residual;
+                runs_without_gain_ = 0;
                 stop_ = reason::running;
             }
-            if (const solve_status why = failure(residual, before); why != solve_status::converged)
+            if (const solve_status why = failure(residual); why != solve_status::converged)
                 return finished(why, residual);
             // A second try aims lower, to leave room for the drift that made it necessary.
             run(residual * b_norm_, wanted * b_norm_ / (stop_ == reason::small_enough ? 4 : 1));
@@ -64,15 +67,15 @@ private:
     }
 
     /// `converged` if another run may help.
-    [[nodiscard]] solve_status failure(double residual, double before) const {
+    [[nodiscard]] solve_status failure(double residual) const {
         using enum solve_status;
         if (!std::isfinite(residual) || stop_ == reason::not_finite) return not_finite;
         if (is_stopped_) return stopped;
         // The other methods may have met bad luck, which a fresh start cures.
-        if (stop_ == reason::breakdown && (method_.needs_symmetry() || residual >= before))
+        if (stop_ == reason::breakdown && (method_.needs_symmetry() || runs_without_gain_ != 0))
             return breakdown;
         if (report_.iterations == options_.max_iterations) return iteration_limit;
-        return residual >= before ? stagnation : converged;
+        return runs_without_gain_ > method_.patience() ? stagnation : converged;
     }
 
     void run(double norm, double aim) {
@@ -120,6 +123,7 @@ private:
     double b_norm_;
     double first_norm_ = 0;
     double estimate_ = HUGE_VAL;
+    std::size_t runs_without_gain_ = 0;
     solve_report report_;
     reason stop_ = reason::running;
     bool is_stopped_ = false;

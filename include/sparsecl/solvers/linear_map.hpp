@@ -8,11 +8,13 @@
 
 namespace sparsecl::detail {
 
-/// At most one member is set. With none, it stands for no preconditioner.
+/// At most one of the first three is set. With none, it stands for no preconditioner.
 struct linear_map {
     const sparse_storage* matrix = nullptr;
     buffer diagonal{};
     std::function<void(const strided&, const strided&)> call{};
+    /// The matrix, if it was made for this solve.
+    std::shared_ptr<const sparse_storage> kept{};
 
     explicit operator bool() const { return matrix != nullptr || diagonal.size() != 0 || call; }
 
@@ -43,9 +45,11 @@ inline bool is_whole(const strided& x) {
 
 /// Users' callables take whole vectors.
 template <class Value, class Callable>
-void call_on_vectors(Callable& callable, const strided& x, const strided& y) {
+void call_on_vectors(Callable& callable, const strided& x, const strided& y,
+                     bool starts_from_zero) {
     const auto input = access::wrap<vector<Value>>((is_whole(x) ? x : scratch_copy(x)).storage);
     auto output = access::wrap<vector<Value>>((is_whole(y) ? y : scratch_like(y)).storage);
+    if (starts_from_zero) access::inside(output).set_to_zero();
     callable(input, output);
     // `y = x.clone()` and the like also give it other memory.
     if (!range_of(output).is_same_as(y)) copy_range(range_of(output), y);
@@ -61,18 +65,26 @@ inline linear_map in_precision(type_tag type, linear_map inner) {
     }};
 }
 
-/// Refers to `a`, which has to outlive it.
-template <class Value, preconditioner_for<Value> A>
-linear_map map_of(A& a) {
-    if constexpr (!operator_on<A, Value>)
-        return in_precision(tag_of<single_of<Value>>, map_of<single_of<Value>>(a));
-    else if constexpr (sparse_format<std::remove_const_t<A>>)
+/// These refer to their argument, which has to outlive them.
+template <class Value, operator_on<Value> A>
+linear_map map_of(A& a, bool starts_from_zero = false) {
+    if constexpr (sparse_format<std::remove_const_t<A>>)
         return {.matrix = &storage_of(a)};
-    else if constexpr (is_diagonal_preconditioner<std::remove_const_t<A>>)
-        return {.diagonal = access::inside(a)};
     else
-        return {
-            .call = [&a](const strided& x, const strided& y) { call_on_vectors<Value>(a, x, y); }};
+        return {.call = [&a, starts_from_zero](const strided& x, const strided& y) {
+            call_on_vectors<Value>(a, x, y, starts_from_zero);
+        }};
+}
+
+/// A user's own is given z = 0, since it may be a solver that starts from there.
+template <class Value, preconditioner_for<Value> M>
+linear_map preconditioner_map(M& m) {
+    if constexpr (!operator_on<M, Value>)
+        return in_precision(tag_of<single_of<Value>>, preconditioner_map<single_of<Value>>(m));
+    else if constexpr (is_diagonal_preconditioner<std::remove_const_t<M>>)
+        return {.diagonal = access::inside(m)};
+    else
+        return map_of<Value>(m, !tells_its_shape<M>);
 }
 
 /// Checks all that a preconditioner tells of itself, before a solve changes x.

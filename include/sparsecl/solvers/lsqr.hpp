@@ -1,6 +1,7 @@
 // Paige and Saunders's LSQR, which minimises the residual for a matrix of any shape.
 #pragma once
 
+#include "../operations/row_statistics.hpp"
 #include "../operations/transposed.hpp"
 #include "solver.hpp"
 
@@ -32,11 +33,8 @@ public:
         if constexpr (writable_format<std::remove_const_t<A>>) {
             return {.matrix = &storage_of(adjoint(a))}; // which `a` keeps
         } else if constexpr (sparse_format<std::remove_const_t<A>>) {
-            const auto own =
-                std::make_shared<csr_like<std::remove_const_t<A>>>(conjugate_transpose(a));
-            return {.call = [own](const strided& y, const strided& z) {
-                map_of<Value>(*own).apply(y, z);
-            }};
+            const auto own = conjugate_transpose(a);
+            return {.matrix = &storage_of(own), .kept = access::inside(own)};
         } else {
             static_assert(
                 requires { a.adjoint; }, "lsqr needs a matrix or an operator_pair");
@@ -52,8 +50,8 @@ public:
 
     void iterate(std::size_t /*k*/) override {
         multiply(v_, a_v_);
-        step_in(partial_count, r.size, "lsqr_left", a_v_.storage,
-                r.storage); // beta u = A v - alpha u
+        // beta u = A v - alpha u
+        step_in(partial_count, r.size, "lsqr_left", a_v_.storage, r.storage);
         next_v();
         step("lsqr_update", real(flat_ * matrix_scale), v_.storage, w_.storage, x);
     }
@@ -68,9 +66,18 @@ public:
             if (!system.is_preconditioned) scale_matrix_by(a_norm_);
         }
         const double rounding = x.type().needs_fp64() ? 0x1p-53 : 0x1p-24;
-        const double wanted = a_norm_ * (is_tall ? system.options.tolerance : 0);
-        flat_ = std::max(wanted / 2, a_norm_ * rounding);
-        return is_tall && slope <= wanted;
+        flat_ = a_norm_ * rounding;
+        if (!is_tall) return false;
+        const double tolerance = system.options.tolerance;
+        if (system.adjoint.matrix == nullptr) {
+            flat_ = std::max(flat_, tolerance * a_norm_ / 2);
+            return slope <= tolerance * a_norm_;
+        }
+        // Each column is judged by its own norm, or the large ones would hide the small.
+        const buffer norms = row_norms(system.adjoint.matrix->reader(), norm_kind::two);
+        fill_range(p_, number(1));
+        flat_ = std::max(flat_, tolerance / largest_quotient(p_, norms) / 2);
+        return largest_quotient(a_u_, norms) <= tolerance;
     }
 
 private:
@@ -82,6 +89,12 @@ private:
         axpby_range(number(1 / norm), from, number(0), spare);
         a.apply(spare, to);
         return euclidean_norm(to);
+    }
+
+    /// Leaves the quotients in `v`. Waits.
+    [[nodiscard]] double largest_quotient(const strided& v, const buffer& norms) const {
+        map(x.owner(), program, "lsqr_divide", v.size, norms, v.storage);
+        return reduce_magnitudes(v, reduction::maximum);
     }
 
     /// alpha p = A^H u - beta p;  v = M^-1 p

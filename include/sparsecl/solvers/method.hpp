@@ -45,6 +45,8 @@ public:
     static constexpr bool needs_preconditioner = false;
     [[nodiscard]] virtual bool needs_symmetry() const { return false; }
     [[nodiscard]] virtual std::size_t longest_run() const { return SIZE_MAX; }
+    /// How many runs in a row may leave the residual no lower than it has been.
+    [[nodiscard]] virtual std::size_t patience() const { return 0; }
     /// Whether x is a solution although r, whose norm is given, is not small. Waits.
     [[nodiscard]] virtual bool is_as_near_as_can_be(double /*norm*/) { return false; }
 

@@ -22,6 +22,12 @@ using single_of = std::conditional_t<is_complex<Value>, std::complex<float>, flo
 template <class M, class Value>
 concept preconditioner_for = operator_on<M, Value> || operator_on<M, single_of<Value>>;
 
+/// As the library's own do.
+template <class M>
+concept tells_its_shape = requires(const M& m, const context& ctx) {
+    m.rows() == std::size_t{} && m.context() == ctx;
+};
+
 /// Set by a preconditioner whose inside is a buffer of factors for the elements of r. Solvers fold
 /// it into their own kernels.
 template <class M>

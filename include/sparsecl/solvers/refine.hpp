@@ -16,6 +16,9 @@ public:
     /// So each correction starts from the true residual, scaled to suit single precision.
     [[nodiscard]] std::size_t longest_run() const override { return 1; }
 
+    /// A correction can shrink the error and yet raise the residual, as multigrid's first does.
+    [[nodiscard]] std::size_t patience() const override { return 8; }
+
     void iterate(std::size_t /*k*/) override {
         system.m.apply(r, z_);
         multiply(z_, q_, {sums});

@@ -21,7 +21,7 @@ void smooth(const A& a, const detail::input_like<A>& b, const detail::output_lik
     for (; sweeps != 0; --sweeps) {
         copy_disjoint(rhs, r);
         storage_of(a).multiply({scalar(value{-1}), solution, scalar(value{1}), r});
-        map_of<value>(m).apply(r, z);
+        preconditioner_map<value>(m).apply(r, z);
         axpby_range(scalar(value{1}), z, scalar(value{1}), solution);
     }
 }

@@ -50,9 +50,10 @@ public:
         solve_report operator()(A&& a, const input_like<X>& b, X&& x, M&& m,
                                 const solve_options& options = {}) const {
         require_preconditioner_fit(m, range_of(x));
-        return solve<value_of<X>>(
-            a,
-            {.options = options, .b = range_of(b), .x = range_of(x), .m = map_of<value_of<X>>(m)});
+        return solve<value_of<X>>(a, {.options = options,
+                                      .b = range_of(b),
+                                      .x = range_of(x),
+                                      .m = preconditioner_map<value_of<X>>(m)});
     }
 
 private:
