@@ -11,7 +11,8 @@ R"CL(
 #define FOR_EACH_TIE(entry, node)                                                                  \
     for (index_t entry = row_offsets[node], end = row_offsets[node + 1]; entry < end; ++entry)
 
-INLINE uint largest_near(CSR_MATRIX, ulong node, global const uint* keys) {
+INLINE uint largest_near(global const index_t* row_offsets, global const index_t* columns,
+                         ulong node, global const uint* keys) {
     uint largest = keys[node];
     FOR_EACH_TIE (entry, node) largest = max(largest, keys[columns[entry]]);
     return largest;
@@ -35,7 +36,7 @@ KERNEL void spread_keys(CSR_MATRIX, global const uint* keys, global uint* best_n
     if (get_global_id(0) == 0) *undecided = 0;
     FOR_EACH (node, size.s0)
         if (best_near[node] != ROOT && best_near[node] != OUT) // those are final
-            best_near[node] = largest_near(size, row_offsets, columns, values, node, keys);
+            best_near[node] = largest_near(row_offsets, columns, node, keys);
 }
 
 KERNEL void decide_roots(CSR_MATRIX, global const uint* best_near, global uint* keys,
@@ -45,7 +46,7 @@ KERNEL void decide_roots(CSR_MATRIX, global const uint* best_near, global uint* 
     FOR_EACH (node, size.s0) {
         const uint own = keys[node];
         if (own == OUT || own == ROOT) continue;
-        const uint best = largest_near(size, row_offsets, columns, values, node, best_near);
+        const uint best = largest_near(row_offsets, columns, node, best_near);
         keys[node] = best == own ? ROOT : best == ROOT ? OUT : own;
         is_left |= best != own && best != ROOT;
     }
