@@ -17,7 +17,7 @@ typedef uint lane_mask;
 typedef struct {
     uint lane;
     uint in_group;            // which of the group's teams this is
-    local value_words* slots; // one per lane or per team, whichever needs them
+    local value_words* slots; // one per lane or two per team, whichever needs them
 } team_t;
 
 #if LANES_BY_SUB_GROUPS
@@ -33,7 +33,7 @@ typedef struct {
 
 // Local memory can only be declared in a kernel, so kernels that use lanes open with this.
 #define DECLARE_TEAM(name)                                                                         \
-    local value_words name##_slots[TEAMS_PER_GROUP > 1 ? TEAMS_PER_GROUP : LANES];                 \
+    local value_words name##_slots[TEAMS_PER_GROUP > 1 ? 2 * TEAMS_PER_GROUP : LANES];             \
     const team_t name = {OWN_LANE, OWN_TEAM, name##_slots}
 
 // Each body gives:

@@ -68,13 +68,29 @@ INLINE void store_row(product_t* product, index_t row, value_t sum) {
 
 // With more groups than a channel holds, the channels are as long as needed.
 INLINE void store_dots(team_t team, const product_t* product, global value_t* dots) {
+    const size_t second = max(get_num_groups(0), (size_t)MAX_PARTIALS);
+#if TEAMS_PER_GROUP > 1
+    // The group's place is idle meanwhile, so each half of a team sums one of the two.
+    enum { HALF = LANES / 2 };
+    const uint which = team.lane / HALF;
+    const value_t kept = which == 0 ? product->x_dot_y : product->y_dot_y;
+    const value_t given = which == 0 ? product->y_dot_y : product->x_dot_y;
+    value_t sum =
+        lane_sum(team, add(kept, lane_shuffle_value(team, given, team.lane ^ HALF)), HALF);
+    if (team.lane % HALF == 0) team.slots[2 * team.in_group + which].value = sum;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (team.in_group != 0 || team.lane % HALF != 0) return;
+    for (uint t = 1; t < TEAMS_PER_GROUP; ++t) sum = add(sum, team.slots[2 * t + which].value);
+    dots[which * second + get_group_id(0)] = sum;
+#else
     store_partial(team, SUM, product->x_dot_y, dots);
-    store_partial(team, SUM, product->y_dot_y, dots + max(get_num_groups(0), (size_t)MAX_PARTIALS));
+    store_partial(team, SUM, product->y_dot_y, dots + second);
+#endif
 }
 
 // For kernels whose first parameter is `repeats`: a group takes that many batches of rows in turn.
-// A plain product on a GPU takes one, and saves the loop's registers.
-#define REPEATS (WITH_DOTS || GROUP_SIZE == 1 ? repeats : 1)
+// Unless REPEATED that is one, which saves the loop's registers.
+#define REPEATS (REPEATED ? repeats : 1)
 #define FOR_EACH_BATCH(batch)                                                                      \
     NOT_UNROLLED for (index_t batch = (index_t)get_group_id(0) * REPEATS, left = REPEATS;          \
                       left != 0; ++batch, --left)

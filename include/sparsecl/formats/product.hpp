@@ -87,7 +87,7 @@ SPARSECL_NOINLINE inline std::size_t enqueue_with_dots(kernel_call call, std::si
 /// Launches a kernel that uses FOR_EACH_BATCH. `matrix` are its arguments between `repeats` and
 /// the operands.
 template <class... Arguments>
-std::size_t launch_product(const recipe& program, const char* name, std::size_t batches,
+std::size_t launch_product(recipe program, const char* name, std::size_t batches,
                            const product& operands, const product_dots* dots,
                            const Arguments&... matrix) {
     const device_profile& profile = profile_of(operands.y.owner());
@@ -95,6 +95,7 @@ std::size_t launch_product(const recipe& program, const char* name, std::size_t 
     // launch that condenses their sums.
     std::size_t repeats = divide_up(batches, profile.max_groups);
     if (profile.has_gpu_shapes() && (dots == nullptr || repeats > 4)) repeats = 1;
+    program.define("REPEATED", repeats != 1 || !profile.has_gpu_shapes() ? 1 : 0);
     kernel_call call(operands.y.owner(), program, name);
     call.pass(static_cast<cl_uint>(repeats));
     (call.pass(matrix), ...);

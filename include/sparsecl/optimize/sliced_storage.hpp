@@ -99,10 +99,7 @@ private:
     }
 
     std::size_t enqueue(const product& operands, const product_dots* dots) const override {
-        // With many long rows, a pass over the short vectors costs less than dots in the product.
-        const bool is_heavy =
-            mean_width_ > long_rows && groups_ > profile_of(pattern.owner()).max_groups;
-        const product_dots* const fused = rest_.is_empty() && !is_heavy ? dots : nullptr;
+        const product_dots* const fused = rest_.is_empty() ? dots : nullptr;
         recipe program = product_program(operands, fused, pattern.index());
         program.add(kernels::slices).add(kernels::slice_product).define("RUN", run_);
         program.define("CAN_NARROW", can_narrow(values.type()) ? 1 : 0);
@@ -114,8 +111,9 @@ private:
                            size_pair{pattern.rows, pattern.cols},
                            size_pair{steps_.size() / step_words(pattern), table_start_}, slices_,
                            steps_, codes_, values);
-        if (!rest_.is_empty()) rest_.add_product(rest_columns_, values, operands);
-        return fused != nullptr ? sums : dots_in_own_pass(operands, dots);
+        if (rest_.is_empty()) return sums;
+        rest_.add_product(rest_columns_, values, operands);
+        return dots_in_own_pass(operands, dots);
     }
 
     void store(const buffer& by_row) override {
