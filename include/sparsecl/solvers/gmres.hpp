@@ -32,8 +32,8 @@ public:
             multiply(preconditioned(v_[j], keeps_z_ ? kept_z_[j] : z_), w);
             total_dots(j, partial_dots(j, w));
         }
-        scalar_step("gmres_column", at(j), small_,
-                    static_cast<cl_uint>(looks_ahead(j))); // h = V^H w
+        // h = V^H w
+        scalar_step("gmres_column", at(j), small_, static_cast<cl_uint>(looks_ahead(j)));
         if (looks_ahead(j)) {
             multiply(preconditioned(w, z_), u_);
             advance(j, w);

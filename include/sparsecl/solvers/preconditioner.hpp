@@ -10,10 +10,12 @@ concept callable_on = requires(F& f, const vector<Value>& x, vector<Value>& y) {
     f(x, y);
 };
 
+template <class A, class Value>
+concept matrix_of = sparse_format<std::remove_cvref_t<A>> && std::same_as<value_of<A>, Value>;
+
 /// A sparse matrix, or anything that can be called as a(x, y) to set y = A x.
 template <class A, class Value>
-concept operator_on = callable_on<A, Value> ||
-    (sparse_format<std::remove_cvref_t<A>>&& std::same_as<value_of<A>, Value>);
+concept operator_on = matrix_of<A, Value> || callable_on<A, Value>;
 
 template <class Value>
 using single_of = std::conditional_t<is_complex<Value>, std::complex<float>, float>;

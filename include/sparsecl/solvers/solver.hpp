@@ -6,7 +6,7 @@
 namespace sparsecl::detail {
 
 /// Checks what all methods need, and keeps the null space out of all that is added to x.
-SPARSECL_NOINLINE inline void prepare(linear_system& system, bool may_be_rectangular) {
+SPARSECL_NOINLINE inline void prepare_system(linear_system& system, bool may_be_rectangular) {
     const solve_options& options = system.options;
     require_same_context(system.b.owner(), system.x.owner());
     if (const sparse_storage* a = system.a.matrix; a == nullptr) {
@@ -32,6 +32,9 @@ SPARSECL_NOINLINE inline void prepare(linear_system& system, bool may_be_rectang
     }};
 }
 
+template <class X>
+concept unknowns = writable_vector<X> && floating_vector<X>;
+
 /// Solves A x = b, starting from the x that is passed, and waits. Failure to converge is a status.
 ///
 /// `a` is a sparse matrix in any format, or a callable a(x, y) that sets y = A x. So is `m`, which
@@ -39,16 +42,16 @@ SPARSECL_NOINLINE inline void prepare(linear_system& system, bool may_be_rectang
 template <class Method>
 class solver {
 public:
-    template <writable_vector X, operator_on<value_of<X>> A>
-    requires floating_value<value_of<X>> &&(!Method::needs_preconditioner)solve_report
-    operator()(A&& a, const input_like<X>& b, X&& x, const solve_options& options = {}) const {
+    template <unknowns X, operator_on<value_of<X>> A>
+    solve_report operator()(A&& a, const input_like<X>& b, X&& x,
+                            const solve_options& options = {}) const {
+        static_assert(!Method::needs_preconditioner, "this solver needs a preconditioner");
         return solve<value_of<X>>(a, {options, range_of(b), range_of(x)});
     }
 
-    template <writable_vector X, operator_on<value_of<X>> A, preconditioner_for<value_of<X>> M>
-    requires floating_value<value_of<X>>
-        solve_report operator()(A&& a, const input_like<X>& b, X&& x, M&& m,
-                                const solve_options& options = {}) const {
+    template <unknowns X, operator_on<value_of<X>> A, preconditioner_for<value_of<X>> M>
+    solve_report operator()(A&& a, const input_like<X>& b, X&& x, M&& m,
+                            const solve_options& options = {}) const {
         require_preconditioner_fit(m, range_of(x));
         return solve<value_of<X>>(a, {.options = options,
                                       .b = range_of(b),
@@ -60,7 +63,7 @@ private:
     template <class Value, class A>
     static solve_report solve(A& a, linear_system system) {
         system.a = map_of<Value>(a);
-        prepare(system, Method::is_for_least_squares);
+        prepare_system(system, Method::is_for_least_squares);
         if constexpr (Method::is_for_least_squares)
             system.adjoint = Method::template adjoint_of<Value>(a);
         Method chosen(system);
