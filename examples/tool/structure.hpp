@@ -16,7 +16,7 @@ void for_each_entry(const sparsecl::host_csr<Value>& a, Visit visit) {
             visit(i, static_cast<std::size_t>(a.columns[k]), a.values[k]);
 }
 
-/// Entries that differ by the share `slack` count as equal.
+/// Entries count as equal if they differ by the share `slack` of the largest in either row.
 template <class Value>
 std::string_view symmetry_of(const sparsecl::host_csr<Value>& a, double slack = 0) {
     if (a.rows != a.cols) return "rectangular";
@@ -24,6 +24,10 @@ std::string_view symmetry_of(const sparsecl::host_csr<Value>& a, double slack = 
     bool symmetric = true;
     bool hermitian = true;
     bool skew = true;
+    std::vector<double> largest(a.rows);
+    for_each_entry(a, [&](std::size_t i, std::size_t, Value value) {
+        largest[i] = std::max<double>(largest[i], std::abs(value));
+    });
     for_each_entry(a, [&](std::size_t i, std::size_t j, Value value) {
         const auto end = a.columns.begin() + a.row_offsets[j + 1];
         const auto column = static_cast<std::int32_t>(i);
@@ -33,7 +37,8 @@ std::string_view symmetry_of(const sparsecl::host_csr<Value>& a, double slack = 
             stored ? a.values[static_cast<std::size_t>(found - a.columns.begin())] : 0;
         const auto mirrors = [&](std::complex<double> wanted) {
             const std::complex<double> other = mirror;
-            return other == wanted || std::abs(other - wanted) <= slack * std::abs(wanted);
+            return other == wanted ||
+                   std::abs(other - wanted) <= slack * std::min(largest[i], largest[j]);
         };
         pattern = pattern && stored;
         symmetric = symmetric && mirrors(value);

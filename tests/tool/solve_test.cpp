@@ -33,7 +33,7 @@ TEST_CASE("the tool chooses by the matrix, and says what", "[tool]") {
         CHECK(test::relative_residual(sparse(rows), std::vector(rows.size(), 1.0), here.result()) <
               1e-8);
     };
-    choice_for({{4, 1}, {1 + 1e-15, 3}}, "--solver cg --precond amg\n");
+    choice_for({{4, 1, 1e-17}, {1 + 1e-15, 3, 0}, {0, 0, 1}}, "--solver cg --precond amg\n");
     choice_for({{4, 2}, {1, 3}}, "--solver bicgstab --precond ilu0\n");
     choice_for({{0, 2}, {1, 0}}, "--precond ilut");
     choice_for({{1, 1, 0}, {1, 1, 2}, {0, 1, 1}}, "gave up: ILU(0) cannot divide");
