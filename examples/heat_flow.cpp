@@ -11,6 +11,7 @@ using std::numbers::pi;
 namespace plate {
 
 constexpr int n = 63; // inner points along an edge
+constexpr std::size_t points = std::size_t{n} * n;
 constexpr double h = 1.0 / (n + 1);
 
 /// The terms of the conduction along each axis and of the capacity, each with its factor.
@@ -40,7 +41,7 @@ int main() try {
 
     const scl::context ctx;
     const models::triplets<double> steady = terms(0, dt / 2, 1);
-    const scl::assembly_plan plan(n * n, n * n, scl::vector(ctx, steady.rows),
+    const scl::assembly_plan plan(points, points, scl::vector(ctx, steady.rows),
                                   scl::vector(ctx, steady.columns));
     const scl::vector fixed(ctx, steady.values);
     const scl::vector changing(ctx, terms(dt / 2, 0, 0).values);

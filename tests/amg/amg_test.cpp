@@ -135,8 +135,7 @@ TEST_CASE("rigid-body modes are null vectors, and they make a beam easy", "[amg]
     const auto a = beam.stiffness(ctx);
     const auto modes = scl::rigid_body_modes(scl::dense_matrix(ctx, beam.coordinates()));
     const test::eigen_matrix<double> forces = eigen(a.to_host()) * eigen(modes.to_host());
-    CHECK(forces.bottomRows(forces.rows() - 3 * 25).norm() <
-          1e-12); // but for the nodes at the wall
+    CHECK(forces.bottomRows(forces.rows() - 75).norm() < 1e-12); // but for the 25 nodes at the wall
     CHECK(eigen(modes.to_host()).fullPivLu().rank() == 6);
 
     const auto with = [&](const auto& m) {

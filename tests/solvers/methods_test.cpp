@@ -140,7 +140,7 @@ TEST_CASE("GMRES stops looking ahead where that magnifies rounding too much", "[
     for (int i = 0; i < n; ++i) entries.push_back({i, i, std::pow(3.0, i)});
     const auto found =
         solve(scl::gmres, on_device(scl::detail::assemble(n, n, entries)), std::vector(n, 1.0));
-    CHECK((found.converged() && found.iterations <= 4 * n));
+    CHECK((found.converged() && found.iterations < 100));
 }
 
 TEST_CASE("BiCGStab takes the steps that Eigen's takes", "[solver]") {

@@ -67,7 +67,7 @@ TEST_CASE("each failure has its own status", "[solver]") {
     const auto nan = test::poison<double>();
     const auto singular = on_device(sparse<double>({{1, -1}, {-1, 1}}));
     test::for_each_solver([&](const auto& solver) {
-        CHECK(solve(solver, singular, std::vector{1, nan}).status == solve_status::not_finite);
+        CHECK(solve(solver, singular, std::vector{1., nan}).status == solve_status::not_finite);
         CHECK(solve(solver, on_device(sparse<double>({{1, nan}, {nan, 1}})), std::vector{1., 1.},
                     solve_options{.warm_start = false})
                   .status == solve_status::not_finite);

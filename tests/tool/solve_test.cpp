@@ -92,7 +92,7 @@ TEST_CASE("a failed solve says why and what to try", "[tool]") {
     for (const auto& [words, advice] :
          {std::pair("poisson3d:8 --max-iterations 3", "raise --max-iterations"),
           {"poisson3d:8 --tol 1e-30", "loosen --tol"},
-          {"circuit:500 --solver cg --max-iterations 3", "needs a symmetric or Hermitian matrix"},
+          {"c.mtx --solver cg", "needs a symmetric or Hermitian matrix"},
           {"poisson2d:12 --solver cg --precond gauss-seidel --max-iterations 9",
            "symmetric preconditioner"},
           {"b.mtx --solver cg", "not definite"},

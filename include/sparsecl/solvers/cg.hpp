@@ -10,7 +10,7 @@ namespace detail {
 class cg_method final : public method {
 public:
     explicit cg_method(const linear_system& given)
-        : method(given, kernels::cg, 2 * bank_channels), diagonal_(given.m.diagonal),
+        : method(given, kernels::cg, std::size_t{2} * bank_channels), diagonal_(given.m.diagonal),
           has_own_z_(given.m && diagonal_.size() == 0), p_(scratch_like(x)), q_(scratch_like(x)),
           z_(vector_if(has_own_z_)) {
         program.define("DIAGONAL", diagonal_.size() != 0 ? 1 : 0);
