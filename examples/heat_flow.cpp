@@ -1,5 +1,5 @@
 // Heat leaves a square plate whose conductivity along x grows with time. Each Crank-Nicolson step
-// assembles the matrix on the device and refreshes the multigrid, and allocates nothing.
+// assembles the matrix on the device and refreshes the multigrid.
 #include "models/triplets.hpp"
 
 #include <iostream>
