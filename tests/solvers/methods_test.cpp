@@ -23,6 +23,13 @@ scl::host_csr<Value, Index> unsymmetric(const char* name) {
     return a;
 }
 
+template <class Element>
+scl::csr_matrix<double> with_diagonal(int size, Element element) {
+    std::vector<double> elements(static_cast<std::size_t>(size));
+    for (int i = 0; double& each : elements) each = element(i++);
+    return scl::diagonal_matrix(scl::vector(test::context(), elements));
+}
+
 /// The least relative residual in each Krylov space, by dense QR.
 std::vector<double> least_residuals(const dense<complex_double>& a,
                                     const std::vector<complex_double>& b, Eigen::Index steps) {
@@ -126,20 +133,16 @@ TEST_CASE("GMRES and MINRES leave the least residual in each Krylov space", "[so
 
 TEST_CASE("GMRES stays orthogonal where the classical Gram-Schmidt would not", "[solver]") {
     constexpr int n = 100;
-    std::vector<scl::detail::triplet<double, int>> entries;
-    for (int i = 0; i < n; ++i) entries.push_back({i, i, i == 0 ? 1e-8 : i + 1});
-    const auto found =
-        solve(scl::gmres, on_device(scl::detail::assemble(n, n, entries)), std::vector(n, 1.0),
-              scl::solve_options{.tolerance = 1e-6, .restart = n});
+    const auto a = with_diagonal(n, [](int i) { return i == 0 ? 1e-8 : i + 1; });
+    const auto found = solve(scl::gmres, a, std::vector(n, 1.0),
+                             scl::solve_options{.tolerance = 1e-6, .restart = n});
     CHECK((found.converged() && found.iterations < 90));
 }
 
 TEST_CASE("GMRES stops looking ahead where that magnifies rounding too much", "[solver]") {
     constexpr int n = 24;
-    std::vector<scl::detail::triplet<double, int>> entries;
-    for (int i = 0; i < n; ++i) entries.push_back({i, i, std::pow(3.0, i)});
-    const auto found =
-        solve(scl::gmres, on_device(scl::detail::assemble(n, n, entries)), std::vector(n, 1.0));
+    const auto a = with_diagonal(n, [](int i) { return std::pow(3.0, i); });
+    const auto found = solve(scl::gmres, a, std::vector(n, 1.0));
     CHECK((found.converged() && found.iterations < 100));
 }
 
