@@ -41,7 +41,7 @@ private:
 inline csr_arrays galerkin(const row_reader& r, const row_reader& a, const row_reader& p) {
     require_factors(r.pattern, a.pattern);
     const csr_arrays inner = product(a, p);
-    return product(r, row_reader::of_csr(inner.pattern, inner.values));
+    return product(r, inner.reader());
 }
 
 } // namespace detail::spgemm

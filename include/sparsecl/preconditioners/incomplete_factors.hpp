@@ -51,7 +51,7 @@ public:
             factors = on_host_(given, [&](std::size_t row) { pivots_.fail(row, arranged_.order); });
             lay_out(factors.pattern, nullptr);
         }
-        const row_reader rows = row_reader::of_csr(factors.pattern, factors.values);
+        const row_reader rows = factors.reader();
         lower_.load(rows, {});
         upper_.load(rows, pivots_);
     }

@@ -90,7 +90,7 @@ linear_map preconditioner_map(M& m) {
 /// Checks all that a preconditioner tells of itself, before a solve changes x.
 template <class M>
 void require_preconditioner_fit(const M& m, const strided& x) {
-    if constexpr (requires { m.rows() == x.size&& m.context() == x.owner(); }) {
+    if constexpr (tells_its_shape<M>) {
         require_same_context(m.context(), x.owner());
         if constexpr (sparse_format<M>) require_square(m.rows(), m.cols(), "a preconditioner");
         if (m.rows() != x.size)

@@ -65,7 +65,7 @@ public:
             a_norm_ = size_of_image(system.a, a_u_, slope, p_, a_v_);
             if (!system.is_preconditioned) scale_matrix_by(a_norm_);
         }
-        const double rounding = x.type().needs_fp64() ? 0x1p-53 : 0x1p-24;
+        const double rounding = x.type().unit_roundoff();
         flat_ = a_norm_ * rounding;
         if (!is_tall) return false;
         const double tolerance = system.options.tolerance;

@@ -59,7 +59,7 @@ public:
         unit_ = power_of_two_near(norm);
         scale_range(number(1 / unit_), r);
         // Below the precision the recurrence no longer says anything about the true residual.
-        aim_ = std::max(aim, norm * (x.type().needs_fp64() ? 0x1p-53 : 0x1p-24));
+        aim_ = std::max(aim, norm * x.type().unit_roundoff());
         board_.set_to_zero();
         begin();
     }

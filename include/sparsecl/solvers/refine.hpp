@@ -1,4 +1,4 @@
-// Iterative refinement: corrects x with a rough solver, for as long as the true residual falls.
+// Iterative refinement: corrects x with a rough solver, until the true residual stops falling.
 #pragma once
 
 #include "solver.hpp"
