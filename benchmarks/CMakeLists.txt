@@ -1,8 +1,8 @@
 find_package(benchmark REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 
-add_executable(sparsecl_benchmarks main.cpp amg.cpp krylov.cpp reader.cpp spgemm.cpp spmm.cpp spmv.cpp
-  trsv.cpp vector_operations.cpp)
+add_executable(sparsecl_benchmarks main.cpp amg.cpp graph.cpp krylov.cpp operators.cpp reader.cpp
+  spgemm.cpp spmm.cpp spmv.cpp trsv.cpp vector_operations.cpp)
 target_link_libraries(sparsecl_benchmarks PRIVATE sparsecl_program benchmark::benchmark Eigen3::Eigen)
 
 find_package(Threads REQUIRED)
@@ -17,6 +17,17 @@ if(TARGET CUDA::cusparse AND TARGET CUDA::cublas)
   target_link_libraries(sparsecl_benchmarks PRIVATE CUDA::cusparse CUDA::cublas CUDA::cudart)
 else()
   message(NOTICE "cuSPARSE was not found, so the benchmarks leave it out")
+endif()
+
+find_path(GRAPHBLAS_INCLUDE_DIR GraphBLAS.h PATH_SUFFIXES suitesparse)
+find_library(GRAPHBLAS_LIBRARY graphblas)
+if(GRAPHBLAS_INCLUDE_DIR AND GRAPHBLAS_LIBRARY)
+  target_sources(sparsecl_benchmarks PRIVATE peers/graphblas.cpp)
+  target_include_directories(sparsecl_benchmarks SYSTEM PRIVATE ${GRAPHBLAS_INCLUDE_DIR})
+  target_compile_definitions(sparsecl_benchmarks PRIVATE WITH_GRAPHBLAS)
+  target_link_libraries(sparsecl_benchmarks PRIVATE ${GRAPHBLAS_LIBRARY})
+else()
+  message(NOTICE "SuiteSparse:GraphBLAS was not found, so the benchmarks leave it out")
 endif()
 
 find_path(VIENNACL_INCLUDE_DIR viennacl/version.hpp)

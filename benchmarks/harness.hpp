@@ -15,8 +15,8 @@ namespace scl = sparsecl;
 
 struct named_matrix {
     std::string name;
-    /// "large", "blocks", "product", "memory", "solve", "krylov", "krylov-ic0", "real", or "other"
-    /// for one that was named on the command line.
+    /// "large", "blocks", "product", "memory", "solve", "krylov", "krylov-ic0", "graph", "real", or
+    /// "other" for one that was named on the command line.
     std::string set;
     std::shared_ptr<const scl::host_csr<double>> matrix;
 };
@@ -59,6 +59,9 @@ void add_spgemm(const scl::context& ctx, const named_matrix& a);
 void add_trsv(const scl::context& ctx, const std::vector<named_matrix>& matrices);
 void add_krylov(const scl::context& ctx, const named_matrix& a);
 void add_amg(const scl::context& ctx);
+void add_graph(const scl::context& ctx, const named_matrix& a);
+void add_semiring(const scl::context& ctx, const named_matrix& a);
+void add_operators(const scl::context& ctx);
 void add_vector_operations(const scl::context& ctx);
 void add_reader();
 

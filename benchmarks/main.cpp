@@ -1,8 +1,8 @@
 // Usage: sparsecl_benchmarks [Google Benchmark's options] [SET]... [MODEL:N]... [FOLDER]...
 // For SpMV, `large` is the large set and `blocks` the one with large dense cells. For sparse
 // products, `product` is the product set and `memory` one much larger matrix. `solve` is for
-// triangular solves, `krylov` for iterations and `amg` for multigrid. A folder gives the
-// real set: its matrices of over 50,000 entries.
+// triangular solves, `krylov` for iterations, `amg` for multigrid and `graph` for graphs. A folder
+// gives the real set: its matrices of over 50,000 entries.
 #include "harness.hpp"
 
 #include <tool/gzip_stream.hpp>
@@ -99,6 +99,9 @@ std::vector<named_matrix> load(std::span<char* const> words) {
             for (const char* name : {"poisson3d:200", "box27:128", "fem3dof:64", "ragged27:150",
                                      "mesh3d:4000000", "poisson2d:128"})
                 generate(name, word);
+        else if (word == "graph")
+            for (const char* name : {"rmat:22", "road:2000000", "poisson2d:1000"})
+                generate(name, word);
         else if (word == "memory")
             generate("box27:128", "memory");
         else if (word == "blocks")
@@ -155,16 +158,19 @@ int main(int argc, char** argv) try {
     benchmark::AddCustomContext("driver", ctx.device().driver);
 
     bench::add_vector_operations(ctx);
+    bench::add_operators(ctx);
     std::vector<bench::named_matrix> triangles;
     const auto words = std::span(argv, static_cast<std::size_t>(argc)).subspan(1);
     for (const auto& a : bench::load(words)) {
         const bool is_for_all = a.set == "real" || a.set == "other";
         if (is_for_all || a.set == "large" || a.set == "blocks") {
             bench::add_spmv(ctx, a);
+            bench::add_semiring(ctx, a);
             bench::add_spmm(ctx, a);
         }
         if (is_for_all || a.set == "product" || a.set == "memory") bench::add_spgemm(ctx, a);
         if (is_for_all || a.set == "solve") triangles.push_back(a);
+        if (a.set == "graph") bench::add_graph(ctx, a);
         if (a.set.starts_with("krylov")) bench::add_krylov(ctx, a);
     }
     bench::add_trsv(ctx, triangles);

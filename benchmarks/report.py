@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Turns the benchmarks' JSON into the tables of docs/performance.md and its chart.
 
-Usage: report.py gpu|products|triangles|solvers|cpu RESULTS.json
+Usage: report.py gpu|products|triangles|solvers|graphs|cpu RESULTS.json
 
 Replaces the part of the page that is marked with that word. Only `gpu` draws the chart, for which
 it needs matplotlib.
@@ -12,6 +12,7 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
+import graph_tables
 import product_tables
 import solver_tables
 import triangle_tables
@@ -131,7 +132,9 @@ def draw_chart(products: Sequence[Case], device: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=["gpu", "products", "triangles", "solvers", "cpu"])
+    parser.add_argument(
+        "part", choices=["gpu", "products", "triangles", "solvers", "graphs", "cpu"]
+    )
     parser.add_argument("results", type=Path)
     arguments = parser.parse_args()
 
@@ -149,6 +152,7 @@ def main() -> None:
         "products": product_tables.tables,
         "triangles": triangle_tables.tables,
         "solvers": solver_tables.tables,
+        "graphs": graph_tables.tables,
     }
     tables = parts[arguments.part](cases) if arguments.part in parts else Run(cases).tables()
     page.write_text(before + start + origin + tables + end + after, encoding="utf-8")

@@ -1,6 +1,6 @@
 add_custom_target(sparsecl_examples)
 foreach(example first_solve coarse_grid preconditioners heat_flow elastic_beam stokes matrix_free
-                helmholtz)
+                helmholtz widest_path)
   add_executable(${example} ${example}.cpp)
   target_link_libraries(${example} PRIVATE sparsecl::sparsecl sparsecl_warnings)
   add_dependencies(sparsecl_examples ${example})

@@ -10,6 +10,10 @@ add_executable(sparsecl_tests
   solvers/methods_test.cpp
   solvers/options_test.cpp
   amg/amg_test.cpp
+  graph/products_test.cpp
+  graph/sparse_vector_test.cpp
+  graph/operators_test.cpp
+  graph/algorithms_test.cpp
   solvers/cg_test.cpp
   formats/conversion_test.cpp
   operations/in_place_test.cpp
@@ -33,8 +37,10 @@ add_executable(sparsecl_tests
   host/matrix_market_test.cpp
   host/model_problems_test.cpp
   opencl/context_test.cpp
+  opencl/profiling_test.cpp
   opencl/programs_test.cpp
   tool/examples_test.cpp
+  tool/graph_test.cpp
   tool/solve_test.cpp
   tool/tool_test.cpp)
 target_include_directories(sparsecl_tests PRIVATE .)
@@ -63,10 +69,11 @@ foreach(profile gpu cpu)
   add_cases(device-${profile}-shapes "[device]" ${profile})
   add_cases(algebra-${profile}-shapes "[algebra]" ${profile})
   add_cases(amg-${profile}-shapes "[amg]" ${profile})
+  add_cases(graph-${profile}-shapes "[graph]" ${profile})
   add_cases(solver-${profile}-shapes "[solver]~[data]" ${profile})
   add_cases(solver-real-matrices-${profile}-shapes "[data][solver]" ${profile})
 endforeach()
-set_tests_properties(amg-gpu-shapes solver-gpu-shapes PROPERTIES COST 10) # start first
+set_tests_properties(amg-gpu-shapes graph-gpu-shapes solver-gpu-shapes PROPERTIES COST 10) # start first
 
 # These build many programs once each, and storing one takes PoCL as long as building it.
 foreach(part formats products triangles)
@@ -87,6 +94,19 @@ add_cases(host "[host]~[data]" "")
 add_cases(host-real-files "[data][host]" "")
 add_cases(tool "[tool]~[data]" "")
 add_cases(tool-real-matrices "[data][tool]" "")
+
+# Debian's SciPy serves only Debian's Python, which need not be the first on the path.
+foreach(python python3 /usr/bin/python3)
+  execute_process(COMMAND ${python} -c "import scipy" RESULT_VARIABLE lacks_scipy ERROR_QUIET)
+  set(scipy_python ${python})
+  if(NOT lacks_scipy)
+    break()
+  endif()
+endforeach()
+add_test(NAME graphs-against-scipy COMMAND ${scipy_python} ${CMAKE_CURRENT_SOURCE_DIR}/graph/against_scipy.py
+  $<TARGET_FILE:sparsecl_tool> ${PROJECT_SOURCE_DIR}/../shared)
+set_tests_properties(graphs-against-scipy PROPERTIES
+  ENVIRONMENT ${cache} SKIP_RETURN_CODE 77 DISABLED $<BOOL:${lacks_scipy}>)
 
 # Oclgrind's exit status ignores what it finds, but each finding names the kernel or the API call.
 function(add_oclgrind_cases name profile)

@@ -11,6 +11,21 @@
 
 namespace tool {
 
+/// Shows the table of a profile, if SPARSECL_PROFILING asked for one, once the command is done.
+struct device_context : scl::context {
+    device_context() = default;
+    device_context(const device_context&) = delete;
+    device_context& operator=(const device_context&) = delete;
+    ~device_context() {
+        if (std::uncaught_exceptions() != 0 || scl::detail::profile_files().empty()) return;
+        try {
+            std::cerr << scl::profile(*this).table();
+        } catch (const std::exception& failure) {
+            std::cerr << "sparsecl: " << failure.what() << '\n';
+        }
+    }
+};
+
 template <class Value>
 void print_heading(const scl::csr_matrix<Value>& a, const inputs& given) {
     std::cout << "device: " << a.context().device().name << '\n'
@@ -40,7 +55,7 @@ inline int list_devices() {
 
 template <class Value>
 int info(inputs& given) {
-    const scl::context ctx;
+    const device_context ctx;
     const scl::host_csr<Value> host = given.matrix<Value>();
     const scl::csr_matrix a(ctx, host);
     print_heading(a, given);
@@ -65,7 +80,7 @@ template <class Value>
 int spmv(inputs& given, const arguments& args) {
     const std::string format = args.choice("--format", format_names);
     const bool transpose = args.has("--transpose");
-    const scl::context ctx;
+    const device_context ctx;
     const scl::csr_matrix a(ctx, given.matrix<Value>());
     const auto x = given.vector<Value>(ctx, transpose ? a.rows() : a.cols());
     scl::vector<Value> y(ctx, transpose ? a.cols() : a.rows());
@@ -79,7 +94,7 @@ int spmv(inputs& given, const arguments& args) {
 
 template <class Value>
 int spgemm(inputs& given, const arguments& args) {
-    const scl::context ctx;
+    const device_context ctx;
     const scl::csr_matrix a(ctx, given.matrix<Value>());
     auto b = given.has_one_matrix() ? a.clone() : scl::csr_matrix(ctx, given.matrix<Value>(1));
     if (args.has("--transpose")) b = scl::transpose(b);

@@ -1,4 +1,5 @@
 // The sparsecl tool: try a matrix on your device before you write any code.
+#include "graph.hpp"
 #include "solve.hpp"
 #include "trsv.hpp"
 
@@ -11,6 +12,8 @@ constexpr std::string_view usage = R"(Usage:
   sparsecl spgemm MATRIX MATRIX   compute A B
   sparsecl trsv   MATRIX [B]      solve with a triangle of A, given --lower or --upper
   sparsecl solve  MATRIX [B]      solve A x = b
+  sparsecl graph  bfs|sssp|pagerank|triangles|components MATRIX
+                                  take entry (i, j) as an edge from i to j
 
 MATRIX is a Matrix Market file, gzipped or not, or a model problem: poisson2d:N, poisson3d:N,
 box27:N, fem3dof:N, ragged27:N, mesh3d:N, road:N, circuit:N or rmat:S.
@@ -18,13 +21,20 @@ X and B are Matrix Market vectors, and default to ones.
 
 Options:
   --type float|double|complex     default: double, or complex for a complex file
-  -o FILE                         spmv, spgemm, trsv, solve: write the result as Matrix Market
+  -o FILE                         write the result as Matrix Market; graph: a value a vertex
   --format F                      spmv: csr (the default), coo, ell, hyb, mcsr, sell, bsr,
                                   block-ell, cached-ell, or auto for the fastest layout
   --transpose                     spmv: multiply by the transpose of A
                                   spgemm: compute A times the transpose of B
                                   trsv: solve with the transpose of the triangle
   --unit                          trsv: take the diagonal as ones
+
+Options of graph:
+  --source V                      bfs, sssp: where to start, counted from 1; default: 1
+  --abs                           sssp: weigh the edges by the magnitudes of the entries
+  --damping D                     pagerank; default: 0.85
+  --tol T                         pagerank: the last change's 1-norm; default: 1e-10, 1e-6 in float
+  --max-iterations N              pagerank; default: 1000
 
 Options of solve, which chooses whichever of the first two is not given:
   --solver S                      cg, minres, bicgstab, gmres, fgmres, idr, lsqr or refine
@@ -64,7 +74,9 @@ Options of preconditioners:
   --coordinates FILE              amg: a row for each node, from which to make rigid-body modes
 
 SPARSECL_DEVICE chooses the device, by its index or part of its name.
-Exit status: 0 on success, 1 if a solve did not converge or is not finite, 2 on an error.
+SPARSECL_PROFILING=1 shows the time of each kernel, and writes sparsecl-profile.txt and .json.
+Exit status: 0 on success, 1 if a solve or PageRank did not converge or is not finite, 2 on
+an error.
 )";
 
 int run(std::span<char* const> words) {
@@ -75,7 +87,8 @@ int run(std::span<char* const> words) {
             return 0;
         }
     if (words.empty())
-        refuse({"name a command: devices, info, spmv, spgemm, trsv or solve; see sparsecl --help"});
+        refuse({"name a command: devices, info, spmv, spgemm, trsv, solve or graph; see sparsecl "
+                "--help"});
     const std::string_view command = words[0];
     const auto rest = words.subspan(1);
 
@@ -113,8 +126,15 @@ int run(std::span<char* const> words) {
         inputs given(args);
         return given.with_type([&]<class Value>(Value) { return solve<Value>(given, args); });
     }
-    refuse(
-        {"unknown command ", command, "; choose from devices, info, spmv, spgemm, trsv and solve"});
+    if (command == "graph") {
+        const std::string_view algorithm = rest.empty() ? "" : rest[0];
+        const arguments args = graph_arguments(algorithm, rest.subspan(rest.empty() ? 0 : 1));
+        inputs given(args);
+        return given.with_type(
+            [&]<class Value>(Value) { return graph<Value>(algorithm, given, args); });
+    }
+    refuse({"unknown command ", command,
+            "; choose from devices, info, spmv, spgemm, trsv, solve and graph"});
 }
 
 int report_error(std::string message) {

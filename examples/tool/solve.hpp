@@ -66,7 +66,7 @@ scl::solve_options options_from(const arguments& args, const scl::context& ctx) 
 
 template <class Value>
 int solve(inputs& given, const arguments& args) {
-    const scl::context ctx;
+    const device_context ctx;
     const scl::solve_options options = options_from<Value>(args, ctx);
     const scl::host_csr<Value> host = given.matrix<Value>();
     const scl::csr_matrix a(ctx, host);

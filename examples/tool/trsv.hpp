@@ -9,7 +9,7 @@ template <class Value>
 int trsv(inputs& given, const arguments& args) {
     if (args.has("--lower") == args.has("--upper"))
         refuse({"trsv needs one of --lower and --upper"});
-    const scl::context ctx;
+    const device_context ctx;
     scl::csr_matrix a(ctx, given.matrix<Value>());
     const auto b = given.vector<Value>(ctx, a.rows());
     scl::vector<Value> x(ctx, a.rows());

@@ -90,6 +90,10 @@ INLINE real_t magnitude(value_t a) {
 }
 #endif
 
+// For operands of any value type. NaN does not differ from NaN.
+#define IN_ANY_PART(holds) any((holds) | -(holds))
+#define DIFFERS(a, b) IN_ANY_PART(((a) != (b)) & (((a) == (a)) | ((b) == (b))))
+
 // A value as the 32-bit words that shuffles and atomics move.
 #define VALUE_WORDS (sizeof(value_t) / sizeof(uint))
 typedef union {

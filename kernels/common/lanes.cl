@@ -18,6 +18,9 @@ typedef struct {
     uint lane;
     uint in_group;            // which of the group's teams this is
     local value_words* slots; // one per lane or two per team, whichever needs them
+#if WITH_OPERATORS
+    arguments_t arguments;
+#endif
 } team_t;
 
 #if LANES_BY_SUB_GROUPS
@@ -34,7 +37,7 @@ typedef struct {
 // Local memory can only be declared in a kernel, so kernels that use lanes open with this.
 #define DECLARE_TEAM(name)                                                                         \
     local value_words name##_slots[TEAMS_PER_GROUP > 1 ? 2 * TEAMS_PER_GROUP : LANES];             \
-    const team_t name = {OWN_LANE, OWN_TEAM, name##_slots}
+    const team_t name = {OWN_LANE, OWN_TEAM, name##_slots KEPT_ARGUMENTS}
 
 // Each body gives:
 //   lane_barrier  orders the team's local-memory accesses

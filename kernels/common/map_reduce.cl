@@ -27,7 +27,7 @@ INLINE ulong run_start(ulong n, ulong run) {
 // MAXIMUM is for real parts that are not negative, and keeps NaN.
 typedef enum { SUM, MAXIMUM } reduction;
 
-INLINE value_t combine(reduction how, value_t a, value_t b) {
+INLINE value_t combine(team_t team, reduction how, value_t a, value_t b) {
     if (how == SUM) return add(a, b);
     return real_part(a) >= real_part(b) || real_part(a) != real_part(a) ? a : b;
 }
@@ -36,13 +36,14 @@ INLINE value_t combine(reduction how, value_t a, value_t b) {
 INLINE value_t group_reduce(team_t team, reduction how, value_t value) {
     if (GROUP_SIZE == 1) return value;
     OVER_LANES for (uint step = LANES / 2; step != 0; step /= 2) {
-        value = combine(how, value, lane_shuffle_value(team, value, team.lane ^ step));
+        value = combine(team, how, value, lane_shuffle_value(team, value, team.lane ^ step));
     }
     // Lanes may differ where the compiler fused the caller's last product, so lane 0 decides.
     if (team.lane == 0) team.slots[team.in_group].value = value;
     barrier(CLK_LOCAL_MEM_FENCE);
     value = team.slots[0].value;
-    for (uint t = 1; t < TEAMS_PER_GROUP; ++t) value = combine(how, value, team.slots[t].value);
+    for (uint t = 1; t < TEAMS_PER_GROUP; ++t)
+        value = combine(team, how, value, team.slots[t].value);
     barrier(CLK_LOCAL_MEM_FENCE);
     return value;
 }
@@ -59,11 +60,11 @@ INLINE value_t total_of(team_t team, reduction how, global const value_t* channe
 #if LANES_BY_PTX // all loads under way at once
     UNROLLED for (uint first = 0; first < MAX_PARTIALS; first += GROUP_SIZE) {
         const uint p = first + get_local_id(0);
-        value = combine(how, value, p < count ? channel[p] : ZERO);
+        value = combine(team, how, value, p < count ? channel[p] : ZERO);
     }
 #else
     for (uint p = get_local_id(0); p < count; p += GROUP_SIZE)
-        value = combine(how, value, channel[p]);
+        value = combine(team, how, value, channel[p]);
 #endif
     return group_reduce(team, how, value);
 }

@@ -5,7 +5,7 @@ R"CL(
 KERNEL void reduce_magnitudes(ulong n, CONST_VECTOR(x), uint how, global value_t* partials) {
     DECLARE_TEAM(team);
     value_t result = ZERO;
-    FOR_EACH (i, n) result = combine((reduction)how, result, from_real(magnitude(AT(x, i))));
+    FOR_EACH (i, n) result = combine(team, (reduction)how, result, from_real(magnitude(AT(x, i))));
     store_partial(team, (reduction)how, result, partials);
 }
 

@@ -2,6 +2,14 @@ R"CL(
 #line 3 "kernels/dense/vector.cl"
 // Element-wise vector operations and the inner product. Operands are the same view or disjoint.
 
+#if WITH_MONOID
+
+KERNEL void clear(ulong n, VECTOR(y) ARGUMENTS) {
+    FOR_EACH (i, n) AT(y, i) = ZERO;
+}
+
+#else
+
 KERNEL void fill(ulong n, value_t value, VECTOR(y)) {
     FOR_EACH (i, n) AT(y, i) = value;
 }
@@ -38,4 +46,6 @@ KERNEL void any_difference(ulong n, CONST_VECTOR(x), CONST_VECTOR(y), global val
     FOR_EACH (i, n) differs |= real_part(AT(x, i)) != real_part(AT(y, i));
     store_partial(team, MAXIMUM, from_real(differs), partials);
 }
+
+#endif
 )CL"

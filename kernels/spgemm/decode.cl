@@ -25,7 +25,7 @@ INLINE uint lane_with_entry(local const decode_memory* memory, uint number) {
 
 KERNEL void decode_rows(ulong rows, uint team_rows, OPERAND(a), OPERAND(b),
                         global const index_t* c_offsets, global code_t* codes,
-                        global value_t* restrict c_values) {
+                        global value_t* restrict c_values ARGUMENTS) {
     DECLARE_TEAM(team);
     DECLARE_OPERAND(a);
     DECLARE_OPERAND(b);

@@ -43,7 +43,8 @@ INLINE void add_by_walking(team_t team, local chunk_t* chunks, pattern_t b, matr
     }
 }
 
-KERNEL void sum_products(OPERAND(a), OPERAND(b), PATTERN(c), TASKS, global value_t* c_values) {
+KERNEL void sum_products(OPERAND(a), OPERAND(b), PATTERN(c), TASKS,
+                         global value_t* c_values ARGUMENTS) {
     DECLARE_TEAM(team);
     DECLARE_OPERAND(a);
     DECLARE_OPERAND(b);

@@ -5,7 +5,7 @@ R"CL(
 
 #define NO_CODE USHRT_MAX
 
-INLINE value_t sum_cached(local const value_t* cache, global const ushort4* codes,
+INLINE value_t sum_cached(team_t team, local const value_t* cache, global const ushort4* codes,
                           global const value_t* values, uint height, uint width) {
     value_t sum = ZERO;
     NOT_UNROLLED for (uint first = 0; first < width; first += 4, codes += height) {
@@ -48,7 +48,7 @@ cached_ell_blocks(uint repeats, ulong rows, ulong2 layout, global const index_t*
         NOT_UNROLLED for (uint i = get_local_id(0); i < height && block * height + i < rows;
                           i += GROUP_SIZE) {
             store_row(&product, block * height + i,
-                      sum_cached(cache, codes + (ulong)code_start * height + i,
+                      sum_cached(team, cache, codes + (ulong)code_start * height + i,
                                  values + (ulong)start * height + i, height, width));
         }
         barrier(CLK_LOCAL_MEM_FENCE);

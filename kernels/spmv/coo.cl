@@ -49,11 +49,11 @@ INLINE void multiply_span(team_t team, coo_t a, product_t* product, index_t begi
             LOAD_PACK(load_indices, a.columns + k, column);
             LOAD_PACK(load_indices, a.rows + k, row);
             row_after = STREAMED ? stream_index(a.rows + k + PACK_SIZE) : a.rows[k + PACK_SIZE];
-            LOAD_PACK(stream_words, a.values + k, term);
+            if (READS_VALUES) LOAD_PACK(stream_words, a.values + k, term);
         } else { // places past the end form one more row, which is never stored
             UNROLLED for (uint j = 0; j < PACK_SIZE; ++j) {
                 column.at[j] = a.columns[min(k + j, a.entries - 1)];
-                term.at[j] = a.values[min(k + j, a.entries - 1)];
+                term.at[j] = STORED(a.values[min(k + j, a.entries - 1)]);
                 row.at[j] = k + j < a.entries ? a.rows[k + j] : NO_INDEX;
             }
         }

@@ -4,7 +4,7 @@ R"CL(
 // pack of PACK_SIZE entries at a time. A group takes BATCHES batches of rows, one after the other.
 
 // What lane `place` of a row's lanes adds to the row.
-INLINE value_t sum_packs(csr_t a, const product_t* product, index_t begin, index_t end,
+INLINE value_t sum_packs(team_t team, csr_t a, const product_t* product, index_t begin, index_t end,
                          uint place) {
     value_t sum = ZERO;
     const index_t first = (begin / PACK_SIZE + place) * PACK_SIZE;
@@ -13,11 +13,11 @@ INLINE value_t sum_packs(csr_t a, const product_t* product, index_t begin, index
         PACK(value_t, PACK_SIZE) value;
         if (k + PACK_SIZE <= a.entries) {
             LOAD_PACK(load_words, a.columns + k, column);
-            LOAD_PACK(load_words, a.values + k, value);
+            if (READS_VALUES) LOAD_PACK(load_words, a.values + k, value);
         } else {
             UNROLLED for (uint j = 0; j < PACK_SIZE; ++j) {
                 column.at[j] = a.columns[min(k + j, end - 1)];
-                value.at[j] = a.values[min(k + j, end - 1)];
+                value.at[j] = STORED(a.values[min(k + j, end - 1)]);
             }
         }
         // Entries of the neighbouring rows are gathered too and then dropped: without branches all
@@ -48,7 +48,7 @@ KERNEL void csr_rows(CSR_MATRIX, PRODUCT_PARAMETERS) {
         if (batch + 1 < BATCHES && next < a.rows)
             next_begin = a.row_offsets[next], next_end = a.row_offsets[next + 1];
 
-        value_t sum = sum_packs(a, &product, begin, end, place);
+        value_t sum = sum_packs(team, a, &product, begin, end, place);
         sum = lane_sum(team, sum, LANES_PER_ROW);
         if (row < a.rows && place == 0) store_row(&product, row, sum);
         row = next, begin = next_begin, end = next_end;

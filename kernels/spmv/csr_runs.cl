@@ -14,10 +14,10 @@ KERNEL void csr_runs(CSR_MATRIX, PRODUCT_PARAMETERS) {
         const size_t end = a.row_offsets[row + 1];
         value_t even = ZERO, odd = ZERO; // two chains hide the latency of an addition
         for (; k + 2 <= end; k += 2) {
-            even = multiply_add(a.values[k], x_at(&product, a.columns[k]), even);
-            odd = multiply_add(a.values[k + 1], x_at(&product, a.columns[k + 1]), odd);
+            even = multiply_add(STORED(a.values[k]), x_at(&product, a.columns[k]), even);
+            odd = multiply_add(STORED(a.values[k + 1]), x_at(&product, a.columns[k + 1]), odd);
         }
-        if (k < end) even = multiply_add(a.values[k], x_at(&product, a.columns[k]), even);
+        if (k < end) even = multiply_add(STORED(a.values[k]), x_at(&product, a.columns[k]), even);
         k = end;
         store_row(&product, row, add(even, odd));
     }

@@ -16,7 +16,7 @@ INLINE void multiply_entries(team_t team, csr_t a, const product_t* product, ind
             // Lanes past the end repeat the last pair, which is cheaper than a branch.
             const index_t k = min(base + 2 * (j * LANES + team.lane), (end - 1) / 2 * 2);
             LOAD_PACK(stream_words, a.columns + k, column[j]);
-            LOAD_PACK(stream_words, a.values + k, value[j]);
+            if (READS_VALUES) LOAD_PACK(stream_words, a.values + k, value[j]);
         }
         value_t from_x[ENTRIES_PER_LANE]; // all under way before the first is used
         UNROLLED for (uint j = 0; j < ENTRIES_PER_LANE; ++j) {
@@ -28,7 +28,7 @@ INLINE void multiply_entries(team_t team, csr_t a, const product_t* product, ind
         }
     } else { // a pair could reach past the arrays
         NOT_UNROLLED for (index_t k = base + team.lane; k < end; k += LANES) {
-            terms[k - base] = multiply(a.values[k], x_at(product, a.columns[k]));
+            terms[k - base] = multiply(STORED(a.values[k]), x_at(product, a.columns[k]));
         }
     }
     lane_barrier(team);

@@ -33,28 +33,6 @@ KERNEL void plan_tiles(CSR_PATTERN, ulong groups, global cut_t* cuts) {
     if (t < groups) MAILBOXES(cuts, groups)[t] = empty;
 }
 
-// Groups talk through atomics alone, which are coherent across groups, and nobody waits: the last
-// to arrive adds the parts up, in an order that does not depend on who it is.
-
-// Returns how many groups arrived before this one.
-INLINE uint send_part(value_t part, global uint* words, global uint* arrivals) {
-    const value_words sent = {part};
-    uint zeros = 0;
-    UNROLLED for (uint w = 0; w < VALUE_WORDS; ++w) zeros |= atomic_xchg(words + w, sent.words[w]);
-    // Using what the exchanges returned holds the arrival back until they are done. That is enough
-    // on NVIDIA, where a fence across groups would stall the multiprocessor and drop its cache.
-    if (!LANES_BY_PTX) mem_fence(CLK_GLOBAL_MEM_FENCE);
-    const uint earlier = atomic_add(arrivals, 1 + zeros);
-    if (!LANES_BY_PTX) mem_fence(CLK_GLOBAL_MEM_FENCE);
-    return earlier;
-}
-
-INLINE value_t take_part(global uint* words) {
-    value_words taken;
-    UNROLLED for (uint w = 0; w < VALUE_WORDS; ++w) taken.words[w] = atomic_xchg(words + w, 0);
-    return taken.value;
-}
-
 // The team's sum of the parts that groups first to last sent.
 INLINE value_t take_parts(team_t team, global mailbox_t* boxes, index_t first, index_t last) {
     enum { IN_FLIGHT = 4 };

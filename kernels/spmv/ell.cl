@@ -6,9 +6,9 @@ R"CL(
 #define STEPS 3
 
 // A row of `width` values, `pitch` apart, with a column for each cell of SIDE of them.
-INLINE value_t sum_spaced(const product_t* product, index_t cols, global const index_t* columns,
-                          index_t column_pitch, global const value_t* values, index_t pitch,
-                          index_t width) {
+INLINE value_t sum_spaced(team_t team, const product_t* product, index_t cols,
+                          global const index_t* columns, index_t column_pitch,
+                          global const value_t* values, index_t pitch, index_t width) {
     value_t sum = ZERO;
     NOT_UNROLLED for (index_t first = 0; first < width; first += STEPS) {
         index_t column[STEPS];
@@ -42,8 +42,8 @@ KERNEL void ell_rows(uint repeats, ulong2 shape, ulong2 layout,
         const index_t row = batch * GROUP_SIZE + get_local_id(0);
         if (row < (index_t)shape.s0)
             store_row(&product, row,
-                      sum_spaced(&product, shape.s1, columns + row / SIDE, layout.s1, values + row,
-                                 layout.s1 * SIDE, layout.s0 * SIDE));
+                      sum_spaced(team, &product, shape.s1, columns + row / SIDE, layout.s1,
+                                 values + row, layout.s1 * SIDE, layout.s0 * SIDE));
     }
     STORE_DOTS(team, product);
 }
@@ -61,9 +61,9 @@ KERNEL void sell_rows(uint repeats, ulong2 shape, global const index_t* restrict
         const index_t start = starts[place / HEIGHT], width = starts[place / HEIGHT + 1] - start;
         const index_t row = rows ? rows[place] : place;
         const ulong slot = (ulong)start * HEIGHT + place % HEIGHT;
-        store_row(
-            &product, row,
-            sum_spaced(&product, shape.s1, columns + slot, HEIGHT, values + slot, HEIGHT, width));
+        store_row(&product, row,
+                  sum_spaced(team, &product, shape.s1, columns + slot, HEIGHT, values + slot,
+                             HEIGHT, width));
     }
     STORE_DOTS(team, product);
 }

@@ -25,7 +25,7 @@ R"CL(
 
 #define PRODUCT_PARAMETERS                                                                         \
     value_t alpha, global const value_t *restrict x, ulong2 x_view, value_t beta,                  \
-        global value_t *restrict y, ulong2 y_view DOT_PARAMETERS
+        global value_t *restrict y, ulong2 y_view DOT_PARAMETERS ARGUMENTS
 
 typedef struct {
     value_t alpha, beta;
@@ -34,11 +34,14 @@ typedef struct {
     ulong x_stride, y_stride;
     global const value_t *diagonal, *weights;
     value_t x_dot_y, y_dot_y;
+#if WITH_OPERATORS
+    arguments_t arguments;
+#endif
 } product_t;
 
 #define DECLARE_PRODUCT(name)                                                                      \
     product_t name = {alpha,     beta,     x + x_view.s0, y + y_view.s0, x_view.s1,                \
-                      y_view.s1, DIAGONAL, WEIGHTS,       ZERO,          ZERO}
+                      y_view.s1, DIAGONAL, WEIGHTS,       ZERO,          ZERO KEPT_ARGUMENTS}
 
 INLINE value_t x_at(const product_t* product, index_t column) {
     return product->x[UNIT_STRIDE ? column : column * product->x_stride];
@@ -47,6 +50,19 @@ INLINE value_t x_at(const product_t* product, index_t column) {
 INLINE global value_t* y_at(const product_t* product, index_t row) {
     return product->y + (UNIT_STRIDE ? row : row * product->y_stride);
 }
+
+#if WITH_MONOID
+
+INLINE void store_row(product_t* product, index_t row, value_t sum) {
+    const team_t team = {.arguments = product->arguments};
+    global value_t* y = y_at(product, row);
+#if WITH_DIAGONAL
+    sum = multiply_add(product->diagonal[row], x_at(product, row), sum);
+#endif
+    *y = is_zero(product->beta) ? sum : add(*y, sum);
+}
+
+#else
 
 INLINE void add_to_dots(product_t* product, index_t row, value_t sum) {
     const value_t weighted = WITH_WEIGHTS ? multiply(product->weights[row], sum) : sum;
@@ -65,6 +81,8 @@ INLINE void store_row(product_t* product, index_t row, value_t sum) {
     if (WITH_DOTS) add_to_dots(product, row, sum);
     *y = is_zero(product->beta) ? sum : multiply_add(product->beta, *y, sum);
 }
+
+#endif
 
 // With more groups than a channel holds, the channels are as long as needed.
 INLINE void store_dots(team_t team, const product_t* product, global value_t* dots) {

@@ -17,10 +17,11 @@ R"CL(
     column[j] += ((global const type*)codes)[place[j]]
 
 // Adds STEPS steps to `sum`, and their runs to `*done`.
-INLINE value_t add_steps(const product_t* product, uint lane, index_t origin, uint code_bytes,
+INLINE value_t add_steps(team_t team, const product_t* product, index_t origin, uint code_bytes,
                          uint value_form, local const step_t* steps, global const index_t* codes,
                          global const value_t* room, global const value_t* table, uint* done,
                          value_t sum) {
+    const uint lane = team.lane;
     step_t step[STEPS];
     uint before[STEPS], place[STEPS];
     index_t column[STEPS];
@@ -55,7 +56,7 @@ INLINE value_t add_steps(const product_t* product, uint lane, index_t origin, ui
 }
 
 // A slice of diagonals with a table of values, of which the team has both at hand.
-INLINE value_t sum_stencil(const product_t* product, uint lane, index_t row, uint count,
+INLINE value_t sum_stencil(team_t team, const product_t* product, index_t row, uint count,
                            local const step_t* steps, local const value_t* values) {
     enum { AT_ONCE = 8 };
     value_t sum = ZERO;
@@ -63,10 +64,10 @@ INLINE value_t sum_stencil(const product_t* product, uint lane, index_t row, uin
         value_t from_x[AT_ONCE];
         UNROLLED for (uint j = 0; j < AT_ONCE; ++j) {
             const step_t step = steps[first + j];
-            from_x[j] = takes_part(step, lane) ? x_at(product, row + step.base) : ZERO;
+            from_x[j] = takes_part(step, team.lane) ? x_at(product, row + step.base) : ZERO;
         }
         UNROLLED for (uint j = 0; j < AT_ONCE; ++j) {
-            if (takes_part(steps[first + j], lane))
+            if (takes_part(steps[first + j], team.lane))
                 sum = multiply_add(values[first + j], from_x[j], sum);
         }
     }
@@ -111,7 +112,7 @@ INLINE value_t sum_slice(team_t team, sliced_t a, const product_t* product, inde
         staged_values[team.lane] = team.lane < slice.steps ? table[team.lane] : ZERO;
         lane_barrier(team);
         fetch_for_later(team, a, product, number, slice, staged[(slice.steps - 1U) % LANES].base);
-        sum = sum_stencil(product, team.lane, row, slice.steps, staged, staged_values);
+        sum = sum_stencil(team, product, row, slice.steps, staged, staged_values);
         lane_barrier(team);
         return sum;
     }
@@ -135,7 +136,7 @@ INLINE value_t sum_slice(team_t team, sliced_t a, const product_t* product, inde
         lane_barrier(team);
 #define ADD_STAGED(code_bytes, value_form)                                                         \
     NOT_UNROLLED for (uint s = 0; s < count; s += STEPS) sum =                                     \
-        add_steps(product, team.lane, row / RUN, code_bytes, value_form, staged + s, codes, room,  \
+        add_steps(team, product, row / RUN, code_bytes, value_form, staged + s, codes, room,       \
                   table + (first + s) * RUN, &done, sum)
         // The usual cases get loops without branches.
         if (slice.value_form != IN_FULL || slice.code_bytes > 2)

@@ -22,6 +22,10 @@ TEST_CASE("the example of preconditioners ranks them", "[tool]") {
     CHECK(2 * number_after(compared, "mass term: ") < number_after(compared, "IC(0): "));
 }
 
+TEST_CASE("the example of a user's semiring finds the widest paths", "[tool]") {
+    CHECK(workplace().run("widest_path").out == "0 to 1: 5\n0 to 2: 4\n0 to 3: 3\n");
+}
+
 // Each measures its error from a closed form. The bounds are a little above what its grid allows.
 TEST_CASE("the physical examples meet their known solutions", "[tool]") {
     const auto [program, error, iterations] =

@@ -65,6 +65,12 @@ private:
     std::size_t row_;
 };
 
+/// Shortest paths do not exist, because the source reaches a cycle of negative weight.
+class negative_cycle_error : public error {
+public:
+    using error::error;
+};
+
 /// No usable device, a device that lacks a feature, or an OpenCL call that failed.
 class device_error : public error {
 public:

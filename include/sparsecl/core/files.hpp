@@ -61,4 +61,10 @@ private:
     std::ofstream out_;
 };
 
+SPARSECL_COLD inline void replace_file(const std::filesystem::path& target, std::string_view text) {
+    replacement_file file(target);
+    file.stream() << text;
+    file.commit();
+}
+
 } // namespace sparsecl::detail

@@ -46,7 +46,9 @@ struct type_tag {
     [[nodiscard]] constexpr bool needs_fp64() const {
         return kind != family::integer && real_part().bytes == sizeof(double);
     }
-    [[nodiscard]] constexpr double unit_roundoff() const { return needs_fp64() ? 0x1p-53 : 0x1p-24; }
+    [[nodiscard]] constexpr double unit_roundoff() const {
+        return needs_fp64() ? 0x1p-53 : 0x1p-24;
+    }
     constexpr bool operator==(const type_tag&) const = default;
 };
 

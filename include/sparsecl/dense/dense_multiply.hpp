@@ -28,8 +28,9 @@ inline std::mutex clblast_turn;
 template <class Routine>
 void call_clblast(const context& ctx, std::string_view name, Routine routine) {
     const std::lock_guard lock(clblast_turn);
-    cl_command_queue queue = ctx.queue();
-    check(static_cast<cl_int>(routine(&queue)), name);
+    state_of(ctx).submit(name, [&](cl_command_queue queue, cl_event* event) {
+        return static_cast<cl_int>(routine(&queue, event));
+    });
 }
 
 inline clblast::Layout clblast_layout(const dense_block& a) {
@@ -52,10 +53,10 @@ void gemv(Value alpha, const dense_block& matrix, const strided& input, Value be
     const dense_block a = apart_from(matrix, y);
     const strided x = apart_from(input, y);
     if (beta == Value{}) scale_range(scalar(beta), y);
-    call_clblast(y.owner(), "CLBlast's Gemv", [&](cl_command_queue* queue) {
+    call_clblast(y.owner(), "CLBlast's Gemv", [&](cl_command_queue* queue, cl_event* event) {
         return clblast::Gemv(clblast_layout(a), clblast::Transpose::kNo, a.rows, a.cols, alpha,
                              a.storage.memory(), a.offset, a.pitch, x.storage.memory(), x.offset,
-                             x.stride, beta, y.storage.memory(), y.offset, y.stride, queue);
+                             x.stride, beta, y.storage.memory(), y.offset, y.stride, queue, event);
     });
 }
 
@@ -69,12 +70,13 @@ void gemm(Value alpha, const dense_block& left, const dense_block& right, Value 
     const dense_block a = apart_from(left, c.extent());
     const dense_block b = apart_from(right, c.extent());
     if (beta == Value{}) scale_block(scalar(beta), c);
-    call_clblast(c.storage.owner(), "CLBlast's Gemm", [&](cl_command_queue* queue) {
-        return clblast::Gemm(clblast_layout(c), seen_from(c, a), seen_from(c, b), c.rows, c.cols,
-                             a.cols, alpha, a.storage.memory(), a.offset, a.pitch,
-                             b.storage.memory(), b.offset, b.pitch, beta, c.storage.memory(),
-                             c.offset, c.pitch, queue);
-    });
+    call_clblast(
+        c.storage.owner(), "CLBlast's Gemm", [&](cl_command_queue* queue, cl_event* event) {
+            return clblast::Gemm(clblast_layout(c), seen_from(c, a), seen_from(c, b), c.rows,
+                                 c.cols, a.cols, alpha, a.storage.memory(), a.offset, a.pitch,
+                                 b.storage.memory(), b.offset, b.pitch, beta, c.storage.memory(),
+                                 c.offset, c.pitch, queue, event);
+        });
 }
 
 } // namespace detail

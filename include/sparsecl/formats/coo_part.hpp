@@ -53,7 +53,11 @@ public:
     void multiply(const buffer& columns, const buffer& values, const product& operands,
                   const buffer& hot = {}) const {
         if (has_every_row_) return store_rows(columns, values, operands, hot);
-        scale_range(operands.beta, operands.y);
+        if (operands.semiring == nullptr)
+            scale_range(operands.beta, operands.y);
+        else
+            map(rows_.owner(), vector_program(operands.y.type()).with(operands.semiring), "clear",
+                operands.y.size, operands.y);
         store_rows(columns, values, operands.adding(), hot);
     }
     /// y += alpha A x
@@ -87,7 +91,7 @@ private:
         const bool has_hot = hot.size() != 0;
         recipe program = product_program(operands, nullptr, rows_.type());
         program.add(kernels::coo_spans).define("PACK_SIZE", has_hot ? 4 : pack_size_);
-        program.define("HOT", has_hot ? hot_capacity(profile, values.type()) : 0);
+        program.define("HOT", has_hot ? hot_capacity(profile, operands.y.type()) : 0);
         const bool is_streamed = has_hot || pack_size_ != widest_pack || has_long_rows();
         program.define("STREAMED", is_streamed ? 1 : 0);
         if (has_hot) program.group_size = hot_group(profile);

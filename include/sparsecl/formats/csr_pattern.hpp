@@ -7,6 +7,7 @@
 namespace sparsecl::detail {
 
 struct csr_pattern;
+class pattern_product;
 struct row_pieces;
 struct transposed_pattern;
 
@@ -16,7 +17,11 @@ struct pattern_cache {
     std::shared_ptr<const csr_pattern> origin;
     /// These are worked out on first use.
     std::shared_ptr<const row_pieces> pieces;
+    std::shared_ptr<const row_pieces> team_pieces;
     std::shared_ptr<const transposed_pattern> transposed;
+    /// For vectors of 4, 8 and 16 bytes an element, which a semiring ignores or reads.
+    std::array<std::array<std::shared_ptr<const pattern_product>, 2>, 3> products;
+    std::optional<bool> is_symmetric;
     /// The length of the longest row, or 0 while it is not known.
     std::size_t longest = 0;
 };

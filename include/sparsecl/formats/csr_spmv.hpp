@@ -39,12 +39,12 @@ public:
     [[nodiscard]] shape kernel_shape() const { return shape_; }
     [[nodiscard]] std::size_t bytes() const { return tiling_.bytes(); }
 
-    /// Returns the number of partial sums of the dots.
+    /// Returns the number of partial sums of the dots. A semiring that ignores `values` needs none.
     std::size_t multiply(const csr_pattern& pattern, const buffer& values, const product& operands,
                          const product_dots* dots) const {
         if (dots == nullptr || shape_ == shape::tiles) {
             // Narrow values keep too few bytes in flight, unless the next offsets are loaded early.
-            const std::size_t batches = batches_for(pattern, values.type().bytes == 4 ? 2 : 1);
+            const std::size_t batches = batches_for(pattern, operands.y.type().bytes == 4 ? 2 : 1);
             start(pattern, values, operands, nullptr, batches).enqueue(divide_up(groups_, batches));
             return dots_in_own_pass(operands, dots); // who completes a cut row depends on timing
         }
@@ -105,8 +105,7 @@ private:
         constexpr std::array names{"csr_runs", "csr_rows", "csr_tiles"};
         kernel_call call(
             pattern.owner(),
-            completed(product_program(values.type(), operands.has_unit_strides(), dots), pattern,
-                      batches),
+            completed(product_program(operands, dots, pattern.index()), pattern, batches),
             names[static_cast<std::size_t>(shape_)]);
         call.pass(pattern);
         call.pass(pattern.columns);
@@ -127,7 +126,7 @@ private:
             program.add(kernels::csr_rows).define("LANES_PER_ROW", lanes_per_row_);
             program.define("PACK_SIZE", pack_size).define("BATCHES", batches);
         } else {
-            program.add(kernels::csr_tiling).add(kernels::csr_tiles);
+            program.add(kernels::mail).add(kernels::csr_tiling).add(kernels::csr_tiles);
             program.define("ENTRIES_PER_LANE", tile_entries_per_lane);
             program.define("TILE_STEPS", tile_steps_).define("TILE_SLACK", tile_slack_);
         }

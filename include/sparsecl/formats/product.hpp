@@ -11,10 +11,14 @@ struct product {
     strided x;
     scalar beta;
     strided y;
+    /// Replaces the sum and the product. Then alpha is ignored, and beta is 0 or 1.
+    const operator_code* semiring = nullptr;
 
     [[nodiscard]] bool has_unit_strides() const { return x.stride == 1 && y.stride == 1; }
     /// y += alpha A x, for the second part of a matrix.
-    [[nodiscard]] product adding() const { return {alpha, x, scalar::of(y.type(), 1), y}; }
+    [[nodiscard]] product adding() const {
+        return {alpha, x, scalar::of(y.type(), 1), y, semiring};
+    }
 
     /// Fills PRODUCT_PARAMETERS of kernels/spmv/product.cl, up to the dots.
     void pass_to(kernel_call& call) const {
@@ -60,7 +64,7 @@ SPARSECL_NOINLINE inline recipe product_program(type_tag value, bool unit_stride
 SPARSECL_NOINLINE inline recipe product_program(const product& operands, const product_dots* dots,
                                                 type_tag index) {
     recipe program = product_program(operands.y.type(), operands.has_unit_strides(), dots);
-    program.index = index;
+    program.with(operands.semiring).index = index;
     program.group_size = profile_of(operands.y.owner()).small_group();
     return program;
 }

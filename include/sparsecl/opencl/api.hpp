@@ -66,6 +66,9 @@ inline void release(cl_mem object) {
 inline void release(cl_program object) {
     clReleaseProgram(object);
 }
+inline void release(cl_event object) {
+    clReleaseEvent(object);
+}
 inline void release(cl_kernel object) {
     clReleaseKernel(object);
 }
@@ -121,6 +124,11 @@ Result query(Query function, Subject... subject) {
     // NOLINTNEXTLINE(bugprone-sizeof-expression): some results are handles, which are pointers
     check(function(subject..., sizeof(Result), &result, nullptr), "a query");
     return result;
+}
+
+inline cl_command_queue_properties properties_of(cl_command_queue queue) {
+    return query<cl_command_queue_properties>(clGetCommandQueueInfo, queue,
+                                              cl_uint{CL_QUEUE_PROPERTIES});
 }
 
 template <class Query, class... Subject>

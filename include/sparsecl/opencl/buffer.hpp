@@ -2,12 +2,19 @@
 #pragma once
 
 #include "../host/validation.hpp"
-#include "context.hpp"
+#include "profiling.hpp"
 
 namespace sparsecl::detail {
 
 [[noreturn]] SPARSECL_NOINLINE inline void fail_moved_from() {
     fail<invalid_argument>({"the object has been moved from"});
+}
+
+SPARSECL_NOINLINE inline void fill_words(const context_state& state, cl_mem memory,
+                                         std::size_t bytes, cl_uint word) {
+    state.submit("clEnqueueFillBuffer", [&](cl_command_queue queue, cl_event* event) {
+        return clEnqueueFillBuffer(queue, memory, &word, sizeof(word), 0, bytes, 0, nullptr, event);
+    });
 }
 
 /// Copies share the memory, which keeps its context alive. A fresh buffer's content is undefined.
@@ -31,6 +38,11 @@ public:
     static buffer recycled(const context& ctx, type_tag type, std::size_t count) {
         return {ctx, type, count, source::pool_snugly};
     }
+    /// The same for what changes its size from call to call, as a search's frontier does. Blocks of
+    /// a few sizes serve them all.
+    static buffer varying(const context& ctx, type_tag type, std::size_t count) {
+        return {ctx, type, count, source::pool_in_steps};
+    }
     SPARSECL_NOINLINE static buffer from_host(const context& ctx, type_tag type, std::size_t count,
                                               const void* data) {
         buffer result = allocate(ctx, type, count);
@@ -48,28 +60,37 @@ public:
     /// Offsets and lengths are in bytes. Both calls wait.
     SPARSECL_NOINLINE void write(std::size_t offset, std::size_t length, const void* from) const {
         if (length == 0) return;
-        check(clEnqueueWriteBuffer(owner().queue(), memory(), CL_TRUE, offset, length, from, 0,
-                                   nullptr, nullptr),
-              "clEnqueueWriteBuffer");
+        state_of(owner()).submit("clEnqueueWriteBuffer",
+                                 [&](cl_command_queue queue, cl_event* event) {
+                                     return clEnqueueWriteBuffer(queue, memory(), CL_TRUE, offset,
+                                                                 length, from, 0, nullptr, event);
+                                 });
     }
     SPARSECL_NOINLINE void read(std::size_t offset, std::size_t length, void* to) const {
         if (length == 0) return;
-        check(clEnqueueReadBuffer(owner().queue(), memory(), CL_TRUE, offset, length, to, 0,
-                                  nullptr, nullptr),
-              "clEnqueueReadBuffer");
+        state_of(owner()).submit("clEnqueueReadBuffer",
+                                 [&](cl_command_queue queue, cl_event* event) {
+                                     return clEnqueueReadBuffer(queue, memory(), CL_TRUE, offset,
+                                                                length, to, 0, nullptr, event);
+                                 });
     }
 
+    /// For a buffer that was made before its size was known. The memory stays.
+    void shorten(std::size_t count) { shared_->count = std::min(count, size()); }
+
     /// Zero is all zero bits in every type, so this needs no kernel.
-    void set_to_zero() const { fill_words(0); }
+    void set_to_zero() const { fill(0); }
     /// Indices of -1, which stand for padding.
-    void set_to_padding() const { fill_words(~cl_uint{0}); }
+    void set_to_padding() const { fill(~cl_uint{0}); }
 
     /// Overwrites the start of `to`, which is at least as large.
     SPARSECL_NOINLINE void copy_to(const buffer& to) const {
-        if (size() != 0 && memory() != to.memory())
-            check(clEnqueueCopyBuffer(owner().queue(), memory(), to.memory(), 0, 0, bytes(), 0,
-                                      nullptr, nullptr),
-                  "clEnqueueCopyBuffer");
+        if (size() == 0 || memory() == to.memory()) return;
+        state_of(owner()).submit("clEnqueueCopyBuffer",
+                                 [&](cl_command_queue queue, cl_event* event) {
+                                     return clEnqueueCopyBuffer(queue, memory(), to.memory(), 0, 0,
+                                                                bytes(), 0, nullptr, event);
+                                 });
     }
 
     [[nodiscard]] buffer clone() const {
@@ -93,16 +114,18 @@ public:
     }
 
 private:
-    enum class source { driver, pool, pool_snugly };
+    enum class source { driver, pool, pool_snugly, pool_in_steps };
 
     struct allocation {
         allocation(const context& ctx, type_tag element, std::size_t elements, source from)
             : owner(ctx), type(element), count(elements), borrowed(from != source::driver) {
             context_state& state = state_of(owner);
             state.require_support(type);
-            const std::size_t needed = saturating_product(count, type.bytes);
+            std::size_t needed = saturating_product(count, type.bytes);
+            if (from == source::pool_in_steps) needed = state.pool.step_above(needed);
             if (borrowed)
-                loan = state.pool.borrow(needed, from == source::pool ? needed : needed / 16);
+                loan =
+                    state.pool.borrow(needed, from == source::pool_snugly ? needed / 16 : needed);
             else
                 block = state.pool.allocate(needed);
             memory = (borrowed ? *loan : block).memory.get();
@@ -125,11 +148,8 @@ private:
     SPARSECL_NOINLINE buffer(const context& ctx, type_tag type, std::size_t count, source from)
         : shared_(std::make_shared<allocation>(ctx, type, count, from)) {}
 
-    SPARSECL_NOINLINE void fill_words(cl_uint word) const {
-        if (size() == 0) return;
-        check(clEnqueueFillBuffer(owner().queue(), memory(), &word, sizeof(word), 0, bytes(), 0,
-                                  nullptr, nullptr),
-              "clEnqueueFillBuffer");
+    void fill(cl_uint word) const {
+        if (size() != 0) fill_words(state_of(owner()), memory(), bytes(), word);
     }
 
     SPARSECL_NOINLINE [[nodiscard]] const allocation& held() const {
@@ -137,7 +157,7 @@ private:
         return *shared_;
     }
 
-    std::shared_ptr<const allocation> shared_;
+    std::shared_ptr<allocation> shared_;
 };
 
 /// Elements offset, offset + stride, ... of a buffer.

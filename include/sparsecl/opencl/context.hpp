@@ -2,6 +2,7 @@
 #pragma once
 
 #include "program_cache.hpp"
+#include "recorder.hpp"
 #include "scratch_pool.hpp"
 
 #include <memory>
@@ -15,11 +16,34 @@ struct context_state {
                                     disk_cache disk, cl_command_queue adopted = nullptr)
         : device(chosen), profile(shapes), context(context_for(device.id, adopted)),
           queue(queue_for(context.get(), device.id, adopted)),
-          programs(context.get(), device, profile, std::move(disk)), pool(context.get(), device) {}
+          programs(context.get(), device, profile, std::move(disk)), pool(context.get(), device),
+          profile_files_(profile_files()) {
+        if (const std::string_view folder = environment("SPARSECL_DUMP"); !folder.empty())
+            programs.dump_to(folder);
+        if (profile_files_.empty()) return;
+        start_recording();
+        recording->write_files(profile_files_); // while a failure can still be told
+    }
     context_state(const context_state&) = delete;
     context_state& operator=(const context_state&) = delete;
-    // Some drivers crash if the process ends while they still have work.
-    SPARSECL_NOINLINE ~context_state() { clFinish(queue.get()); }
+    SPARSECL_NOINLINE ~context_state() {
+        // Some drivers crash if the process ends while they still have work.
+        clFinish(queue.get());
+        try {
+            if (recording && !profile_files_.empty()) recording->write_files(profile_files_);
+        } catch (const std::exception&) { // a destructor has nobody to tell
+        }
+    }
+
+    void start_recording() {
+        recording = std::make_shared<recorder>(context.get(), device.id, queue.get());
+    }
+
+    /// Every command goes through here. `enqueue(queue, event)` returns OpenCL's status.
+    template <class Enqueue>
+    void submit(std::string_view name, Enqueue enqueue) const {
+        check(recording ? recording->record(name, enqueue) : enqueue(queue.get(), nullptr), name);
+    }
 
     void require_support(type_tag type) const {
         if (type.needs_fp64() && !device.has_fp64)
@@ -33,6 +57,10 @@ struct context_state {
     handle<cl_command_queue> queue;
     program_cache programs;
     scratch_pool pool;
+    /// See mail_of().
+    memory_block mail;
+    /// Null unless profiling is on.
+    std::shared_ptr<recorder> recording;
 
 private:
     static handle<cl_context> context_for(cl_device_id device, cl_command_queue adopted) {
@@ -46,10 +74,14 @@ private:
 
     static handle<cl_command_queue> queue_for(cl_context context, cl_device_id device,
                                               cl_command_queue adopted) {
-        if (adopted == nullptr) return create_queue(context, device, 0);
+        if (adopted == nullptr)
+            return create_queue(context, device,
+                                profile_files().empty() ? 0 : CL_QUEUE_PROFILING_ENABLE);
         check(clRetainCommandQueue(adopted), "clRetainCommandQueue");
         return handle(adopted);
     }
+
+    std::string profile_files_;
 };
 
 SPARSECL_NOINLINE inline std::shared_ptr<context_state>
@@ -61,9 +93,7 @@ open_device(const device_info& device, cl_command_queue adopted = nullptr) {
 
 inline std::shared_ptr<context_state> adopt_queue(cl_command_queue queue) {
     if (queue == nullptr) fail<invalid_argument>({"the command queue is null"});
-    const auto properties = query<cl_command_queue_properties>(clGetCommandQueueInfo, queue,
-                                                               cl_uint{CL_QUEUE_PROPERTIES});
-    if ((properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0)
+    if ((properties_of(queue) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0)
         fail<invalid_argument>({"the command queue runs out of order; pass an in-order queue"});
     device_info device;
     describe(query<cl_device_id>(clGetCommandQueueInfo, queue, cl_uint{CL_QUEUE_DEVICE}), device);

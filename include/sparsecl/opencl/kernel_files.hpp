@@ -58,8 +58,17 @@ inline constexpr char arithmetic[] =
 inline constexpr char lanes[] =
 #include SPARSECL_KERNEL(common/lanes.cl)
 ;
+inline constexpr char mail[] =
+#include SPARSECL_KERNEL(common/mail.cl)
+;
 inline constexpr char map_reduce[] =
 #include SPARSECL_KERNEL(common/map_reduce.cl)
+;
+inline constexpr char operator_helpers[] =
+#include SPARSECL_KERNEL(common/operator_helpers.cl)
+;
+inline constexpr char operators[] =
+#include SPARSECL_KERNEL(common/operators.cl)
 ;
 inline constexpr char packs[] =
 #include SPARSECL_KERNEL(common/packs.cl)
@@ -124,6 +133,30 @@ inline constexpr char tails[] =
 inline constexpr char to_dense[] =
 #include SPARSECL_KERNEL(formats/to_dense.cl)
 ;
+inline constexpr char cycles[] =
+#include SPARSECL_KERNEL(graph/cycles.cl)
+;
+inline constexpr char operator_entries[] =
+#include SPARSECL_KERNEL(graph/entries.cl)
+;
+inline constexpr char forms[] =
+#include SPARSECL_KERNEL(graph/forms.cl)
+;
+inline constexpr char lines[] =
+#include SPARSECL_KERNEL(graph/lines.cl)
+;
+inline constexpr char operand[] =
+#include SPARSECL_KERNEL(graph/operand.cl)
+;
+inline constexpr char push[] =
+#include SPARSECL_KERNEL(graph/push.cl)
+;
+inline constexpr char rules[] =
+#include SPARSECL_KERNEL(graph/rules.cl)
+;
+inline constexpr char equal_keys[] =
+#include SPARSECL_KERNEL(graph/runs.cl)
+;
 inline constexpr char assembly[] =
 #include SPARSECL_KERNEL(operations/assembly.cl)
 ;
@@ -177,6 +210,9 @@ inline constexpr char histogram[] =
 ;
 inline constexpr char lists[] =
 #include SPARSECL_KERNEL(primitives/lists.cl)
+;
+inline constexpr char ranks[] =
+#include SPARSECL_KERNEL(primitives/ranks.cl)
 ;
 inline constexpr char scan[] =
 #include SPARSECL_KERNEL(primitives/scan.cl)
@@ -318,6 +354,9 @@ inline constexpr char product_dots[] =
 ;
 inline constexpr char slice_product[] =
 #include SPARSECL_KERNEL(spmv/slices.cl)
+;
+inline constexpr char wanted_rows[] =
+#include SPARSECL_KERNEL(spmv/wanted_rows.cl)
 ;
 inline constexpr char trsv_colour[] =
 #include SPARSECL_KERNEL(trsv/colour.cl)

@@ -3,6 +3,8 @@
 
 #include "buffer.hpp"
 
+#include <optional>
+
 namespace sparsecl::detail {
 
 /// A kernel's ulong2.
@@ -18,12 +20,10 @@ class kernel_call {
 public:
     SPARSECL_NOINLINE kernel_call(const context& ctx, const recipe& program, const char* name)
         : state_(&state_of(ctx)), kernel_(state_->programs.kernel(program, name)), name_(name),
-          group_size_(program.group_size_on(state_->profile)) {}
+          operators_(program.operators), group_size_(program.group_size_on(state_->profile)) {}
 
-    SPARSECL_NOINLINE void pass(const buffer& argument) {
-        cl_mem memory = argument.memory();
-        pass_bytes(&memory, sizeof(cl_mem));
-    }
+    void pass(cl_mem argument) { pass_bytes(&argument, sizeof(cl_mem)); }
+    SPARSECL_NOINLINE void pass(const buffer& argument) { pass(argument.memory()); }
     /// Fills a kernel's VECTOR(x).
     SPARSECL_NOINLINE void pass(const strided& argument) {
         pass(argument.storage);
@@ -31,6 +31,13 @@ public:
     }
     void pass(const scalar& argument) { pass_bytes(argument.data(), argument.size()); }
     void pass(const size_pair& argument) { pass_bytes(argument.data(), sizeof(argument)); }
+    /// A kernel's ulong4.
+    void pass(const std::array<cl_ulong, 4>& four) { pass_bytes(four.data(), sizeof(four)); }
+    /// For parameters that only some builds of a kernel have.
+    template <class Argument>
+    void pass(const std::optional<Argument>& argument) {
+        if (argument) pass(*argument);
+    }
     void pass(local_bytes argument) { pass_bytes(nullptr, argument.size); }
     /// A kernel's uint.
     template <std::same_as<cl_uint> Number>
@@ -49,9 +56,15 @@ public:
 
     SPARSECL_NOINLINE void enqueue(std::size_t groups) const {
         const std::size_t global = groups * group_size_;
-        check(clEnqueueNDRangeKernel(state_->queue.get(), kernel_, 1, nullptr, &global,
-                                     &group_size_, 0, nullptr, nullptr),
-              name_);
+        const auto command = [&](cl_command_queue queue, cl_event* event) {
+            return clEnqueueNDRangeKernel(queue, kernel_, 1, nullptr, &global, &group_size_, 0,
+                                          nullptr, event);
+        };
+        if (operators_ == nullptr) return state_->submit(name_, command);
+        // Fills ARGUMENTS of kernels/common/operators.cl.
+        const std::vector<cl_ulong>& words = operators_->arguments;
+        check(clSetKernelArg(kernel_, next_, words.size() * sizeof(cl_ulong), words.data()), name_);
+        state_->submit(state_->recording ? join({name_, operators_->names}) : name_, command);
     }
 
 private:
@@ -62,6 +75,7 @@ private:
     context_state* state_;
     cl_kernel kernel_;
     const char* name_;
+    const operator_code* operators_;
     std::size_t group_size_;
     cl_uint next_ = 0;
 };

@@ -5,6 +5,7 @@
 #include "recipe.hpp"
 
 #include <forward_list>
+#include <memory>
 
 namespace sparsecl::detail {
 
@@ -22,13 +23,27 @@ public:
             if (known.name == name) return known.kernel.get();
             if (known.program) program = known.program.get();
         }
-        entry fresh{wanted, name, {}, {}};
+        entry fresh{wanted, name, {}, {}, {}};
+        if (wanted.operators != nullptr)
+            fresh.operators = std::make_unique<operator_code>(*wanted.operators);
+        fresh.made_from.operators = fresh.operators.get();
         if (program == nullptr) {
-            fresh.program = load_or_build(generate_source(wanted, *profile_));
+            if (!dump_folder_.empty()) dump(fresh, dump_folder_);
+            fresh.program = load_or_build(generate_source(wanted, *profile_), wanted.operators);
             program = fresh.program.get();
         }
         fresh.kernel = create("clCreateKernel", clCreateKernel, program, name);
         return entries_.emplace_front(std::move(fresh)).kernel.get();
+    }
+
+    /// Writes the sources so far, and later ones before they are built.
+    SPARSECL_COLD void dump_to(const std::filesystem::path& folder) {
+        std::error_code failure;
+        std::filesystem::create_directories(folder, failure);
+        if (failure) fail<io_error>({"cannot write to ", folder.string(), ": ", failure.message()});
+        for (const entry& known : entries_)
+            if (known.program) dump(known, folder);
+        dump_folder_ = folder;
     }
 
     [[nodiscard]] std::size_t builds_from_source() const { return builds_from_source_; }
@@ -38,6 +53,7 @@ private:
     struct entry {
         recipe made_from;
         std::string_view name;
+        std::unique_ptr<const operator_code> operators;
         handle<cl_program> program;
         handle<cl_kernel> kernel;
     };
@@ -45,7 +61,13 @@ private:
     // Without -w, some drivers print a count of warnings.
     static constexpr const char* options = "-cl-std=CL1.2 -w";
 
-    SPARSECL_COLD handle<cl_program> load_or_build(const std::string& source) {
+    SPARSECL_COLD void dump(const entry& known, const std::filesystem::path& folder) const {
+        const std::string source = generate_source(known.made_from, *profile_);
+        replace_file(folder / join({known.name, "-", checksum(source), ".cl"}), source);
+    }
+
+    SPARSECL_COLD handle<cl_program> load_or_build(const std::string& source,
+                                                   const operator_code* operators) {
         const std::string key =
             join({device_->platform, "\n", device_->name, "\n", device_->driver, "\n",
                   device_text(device_->id, CL_DEVICE_VERSION), "\n", options, "\n", source});
@@ -56,7 +78,8 @@ private:
                               &text, nullptr);
         if (const cl_int status = build(program.get()); status != CL_SUCCESS)
             fail<build_error>({"a kernel did not build on ", device_->name, " (OpenCL error ",
-                               status, "):\n",
+                               status, ")", operators != nullptr ? operators->expressions : "",
+                               ":\n",
                                query_text(clGetProgramBuildInfo, program.get(), device_->id,
                                           cl_program_build_info{CL_PROGRAM_BUILD_LOG})});
         ++builds_from_source_;
@@ -96,6 +119,7 @@ private:
     const device_info* device_;
     const device_profile* profile_;
     disk_cache disk_;
+    std::filesystem::path dump_folder_;
     std::forward_list<entry> entries_;
     std::size_t builds_from_source_ = 0;
 };

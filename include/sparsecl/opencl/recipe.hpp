@@ -12,6 +12,18 @@ struct constant {
     bool operator==(const constant&) const = default;
 };
 
+/// A user's operators as part of a preamble. graph/operator_writer.hpp makes it.
+struct operator_code {
+    /// Tells programs apart, so it holds neither the operators' names nor their parameters' values.
+    std::string source;
+    /// Passed to each kernel after its own arguments. C has no empty struct, so one is always
+    /// there.
+    std::vector<cl_ulong> arguments{0};
+    /// For profiles and for errors.
+    std::string names;
+    std::string expressions;
+};
+
 /// Cheap to make and to compare, so that every call can look its program up afresh.
 struct recipe {
     std::array<const char*, 11> files{};
@@ -20,6 +32,8 @@ struct recipe {
     std::array<constant, 10> constants{};
     /// 0 for the profile's.
     std::size_t group_size = 0;
+    /// Outlives the launch.
+    const operator_code* operators = nullptr;
 
     SPARSECL_NOINLINE recipe& add(const char* file) {
         std::size_t free = 0;
@@ -34,10 +48,21 @@ struct recipe {
         return *this;
     }
 
+    recipe& with(const operator_code* code) {
+        operators = code;
+        return *this;
+    }
+
     [[nodiscard]] std::size_t group_size_on(const device_profile& profile) const {
         return group_size != 0 ? group_size : profile.group_size;
     }
-    bool operator==(const recipe&) const = default;
+    bool operator==(const recipe& other) const {
+        return files == other.files && value == other.value && index == other.index &&
+               constants == other.constants && group_size == other.group_size &&
+               (operators != nullptr && other.operators != nullptr
+                    ? operators->source == other.operators->source
+                    : operators == other.operators);
+    }
 };
 
 inline std::string_view opencl_name(type_tag type) {
@@ -70,7 +95,11 @@ SPARSECL_COLD inline std::string generate_source(const recipe& program,
     for (const constant& c : program.constants)
         if (!c.name.empty()) append(source, {"#define ", c.name, " ", c.value, "\n"});
 
-    append(source, {kernels::arithmetic, kernels::lanes, kernels::packs, kernels::map_reduce});
+    append(source, {kernels::arithmetic});
+    if (const operator_code* code = program.operators)
+        append(source, {"#define ARGUMENT_WORDS ", code->arguments.size(),
+                        kernels::operator_helpers, code->source});
+    append(source, {kernels::operators, kernels::lanes, kernels::packs, kernels::map_reduce});
     for (const char* file : program.files)
         if (file != nullptr) append(source, {file});
     return source;

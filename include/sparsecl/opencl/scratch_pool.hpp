@@ -4,6 +4,7 @@
 #include "device.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <list>
 
 namespace sparsecl::detail {
@@ -61,6 +62,15 @@ public:
         peak_bytes_ = std::max(peak_bytes_, lent_bytes_);
         recent_peak_bytes_ = std::max(recent_peak_bytes_, lent_bytes_);
         return best;
+    }
+
+    /// A power of two while that wastes little memory, and then eight steps from one to the next.
+    [[nodiscard]] std::size_t step_above(std::size_t bytes) const {
+        constexpr std::size_t little = std::size_t{1} << 22U;
+        if (bytes == 0 || bytes > device_->max_buffer_bytes / 2) return bytes;
+        const std::size_t power = std::bit_floor(bytes);
+        const std::size_t step = bytes <= little ? power : power / 8;
+        return (bytes + step - 1) / step * step;
     }
 
     void give_back(loan block) noexcept {

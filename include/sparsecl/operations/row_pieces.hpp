@@ -21,23 +21,34 @@ struct row_pieces {
     }
 };
 
-/// The first call for a pattern waits.
-inline const row_pieces& pieces_of(const csr_pattern& pattern) {
-    if (!pattern.cache->pieces) {
-        const context& ctx = pattern.owner();
-        const std::size_t mean = pattern.nnz() / std::max<std::size_t>(pattern.rows, 1);
-        row_pieces pieces{std::clamp<std::size_t>(2 * mean, 64, 1024)};
-        const buffer offsets = buffer::scratch(ctx, pattern.index(), pattern.rows + 1);
-        map(ctx, row_reader::of_csr(pattern, offsets).program(kernels::pieces), "count_pieces",
-            pattern.rows, pattern.row_offsets, pieces.limit, offsets);
-        if (const std::size_t count = scan_to_total(offsets); count != 0) {
-            pieces.offsets = offsets.clone();
-            pieces.rows = buffer::allocate(ctx, pattern.index(), count);
-            list_rows(offsets, pieces.rows);
-        }
-        pattern.cache->pieces = std::make_shared<row_pieces>(std::move(pieces));
+/// Waits.
+inline std::shared_ptr<const row_pieces> cut_rows(const csr_pattern& pattern, std::size_t limit) {
+    const context& ctx = pattern.owner();
+    row_pieces pieces{limit};
+    const buffer offsets = buffer::scratch(ctx, pattern.index(), pattern.rows + 1);
+    map(ctx, row_reader::of_csr(pattern, offsets).program(kernels::pieces), "count_pieces",
+        pattern.rows, pattern.row_offsets, limit, offsets);
+    if (const std::size_t count = scan_to_total(offsets); count != 0) {
+        pieces.offsets = offsets.clone();
+        pieces.rows = buffer::allocate(ctx, pattern.index(), count);
+        list_rows(offsets, pieces.rows);
     }
-    return *pattern.cache->pieces;
+    return std::make_shared<row_pieces>(std::move(pieces));
+}
+
+/// For a work-item each. The first call for a pattern waits.
+inline const row_pieces& pieces_of(const csr_pattern& pattern) {
+    const std::size_t mean = pattern.nnz() / std::max<std::size_t>(pattern.rows, 1);
+    auto& known = pattern.cache->pieces;
+    if (!known) known = cut_rows(pattern, std::clamp<std::size_t>(2 * mean, 64, 1024));
+    return *known;
+}
+
+/// The same for a team each.
+inline const row_pieces& team_pieces_of(const csr_pattern& pattern) {
+    auto& known = pattern.cache->team_pieces;
+    if (!known) known = cut_rows(pattern, 2048);
+    return *known;
 }
 
 /// Neighbouring work-items should reach neighbouring slots.

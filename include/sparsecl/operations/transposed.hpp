@@ -14,25 +14,27 @@ inline csr_arrays transpose(const csr_arrays& a, const transposed_pattern& turne
     return {turned.pattern, values};
 }
 
-/// Leads to a CSR copy of a matrix's transpose, whose values are gathered again after a change. So
-/// the product runs at CSR's speed, and needs no atomics.
+/// A CSR copy of a matrix's transpose, whose values are gathered again after a change. So the
+/// product runs at CSR's speed, and needs no atomics.
+inline const sparse_storage& mirror_of(const sparse_storage& source, bool conjugated = false) {
+    sparse_storage::mirror& mirror = source.mirrors[conjugated ? 1 : 0];
+    if (mirror.is_current) return *mirror.storage;
+    const transposed_pattern& turned = transposed_pattern_of(source.pattern);
+    if (!mirror.storage)
+        mirror.storage = std::make_shared<csr_storage>(turned.pattern, source.values.type());
+    gather(turned.order, strided::whole(source.values_by_row()), mirror.storage->values,
+           conjugated);
+    mirror.is_current = true;
+    return *mirror.storage;
+}
+
 struct mirror_link {
     std::shared_ptr<const sparse_storage> source;
     bool conjugated = false;
 
     explicit operator bool() const { return source != nullptr; }
 
-    const sparse_storage& operator*() const {
-        sparse_storage::mirror& mirror = source->mirrors[conjugated ? 1 : 0];
-        if (mirror.is_current) return *mirror.storage;
-        const transposed_pattern& turned = transposed_pattern_of(source->pattern);
-        if (!mirror.storage)
-            mirror.storage = std::make_shared<csr_storage>(turned.pattern, source->values.type());
-        gather(turned.order, strided::whole(source->values_by_row()), mirror.storage->values,
-               conjugated);
-        mirror.is_current = true;
-        return *mirror.storage;
-    }
+    const sparse_storage& operator*() const { return mirror_of(*source, conjugated); }
 };
 
 } // namespace detail

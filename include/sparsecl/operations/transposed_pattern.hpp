@@ -76,8 +76,10 @@ inline transposed_pattern transpose_pattern(const csr_pattern& from) {
 }
 
 inline const transposed_pattern& transposed_pattern_of(const csr_pattern& from) {
-    if (!from.cache->transposed)
+    if (!from.cache->transposed) {
+        const profile_scope scope(from.owner(), "transpose");
         from.cache->transposed = std::make_shared<transposed_pattern>(transpose_pattern(from));
+    }
     return *from.cache->transposed;
 }
 

@@ -1,59 +1,21 @@
-// COO whose most used columns are read from a small copy of x in local memory.
+// A matrix in the layout of hot columns.
 #pragma once
 
-#include "../formats/coo_part.hpp"
 #include "../formats/csr_matrix.hpp"
+#include "hot_layout.hpp"
 
 namespace sparsecl::detail {
-
-/// Counts the uses of each column in a sample of the entries.
-struct hot_plan {
-    /// Waits.
-    hot_plan(const csr_pattern& from, type_tag value)
-        : uses(buffer::scratch(from.owner(), tag_of<std::int32_t>, from.cols)) {
-        const std::size_t most = hot_capacity(profile_of(from.owner()), value);
-        const std::size_t spacing = std::max<std::size_t>(from.nnz() / (256 * most), 1);
-        const std::size_t samples = from.nnz() / spacing;
-        uses.set_to_zero();
-        map(from.owner(), pattern_program(from, kernels::hot_columns), "count_uses", samples,
-            spacing, from.columns, uses);
-        // The last bin undercounts its columns, which a cache holds wherever they lie.
-        const std::vector<std::uint32_t> columns_by_uses = histogram(uses, from.cols);
-        std::size_t chosen = 0;
-        while (least_uses > 2 && chosen + columns_by_uses[least_uses - 1] <= most) {
-            chosen += columns_by_uses[--least_uses];
-            entries += columns_by_uses[least_uses] * std::size_t{least_uses} * spacing;
-        }
-        if (chosen == 0) least_uses = UINT32_MAX;
-    }
-
-    buffer uses;
-    cl_uint least_uses = histogram_bins;
-    /// About how many entries gain from it.
-    std::size_t entries = 0;
-};
 
 class hot_storage final : public sparse_storage {
 public:
     hot_storage(const csr_pattern& from, type_tag value, const hot_plan& plan)
-        : sparse_storage(from), entries_(coo_part::whole(from, value)),
-          columns_(buffer::allocate(from.owner(), from.index(), from.nnz())) {
-        const context& ctx = from.owner();
-        const recipe program = pattern_program(from, kernels::hot_columns);
-        const buffer places = buffer::scratch(ctx, from.index(), from.cols + 1);
-        map(ctx, program, "flag_hot", from.cols, plan.uses, plan.least_uses, places);
-        hot_columns_ = compact(places).clone();
-        map(ctx, program, "renumber_hot", from.nnz(), from.columns, from.cols, places, columns_);
-        hot_ = buffer::allocate(ctx, value, hot_columns_.size());
+        : sparse_storage(from), layout_(from, value, plan) {
         allocate_values(value, from.nnz());
     }
 
     [[nodiscard]] row_reader reader() const override { return row_reader::of_csr(pattern, values); }
     [[nodiscard]] bool is_by_row() const override { return true; }
-    [[nodiscard]] footprint bytes() const override {
-        return {entries_.bytes() + columns_.bytes() + values.bytes() + hot_columns_.bytes(),
-                hot_.bytes()};
-    }
+    [[nodiscard]] footprint bytes() const override { return {layout_.bytes() + values.bytes()}; }
     [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override {
         return std::make_shared<hot_storage>(*this);
     }
@@ -62,20 +24,16 @@ public:
         return std::make_shared<csr_storage>(empty, values.type());
     }
     [[nodiscard]] std::string description() const override {
-        return join({"COO with ", hot_.size(), " hot columns"});
+        return join({"COO with ", layout_.hot_count(), " hot columns"});
     }
 
 private:
     std::size_t enqueue(const product& operands, const product_dots* dots) const override {
-        gather(hot_columns_, operands.x, hot_);
-        entries_.multiply(columns_, values, operands, hot_);
+        layout_.multiply(values, operands);
         return dots_in_own_pass(operands, dots);
     }
 
-    coo_part entries_;
-    buffer columns_;
-    buffer hot_columns_;
-    buffer hot_;
+    hot_layout layout_;
 };
 
 } // namespace sparsecl::detail

@@ -32,6 +32,7 @@ private:
 /// Waits.
 template <detail::sparse_format A>
 auto optimize(const A& a, const optimize_options& options = {}) {
+    const profile_scope scope(a.context(), "optimize");
     const detail::csr_arrays from = detail::storage_of(a).arrays();
     return detail::access::wrap<optimized_matrix<detail::value_of<A>, detail::index_of<A>>>(
         options.timed_trials ? detail::fastest_by_trial(from) : detail::fastest_by_model(from));

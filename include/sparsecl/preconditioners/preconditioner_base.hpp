@@ -28,6 +28,7 @@ public:
     template <format_of<Value, Index> A>
     void refresh(const A& a) {
         require_equal_pattern(pattern_, storage_of(a).pattern);
+        const profile_scope scope(context(), "preconditioner refresh");
         Inside next = inside_;
         next.load(storage_of(a));
         inside_ = std::move(next);
@@ -36,6 +37,7 @@ public:
     /// z = M^-1 r. z may be r.
     void operator()(const vector_view<const Value>& r, const vector_view<Value>& z) const {
         require_system_shape(pattern_, range_of(r), range_of(z));
+        const profile_scope scope(context(), "preconditioner");
         inside_.apply(range_of(r), range_of(z));
     }
 
@@ -44,9 +46,7 @@ protected:
 
     template <class... Options>
     explicit preconditioner_base(const sparse_storage& a, const Options&... options)
-        : pattern_(square(a.pattern)), inside_(pattern_, options...) {
-        inside_.load(a);
-    }
+        : pattern_(square(a.pattern)), inside_(set_up(a, options...)) {}
 
     [[nodiscard]] const Inside& inside() const {
         if (!pattern_.cache) fail_moved_from();
@@ -57,6 +57,14 @@ private:
     static const csr_pattern& square(const csr_pattern& a) {
         require_square(a.rows, a.cols, "a preconditioner");
         return a;
+    }
+
+    template <class... Options>
+    [[nodiscard]] Inside set_up(const sparse_storage& a, const Options&... options) const {
+        const profile_scope scope(context(), "preconditioner set-up");
+        Inside inside(pattern_, options...);
+        inside.load(a);
+        return inside;
     }
 
     csr_pattern pattern_;

@@ -55,7 +55,7 @@ inline std::vector<std::size_t> indices_on_host(const buffer& list) {
     return {narrow.begin(), narrow.end()};
 }
 
-/// Throws unless each of a user's indices is one of `bound` rows or columns. Waits.
+/// Throws unless each of a user's indices is one of `bound` rows, columns or elements. Waits.
 inline void require_inside(const buffer& list, std::size_t bound, std::string_view what) {
     const context& ctx = list.owner();
     const buffer partials = make_partials(ctx, tag_of<std::int64_t>);
@@ -65,9 +65,9 @@ inline void require_inside(const buffer& list, std::size_t bound, std::string_vi
     read_totals(partials, groups_for(ctx, list.size()), reduction::maximum, &from_end);
     if (from_end == 0) return;
     const std::size_t place = list.size() - from_end;
-    fail<invalid_argument>({"element ", place, " of the ", what, " indices is ",
-                            index_at(list, place), ", outside a matrix of ", bound, " ", what,
-                            "s"});
+    fail<invalid_argument>(
+        {"element ", place, " of the ", what, " indices is ", index_at(list, place), ", outside a ",
+         what == "element" ? "vector" : "matrix", " of ", bound, " ", what, "s"});
 }
 
 } // namespace sparsecl::detail

@@ -18,6 +18,12 @@ inline std::size_t groups_for_each(const context& ctx, std::size_t n) {
     return profile.has_gpu_shapes() ? divide_up(n, profile.group_size) : profile.groups_for(n);
 }
 
+/// While each of some keys can have a team, going through all pairs costs less than more launches.
+inline std::size_t few_keys(const context& ctx) {
+    const device_profile& profile = profile_of(ctx);
+    return std::min<std::size_t>(profile.resident_items() / profile.lanes, 8192);
+}
+
 /// Launches a kernel whose first parameter is the number of elements.
 template <class... Arguments>
 void map(const context& ctx, const recipe& program, const char* name, std::size_t n,
@@ -33,6 +39,17 @@ inline std::size_t channel_start(const context& ctx, std::size_t number) {
 SPARSECL_NOINLINE inline buffer make_partials(const context& ctx, type_tag type,
                                               std::size_t channels = 1) {
     return buffer::scratch(ctx, type, channel_start(ctx, channels));
+}
+
+/// The context's zeros for kernels/common/mail.cl: a counter, and room for a value from each group.
+SPARSECL_NOINLINE inline cl_mem mail_of(const context& ctx) {
+    context_state& state = state_of(ctx);
+    if (!state.mail.memory) {
+        memory_block block = state.pool.allocate(4 + 16 * state.profile.max_groups);
+        fill_words(state, block.memory.get(), block.bytes, 0);
+        state.mail = std::move(block);
+    }
+    return state.mail.memory.get();
 }
 
 /// Combines the first `count` partial results of each channel, waits, and stores one value per

@@ -25,6 +25,7 @@ public:
     /// Rounding lets a recurrence drift from b - A x. So each run ends with the true residual, and
     /// the next starts from it for as long as that helps.
     SPARSECL_NOINLINE solve_report solve() {
+        const profile_scope scope(system_.x.owner(), "solve");
         if (!std::isfinite(b_norm_)) return finished(solve_status::not_finite, std::nan(""));
         const bool from_zero = b_norm_ == 0 || !options_.warm_start;
         if (from_zero) {

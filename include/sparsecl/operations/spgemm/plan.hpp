@@ -22,10 +22,10 @@ public:
     void multiply(const row_reader& a, const row_reader& b, const buffer& values) const {
         require_equal_pattern(a_, a.pattern);
         require_equal_pattern(b_, b.pattern);
-        if (codes_.size() != 0) decode(a, b, c_, codes_, values);
+        if (codes_.size() != 0) decode({a, b}, c_, codes_, values);
         if (script_) script_->replay(work_, a, b, values);
-        work_.sum(work_.local, a, b, values);
-        work_.sum(work_.vast, a, b, values);
+        work_.sum(work_.local, {a, b}, values);
+        work_.sum(work_.vast, {a, b}, values);
     }
 
     [[nodiscard]] csr_arrays multiply(const row_reader& a, const row_reader& b) const {
@@ -55,7 +55,7 @@ private:
     plan(const row_reader& a, const row_reader& b, const symbolic_phase& symbolic)
         : a_(a.pattern), b_(b.pattern), c_(symbolic.result),
           work_(a_, b_, c_, a.values.type(), snug_copy(symbolic.unmerged())) {
-        list_columns(symbolic, a, b, symbolic.has_merged_rows() ? values_for(c_, a) : buffer());
+        list_columns(symbolic, {a, b}, symbolic.has_merged_rows() ? values_for(c_, a) : buffer());
         if (symbolic.has_merged_rows()) {
             codes_ = buffer::recycled(c_.owner(), tag_of<std::int32_t>, c_.nnz());
             symbolic.write_codes(codes_);

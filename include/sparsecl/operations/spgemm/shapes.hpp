@@ -46,6 +46,7 @@ struct bare {
 struct operands {
     const row_reader& a;
     const row_reader& b;
+    const operator_code* semiring = nullptr;
 
     /// The start of a program that reads them.
     [[nodiscard]] recipe program() const {
@@ -53,7 +54,8 @@ struct operands {
                        kernels::spgemm_patterns, kernels::spgemm_operands},
                       a.values.type(),
                       a.pattern.index()}
-            .define("BOTH_BY_ROW", both_by_row() ? 1 : 0);
+            .define("BOTH_BY_ROW", both_by_row() ? 1 : 0)
+            .with(semiring);
     }
 
     void pass_to(kernel_call& call) const {

@@ -58,16 +58,16 @@ public:
     }
 
     /// Writes the values of the tasks of `list`, which is `local` or `vast`.
-    void sum(const task_list& list, const row_reader& a, const row_reader& b, const buffer& values,
+    void sum(const task_list& list, const operands& factors, const buffer& values,
              bool is_masked = false) const {
         if (list.most() == 0) return;
-        recipe kernels = program(operands{a, b}.program(), values.type(), 4, &list == &vast);
+        recipe kernels = program(factors.program(), values.type(), 4, &list == &vast);
         kernels.add(kernels::spgemm_finder)
             .add(kernels::spgemm_sums)
             .define("IS_MASKED", is_masked ? 1 : 0);
         launch(c_.owner(), kernels, "sum_products",
-               groups_for_tasks(profile_of(c_.owner()), kernels.group_size, list.most()),
-               operands{a, b}, bare{c_}, list, values);
+               groups_for_tasks(profile_of(c_.owner()), kernels.group_size, list.most()), factors,
+               bare{c_}, list, values);
     }
 
     /// Adds what all kernels on tasks have in common.

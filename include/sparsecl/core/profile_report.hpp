@@ -1,0 +1,114 @@
+// Where the time went, as numbers, as a table and as a Chrome trace.
+#pragma once
+
+#include "text.hpp"
+#include "types.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <vector>
+
+namespace sparsecl {
+
+struct profile_entry {
+    /// A scope's name follows those of the scopes around it, each with a slash.
+    std::string name;
+    std::size_t count = 0;
+    /// For a scope, of all that was enqueued within it.
+    double device_seconds = 0;
+    /// How long a scope was open. 0 for a kernel.
+    double host_seconds = 0;
+};
+
+namespace detail {
+
+/// One run of a kernel or one visit to a scope, in seconds since profiling started.
+struct profile_event {
+    bool is_scope;
+    std::size_t entry;
+    double start;
+    double duration;
+};
+
+/// With three decimals, whatever the locale.
+inline std::string microseconds(double seconds) {
+    const auto nanoseconds = static_cast<std::uint64_t>(std::max(seconds, 0.0) * 1e9 + 0.5);
+    return join({nanoseconds / 1000, ".", join({1000 + nanoseconds % 1000}).substr(1)});
+}
+
+inline std::string json_string(std::string_view text) {
+    std::string out = "\"";
+    for (const char c : text) {
+        std::array<char, 7> escape{c};
+        if (c == '"' || c == '\\' || static_cast<unsigned char>(c) < ' ')
+            std::snprintf(escape.data(), escape.size(), "\\u%04x", static_cast<unsigned>(c & 0x7f));
+        out += escape.data();
+    }
+    return out + '"';
+}
+
+SPARSECL_COLD inline void append_row(std::string& table, std::initializer_list<std::string> numbers,
+                                     std::string name) {
+    constexpr std::size_t width = 16;
+    for (const std::string& number : numbers)
+        append(table, {std::string(width - std::min(width - 1, number.size()), ' '), number});
+    std::replace_if(
+        name.begin(), name.end(), [](unsigned char c) { return c < ' '; }, '?');
+    append(table, {"  ", name, "\n"});
+}
+
+} // namespace detail
+
+class profile_report {
+public:
+    /// Kernels, copies and fills, in the order of their first use.
+    std::vector<profile_entry> kernels;
+    std::vector<profile_entry> scopes;
+
+    /// The scopes, and then the kernels from the costliest down.
+    SPARSECL_COLD [[nodiscard]] std::string table() const {
+        using namespace detail;
+        std::string text;
+        if (!scopes.empty()) append_row(text, {"count", "device, us", "host, us"}, "scope");
+        for (const profile_entry& scope : scopes)
+            append_row(text,
+                       {join({scope.count}), microseconds(scope.device_seconds),
+                        microseconds(scope.host_seconds)},
+                       scope.name);
+        append_row(text, {"count", "device, us", "each, us"}, "kernel");
+        std::vector<const profile_entry*> order;
+        for (const profile_entry& kernel : kernels)
+            order.insert(std::find_if(order.begin(), order.end(),
+                                      [&](const profile_entry* other) {
+                                          return other->device_seconds < kernel.device_seconds;
+                                      }),
+                         &kernel);
+        for (const profile_entry* kernel : order)
+            append_row(text,
+                       {join({kernel->count}), microseconds(kernel->device_seconds),
+                        microseconds(kernel->device_seconds / static_cast<double>(kernel->count))},
+                       kernel->name);
+        return text;
+    }
+
+    /// JSON for Perfetto or chrome://tracing, with the first million events. Names must be UTF-8.
+    SPARSECL_COLD [[nodiscard]] std::string chrome_trace() const {
+        using namespace detail;
+        std::string text = R"({"traceEvents":[
+{"ph":"M","pid":1,"tid":1,"name":"thread_name","args":{"name":"host"}},
+{"ph":"M","pid":1,"tid":2,"name":"thread_name","args":{"name":"device"}})";
+        for (const profile_event& event : inside_)
+            append(text,
+                   {",\n", R"({"ph":"X","pid":1,"tid":)", event.is_scope ? 1 : 2, R"(,"ts":)",
+                    microseconds(event.start), R"(,"dur":)", microseconds(event.duration),
+                    R"(,"name":)",
+                    json_string((event.is_scope ? scopes : kernels).at(event.entry).name), "}"});
+        return text + "\n]}\n";
+    }
+
+private:
+    friend detail::access;
+    std::vector<detail::profile_event> inside_;
+};
+
+} // namespace sparsecl

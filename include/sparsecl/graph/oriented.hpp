@@ -1,0 +1,41 @@
+// A matrix or its transpose, of which only what is needed is ever made.
+#pragma once
+
+#include "../operations/transposed.hpp"
+
+namespace sparsecl::detail {
+
+struct oriented {
+    const sparse_storage* stored;
+    bool is_turned = false;
+
+    [[nodiscard]] oriented turned() const { return {stored, !is_turned}; }
+
+    [[nodiscard]] const context& owner() const { return stored->pattern.owner(); }
+    [[nodiscard]] std::size_t rows() const { return (is_turned ? own().cols : own().rows); }
+    [[nodiscard]] std::size_t cols() const { return turned().rows(); }
+    [[nodiscard]] std::size_t nnz() const { return own().nnz(); }
+
+    [[nodiscard]] const csr_pattern& pattern() const {
+        return is_turned ? transposed_pattern_of(own()).pattern : own();
+    }
+    [[nodiscard]] const sparse_storage& storage() const {
+        return is_turned ? mirror_of(*stored) : *stored;
+    }
+    [[nodiscard]] row_reader reader(bool with_values) const {
+        return with_values ? storage().reader() : row_reader::of_csr(pattern(), {});
+    }
+
+private:
+    [[nodiscard]] const csr_pattern& own() const { return stored->pattern; }
+};
+
+template <sparse_format A>
+oriented oriented_of(const A& a) {
+    if constexpr (!writable_format<A>)
+        if (const mirror_link& link = access::inside(a); link && !link.conjugated)
+            return {link.source.get(), true};
+    return {&storage_of(a)};
+}
+
+} // namespace sparsecl::detail

@@ -1,0 +1,33 @@
+// SpMV over a semiring that ignores the matrix's values, and so needs no layout of them.
+#pragma once
+
+#include "choice.hpp"
+
+namespace sparsecl::detail {
+
+class pattern_product {
+public:
+    /// Waits.
+    SPARSECL_NOINLINE pattern_product(const csr_pattern& pattern, type_tag value, bool reads_x) {
+        const byte_model cost(pattern, value);
+        if (reads_x && profile_of(pattern.owner()).has_gpu_shapes() && !cost.is_too_small())
+            if (const hot_plan plan(pattern, value); cost.hot(plan) < cost.csr())
+                hot_.emplace(pattern, value, plan);
+        if (!hot_) rows_.emplace(pattern, value);
+    }
+
+    /// The first call for a pattern and a size of value waits.
+    static void multiply(const csr_pattern& pattern, const product& operands, bool reads_x) {
+        const type_tag value = operands.y.type();
+        auto& known = pattern.cache->products.at(value.bytes / 8U).at(reads_x ? 1 : 0);
+        if (!known) known = std::make_shared<pattern_product>(pattern, value, reads_x);
+        if (known->hot_) known->hot_->multiply({}, operands);
+        if (known->rows_) known->rows_->multiply(pattern, {}, operands, nullptr);
+    }
+
+private:
+    std::optional<hot_layout> hot_;
+    std::optional<csr_spmv_plan> rows_;
+};
+
+} // namespace sparsecl::detail

@@ -1,0 +1,30 @@
+R"CL(
+#line 3 "kernels/common/operator_helpers.cl"
+// Comes before a user's operators: their parameters' values, and what the built-in ones call.
+
+typedef struct {
+    ulong words[ARGUMENT_WORDS];
+} arguments_t;
+
+// Complex numbers have no order, so operators that need one do not compile for them.
+#if !IS_COMPLEX
+
+INLINE value_t smaller(value_t a, value_t b) {
+    return b < a ? b : a;
+}
+INLINE value_t larger(value_t a, value_t b) {
+    return b > a ? b : a;
+}
+
+// The largest integer stands for infinity.
+INLINE value_t path_length(value_t a, value_t b) {
+#if IS_INTEGER
+    const value_t endless = ~(bits_t)0 >> 1;
+    return max(a, b) == endless ? endless : add_sat(a, b);
+#else
+    return a + b;
+#endif
+}
+
+#endif
+)CL"
