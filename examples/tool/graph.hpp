@@ -30,6 +30,7 @@ void report_paths(const scl::vector<Value>& lengths, const char* is_reached, con
                   const arguments& args) {
     const auto reached =
         scl::select({"reached", is_reached}, lengths, std::numeric_limits<Value>::max());
+    std::cout.precision(std::max(std::numeric_limits<Value>::digits10, 7));
     std::cout << "reached: " << reached.nnz() << '\n'
               << longest << ": " << scl::reduce(scl::monoids::max(), reached) << '\n';
     write_if_asked(args, lengths);

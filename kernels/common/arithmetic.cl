@@ -90,6 +90,14 @@ INLINE real_t magnitude(value_t a) {
 }
 #endif
 
+#if !IS_INTEGER && !IS_COMPLEX
+// Never less than the exact sum. Knuth's two-sum finds the error.
+INLINE value_t sum_rounded_up(value_t a, value_t b) {
+    const value_t sum = a + b, from_b = sum - a;
+    return (a - (sum - from_b)) + (b - from_b) > 0 ? nextafter(sum, (value_t)INFINITY) : sum;
+}
+#endif
+
 // For operands of any value type. NaN does not differ from NaN.
 #define IN_ANY_PART(holds) any((holds) | -(holds))
 #define DIFFERS(a, b) IN_ANY_PART(((a) != (b)) & (((a) == (a)) | ((b) == (b))))

@@ -6,8 +6,15 @@ typedef struct {
     ulong words[ARGUMENT_WORDS];
 } arguments_t;
 
-// Complex numbers have no order, so operators that need one do not compile for them.
-#if !IS_COMPLEX
+#if IS_COMPLEX
+
+// OpenCL C would copy a real number to both parts of a pair.
+#define AS_COMPLEX(a) (vec_step(a) == 1 ? from_real(((value_t)(a)).x) : (value_t)(a))
+#define add(a, b) add(AS_COMPLEX(a), AS_COMPLEX(b))
+#define multiply(a, b) multiply(AS_COMPLEX(a), AS_COMPLEX(b))
+#define conjugate(a) conjugate(AS_COMPLEX(a))
+
+#else // complex numbers have no order, so operators that need one do not compile for them
 
 INLINE value_t smaller(value_t a, value_t b) {
     return b < a ? b : a;

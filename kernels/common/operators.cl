@@ -7,6 +7,9 @@ R"CL(
 // so whatever adds or multiplies has `team` at hand.
 
 #ifdef ARGUMENT_WORDS
+#undef add
+#undef multiply
+#undef conjugate
 #define WITH_OPERATORS 1
 #define ARGUMENTS , arguments_t arguments
 #define KEPT_ARGUMENTS , arguments

@@ -13,7 +13,7 @@ KERNEL void link_back(ulong n, CSR_MATRIX, global const value_t* distances,
         index_t link = 2 * j;
         value_t least = distances[j];
         for (index_t k = row_offsets[j]; k < row_offsets[j + 1]; ++k) {
-            const value_t length = distances[columns[k]] + values[k];
+            const value_t length = sum_rounded_up(distances[columns[k]], values[k]);
             if (length < least)
                 link = 2 * columns[k] + 1, least = length;
             else if (link == 2 * j && length == least && isfinite(length) &&

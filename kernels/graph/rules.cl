@@ -103,10 +103,13 @@ KERNEL void reduce_elements(ulong n, OPERANDS, global uint* mail, global value_t
     const ulong left = packs * PACK_SIZE + get_global_id(0);
     if (left < n) sum = add(sum, term_of(team, x_form, left, READ(x, 0, left)));
 #else
+    value_t block = ZERO; // a CPU's long run would lose its late terms to rounding
     FOR_EACH_BATCH (batch, n) {
         DECLARE_ELEMENTS(e, batch, n);
-        FOR_EACH_OWN (k, batch, n) sum = add(sum, result_of(team, e[k]));
+        FOR_EACH_OWN (k, batch, n) block = add(block, result_of(team, e[k]));
+        if (GROUP_SIZE == 1 && batch % 128 == 0) sum = add(sum, block), block = ZERO;
     }
+    sum = add(sum, block);
 #endif
     sum = group_reduce(team, SUM, sum);
     global uint* const parts = mail + 1;

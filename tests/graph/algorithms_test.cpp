@@ -106,6 +106,30 @@ TEST_CASE("only a negative cycle that the source reaches is an error", "[graph][
                   scl::shortest_paths(graph_of(1, {{0, 0, -1}}), 0));
 }
 
+TEST_CASE("rounding makes no cycle negative", "[graph]") {
+    test::random random(1);
+    std::vector<edge> edges;
+    double length = 0;
+    for (std::int32_t i = 0; i < 60; ++i) {
+        const double weight = 0.1 * static_cast<double>(random.below(99) + 1);
+        edges.insert(edges.end(), {{i, i + 1, weight}, {i + 1, i, -weight}});
+        length += weight;
+    }
+    CHECK(std::abs(scl::shortest_paths(graph_of(61, edges), 0).to_host().back() - length) < 1e-11);
+    const auto far =
+        graph_of(5, {{0, 1, 1e7}, {1, 2, 0.4}, {2, 3, 0.4}, {3, 4, 0.4}, {4, 1, -0.6}});
+    CHECK(scl::shortest_paths(scl::cast<float>(far), 0).to_host()[1] == 1e7F);
+}
+
+TEST_CASE("PageRank in float converges at a hub", "[graph]") {
+    constexpr std::int32_t n = 200'000;
+    std::vector<edge> edges;
+    for (std::int32_t i = 1; i < n; ++i) edges.insert(edges.end(), {{0, i, 1}, {i, 0, 1}});
+    const auto result = scl::pagerank<float>(graph_of(n, edges));
+    CHECK(result.converged);
+    CHECK(std::abs(result.ranks.to_host()[0] - (0.85 + 0.15 / n) / 1.85) < 1e-4);
+}
+
 TEST_CASE("a negative cycle in a large graph is found in few rounds", "[graph]") {
     std::vector<edge> edges = path(20, 1);
     edges.insert(edges.end(),

@@ -21,6 +21,10 @@ TEST_CASE("map takes an expression to any value type", "[graph][small]") {
     CHECK(turned.to_host() == std::vector<complex>{{0, 3}, {0, -4}, {0, 8}});
     CHECK(scl::map<float>({"size", "length(x)"}, turned).to_host() == std::vector{3.F, 4.F, 8.F});
     CHECK(scl::count(turned) == 3);
+    CHECK(scl::map<test::complex_double>({"real operands", "add(multiply(x, 2), 1)"}, turned)
+              .to_host() == std::vector<test::complex_double>{{1, 6}, {1, -8}, {1, 16}});
+    CHECK(scl::map<double>({"clip", "fmin(x, most)", {{"most", 2.0}}}, scl::cast<float>(x))
+              .to_host() == std::vector{1.5, -2., 2.});
 }
 
 TEST_CASE("map and reduce take views of any length, which may overlap", "[graph]") {

@@ -138,6 +138,10 @@ TEST_CASE("a row's later pieces are summed, whatever its earlier ones give", "[g
     const scl::sparse_vector<float> x(context(), 2100, {2099}, {1});
     const scl::semiring reach(scl::monoids::logical_or(), scl::ops::pair());
     test::check_elements(scl::multiply(reach, a, x, {}, scl::direction::pull), {1, 0}, 0);
+
+    scl::vector<float> y(context(), 2);
+    scl::multiply({scl::monoids::plus(), scl::ops::pair()}, a, x.to_dense(), y, scl::complement(y));
+    CHECK(y.to_host() == std::vector<float>{2100, 1});
 }
 
 TEST_CASE("the built-in semirings give what their names say", "[graph]") {

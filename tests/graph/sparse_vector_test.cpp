@@ -101,6 +101,16 @@ TEST_CASE("a vector too long for a dense form stays a list", "[graph]") {
     CHECK_REFUSED(scl::out_of_memory, "bytes", x.to_dense());
 }
 
+TEST_CASE("many small changes do not each go through the whole list", "[graph]") {
+    const std::size_t n = 32 * test::profile().resident_items() + 40'000;
+    scl::sparse_vector<float> y(context(), n);
+    for (std::int32_t i = 0; i < 150; ++i) {
+        scl::assign(1, y, scl::sparse_vector<float>(context(), n, {i}, {1}));
+        if (i < 50 || i > 120) CHECK(scl::detail::access::inside(y)->has_dense() == (i > 120));
+    }
+    CHECK(y.nnz() == 150);
+}
+
 TEST_CASE("dense vectors mix with sparse ones", "[graph]") {
     scl::vector<float> full(context(), {1, 0, 3, 4});
     const scl::sparse_vector<float> some(context(), 4, {3, 1}, {0, 5}, -1);

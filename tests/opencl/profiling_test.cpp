@@ -50,6 +50,16 @@ TEST_CASE("a profile counts kernels within their scopes", "[opencl]") {
     CHECK(ctx.queue() == queue);
 }
 
+TEST_CASE("scopes may close in any order", "[opencl]") {
+    const scl::context ctx;
+    scl::start_profiling(ctx);
+    auto scope = std::make_unique<scl::profile_scope>(ctx, "a");
+    scope = std::make_unique<scl::profile_scope>(ctx, "b");
+    scope.reset();
+    scope = std::make_unique<scl::profile_scope>(ctx, "c");
+    CHECK(scl::profile(ctx).scopes.back().name == "c");
+}
+
 TEST_CASE("names stay text in a table and in a trace", "[opencl]") {
     const scl::context ctx;
     scl::start_profiling(ctx);

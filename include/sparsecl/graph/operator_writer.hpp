@@ -101,9 +101,8 @@ private:
         const auto is_integer = [](type_tag type) {
             return type.kind == type_tag::family::integer;
         };
-        const bool is_wide =
-            operand.needs_fp64() || result_.needs_fp64() ||
-            (is_integer(operand) && is_integer(result_) && state_->device.has_fp64);
+        const type_tag beside = is_integer(operand) ? result_ : operand;
+        const bool is_wide = is_integer(beside) ? state_->device.has_fp64 : beside.needs_fp64();
         const type_tag own = value.type();
         if (is_wide || !own.needs_fp64()) return value;
         return value.as({own.kind, static_cast<std::uint8_t>(own.bytes / 2)}, "a parameter");
@@ -113,9 +112,17 @@ private:
                                         operator_kind kind, type_tag operand) {
         const std::string_view type = name_of(operand);
         const std::string_view result = kind == operator_kind::select ? "bool" : "value_t";
-        std::string text = join({"INLINE ", result, " ", function, "(", type, " x, ",
+        // No cast leads from one complex type to the other, so x arrives converted.
+        const bool is_converted = kind == operator_kind::unary &&
+                                  operand.kind == type_tag::family::complex &&
+                                  result_.kind == operand.kind;
+        if (is_converted) operand = result_;
+        std::string text = join({"#line 1 \"operator\"\nINLINE ", result, " ", function, "(", type,
+                                 is_converted ? " x_, " : " x, ",
                                  kind == operator_kind::binary ? "value_t y" : "long i, long j",
                                  ", arguments_t arguments_) {\n"});
+        if (is_converted)
+            append(text, {"    const value_t x = convert_", opencl_name(result_), "(x_);\n"});
         for (const parameter& each : op.parameters) {
             const number value = narrowed(each.value, operand);
             append(text, {"    const ", name_of(value.type()), " ", each.name, " = ",

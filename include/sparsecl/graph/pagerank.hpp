@@ -10,7 +10,8 @@ namespace sparsecl {
 struct pagerank_options {
     /// The chance that the walk follows an edge and does not jump.
     double damping = 0.85;
-    /// For the 1-norm of an iteration's change. By default 1e-10, or 1e-6 in float.
+    /// For the 1-norm of an iteration's change. By default 1e-10, or 1e-6 in float, or wherever
+    /// rounding keeps it from falling.
     std::optional<double> tolerance{};
     std::size_t max_iterations = 1000;
 };
@@ -50,8 +51,10 @@ template <std::floating_point Real = double, detail::sparse_format A>
         multiply(pass_on, elementwise_intersection(ops::times(), result.ranks, shares), a, next);
         // All that did not follow an edge is spread evenly.
         map(jump.with("rest", (1 - reduce(monoids::plus(), next)) / n), next, next);
-        result.change = dot(distance, result.ranks, next);
-        result.converged = result.change <= tolerance;
+        const double before = std::exchange(result.change, dot(distance, result.ranks, next));
+        const bool is_rounding =
+            !options.tolerance && options.damping < 1 && result.change >= before;
+        result.converged = result.change <= tolerance || is_rounding;
         ++result.iterations;
         std::swap(result.ranks, next);
     }

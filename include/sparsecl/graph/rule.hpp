@@ -66,7 +66,8 @@ struct rule {
         if (arriving == nullptr && only_removes()) arriving = target.short_list();
         domain walked = checked(changing != nullptr ? domain::of(*changing) : domain{x.size});
         const bool stays_listed = arriving != nullptr && target.sparse &&
-                                  !target.sparse->has_dense() && !dense_pays(target, *arriving);
+                                  !target.sparse->has_dense() &&
+                                  !dense_pays(*target.sparse, *arriving);
         if (stays_listed) walked = merged(*arriving, target.sparse->list());
 
         const buffer changes = unchanged ? values_along(walked) : buffer();
@@ -81,16 +82,21 @@ struct rule {
         run(walked, strided::whole(z), false, unchanged, changes);
         std::optional<sparse_data> changed;
         if (unchanged) changed = vector_along(walked, *unchanged, changes);
-        *target.sparse = vector_along(walked, none, z);
+        sparse_data updated = vector_along(walked, none, z);
+        updated.merged_entries = target.sparse->merged_entries;
+        *target.sparse = std::move(updated);
         return changed;
     }
 
 private:
-    /// A merge costs several launches and a wait each time, and a dense form one fill for good.
-    static bool dense_pays(const operand& target, const entry_list& arriving) {
+    /// Each merge costs a wait and a pass over the list, and a dense form one fill for good. So it
+    /// pays once the merges have cost as much, if there is room for it.
+    static bool dense_pays(sparse_data& target, const entry_list& arriving) {
         const std::size_t quickly_filled = 32 * profile_of(target.ctx).resident_items();
-        const std::size_t entries = target.sparse->list().size() + arriving.size();
-        return target.size <= quickly_filled + sparse_data::dense_share * entries;
+        const std::size_t room = target.ctx.device().max_buffer_bytes / target.fill.type().bytes;
+        target.merged_entries += target.list().size() + arriving.size();
+        return target.size <=
+               std::min(room, quickly_filled + sparse_data::dense_share * target.merged_entries);
     }
 
     [[nodiscard]] bool only_removes() const { return x.is_constant() && x.fill == none; }

@@ -23,6 +23,11 @@ requires std::floating_point<detail::value_of<A>>
     const real lightest = reduce({{"min or NaN", "isnan(y) || y < x ? y : x"}, far}, a);
     if (!(lightest > -far)) detail::fail<invalid_argument>({"a weight is NaN or minus infinity"});
 
+    // Rounding to the nearest could make a cycle negative that is not.
+    const semiring shortest = lightest < 0
+                                  ? semiring(monoids::min(), {"plus", "sum_rounded_up(x, y)"})
+                                  : semirings::min_plus();
+
     sparse_vector<real, index> changed(a.context(), a.rows(), {start}, {real{0}}, far);
     vector<real> distances = changed.to_dense();
     vector<index> rounds(a.context(), lightest < 0 ? a.rows() : 0);
@@ -33,7 +38,7 @@ requires std::floating_point<detail::value_of<A>>
                                               detail::access::inside(distances),
                                               detail::access::inside(rounds));
         }
-        changed = accumulate(ops::min(), multiply(semirings::min_plus(), changed, a), distances);
+        changed = accumulate(ops::min(), multiply(shortest, changed, a), distances);
     }
     return distances;
 }

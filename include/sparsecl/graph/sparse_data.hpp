@@ -164,6 +164,8 @@ public:
     std::size_t size;
     type_tag index;
     number fill;
+    /// How many entries its updates have gone through, as a list.
+    std::size_t merged_entries = 0;
 
 private:
     std::optional<entry_list> list_;

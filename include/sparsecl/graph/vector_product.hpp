@@ -85,7 +85,10 @@ private:
         const row_reader rows = a_.reader(reads_values_);
         operator_writer writer = writer_;
         mask_data mask = mask_;
-        if (mask.source) mask.source = mask.source->apart_from(operands.y);
+        if (mask.source) { // it is read after y has been written
+            strided& allowed = mask.source->plain.values;
+            allowed = apart_from(allowed, operands.y);
+        }
         mask.declare(writer);
         operands.semiring = writer.code();
         const device_profile& profile = profile_of(x_.ctx);

@@ -5,6 +5,8 @@
 #include "../core/profile_report.hpp"
 #include "device.hpp"
 
+#include <map>
+
 namespace sparsecl::detail {
 
 /// Where SPARSECL_PROFILING wants the table and the trace, without their extensions. Empty for off.
@@ -44,14 +46,16 @@ public:
 
     /// Returns the scope's entry.
     SPARSECL_COLD std::size_t open(std::string_view name) {
+        const std::size_t parent = innermost();
         const std::size_t entry = entry_for(
-            report_.scopes,
-            scope_ == no_scope ? join({name}) : join({report_.scopes[scope_].name, "/", name}));
-        parents_.resize(report_.scopes.size(), scope_);
-        return scope_ = entry;
+            report_.scopes, scope_entries_,
+            parent == no_scope ? join({name}) : join({report_.scopes[parent].name, "/", name}));
+        parents_.resize(report_.scopes.size(), parent);
+        return open_.emplace_back(entry);
     }
+    /// Scopes may close in any order.
     SPARSECL_COLD void close(std::size_t entry, double opened) {
-        scope_ = parents_[entry];
+        open_.erase(std::find(open_.begin(), open_.end(), entry));
         ++report_.scopes[entry].count;
         report_.scopes[entry].host_seconds += now() - opened;
         keep({true, entry, opened, now() - opened});
@@ -83,12 +87,16 @@ private:
         double queued;
     };
 
-    static std::size_t entry_for(std::vector<profile_entry>& entries, std::string_view name) {
-        for (std::size_t k = entries.size(); k-- != 0;)
-            if (entries[k].name == name) return k;
-        entries.push_back({std::string(name)});
-        return entries.size() - 1;
+    using entries_by_name = std::map<std::string, std::size_t>;
+
+    static std::size_t entry_for(std::vector<profile_entry>& entries, entries_by_name& known,
+                                 const std::string& name) {
+        const auto [place, is_new] = known.try_emplace(name, entries.size());
+        if (is_new) entries.push_back({name});
+        return place->second;
     }
+
+    [[nodiscard]] std::size_t innermost() const { return open_.empty() ? no_scope : open_.back(); }
 
     static void order_after(cl_event event, cl_command_queue from, cl_command_queue waiting) {
         check(clFlush(from), "clFlush");
@@ -106,7 +114,9 @@ private:
 
     SPARSECL_COLD void note(std::string_view name, double queued, handle<cl_event> event) {
         if (detour_) order_after(event.get(), detour_.get(), queue_);
-        pending_.push_back({std::move(event), entry_for(report_.kernels, name), scope_, queued});
+        pending_.push_back({std::move(event),
+                            entry_for(report_.kernels, kernel_entries_, join({name})), innermost(),
+                            queued});
     }
 
     void settle(const command& done) {
@@ -139,7 +149,9 @@ private:
     bool has_origin_ = false;
     profile_report report_;
     std::vector<std::size_t> parents_;
-    std::size_t scope_ = no_scope;
+    entries_by_name kernel_entries_;
+    entries_by_name scope_entries_;
+    std::vector<std::size_t> open_;
     std::vector<command> pending_;
 };
 
