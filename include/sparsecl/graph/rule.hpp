@@ -52,7 +52,9 @@ struct rule {
         kernel_call call = start(writer, true, walked);
         call.pass(mail);
         call.pass(result);
-        call.enqueue(groups_for(x.ctx, divide_up(walked.size, in_flight(walked))));
+        // All groups should run at once, though an operator may take twice the usual registers.
+        call.enqueue(std::min(groups_for(x.ctx, divide_up(walked.size, in_flight(walked))),
+                              profile_of(x.ctx).max_groups / 2));
         result.read(0, result.bytes(), total);
     }
 
