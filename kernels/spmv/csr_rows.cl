@@ -25,7 +25,7 @@ INLINE value_t sum_packs(team_t team, csr_t a, const product_t* product, index_t
         value_t from_x[PACK_SIZE];
         UNROLLED for (uint j = 0; j < PACK_SIZE; ++j) from_x[j] = x_at(product, column.at[j]);
         UNROLLED for (uint j = 0; j < PACK_SIZE; ++j) {
-            sum = k + j - begin < end - begin ? multiply_add(value.at[j], from_x[j], sum) : sum;
+            ADD_IF(k + j - begin < end - begin, value.at[j], from_x[j], sum);
         }
     }
     return sum;

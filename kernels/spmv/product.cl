@@ -53,6 +53,12 @@ INLINE global value_t* y_at(const product_t* product, index_t row) {
 
 #if WITH_MONOID
 
+// A longer operator would be given a branch, which keeps the loads from being under way together.
+INLINE value_t pick(bool holds, value_t one, value_t other) {
+    return holds ? one : other;
+}
+#define ADD_IF(holds, a, x, sum) sum = pick(holds, multiply_add(a, x, sum), sum)
+
 INLINE void store_row(product_t* product, index_t row, value_t sum) {
     const team_t team = {.arguments = product->arguments};
     global value_t* y = y_at(product, row);
@@ -63,6 +69,8 @@ INLINE void store_row(product_t* product, index_t row, value_t sum) {
 }
 
 #else
+
+#define ADD_IF(holds, a, x, sum) sum = (holds) ? multiply_add(a, x, sum) : sum
 
 INLINE void add_to_dots(product_t* product, index_t row, value_t sum) {
     const value_t weighted = WITH_WEIGHTS ? multiply(product->weights[row], sum) : sum;

@@ -67,8 +67,7 @@ INLINE value_t sum_stencil(team_t team, const product_t* product, index_t row, u
             from_x[j] = takes_part(step, team.lane) ? x_at(product, row + step.base) : ZERO;
         }
         UNROLLED for (uint j = 0; j < AT_ONCE; ++j) {
-            if (takes_part(steps[first + j], team.lane))
-                sum = multiply_add(values[first + j], from_x[j], sum);
+            ADD_IF(takes_part(steps[first + j], team.lane), values[first + j], from_x[j], sum);
         }
     }
     return sum;
