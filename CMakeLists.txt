@@ -10,6 +10,7 @@ option(SPARSECL_BUILD_EXAMPLES "Build the examples and the tool" ${PROJECT_IS_TO
 option(SPARSECL_BUILD_TESTS "Build the tests" OFF)
 option(SPARSECL_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(SPARSECL_WARNINGS_AS_ERRORS "Fail on warnings in sparsecl's own programs" OFF)
+option(SPARSECL_MPI "Define sparsecl::mpi if MPI is found" ON)
 option(SPARSECL_INSTALL "Generate the install rules" ${PROJECT_IS_TOP_LEVEL})
 
 find_package(OpenCL REQUIRED)
@@ -23,6 +24,11 @@ add_library(sparsecl::sparsecl ALIAS sparsecl)
 target_include_directories(sparsecl INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(sparsecl INTERFACE cxx_std_20)
 target_link_libraries(sparsecl INTERFACE OpenCL::OpenCL sparsecl::clblast)
+
+if(SPARSECL_MPI)
+  find_package(MPI QUIET COMPONENTS CXX)
+  include(cmake/sparsecl-mpi.cmake)
+endif()
 
 if(SPARSECL_INSTALL)
   include(cmake/install.cmake)

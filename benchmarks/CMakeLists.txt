@@ -9,6 +9,11 @@ find_package(Threads REQUIRED)
 add_executable(sparsecl_collection collection.cpp)
 target_link_libraries(sparsecl_collection PRIVATE sparsecl_program Eigen3::Eigen Threads::Threads)
 
+if(TARGET sparsecl::mpi)
+  add_executable(sparsecl_ranks ranks.cpp)
+  target_link_libraries(sparsecl_ranks PRIVATE sparsecl_program sparsecl::mpi)
+endif()
+
 find_package(CUDAToolkit 12.4 QUIET) # the first with cusparseSpMV_preprocess
 if(TARGET CUDA::cusparse AND TARGET CUDA::cublas)
   target_sources(sparsecl_benchmarks PRIVATE peers/cusparse_krylov.cpp peers/cusparse_spgemm.cpp

@@ -1,10 +1,21 @@
 add_custom_target(sparsecl_examples)
 foreach(example first_solve coarse_grid preconditioners heat_flow elastic_beam stokes matrix_free
-                helmholtz widest_path)
+                helmholtz widest_path own_buffers)
   add_executable(${example} ${example}.cpp)
   target_link_libraries(${example} PRIVATE sparsecl::sparsecl sparsecl_warnings)
   add_dependencies(sparsecl_examples ${example})
 endforeach()
+
+find_package(Eigen3 QUIET NO_MODULE)
+function(add_example_with target example)
+  if(TARGET ${target})
+    add_executable(${example} ${example}.cpp)
+    target_link_libraries(${example} PRIVATE sparsecl::sparsecl sparsecl_warnings ${target})
+    add_dependencies(sparsecl_examples ${example})
+  endif()
+endfunction()
+add_example_with(Eigen3::Eigen eigen_program)
+add_example_with(sparsecl::mpi mpi_poisson)
 
 add_executable(sparsecl_tool tool/main.cpp)
 set_target_properties(sparsecl_tool PROPERTIES OUTPUT_NAME sparsecl)

@@ -5,11 +5,24 @@ find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(Threads REQUIRED)
 find_program(OCLGRIND oclgrind)
 
+add_library(sparsecl_test_program INTERFACE)
+target_include_directories(sparsecl_test_program INTERFACE .)
+target_link_libraries(sparsecl_test_program INTERFACE sparsecl_program Catch2::Catch2 Eigen3::Eigen Threads::Threads)
+target_compile_definitions(sparsecl_test_program INTERFACE
+  _GLIBCXX_ASSERTIONS
+  SPARSECL_DEFAULT_TEST_DATA="${PROJECT_SOURCE_DIR}/../shared"
+  $<$<BOOL:${SPARSECL_FULL_TESTS}>:SPARSECL_FULL_TESTS>)
+if(NOT MSVC)
+  target_compile_options(sparsecl_test_program INTERFACE -O1) # the time goes into compiling them
+endif()
+
 add_executable(sparsecl_tests
   formats/every_format_test.cpp
   solvers/methods_test.cpp
   solvers/options_test.cpp
   amg/amg_test.cpp
+  interop/eigen_test.cpp
+  interop/opencl_test.cpp
   graph/products_test.cpp
   graph/sparse_vector_test.cpp
   graph/operators_test.cpp
@@ -43,15 +56,7 @@ add_executable(sparsecl_tests
   tool/graph_test.cpp
   tool/solve_test.cpp
   tool/tool_test.cpp)
-target_include_directories(sparsecl_tests PRIVATE .)
-target_link_libraries(sparsecl_tests PRIVATE sparsecl_program Catch2::Catch2 Eigen3::Eigen Threads::Threads)
-target_compile_definitions(sparsecl_tests PRIVATE
-  _GLIBCXX_ASSERTIONS
-  SPARSECL_DEFAULT_TEST_DATA="${PROJECT_SOURCE_DIR}/../shared"
-  $<$<BOOL:${SPARSECL_FULL_TESTS}>:SPARSECL_FULL_TESTS>)
-if(NOT MSVC)
-  target_compile_options(sparsecl_tests PRIVATE -O1) # the time goes into compiling them
-endif()
+target_link_libraries(sparsecl_tests PRIVATE sparsecl_test_program)
 add_dependencies(sparsecl_tests sparsecl_tool sparsecl_examples)
 
 set(cache SPARSECL_CACHE=${CMAKE_CURRENT_BINARY_DIR}/kernel-cache)
@@ -89,6 +94,7 @@ foreach(part formats products triangles)
 endforeach()
 
 add_cases(clblast "[clblast]" "")
+add_cases(eigen "[eigen]" "")
 add_cases(opencl "[opencl]" "")
 add_cases(host "[host]~[data]" "")
 add_cases(host-real-files "[data][host]" "")
@@ -123,6 +129,12 @@ add_oclgrind_cases(oclgrind-gpu-shapes gpu --max-wgsize 16)
 add_oclgrind_cases(oclgrind-groups-of-one gpu --max-wgsize 1)
 if(SPARSECL_FULL_TESTS)
   add_oclgrind_cases(oclgrind-wide-teams gpu)
+endif()
+
+if(TARGET sparsecl::mpi)
+  add_subdirectory(distributed)
+else()
+  message(NOTICE "MPI was not found, so the tests leave sparsecl::mpi out")
 endif()
 
 foreach(way installed submodule fetched plain)

@@ -1,4 +1,4 @@
-// All of sparsecl.
+// All of sparsecl but interop/ and distributed/, which need Eigen and MPI.
 #pragma once
 
 #include "amg/amg.hpp"
@@ -27,9 +27,11 @@
 #include "graph/shortest_paths.hpp"
 #include "graph/triangles.hpp"
 #include "graph/vector_operations.hpp"
+#include "host/compressed.hpp"
 #include "host/matrix_market.hpp"
 #include "host/model_problems.hpp"
 #include "opencl/context.hpp"
+#include "opencl/events.hpp"
 #include "opencl/profiling.hpp"
 #include "operations/assembly_plan.hpp"
 #include "operations/cast.hpp"
@@ -48,6 +50,7 @@
 #include "operations/spmm.hpp"
 #include "operations/transposed.hpp"
 #include "operations/triangular_solver.hpp"
+#include "operations/wrapping.hpp"
 #include "optimize/optimize.hpp"
 #include "preconditioners/block_jacobi.hpp"
 #include "preconditioners/chebyshev.hpp"

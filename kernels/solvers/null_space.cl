@@ -10,9 +10,10 @@ KERNEL void measure_along(ulong n, global const value_t* unit, VECTOR(x),
     store_partial(team, SUM, sum, partials);
 }
 
-KERNEL void remove_along(ulong n, global const value_t* unit, VECTOR(x), global value_t* partials) {
+KERNEL void remove_along(ulong n, ulong total, global const value_t* unit, VECTOR(x),
+                         global value_t* partials) {
     DECLARE_TEAM(team);
     const value_t along = total_of(team, SUM, partials, get_num_groups(0));
-    FOR_EACH (i, n) AT(x, i) -= unit ? multiply(along, unit[i]) : along / (real_t)n;
+    FOR_EACH (i, n) AT(x, i) -= unit ? multiply(along, unit[i]) : along / (real_t)total;
 }
 )CL"

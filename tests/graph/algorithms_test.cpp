@@ -7,7 +7,7 @@ namespace {
 
 using edge = scl::detail::triplet<double, std::int32_t>;
 
-scl::csr_matrix<double> graph_of(std::size_t vertices, std::vector<edge> edges) {
+scl::csr_matrix<double> graph_of(std::size_t vertices, const std::vector<edge>& edges) {
     return {context(), scl::detail::assemble(vertices, vertices, edges)};
 }
 
@@ -78,7 +78,7 @@ TEST_CASE("the components of long, shuffled paths take few rounds", "[graph]") {
     for (std::int32_t i = 0; i < n; ++i)
         labels[static_cast<std::size_t>(shuffled(i))] = least[i > 1000 ? 1 : 0];
     CHECK(components.count == 2);
-    CHECK(test::difference(components.labels.to_host(), labels) == "");
+    CHECK(test::difference(components.labels.to_host(), labels).empty());
 }
 
 TEST_CASE("PageRank spreads what reaches a vertex without edges", "[graph]") {

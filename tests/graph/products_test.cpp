@@ -173,7 +173,7 @@ TEST_CASE("a semiring that ignores the values takes a matrix of any type", "[gra
     CHECK_REFUSED(scl::invalid_argument, "another type",
                   scl::multiply(scl::semirings::plus_times(), x, a, x));
     scl::multiply({scl::monoids::plus(), scl::ops::first()}, x, a, x);
-    CHECK(test::difference(x.to_host(), expected) == "");
+    CHECK(test::difference(x.to_host(), expected).empty());
 }
 
 TEST_CASE("products refuse operands that do not fit", "[graph]") {

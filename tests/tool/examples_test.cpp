@@ -26,6 +26,10 @@ TEST_CASE("the example of a user's semiring finds the widest paths", "[tool]") {
     CHECK(workplace().run("widest_path").out == "0 to 1: 5\n0 to 2: 4\n0 to 3: 3\n");
 }
 
+TEST_CASE("the example with its own buffers solves in them", "[tool]") {
+    CHECK(workplace().run("own_buffers").out == "converged: x = 1, 2\n");
+}
+
 // Each measures its error from a closed form. The bounds are a little above what its grid allows.
 TEST_CASE("the physical examples meet their known solutions", "[tool]") {
     const auto [program, error, iterations] =
@@ -33,7 +37,8 @@ TEST_CASE("the physical examples meet their known solutions", "[tool]") {
                                                      {"elastic_beam", 0.03, 40},
                                                      {"stokes", 1e-3, 70},
                                                      {"matrix_free", 1e-8, 200},
-                                                     {"helmholtz", 1e-2, 50}}));
+                                                     {"helmholtz", 1e-2, 50},
+                                                     {"eigen_program", 1e-9, 200}}));
     INFO(program);
     const test::outcome ran = workplace().run(program);
     CHECK(ran.status == 0);

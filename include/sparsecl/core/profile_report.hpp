@@ -5,6 +5,7 @@
 #include "types.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <vector>
 
@@ -32,7 +33,7 @@ struct profile_event {
 
 /// With three decimals, whatever the locale.
 inline std::string microseconds(double seconds) {
-    const auto nanoseconds = static_cast<std::uint64_t>(std::max(seconds, 0.0) * 1e9 + 0.5);
+    const auto nanoseconds = std::llround(std::max(seconds, 0.0) * 1e9);
     return join({nanoseconds / 1000, ".", join({1000 + nanoseconds % 1000}).substr(1)});
 }
 

@@ -114,6 +114,8 @@ public:
     [[nodiscard]] host_dense<Value> to_host() const { return view().to_host(); }
 
 private:
+    friend detail::access;
+    explicit dense_matrix(detail::dense_block whole) : inside_(std::move(whole)) {}
     dense_matrix(const detail::buffer& storage, std::size_t rows, std::size_t cols, layout order)
         : inside_(detail::dense_block::whole(storage, rows, cols, order)) {
         detail::validate_dense(rows, cols, storage.size());

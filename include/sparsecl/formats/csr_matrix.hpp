@@ -78,6 +78,7 @@ private:
 
     detail::strided values_to_change() {
         detail::csr_storage& own = detail::storage_of(*this);
+        own.require_writable();
         own.forget_mirrors();
         return detail::strided::whole(own.values);
     }

@@ -70,12 +70,15 @@ inline const csr_pattern& first_origin(const csr_pattern& pattern) {
 }
 
 /// Waits only if they were built separately.
+inline bool are_equal(const csr_pattern& a, const csr_pattern& b) {
+    return a.is_same_as(b) ||
+           (a.rows == b.rows && a.cols == b.cols && a.nnz() == b.nnz() &&
+            equal_integers(a.row_offsets, b.row_offsets) && equal_integers(a.columns, b.columns));
+}
+
 inline void require_equal_pattern(const csr_pattern& own, const csr_pattern& given) {
     require_same_context(own.owner(), given.owner());
-    if (own.is_same_as(given)) return;
-    if (own.rows != given.rows || own.cols != given.cols || own.nnz() != given.nnz() ||
-        !equal_integers(own.row_offsets, given.row_offsets) ||
-        !equal_integers(own.columns, given.columns))
+    if (!are_equal(own, given))
         fail<invalid_argument>({"new values need the same pattern as before, ", own.rows, " x ",
                                 own.cols, " with ", own.nnz(), " entries, and this one differs: ",
                                 given.rows, " x ", given.cols, " with ", given.nnz()});

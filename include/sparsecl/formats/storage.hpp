@@ -56,6 +56,15 @@ public:
         bool is_current = false;
     };
     mutable std::array<mirror, 2> mirrors;
+    /// The user has the values' buffer, so a mirror is never known to be current.
+    bool changes_unseen = false;
+    bool is_read_only = false;
+
+    void require_writable() const {
+        if (is_read_only)
+            fail<invalid_argument>(
+                {"the matrix's values are in a CL_MEM_READ_ONLY buffer; change a clone()"});
+    }
 
     void multiply(const product& operands) const {
         if (pattern.rows != 0) enqueue(operands, nullptr);
@@ -87,6 +96,7 @@ public:
 
     /// `from` has a pattern that require_same_pattern() accepts.
     void assign(const csr_arrays& from) {
+        require_writable();
         store(from.pattern.nnz() == pattern.nnz() ? from.values : with_added_zeros(from));
         forget_mirrors();
     }

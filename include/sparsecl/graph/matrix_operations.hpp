@@ -123,9 +123,7 @@ template <detail::sparse_format A>
     std::optional<bool>& known = own.cache->is_symmetric;
     if (own.rows != own.cols) return false;
     if (known) return *known;
-    const csr_pattern& turned = transposed_pattern_of(own).pattern;
-    return known.emplace(equal_integers(own.row_offsets, turned.row_offsets) &&
-                         equal_integers(own.columns, turned.columns));
+    return known.emplace(are_equal(own, transposed_pattern_of(own).pattern));
 }
 
 } // namespace sparsecl

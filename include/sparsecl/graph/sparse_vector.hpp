@@ -118,7 +118,9 @@ private:
         const std::vector<std::size_t> order = checked_order(indices, size);
         const entry_list entries{uploaded_in_order(ctx, indices, order),
                                  uploaded_in_order(ctx, values, order)};
-        const auto may_be_fill = [&](Value value) { return value == fill || !(value == value); };
+        const auto may_be_fill = [&](Value value) {
+            return value == fill || std::isnan(std::norm(value));
+        };
         if (std::any_of(values.begin(), values.end(), may_be_fill)) return {size, fill, entries};
         return sparse_data::tidy(size, fill, entries);
     }

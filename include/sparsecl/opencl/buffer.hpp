@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../host/validation.hpp"
+#include "foreign_memory.hpp"
 #include "profiling.hpp"
 
 namespace sparsecl::detail {
@@ -43,6 +44,18 @@ public:
     static buffer varying(const context& ctx, type_tag type, std::size_t count) {
         return {ctx, type, count, source::pool_in_steps};
     }
+    /// A user's memory, which is called `what` in errors.
+    SPARSECL_NOINLINE static buffer foreign(const context& ctx, type_tag type, std::size_t count,
+                                            cl_mem memory, std::string_view what) {
+        buffer result = allocate(ctx, type, 0);
+        allocation& own = *result.shared_;
+        own.block =
+            retain_checked(state_of(ctx), memory, saturating_product(count, type.bytes), what);
+        own.count = count;
+        own.memory = own.block.memory.get();
+        if (count != 0) own.parent = memory_query<cl_mem>(memory, CL_MEM_ASSOCIATED_MEMOBJECT);
+        return result;
+    }
     SPARSECL_NOINLINE static buffer from_host(const context& ctx, type_tag type, std::size_t count,
                                               const void* data) {
         buffer result = allocate(ctx, type, count);
@@ -56,6 +69,11 @@ public:
     [[nodiscard]] std::size_t bytes() const { return shared_ ? size() * type().bytes : 0; }
     /// Null if the buffer is empty.
     [[nodiscard]] cl_mem memory() const { return shared_ ? shared_->memory : nullptr; }
+
+    /// The same, or what a user's sub-buffer is part of.
+    [[nodiscard]] cl_mem whole_memory() const {
+        return shared_ && shared_->parent != nullptr ? shared_->parent : memory();
+    }
 
     /// Offsets and lengths are in bytes. Both calls wait.
     SPARSECL_NOINLINE void write(std::size_t offset, std::size_t length, const void* from) const {
@@ -143,6 +161,7 @@ private:
         memory_block block;
         scratch_pool::loan loan;
         cl_mem memory = nullptr;
+        cl_mem parent = nullptr;
     };
 
     SPARSECL_NOINLINE buffer(const context& ctx, type_tag type, std::size_t count, source from)
@@ -180,8 +199,9 @@ struct strided {
     }
     /// Errs towards yes.
     [[nodiscard]] bool may_overlap(const strided& other) const {
-        if (size == 0 || other.size == 0 || storage.memory() != other.storage.memory())
+        if (size == 0 || other.size == 0 || storage.whole_memory() != other.storage.whole_memory())
             return false;
+        if (storage.memory() != other.storage.memory() || type() != other.type()) return true;
         if (stride == other.stride && offset % stride != other.offset % stride) return false;
         return offset <= other.last() && other.offset <= last();
     }

@@ -70,6 +70,12 @@ inline const device_info& best_device(std::span<const device_info> all) {
     return *best;
 }
 
+/// Up to two digits are an index. More are part of a name, as in "4090".
+inline bool names_device_by_index(std::string_view wanted) {
+    return !wanted.empty() && wanted.size() <= 2 &&
+           wanted.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
 /// `wanted` is empty, an index into `all`, or part of a device's or its platform's name.
 SPARSECL_NOINLINE inline const device_info& select_device(std::span<const device_info> all,
                                                           std::string_view wanted) {
@@ -79,8 +85,7 @@ SPARSECL_NOINLINE inline const device_info& select_device(std::span<const device
                             "pocl-opencl-icd), and check that /etc/OpenCL/vendors lists it"});
     if (wanted.empty()) return best_device(all);
 
-    // Up to two digits are an index. More are part of a name, as in "4090".
-    if (wanted.size() <= 2 && wanted.find_first_not_of("0123456789") == std::string_view::npos) {
+    if (names_device_by_index(wanted)) {
         const std::size_t index = std::strtoul(std::string(wanted).c_str(), nullptr, 10);
         if (index < all.size()) return all[index];
     } else {

@@ -94,6 +94,9 @@ inline constexpr char reorder[] =
 inline constexpr char vector_operations[] =
 #include SPARSECL_KERNEL(dense/vector.cl)
 ;
+inline constexpr char halo[] =
+#include SPARSECL_KERNEL(distributed/halo.cl)
+;
 inline constexpr char cached_ell_lists[] =
 #include SPARSECL_KERNEL(formats/cached_ell.cl)
 ;
@@ -132,6 +135,9 @@ inline constexpr char tails[] =
 ;
 inline constexpr char to_dense[] =
 #include SPARSECL_KERNEL(formats/to_dense.cl)
+;
+inline constexpr char validate[] =
+#include SPARSECL_KERNEL(formats/validate.cl)
 ;
 inline constexpr char cycles[] =
 #include SPARSECL_KERNEL(graph/cycles.cl)
@@ -270,6 +276,9 @@ inline constexpr char null_space[] =
 ;
 inline constexpr char refine[] =
 #include SPARSECL_KERNEL(solvers/refine.cl)
+;
+inline constexpr char share[] =
+#include SPARSECL_KERNEL(solvers/share.cl)
 ;
 inline constexpr char spgemm_bitmap[] =
 #include SPARSECL_KERNEL(spgemm/bitmap.cl)

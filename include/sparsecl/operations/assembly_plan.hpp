@@ -47,6 +47,7 @@ public:
         if (terms.size != order_.size())
             fail<dimension_error>(
                 {order_.size(), " triplets need as many values, not ", terms.size});
+        a.require_writable();
         const bool is_direct = a.is_by_row() && a.pattern.nnz() == pattern.nnz();
         const buffer sums =
             is_direct ? a.values : buffer::scratch(ctx, terms.type(), pattern.nnz());

@@ -17,6 +17,7 @@ public:
     fixed_unknowns(sparse_storage& a, const strided& listed, dirichlet which)
         : a_(&a), rows_(a.reader()), program_(task_program(rows_, kernels::dirichlet)),
           which_(which) {
+        a.require_writable();
         const context& ctx = rows_.owner();
         require_square(a.pattern.rows, a.pattern.cols, "apply_dirichlet");
         require_same_context(ctx, listed.owner());

@@ -19,6 +19,7 @@ inline void scale_entries(sparse_storage& a, const strided& factors, bool by_col
     if (factors.size != needed)
         fail<dimension_error>({"scaling ", needed, by_column ? " columns" : " rows",
                                " needs as many factors, not ", factors.size});
+    a.require_writable();
     const row_reader rows = a.reader();
     recipe program = task_program(rows, kernels::scaling);
     program.define("REAL_FACTORS", factors.type() != a.values.type() ? 1 : 0);

@@ -18,7 +18,7 @@ inline csr_arrays transpose(const csr_arrays& a, const transposed_pattern& turne
 /// product runs at CSR's speed, and needs no atomics.
 inline const sparse_storage& mirror_of(const sparse_storage& source, bool conjugated = false) {
     sparse_storage::mirror& mirror = source.mirrors[conjugated ? 1 : 0];
-    if (mirror.is_current) return *mirror.storage;
+    if (mirror.is_current && !source.changes_unseen) return *mirror.storage;
     const transposed_pattern& turned = transposed_pattern_of(source.pattern);
     if (!mirror.storage)
         mirror.storage = std::make_shared<csr_storage>(turned.pattern, source.values.type());

@@ -23,13 +23,14 @@ public:
         multiply(z, t_, product_dots::against(r.storage, sums));
         // x += alpha y + omega z;  r -= omega t
         step("bicgstab_finish", shadow_.storage, y.storage, z_.storage, t_.storage, r.storage, x);
+        has_summed(r_dot_r, 2);
     }
 
 private:
     void begin() override {
         scale_matrix_once(v_);
         copy_disjoint(r, shadow_);
-        for (const cl_uint each : {r_dot_r, own_channels}) partial_dot(r, r, sums, each);
+        for (const cl_uint each : {r_dot_r, own_channels}) dot(r, r, each);
     }
 
     strided shadow_;

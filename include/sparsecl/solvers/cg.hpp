@@ -11,9 +11,9 @@ class cg_method final : public method {
 public:
     explicit cg_method(const linear_system& given)
         : method(given, kernels::cg, std::size_t{2} * bank_channels), diagonal_(given.m.diagonal),
-          has_own_z_(given.m && diagonal_.size() == 0), p_(scratch_like(x)), q_(scratch_like(x)),
+          has_own_z_(given.m && !given.m.is_diagonal), p_(scratch_like(x)), q_(scratch_like(x)),
           z_(vector_if(has_own_z_)) {
-        program.define("DIAGONAL", diagonal_.size() != 0 ? 1 : 0);
+        program.define("DIAGONAL", given.m.is_diagonal ? 1 : 0);
         program.define("OWN_Z", has_own_z_ ? 1 : 0);
     }
 
@@ -24,16 +24,21 @@ public:
         if (has_own_z_) {
             if (k != 0) {
                 system.m.apply(r, z_);
-                step("cg_measure", bank, r.storage, q_.storage, z_.storage);
+                local_step("cg_measure", bank, r.storage, q_.storage, z_.storage);
+                has_summed(bank + r_dot_z, 2);
                 step("cg_direction", bank, z_.storage, p_.storage); // p = z + beta p
             }
             multiply(p_, q_, {sums});
             step("cg_descend", bank, residual_channel, q_.storage, p_.storage, r.storage, x);
+            has_summed(residual_channel);
         } else { // all of that in one pass, with the directions taking turns in p and r
             const strided& p = k % 2 == 0 ? p_ : r;
             multiply(p, q_, {sums, diagonal_});
             step("cg_step", bank, residual_channel, q_.storage, diagonal_, p.storage,
                  (k % 2 == 0 ? r : p_).storage, x);
+            has_summed(residual_channel);
+            if (system.m) has_summed(residual_channel + r_dot_z);
+            has_summed(residual_channel + q_dot_direction);
         }
     }
 
@@ -53,8 +58,8 @@ private:
         system.m ? system.m.apply(r, p_) : copy_disjoint(r, p_);
         if (system.is_preconditioned) balance(p_);
         sums.set_to_zero();
-        partial_dot(r, r, sums, residual_channel);
-        partial_dot(r, p_, sums, residual_channel + r_dot_z);
+        dot(r, r, residual_channel);
+        dot(r, p_, residual_channel + r_dot_z);
     }
 
     buffer diagonal_;

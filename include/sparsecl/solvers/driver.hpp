@@ -20,7 +20,7 @@ class driver {
 public:
     driver(const linear_system& system, method& chosen)
         : system_(system), options_(system.options), nulls_(access::inside(options_.null_space)),
-          method_(chosen), b_norm_(euclidean_norm(system.b)) {}
+          method_(chosen), b_norm_(system.norm(system.b)) {}
 
     /// Rounding lets a recurrence drift from b - A x. So each run ends with the true residual, and
     /// the next starts from it for as long as that helps.
@@ -61,10 +61,10 @@ private:
 
     double true_residual() {
         const type_tag type = system_.x.type();
-        nulls_.remove_from(system_.x);
+        system_.remove_null_part(system_.x);
         system_.a.apply(system_.x, method_.r);
         axpby_range(scalar::of(type, 1), system_.b, scalar::of(type, -1), method_.r);
-        return euclidean_norm(method_.r) / b_norm_;
+        return system_.norm(method_.r) / b_norm_;
     }
 
     /// `converged` if another run may help.
@@ -81,8 +81,8 @@ private:
 
     void run(double norm, double aim) {
         if (method_.needs_symmetry() && !nulls_.is_empty()) { // then no x changes that part of r
-            nulls_.remove_from(method_.r);
-            norm = euclidean_norm(method_.r);
+            system_.remove_null_part(method_.r);
+            norm = system_.norm(method_.r);
         }
         method_.start_run(norm, aim);
         const std::size_t limit =

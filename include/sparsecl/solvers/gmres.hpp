@@ -39,6 +39,7 @@ public:
             advance(j, w);
         } else {
             step("gmres_orthogonalise", at(j), small_, v_, w.storage); // v[j + 1] = w - V h
+            has_summed(r_dot_r);
             rotate(j, r_dot_r, partial_count);
         }
     }
@@ -59,8 +60,8 @@ private:
         const std::size_t wanted = given.options.restart;
         if (wanted == 0 || wanted > longest)
             fail<invalid_argument>({"the restart must be from 1 to ", longest, ", not ", wanted});
-        return std::max<std::size_t>(std::min({wanted, given.x.size, given.options.max_iterations}),
-                                     1);
+        return std::max<std::size_t>(
+            std::min({wanted, given.unknowns, given.options.max_iterations}), 1);
     }
 
     [[nodiscard]] size_pair at(std::size_t j) const { return {j, length_}; }
@@ -73,7 +74,7 @@ private:
     void begin() override {
         scale_matrix_once(v_[0]);
         copy_disjoint(r, v_[0]);
-        partial_dot(r, r, sums, r_dot_r);
+        dot(r, r, r_dot_r);
         scalar_step("gmres_begin", at(0), small_);
     }
 
@@ -88,6 +89,8 @@ private:
     }
 
     void total_dots(std::size_t j, std::size_t strips) {
+        has_summed(own_channels, 2 * (j + 1), strips);
+        share_sums();
         launch(x.owner(), program, "gmres_totals", 2 * (j + 1), at(j), small_, sums,
                static_cast<cl_uint>(strips));
     }

@@ -26,15 +26,16 @@ public:
             multiply(z, v_, product_dots::against(r.storage, sums));
             step("idr_reduce", z_.storage, v_.storage, r.storage, x); // r -= omega A z
         } else {
-            if (k == 0) step("idr_shadow_dots", r);
+            if (k == 0) shadow_dots(r);
             scalar_step("idr_plan", k, small_);
             step("idr_combine", k, small_, g_, r.storage, v_.storage);            // v = r - G c
             step("idr_direction", k, small_, preconditioned(v_, z_).storage, u_); // U c + omega v
             multiply(u_[k], g_[k]);
-            step("idr_shadow_dots", g_[k]);
+            shadow_dots(g_[k]);
             scalar_step("idr_biorthogonalise", k, small_);
             step("idr_advance", k, small_, g_, u_, r.storage, x); // r -= beta g[k]
         }
+        has_summed(r_dot_r);
         watch();
     }
 
@@ -44,7 +45,12 @@ private:
         const std::size_t wanted = given.options.shadow_vectors;
         if (wanted == 0 || wanted > most)
             fail<invalid_argument>({"IDR takes 1 to ", most, " shadow vectors, not ", wanted});
-        return std::clamp<std::size_t>(given.x.size, 1, wanted);
+        return std::clamp<std::size_t>(given.unknowns, 1, wanted);
+    }
+
+    void shadow_dots(const strided& g) {
+        step("idr_shadow_dots", g);
+        has_summed(own_channels, s_);
     }
 
     void begin() override {

@@ -8,15 +8,18 @@
 
 namespace sparsecl::detail {
 
-/// At most one of the first three is set. With none, it stands for no preconditioner.
+/// At most one of the matrix, the diagonal and the call is set. With none, it stands for no
+/// preconditioner.
 struct linear_map {
     const sparse_storage* matrix = nullptr;
     buffer diagonal{};
+    /// A rank without rows has an empty one.
+    bool is_diagonal = false;
     std::function<void(const strided&, const strided&)> call{};
     /// The matrix, if it was made for this solve.
     std::shared_ptr<const sparse_storage> kept{};
 
-    explicit operator bool() const { return matrix != nullptr || diagonal.size() != 0 || call; }
+    explicit operator bool() const { return matrix != nullptr || is_diagonal || call; }
 
     /// y = scale A x, where x is apart from y.
     SPARSECL_NOINLINE void apply(const strided& x, const strided& y, double scale = 1) const {
@@ -82,7 +85,7 @@ linear_map preconditioner_map(M& m) {
     if constexpr (!operator_on<M, Value>)
         return in_precision(tag_of<single_of<Value>>, preconditioner_map<single_of<Value>>(m));
     else if constexpr (is_diagonal_preconditioner<std::remove_const_t<M>>)
-        return {.diagonal = access::inside(m)};
+        return {.diagonal = access::inside(m), .is_diagonal = true};
     else
         return map_of<Value>(m, !tells_its_shape<M>);
 }

@@ -52,6 +52,7 @@ public:
         multiply(v_, a_v_);
         // beta u = A v - alpha u
         step_in(partial_count, r.size, "lsqr_left", a_v_.storage, r.storage);
+        has_summed(r_dot_r, 1, partial_count);
         next_v();
         step("lsqr_update", real(flat_ * matrix_scale), v_.storage, w_.storage, x);
     }
@@ -59,7 +60,7 @@ public:
     /// With more equations than unknowns, a solution leaves r orthogonal to A's columns.
     [[nodiscard]] bool is_as_near_as_can_be(double norm) override {
         if (!std::isfinite(norm)) return false;
-        const bool is_tall = r.size > x.size;
+        const bool is_tall = system.equations > system.unknowns;
         const double slope = size_of_image(system.adjoint, r, norm, a_v_, a_u_);
         if (a_norm_ == 0 && slope != 0) { // from below, by a step of the power method
             a_norm_ = size_of_image(system.a, a_u_, slope, p_, a_v_);
@@ -88,7 +89,7 @@ private:
                          const strided& spare, const strided& to) const {
         axpby_range(number(1 / norm), from, number(0), spare);
         a.apply(spare, to);
-        return euclidean_norm(to);
+        return system.norm(to);
     }
 
     /// Leaves the quotients in `v`. Waits.
@@ -101,13 +102,14 @@ private:
     void next_v() {
         system.adjoint.apply(r, a_u_, matrix_scale);
         step("lsqr_right", a_u_.storage, p_.storage);
+        has_summed(own_channels, 2);
         if (!system.m) return;
         system.m.apply(p_, v_);
-        partial_dot(p_, v_, sums, p_dot_v);
+        dot(p_, v_, p_dot_v);
     }
 
     void begin() override {
-        partial_dot(r, r, sums, r_dot_r);
+        dot(r, r, r_dot_r);
         next_v();
         step("lsqr_begin", v_.storage, w_.storage);
     }

@@ -17,6 +17,16 @@ struct linear_system {
     linear_map m{};
     /// False also where `m` only removes the null space.
     bool is_preconditioned = false;
+    /// Null unless b and x are only this process's parts.
+    const collective* ranks = nullptr;
+    std::size_t equations = b.size;
+    std::size_t unknowns = x.size;
+
+    /// Waits.
+    [[nodiscard]] double norm(const strided& v) const { return euclidean_norm(v, ranks); }
+    void remove_null_part(const strided& v) const {
+        access::inside(options.null_space).remove_from(v, ranks, unknowns);
+    }
 };
 
 /// The device's board_t, up to the methods' own scalars.
@@ -72,6 +82,8 @@ public:
     SPARSECL_NOINLINE const board::progress& look() {
         if (!watches_itself_) watch();
         board_.read(0, sizeof(seen_), &seen_);
+        // Unlike devices may round differently, but all ranks must go on alike.
+        if (system.ranks != nullptr) system.ranks->follow_first(&seen_, sizeof(seen_));
         return seen_.sides.at(side_);
     }
     /// The norm of r after one of the latest iterations before the last look.
@@ -99,6 +111,7 @@ protected:
     template <class... Arguments>
     void step_in(std::size_t groups, std::size_t n, const char* name,
                  const Arguments&... arguments) {
+        if (!std::exchange(needs_no_totals_, false)) share_sums();
         kernel_call call = step_call(name, n);
         (call.pass(arguments), ...);
         call.enqueue(groups);
@@ -114,8 +127,32 @@ protected:
         step_in(1, 1, name, arguments...);
     }
 
+    /// The same for one that reads no totals, so that those so far can wait for a later all-reduce.
+    template <class... Arguments>
+    void local_step(const char* name, const Arguments&... arguments) {
+        needs_no_totals_ = true;
+        step(name, arguments...);
+    }
+
+    /// Says which channels a kernel has filled, by default with a sum from each group over x.
+    /// Between ranks, all such are added up at once before the next step.
+    void has_summed(std::size_t first, std::size_t channels = 1, std::size_t count = 0) {
+        if (system.ranks != nullptr)
+            unshared_.note(first, channels, count != 0 ? count : groups_for(x.owner(), x.size));
+    }
+    void share_sums() {
+        if (system.ranks != nullptr) unshared_.share(sums, *system.ranks);
+    }
+    void dot(const strided& left, const strided& right, cl_uint which) {
+        partial_dot(left, right, sums, which);
+        has_summed(which, 1, groups_for(x.owner(), left.size));
+    }
+
     /// Records the residual, and stops the run if it is small enough.
-    void watch() { step_call("watch_alone", residual_channel).enqueue(1); }
+    void watch() {
+        share_sums();
+        step_call("watch_alone", residual_channel).enqueue(1);
+    }
     /// For a method whose iterations end with that.
     void set_watches_itself() { watches_itself_ = true; }
 
@@ -126,6 +163,7 @@ protected:
     /// The same, with the dots in the first two channels.
     void multiply(const strided& from, const strided& to, const product_dots& dots) {
         product_count_ = system.a.apply(from, to, matrix_scale, dots);
+        has_summed(first_dot, 2, product_count_);
     }
 
     /// `from` itself if there is no preconditioner, or else M^-1 from in `to`.
@@ -142,14 +180,14 @@ protected:
     void scale_matrix_once(const strided& spare) {
         if (system.is_preconditioned || std::exchange(is_matrix_scaled_, true)) return;
         system.a.apply(r, spare);
-        scale_matrix_by(euclidean_norm(spare));
+        scale_matrix_by(system.norm(spare));
     }
     void scale_matrix_by(double norm) {
         if (!is_moderate(norm)) matrix_scale = 1 / power_of_two_near(norm);
     }
     /// Scales r and z = M^-1 r so that r . r and r . z lie equally far from 1. Waits.
     void balance(const strided& z) {
-        const double norm = euclidean_norm(z);
+        const double norm = system.norm(z);
         if (is_moderate(norm)) return;
         const double shift = power_of_two_near(std::sqrt(std::sqrt(norm)));
         for (const strided* vector : {&r, &z}) scale_range(number(1 / shift), *vector);
@@ -204,6 +242,8 @@ private:
     double aim_ = 0;
     bool is_matrix_scaled_ = false;
     bool watches_itself_ = false;
+    bool needs_no_totals_ = false;
+    unshared_sums unshared_;
 };
 
 } // namespace sparsecl::detail

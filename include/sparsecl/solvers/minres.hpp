@@ -24,12 +24,14 @@ public:
         const std::size_t next = 1 - now; // until it is written, the one before
         multiply(z_[now], q_, {sums});
         step("minres_lanczos", q_.storage, v_[now].storage, v_[next].storage);
+        has_summed(v_dot_z);
         if (system.m) {
             system.m.apply(v_[next], z_[next]);
-            partial_dot(v_[next], z_[next], sums, v_dot_z);
+            dot(v_[next], z_[next], v_dot_z);
         }
         step("minres_update", z_[now].storage, v_[next].storage, w_[now].storage, w_[next].storage,
              r.storage, x);
+        has_summed(r_dot_r);
     }
 
 private:
@@ -41,8 +43,8 @@ private:
         if (system.is_preconditioned) balance(z_[0]);
         copy_disjoint(r, v_[0]);
         for (const strided& before : {v_[1], w_[0], w_[1]}) before.storage.set_to_zero();
-        partial_dot(r, r, sums, r_dot_r);
-        partial_dot(r, z_[0], sums, v_dot_z);
+        dot(r, r, r_dot_r);
+        dot(r, z_[0], v_dot_z);
         scalar_step("minres_begin");
     }
 

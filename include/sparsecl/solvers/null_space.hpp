@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../dense/dense_matrix.hpp"
+#include "collective.hpp"
 
 namespace sparsecl {
 namespace detail {
@@ -21,8 +22,9 @@ public:
         for (std::size_t j = 0; j < columns.cols; ++j) {
             const strided column = scratch_copy(columns.column(j));
             const double given = euclidean_norm(column);
-            remove_from(column);
-            remove_from(column); // once leaves too much of nearly parallel vectors
+            remove_from(column, nullptr, column.size);
+            remove_from(column, nullptr,
+                        column.size); // once leaves too much of nearly parallel vectors
             const double left = euclidean_norm(column);
             if (!(left > given * (column.type().needs_fp64() ? 1e-12 : 1e-5)))
                 fail<invalid_argument>({"vector ", j, " of the null space is zero, not finite, or ",
@@ -34,8 +36,10 @@ public:
 
     [[nodiscard]] bool is_empty() const { return units_.empty(); }
 
+    [[nodiscard]] bool has_vectors() const { return !is_empty() && units_[0].size() != 0; }
+
     void require_fit(const strided& x) const {
-        if (is_empty() || units_[0].size() == 0) return;
+        if (!has_vectors()) return;
         require_same_context(units_[0].owner(), x.owner());
         if (units_[0].type() != x.type())
             fail<invalid_argument>({"the null space must have the value type of x"});
@@ -44,12 +48,19 @@ public:
                 {"x has ", x.size, " elements, and the null space's vectors ", units_[0].size()});
     }
 
-    SPARSECL_NOINLINE void remove_from(const strided& x) const {
+    /// x is this process's part of `total` elements.
+    SPARSECL_NOINLINE void remove_from(const strided& x, const collective* ranks,
+                                       std::size_t total) const {
         const recipe program{{kernels::null_space}, x.type()};
         for (const buffer& unit : units_) {
             const buffer partials = make_partials(x.owner(), x.type());
             map(x.owner(), program, "measure_along", x.size, unit, x, partials);
-            map(x.owner(), program, "remove_along", x.size, unit, x, partials);
+            if (ranks != nullptr) {
+                unshared_sums along;
+                along.note(0, 1, groups_for(x.owner(), x.size));
+                along.share(partials, *ranks);
+            }
+            map(x.owner(), program, "remove_along", x.size, total, unit, x, partials);
         }
     }
 

@@ -23,6 +23,7 @@ public:
         system.m.apply(r, z_);
         multiply(z_, q_, {sums});
         step("refine_step", z_.storage, q_.storage, r.storage, x); // x += z;  r -= A z
+        has_summed(r_dot_r);
     }
 
 private:

@@ -26,14 +26,19 @@ SPARSECL_NOINLINE inline void prepare_system(linear_system& system, bool may_be_
     system.b = apart_from(system.b, system.x);
     system.is_preconditioned = static_cast<bool>(system.m);
     if (nulls.is_empty()) return;
-    system.m = {.call = [&nulls, m = system.m](const strided& r, const strided& z) {
+    system.m = {.call = [&system, m = system.m](const strided& r, const strided& z) {
         m ? m.apply(r, z) : copy_disjoint(r, z);
-        nulls.remove_from(z);
+        system.remove_null_part(z);
     }};
 }
 
 template <class X>
 concept unknowns = writable_vector<X> && floating_vector<X>;
+
+template <class X>
+concept spread_over_ranks = requires {
+    typename X::is_distributed;
+};
 
 /// Solves A x = b, starting from the x that is passed, and waits. Failure to converge is a status.
 ///
@@ -57,6 +62,19 @@ public:
                                       .b = range_of(b),
                                       .x = range_of(x),
                                       .m = preconditioner_map<value_of<X>>(m)});
+    }
+
+    /// The same on the vectors of distributed/, which has the rest.
+    template <class A, spread_over_ranks X>
+    solve_report operator()(A&& a, const X& b, X& x, const solve_options& options = {}) const {
+        static_assert(!Method::needs_preconditioner, "this solver needs a preconditioner");
+        return solve_across_ranks(std::type_identity<Method>(), a, b, x,
+                                  static_cast<void*>(nullptr), options);
+    }
+    template <class A, spread_over_ranks X, preconditioner_for<value_of<X>> M>
+    solve_report operator()(A&& a, const X& b, X& x, M&& m,
+                            const solve_options& options = {}) const {
+        return solve_across_ranks(std::type_identity<Method>(), a, b, x, &m, options);
     }
 
 private:

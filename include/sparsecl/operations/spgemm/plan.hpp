@@ -36,6 +36,7 @@ public:
 
     void multiply(const row_reader& a, const row_reader& b, sparse_storage& c) const {
         require_same_pattern(c.pattern, c_);
+        c.require_writable();
         const bool is_operand =
             c.values.memory() == a.values.memory() || c.values.memory() == b.values.memory();
         if (is_operand || !c.is_by_row() || c.pattern.nnz() != c_.nnz())

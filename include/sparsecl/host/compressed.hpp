@@ -1,0 +1,80 @@
+// Takes a matrix from the host arrays of another code: 1-based, by columns, or of any integer type.
+#pragma once
+
+#include "assembly.hpp"
+
+#include <ranges>
+#include <utility>
+
+namespace sparsecl {
+
+struct compressed_options {
+    /// What the offsets and the indices count from: 1 for Fortran.
+    int base = 0;
+    /// column_major for CSC.
+    layout order = layout::row_major;
+};
+
+namespace detail {
+
+template <class Array>
+concept integer_array =
+    std::ranges::contiguous_range<Array> && std::integral<std::ranges::range_value_t<Array>>;
+
+/// Throws unless the number, less `base`, is below `bound`.
+template <std::integral Integer>
+std::size_t rebased(Integer number, int base, std::size_t bound, std::string_view what,
+                    std::size_t place) {
+    const auto first = static_cast<std::size_t>(base);
+    if (std::cmp_less(number, base) || static_cast<std::size_t>(number) - first >= bound)
+        fail<invalid_argument>({"element ", place, " of the ", what, " is ", number,
+                                ", which is not one of the ", bound, " numbers from ", base});
+    return static_cast<std::size_t>(number) - first;
+}
+
+} // namespace detail
+
+/// `offsets` has an element for each row, or each column, and one more. Sorts, and sums duplicates.
+template <index_value Index = std::int32_t, detail::integer_array Offsets,
+          detail::integer_array Indices, std::ranges::contiguous_range Values>
+auto from_compressed(std::size_t rows, std::size_t cols, const Offsets& offsets,
+                     const Indices& indices, const Values& values,
+                     const compressed_options& options = {}) {
+    using namespace detail;
+    const bool by_row = options.order == layout::row_major;
+    const std::size_t lines = by_row ? rows : cols;
+    const std::size_t count = std::size(values);
+    if (options.base != 0 && options.base != 1)
+        fail<invalid_argument>({"the base must be 0 or 1, not ", options.base});
+    require_index_holds<Index>(rows, "rows");
+    require_index_holds<Index>(cols, "columns");
+    if (std::size(offsets) != lines + 1 || std::size(indices) != count)
+        fail<dimension_error>({lines, by_row ? " rows" : " columns", " with ", count,
+                               " values need ", lines + 1, " offsets and ", count, " indices, not ",
+                               std::size(offsets), " and ", std::size(indices)});
+    if (std::cmp_not_equal(std::data(offsets)[0], options.base) ||
+        std::cmp_not_equal(std::data(offsets)[lines],
+                           count + static_cast<std::size_t>(options.base)))
+        fail<invalid_argument>({"with base ", options.base, ", the offsets of ", count,
+                                " entries cannot go from ", std::data(offsets)[0], " to ",
+                                std::data(offsets)[lines]});
+    const auto offset = [&](std::size_t line) {
+        return rebased(std::data(offsets)[line], options.base, count + 1, "offsets", line);
+    };
+
+    std::vector<triplet<std::ranges::range_value_t<Values>, Index>> entries(count);
+    for (std::size_t line = 0; line < lines; ++line) {
+        const std::size_t end = offset(line + 1);
+        if (end < offset(line))
+            fail<invalid_argument>({"the offsets decrease after element ", line});
+        for (std::size_t k = offset(line); k < end; ++k) {
+            const std::size_t other =
+                rebased(std::data(indices)[k], options.base, by_row ? cols : rows, "indices", k);
+            entries[k] = {static_cast<Index>(by_row ? line : other),
+                          static_cast<Index>(by_row ? other : line), std::data(values)[k]};
+        }
+    }
+    return assemble(rows, cols, entries);
+}
+
+} // namespace sparsecl

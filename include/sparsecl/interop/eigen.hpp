@@ -1,0 +1,239 @@
+// Eigen's iterative solvers on the device: change the namespace of the solver's type, and no more.
+#pragma once
+
+#include "../sparsecl.hpp"
+#include "eigen_preconditioners.hpp"
+#include "eigen_types.hpp"
+
+#include <limits>
+
+namespace sparsecl::eigen {
+
+// NOLINTBEGIN(readability-identifier-naming): the names are Eigen's
+
+/// `Method` is the type of one of our solvers. `UpLo` says which triangle stands for a self-adjoint
+/// matrix, or is both for the matrix as it is.
+template <class Method, class Matrix, int UpLo, class Preconditioner>
+class IterativeSolver
+    : public Eigen::SparseSolverBase<IterativeSolver<Method, Matrix, UpLo, Preconditioner>> {
+public:
+    using MatrixType = Matrix;
+    using Scalar = typename Matrix::Scalar;
+    using RealScalar = typename Matrix::RealScalar;
+    using StorageIndex = typename Matrix::StorageIndex;
+    enum { ColsAtCompileTime = Eigen::Dynamic, MaxColsAtCompileTime = Eigen::Dynamic };
+
+    /// Opens the default device when it is first given a matrix.
+    IterativeSolver() = default;
+    explicit IterativeSolver(const sparsecl::context& ctx) : ctx_(ctx) {}
+    template <class Derived>
+    explicit IterativeSolver(const Eigen::SparseMatrixBase<Derived>& a) {
+        compute(a);
+    }
+
+    /// Forgets the earlier pattern. The analysis needs values, so the next factorize() does it.
+    template <class Derived>
+    IterativeSolver& analyzePattern(const Eigen::SparseMatrixBase<Derived>& /*a*/) {
+        loaded_.reset();
+        this->m_isInitialized = true;
+        info_ = Eigen::Success;
+        return *this;
+    }
+
+    /// Keeps the analysis if the pattern is the same as before.
+    template <class Derived>
+    IterativeSolver& factorize(const Eigen::SparseMatrixBase<Derived>& a) {
+        if (!ctx_) ctx_.emplace();
+        csr_matrix<Scalar> given = uploaded(*ctx_, a.derived());
+        this->m_isInitialized = true;
+        try {
+            if (!refreshed(given)) loaded_ = std::make_unique<on_device>(std::move(given));
+            info_ = Eigen::Success;
+        } catch (const pivot_error&) {
+            loaded_.reset();
+            info_ = Eigen::NumericalIssue;
+        }
+        return *this;
+    }
+
+    template <class Derived>
+    IterativeSolver& compute(const Eigen::SparseMatrixBase<Derived>& a) {
+        return factorize(a);
+    }
+
+    template <class Rhs>
+    [[nodiscard]] auto solve(const Rhs& b) const {
+        require_rows(b.rows(), rows(), "b");
+        return IterativeSolver::SparseSolverBase::solve(b);
+    }
+
+    template <class Rhs, class Guess>
+    [[nodiscard]] Eigen::SolveWithGuess<IterativeSolver, Rhs, Guess>
+    solveWithGuess(const Eigen::MatrixBase<Rhs>& b, const Guess& guess) const {
+        require_rows(b.rows(), rows(), "b");
+        require_rows(guess.rows(), cols(), "the guess");
+        if (guess.cols() != b.cols())
+            detail::fail<dimension_error>(
+                {"b has ", b.cols(), " columns, and the guess ", guess.cols()});
+        return {*this, b.derived(), guess};
+    }
+
+    [[nodiscard]] Eigen::Index rows() const { return static_cast<Eigen::Index>(loaded().a.rows()); }
+    [[nodiscard]] Eigen::Index cols() const { return static_cast<Eigen::Index>(loaded().a.cols()); }
+
+    [[nodiscard]] Eigen::ComputationInfo info() const { return info_; }
+    /// Of the latest solve's worst column. The error is its true relative residual.
+    [[nodiscard]] Eigen::Index iterations() const { return iterations_; }
+    [[nodiscard]] RealScalar error() const { return error_; }
+
+    [[nodiscard]] RealScalar tolerance() const { return tolerance_; }
+    IterativeSolver& setTolerance(RealScalar tolerance) {
+        tolerance_ = tolerance;
+        return *this;
+    }
+    [[nodiscard]] Eigen::Index maxIterations() const {
+        return max_iterations_ >= 0 ? max_iterations_ : loaded_ ? 2 * cols() : 0;
+    }
+    IterativeSolver& setMaxIterations(Eigen::Index most) {
+        max_iterations_ = most;
+        return *this;
+    }
+    [[nodiscard]] Eigen::Index get_restart() const { return restart_; }
+    void set_restart(Eigen::Index restart) { restart_ = restart; }
+
+    // Eigen's expressions call these.
+    template <class Rhs, class Destination>
+    void _solve_impl(const Eigen::MatrixBase<Rhs>& b, Eigen::MatrixBase<Destination>& x) const {
+        solve_columns(b, x, false);
+    }
+    using IterativeSolver::SparseSolverBase::_solve_impl;
+    template <class Rhs, class Destination>
+    void _solve_with_guess_impl(const Rhs& b, Destination& x) const {
+        solve_columns(b, x, true);
+    }
+
+private:
+    using chosen = detail::eigen::counterpart<Preconditioner, Scalar>;
+    static constexpr RealScalar epsilon = std::numeric_limits<RealScalar>::epsilon();
+
+    struct on_device {
+        explicit on_device(csr_matrix<Scalar> given)
+            : a(std::move(given)), fast(optimize(a)), m(chosen::make(a)) {}
+
+        csr_matrix<Scalar> a;
+        optimized_matrix<Scalar> fast;
+        std::optional<typename chosen::type> m;
+    };
+
+    template <class Derived>
+    static csr_matrix<Scalar> uploaded(const sparsecl::context& ctx, const Derived& a) {
+        if constexpr (UpLo == (Eigen::Lower | Eigen::Upper)) {
+            return from_eigen(ctx, a);
+        } else {
+            detail::require_square(static_cast<std::size_t>(a.rows()),
+                                   static_cast<std::size_t>(a.cols()), "a self-adjoint solver");
+            const csr_matrix<Scalar> given = from_eigen(ctx, a);
+            const auto part = [&](std::ptrdiff_t from_diagonal) {
+                return UpLo == Eigen::Lower ? lower_triangle(given, -from_diagonal)
+                                            : upper_triangle(given, from_diagonal);
+            };
+            return add(part(0), conjugate_transpose(part(1)));
+        }
+    }
+
+    /// Whether the new values could go into what there is.
+    bool refreshed(const csr_matrix<Scalar>& given) {
+        if (!loaded_ || !loaded_->m ||
+            !detail::are_equal(detail::storage_of(loaded_->a).pattern,
+                               detail::storage_of(given).pattern))
+            return false;
+        loaded_->a.refresh(given);
+        loaded_->fast.refresh(loaded_->a);
+        try {
+            loaded_->m->refresh(loaded_->a);
+        } catch (const pivot_error&) {
+            return false;
+        }
+        return true;
+    }
+
+    [[nodiscard]] const on_device& loaded() const {
+        if (!loaded_)
+            detail::fail<invalid_argument>(
+                {info_ == Eigen::NumericalIssue
+                     ? "the preconditioner broke down, as info() tells"
+                     : "the solver has no matrix; call compute() first"});
+        return *loaded_;
+    }
+
+    static void require_rows(Eigen::Index given, Eigen::Index needed, std::string_view what) {
+        if (given != needed)
+            detail::fail<dimension_error>({what, " has ", given, " rows, and needs ", needed});
+    }
+
+    /// Eigen trusts its recurrence, which goes on falling where the true residual cannot. So a
+    /// solve that rounding has stopped counts as done.
+    static Eigen::ComputationInfo info_of(const solve_report& report, RealScalar tolerance) {
+        if (report.converged()) return Eigen::Success;
+        if (report.status == solve_status::not_finite) return Eigen::NumericalIssue;
+        const bool is_stuck = report.status != solve_status::iteration_limit;
+        const RealScalar rounding = is_stuck               ? std::sqrt(epsilon)
+                                    : tolerance <= epsilon ? 100 * epsilon
+                                                           : 0;
+        return report.residual <= rounding ? Eigen::Success : Eigen::NoConvergence;
+    }
+
+    template <class Rhs, class Destination>
+    void solve_columns(const Rhs& b, Destination& x, bool has_guess) const {
+        const on_device& own = loaded();
+        const solve_options options{.tolerance = tolerance_,
+                                    .max_iterations = static_cast<std::size_t>(maxIterations()),
+                                    .restart = static_cast<std::size_t>(restart_)};
+        const typename Rhs::PlainObject right = b; // x may be b
+        info_ = Eigen::Success;
+        iterations_ = 0;
+        error_ = 0;
+        for (Eigen::Index k = 0; k < right.cols(); ++k) {
+            const vector<Scalar> column = from_eigen(own.a.context(), right.col(k));
+            vector<Scalar> found = has_guess ? from_eigen(own.a.context(), x.col(k))
+                                             : vector<Scalar>(own.a.context(), own.a.cols());
+            const solve_report report = own.m ? Method{}(own.fast, column, found, *own.m, options)
+                                              : Method{}(own.fast, column, found, options);
+            x.col(k) = to_eigen(found);
+            if (info_ == Eigen::Success) info_ = info_of(report, tolerance_);
+            iterations_ = std::max(iterations_, static_cast<Eigen::Index>(report.iterations));
+            if (!(report.residual <= error_) && !std::isnan(error_))
+                error_ = static_cast<RealScalar>(report.residual);
+        }
+    }
+
+    std::optional<sparsecl::context> ctx_;
+    std::unique_ptr<on_device> loaded_;
+    RealScalar tolerance_ = epsilon;
+    Eigen::Index max_iterations_ = -1;
+    Eigen::Index restart_ = 30;
+    mutable Eigen::ComputationInfo info_ = Eigen::InvalidInput;
+    mutable Eigen::Index iterations_ = 0;
+    mutable RealScalar error_ = 0;
+};
+
+template <class Matrix, int UpLo = Eigen::Lower,
+          class Preconditioner = Eigen::DiagonalPreconditioner<typename Matrix::Scalar>>
+using ConjugateGradient = IterativeSolver<decltype(cg), Matrix, UpLo, Preconditioner>;
+
+template <class Matrix, int UpLo = Eigen::Lower,
+          class Preconditioner = Eigen::IdentityPreconditioner>
+using MINRES = IterativeSolver<decltype(minres), Matrix, UpLo, Preconditioner>;
+
+template <class Matrix,
+          class Preconditioner = Eigen::DiagonalPreconditioner<typename Matrix::Scalar>>
+using BiCGSTAB =
+    IterativeSolver<decltype(bicgstab), Matrix, Eigen::Lower | Eigen::Upper, Preconditioner>;
+
+template <class Matrix,
+          class Preconditioner = Eigen::DiagonalPreconditioner<typename Matrix::Scalar>>
+using GMRES = IterativeSolver<decltype(gmres), Matrix, Eigen::Lower | Eigen::Upper, Preconditioner>;
+
+// NOLINTEND(readability-identifier-naming)
+
+} // namespace sparsecl::eigen

@@ -1,0 +1,77 @@
+// Copies between Eigen's sparse and dense types and ours.
+#pragma once
+
+#include "../formats/csr_matrix.hpp"
+
+#include <Eigen/Sparse>
+
+namespace sparsecl {
+
+/// A csr_matrix from any sparse matrix, map or expression, compressed or not.
+template <index_value Index = std::int32_t, class Derived>
+[[nodiscard]] csr_matrix<typename Derived::Scalar, Index>
+from_eigen(const context& ctx, const Eigen::SparseMatrixBase<Derived>& a) {
+    using value = typename Derived::Scalar;
+    detail::require_index_holds<Index>(static_cast<std::size_t>(a.rows()), "rows");
+    detail::require_index_holds<Index>(static_cast<std::size_t>(a.cols()), "columns");
+    std::vector<detail::triplet<value, Index>> entries;
+    const Eigen::internal::evaluator<Derived> lines(a.derived());
+    for (Eigen::Index line = 0; line < a.outerSize(); ++line)
+        for (typename decltype(lines)::InnerIterator entry(lines, line); entry; ++entry) {
+            // A map may hold anything.
+            if (entry.index() < 0 || entry.index() >= a.innerSize())
+                detail::fail<invalid_argument>({"entry (", entry.row(), ", ", entry.col(),
+                                                ") is outside a ", a.rows(), " x ", a.cols(),
+                                                " matrix"});
+            entries.push_back(
+                {static_cast<Index>(entry.row()), static_cast<Index>(entry.col()), entry.value()});
+        }
+    return {ctx, detail::assemble(static_cast<std::size_t>(a.rows()),
+                                  static_cast<std::size_t>(a.cols()), entries)};
+}
+
+/// A vector from what Eigen knows to be one, or else a dense_matrix in the same order.
+template <class Derived, class = typename Derived::PlainArray>
+[[nodiscard]] auto from_eigen(const context& ctx, const Derived& a) {
+    using value = typename Derived::Scalar;
+    const auto& plain = a.derived().eval();
+    const std::span<const value> elements(plain.data(), static_cast<std::size_t>(plain.size()));
+    if constexpr (Derived::IsVectorAtCompileTime != 0)
+        return vector<value>(ctx, elements);
+    else
+        return dense_matrix<value>(ctx, static_cast<std::size_t>(a.rows()),
+                                   static_cast<std::size_t>(a.cols()), elements,
+                                   plain.IsRowMajor ? layout::row_major : layout::column_major);
+}
+
+/// Row-major. Assign it to get another order or index type. Waits.
+template <detail::sparse_format A>
+[[nodiscard]] auto to_eigen(const A& a) {
+    using result = Eigen::SparseMatrix<detail::value_of<A>, Eigen::RowMajor, detail::index_of<A>>;
+    const auto host = a.to_host();
+    return result(Eigen::Map<const result>(
+        static_cast<Eigen::Index>(host.rows), static_cast<Eigen::Index>(host.cols),
+        static_cast<Eigen::Index>(host.nnz()), host.row_offsets.data(), host.columns.data(),
+        host.values.data()));
+}
+
+template <detail::any_vector X>
+[[nodiscard]] auto to_eigen(const X& x) {
+    Eigen::Matrix<detail::value_of<X>, Eigen::Dynamic, 1> result(
+        static_cast<Eigen::Index>(x.size()));
+    detail::download(detail::range_of(x), result.data());
+    return result;
+}
+
+template <detail::any_dense A>
+[[nodiscard]] auto to_eigen(const A& a) {
+    using result = Eigen::Matrix<detail::value_of<A>, Eigen::Dynamic, Eigen::Dynamic>;
+    const bool by_row = a.order() == layout::row_major;
+    result lines(static_cast<Eigen::Index>(by_row ? a.cols() : a.rows()),
+                 static_cast<Eigen::Index>(by_row ? a.rows() : a.cols()));
+    detail::download(detail::block_of(a), lines.data());
+    if (by_row) lines.transposeInPlace();
+    return lines;
+}
+
+} // namespace sparsecl

@@ -1,0 +1,39 @@
+// Orders a user's commands on another queue against a context's.
+#pragma once
+
+#include "context.hpp"
+
+namespace sparsecl {
+
+/// Owns a reference to an OpenCL event.
+using event = detail::handle<cl_event>;
+
+/// Completes once all that the context has enqueued so far has. Does not wait.
+[[nodiscard]] inline event record_event(const context& ctx) {
+    cl_event marker = nullptr;
+    detail::check(clEnqueueMarkerWithWaitList(ctx.queue(), 0, nullptr, &marker), "a marker");
+    event recorded(marker);
+    detail::check(clFlush(ctx.queue()), "clFlush");
+    return recorded;
+}
+
+/// What the context enqueues from now on starts after `theirs`. Does not wait.
+inline void wait_for_event(const context& ctx, cl_event theirs) {
+    using namespace detail;
+    if (theirs == nullptr) fail<invalid_argument>({"the event is null"});
+    if (query<cl_context>(clGetEventInfo, theirs, cl_uint{CL_EVENT_CONTEXT}) !=
+        state_of(ctx).context.get())
+        fail<invalid_argument>({"the event belongs to another OpenCL context"});
+    // Or the command might never start.
+    if (auto* queue =
+            query<cl_command_queue>(clGetEventInfo, theirs, cl_uint{CL_EVENT_COMMAND_QUEUE}))
+        check(clFlush(queue), "clFlush");
+    check(clEnqueueBarrierWithWaitList(ctx.queue(), 1, &theirs, nullptr), "a barrier");
+}
+
+/// For making queues and buffers of your own.
+[[nodiscard]] inline cl_context opencl_context(const context& ctx) {
+    return detail::state_of(ctx).context.get();
+}
+
+} // namespace sparsecl

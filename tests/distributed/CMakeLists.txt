@@ -1,0 +1,23 @@
+add_executable(sparsecl_mpi_tests main.cpp matrix_test.cpp solvers_test.cpp)
+target_link_libraries(sparsecl_mpi_tests PRIVATE sparsecl_test_program sparsecl::mpi)
+add_dependencies(sparsecl_tests sparsecl_mpi_tests)
+
+# Open MPI's settings for more ranks than cores, and for containers, which run as root.
+set(environment ${cache} POCL_MAX_PTHREAD_COUNT=1 OMPI_MCA_rmaps_base_oversubscribe=1
+  PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe OMPI_MCA_mpi_yield_when_idle=1
+  OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1)
+
+# They run in turn, so that later ones find their kernels in the cache. A deadlock is a timeout.
+macro(add_mpi_test name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" DEPENDS "${previous}"
+    SKIP_RETURN_CODE 77 TIMEOUT 1500 FAIL_REGULAR_EXPRESSION "No test cases matched")
+  set(previous ${name})
+endmacro()
+
+set(mpiexec ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG})
+foreach(ranks 1 2 3 4 7)
+  add_mpi_test(mpi-${ranks}-ranks ${mpiexec} ${ranks} $<TARGET_FILE:sparsecl_mpi_tests> "[mpi]~[data]")
+  add_mpi_test(mpi-${ranks}-ranks-real-matrices ${mpiexec} ${ranks} $<TARGET_FILE:sparsecl_mpi_tests> "[data][mpi]")
+endforeach()
+add_mpi_test(mpi-coarse-correction ${CMAKE_CURRENT_SOURCE_DIR}/check_scaling $<TARGET_FILE:mpi_poisson> ${mpiexec})

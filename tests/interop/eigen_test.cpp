@@ -1,0 +1,114 @@
+// Eigen's types in and out, and its programs with our solvers' names.
+#include "support/systems.hpp"
+
+#include <sparsecl/interop/eigen.hpp>
+
+using test::context;
+
+namespace {
+
+using sparse = Eigen::SparseMatrix<double>;
+
+sparse model(const char* name, bool is_symmetric = true) {
+    return test::eigen(scl::model_problem<double>(name, {.symmetric_values = is_symmetric}));
+}
+
+/// What a user has written for Eigen.
+template <class Solver>
+Eigen::MatrixXd program(const sparse& a) {
+    const Eigen::VectorXd b = Eigen::VectorXd::LinSpaced(a.rows(), 1, 2);
+    Eigen::MatrixXd results(a.rows(), 4);
+    Solver solver;
+    solver.compute(a);
+    results.col(0) = solver.solve(b);
+    CHECK(solver.info() == Eigen::Success);
+    CHECK((solver.iterations() > 0 && solver.error() < 1e-12));
+
+    const sparse twice = 2 * a;
+    solver.setTolerance(1e-10).setMaxIterations(500);
+    solver.analyzePattern(a);
+    solver.factorize(a);
+    solver.factorize(twice);
+    results.col(1) = solver.solveWithGuess(b, results.col(0) / 2);
+    CHECK((solver.iterations() == 0 && solver.info() == Eigen::Success));
+    results.rightCols(2) = solver.solve(Eigen::MatrixXd::Identity(a.rows(), 2));
+
+    solver.setMaxIterations(1);
+    const Eigen::VectorXd rough = solver.solve(b);
+    CHECK((solver.info() == Eigen::NoConvergence && rough.allFinite()));
+    return results;
+}
+
+} // namespace
+
+TEST_CASE("Eigen's sparse types go there and back", "[eigen]") {
+    sparse a(3, 4);
+    a.reserve(Eigen::VectorXi::Constant(4, 3));
+    a.insert(2, 0) = 5;
+    a.insert(0, 3) = 2;
+    a.insert(0, 0) = 1;
+    REQUIRE(!a.isCompressed());
+    const auto expected = test::sparse<double>({{1, 0, 0, 2}, {0, 0, 0, 0}, {5, 0, 0, 0}});
+    CHECK((scl::from_eigen(context(), a).to_host() == expected));
+    CHECK((scl::from_eigen(context(), test::eigen(expected)).to_host() == expected));
+    const auto wide = scl::from_eigen<std::int64_t>(context(), 2 * a.transpose());
+    const sparse back = scl::to_eigen(wide);
+    CHECK(back.toDense() == 2 * a.toDense().transpose());
+    CHECK(scl::to_eigen(scl::from_eigen(context(), sparse(2, 0))).rows() == 2);
+
+    auto broken = expected;
+    broken.columns[1] = 4;
+    CHECK_REFUSED(scl::invalid_argument, "(0, 4) is outside",
+                  scl::from_eigen(context(), test::eigen(broken)));
+}
+
+TEST_CASE("Eigen's dense types go there and back", "[eigen]") {
+    const Eigen::MatrixXd a = Eigen::VectorXd::LinSpaced(12, 1, 12).reshaped(3, 4);
+    const Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor> by_row = a;
+    CHECK(scl::from_eigen(context(), by_row).order() == scl::layout::row_major);
+    CHECK(scl::from_eigen(context(), a).row(1).to_host() == std::vector{2., 5., 8., 11.});
+    CHECK(scl::to_eigen(scl::from_eigen(context(), by_row)) == a);
+    CHECK(scl::to_eigen(scl::from_eigen(context(), a.block(1, 1, 2, 3))) == a.block(1, 1, 2, 3));
+    const Eigen::Map<const Eigen::VectorXd, 0, Eigen::InnerStride<5>> spaced(a.data(), 3);
+    CHECK(scl::to_eigen(scl::from_eigen(context(), spaced)) == Eigen::Vector3d(1, 6, 11));
+}
+
+TEST_CASE("an Eigen program gives the same with our solvers' names", "[eigen]") {
+    const sparse a = model("box27:6");
+    const sparse lower = a.triangularView<Eigen::Lower>();
+    const Eigen::MatrixXd expected = program<Eigen::ConjugateGradient<sparse>>(lower);
+    CHECK(program<scl::eigen::ConjugateGradient<sparse>>(lower).isApprox(expected, 1e-7));
+    CHECK(program<scl::eigen::MINRES<sparse, Eigen::Upper>>(lower.transpose())
+              .isApprox(expected, 1e-7));
+    using with_ic =
+        scl::eigen::ConjugateGradient<sparse, Eigen::Lower, Eigen::IncompleteCholesky<double>>;
+    CHECK(program<with_ic>(a).isApprox(expected, 1e-7));
+    using with_amg =
+        scl::eigen::ConjugateGradient<sparse, Eigen::Lower | Eigen::Upper, scl::amg<double>>;
+    CHECK(program<with_amg>(a).isApprox(expected, 1e-7));
+
+    const sparse general = model("box27:6", false);
+    const Eigen::MatrixXd theirs = program<Eigen::BiCGSTAB<sparse>>(general);
+    CHECK(program<scl::eigen::BiCGSTAB<sparse>>(general).isApprox(theirs, 1e-7));
+    CHECK(program<scl::eigen::GMRES<sparse, Eigen::IncompleteLUT<double>>>(general).isApprox(theirs,
+                                                                                             1e-7));
+}
+
+TEST_CASE("our Eigen solvers tell what went wrong", "[eigen]") {
+    const sparse swap = test::eigen(test::sparse<double>({{0, 1}, {1, 0}}));
+    scl::eigen::GMRES<sparse> solver(context());
+    Eigen::VectorXd x = Eigen::Vector2d(1, 2);
+    CHECK_REFUSED(scl::invalid_argument, "call compute()", solver.solve(x));
+    x = solver.compute(swap).solve(x);
+    CHECK(x.isApprox(Eigen::Vector2d(2, 1)));
+    CHECK(sparse(solver.solve(swap)).toDense().isApprox(Eigen::Matrix2d::Identity()));
+    CHECK_REFUSED(scl::dimension_error, "b has 3 rows", solver.solve(Eigen::Vector3d()));
+    x = solver.solve(Eigen::Vector2d(NAN, 1));
+    CHECK(solver.info() == Eigen::NumericalIssue);
+    x = solver.compute(model("poisson2d:2")).solve(Eigen::Vector4d::Constant(2));
+    CHECK(x.isApprox(Eigen::Vector4d::Ones()));
+
+    const scl::eigen::BiCGSTAB<sparse, scl::ilu0<double>> broken(swap);
+    CHECK(broken.info() == Eigen::NumericalIssue);
+    CHECK_REFUSED(scl::invalid_argument, "broke down", broken.solve(x));
+}
