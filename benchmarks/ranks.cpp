@@ -47,6 +47,7 @@ double iteration_time(const scl::context& ctx, const Solver& solver, const A& a,
 struct alone final : scl::detail::collective {
     void add_up(scl::detail::type_tag /*type*/, void* /*values*/,
                 std::size_t /*count*/) const override {}
+    [[nodiscard]] double largest(double own) const override { return own; }
     void follow_first(void* /*bytes*/, std::size_t /*size*/) const override {}
 };
 

@@ -29,14 +29,14 @@ KERNEL void idr_begin(STEP, global value_t* small) {
         FOR_EACH_SHADOW (j) M(i, j) = from_real(i == j);
 }
 
-KERNEL void idr_shadow_dots(STEP, CONST_VECTOR(g)) {
+KERNEL void idr_shadow_dots(STEP, ulong first, CONST_VECTOR(g)) {
     OPEN_STEP;
     SAVE_STATE;
     value_t dots[SHADOWS];
     UNROLLED FOR_EACH_SHADOW (j) dots[j] = ZERO;
     WHILE_RUNNING (i) {
         const value_t g_i = AT(g, i);
-        UNROLLED FOR_EACH_SHADOW (j) dots[j] += shadow(j, i) * g_i;
+        UNROLLED FOR_EACH_SHADOW (j) dots[j] += shadow(j, first + i) * g_i;
     }
     OVER_OWN FOR_EACH_SHADOW (j) STORE_SUM(OWN_CHANNELS + j, dots[j]);
 }

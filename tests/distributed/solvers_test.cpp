@@ -31,13 +31,10 @@ TEST_CASE("every solver matches its serial self", "[mpi]") {
     const auto wrapped = [&](const scl::vector<double>& r, scl::vector<double>& z) { own(r, z); };
     const scl::solve_options options{.tolerance = 1e-10, .record_history = true};
     test::for_each_solver([&](const auto& solver) {
-        // IDR's shadow vectors depend on the partition.
-        const bool is_idr = std::same_as<std::remove_cvref_t<decltype(solver)>,
-                                         std::remove_const_t<decltype(scl::idr)>>;
         const auto expected = test::solve(solver, serial, b, options);
         const auto found = test::solve(solver, a, b, options);
-        check_alike(found, expected, is_idr ? 0.3 : 0.1);
-        CHECK((is_idr || std::abs(found.history.at(5) / expected.history.at(5) - 1) < 1e-4));
+        check_alike(found, expected);
+        CHECK((std::abs(found.history.at(5) / expected.history.at(5) - 1) < 1e-4));
         const auto with_jacobi = test::solve(solver, serial, b, scl::jacobi(serial), options);
         check_alike(test::solve(solver, a, b, own, options), with_jacobi, 0.3);
         check_alike(test::solve(solver, a, b, wrapped, options), with_jacobi, 0.3);
@@ -72,13 +69,17 @@ TEST_CASE("complex, tiny, singular and rectangular systems are solved", "[mpi]")
     check_alike(test::solve(scl::cg, test::spread(singular, test::uneven(20)), b, constants),
                 test::solve(scl::cg, test::on_device(singular), b, constants));
 
-    const auto tall =
-        test::random(2).matrix<double, std::int32_t>(std::vector<std::size_t>(20, 4), 8);
+    auto tall = test::random(2).matrix<double, std::int32_t>(std::vector<std::size_t>(20, 4), 8);
     const auto rows = test::uneven(20);
     const auto c = test::random(3).values<double>(20);
     check_alike(test::solve(scl::lsqr,
                             dist::matrix(rows, test::uneven(8, 0), test::rows_of(tall, rows)), c),
                 test::solve(scl::lsqr, test::on_device(tall), c));
+    for (std::size_t k = 0; k < tall.nnz(); ++k) tall.values[k] *= tall.columns[k] == 0 ? 1e9 : 1;
+    const auto scaled = test::solve(
+        scl::lsqr, dist::matrix(rows, test::uneven(8, 0), test::rows_of(tall, rows)), c);
+    CHECK(test::distance<double>(
+              scaled.x, test::eigen(test::solve(scl::lsqr, test::on_device(tall), c).x)) < 1e-4);
 }
 
 TEST_CASE("an iteration takes few all-reduces", "[mpi]") {
@@ -171,6 +172,16 @@ TEST_CASE("what one rank does to a solve, all feel", "[mpi]") {
     });
     CHECK_REFUSED(scl::io_error, "gave up",
                   test::solve(scl::gmres, a, b, dist::two_level(a, fails, 2)));
+    auto kept = test::spread(b, a.row_parts());
+    CHECK_REFUSED(scl::io_error, "gave up", scl::gmres(a, kept.clone(), kept, fails));
+    CHECK_REFUSED(scl::io_error, "gave up",
+                  scl::gmres(
+                      [&](const auto& r, auto& z) {
+                          calls = 2;
+                          fails(r, z);
+                      },
+                      kept.clone(), kept));
+    CHECK(kept.gather() == b);
     calls = 2;
     auto z = test::spread(b, a.row_parts());
     CHECK_REFUSED(scl::io_error, "gave up", dist::two_level(a, fails, 2)(z.local(), z.local()));

@@ -108,6 +108,15 @@ TEST_CASE("our Eigen solvers tell what went wrong", "[eigen]") {
     x = solver.compute(model("poisson2d:2")).solve(Eigen::Vector4d::Constant(2));
     CHECK(x.isApprox(Eigen::Vector4d::Ones()));
 
+    const sparse line = test::eigen(test::laplacian<double>(1000));
+    scl::eigen::ConjugateGradient<sparse> slow(line);
+    const Eigen::VectorXd u = slow.solve(test::eigen(test::random(1).values<double>(1000)));
+    CHECK((slow.info() == Eigen::Success && u.allFinite()));
+    sparse mostly_zero(1000, 5);
+    mostly_zero.insert(0, 0) = 1;
+    const sparse cut_short = slow.setMaxIterations(3).solve(mostly_zero);
+    CHECK((slow.info() == Eigen::NoConvergence && cut_short.nonZeros() == 3));
+
     const scl::eigen::BiCGSTAB<sparse, scl::ilu0<double>> broken(swap);
     CHECK(broken.info() == Eigen::NumericalIssue);
     CHECK_REFUSED(scl::invalid_argument, "broke down", broken.solve(x));

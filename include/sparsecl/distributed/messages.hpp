@@ -101,6 +101,11 @@ public:
         check(MPI_Allreduce(MPI_IN_PLACE, values, static_cast<int>(reals), real_type(type), MPI_SUM,
                             raw));
     }
+    [[nodiscard]] double largest(double own) const override {
+        double all = std::isnan(own) ? HUGE_VAL : own;
+        check(MPI_Allreduce(MPI_IN_PLACE, &all, 1, MPI_DOUBLE, MPI_MAX, raw));
+        return all;
+    }
     void follow_first(void* bytes, std::size_t count) const override { broadcast(bytes, count, 0); }
 
     [[nodiscard]] bool holds_everywhere(bool holds) const {

@@ -106,10 +106,10 @@ public:
     /// z = M^-1 r, on this rank's elements. Collective.
     void operator()(const vector_view<const Value>& r, const vector_view<Value>& z) const {
         using namespace detail;
+        mpi::require_own_parts(parts_, range_of(r), range_of(z));
         const std::size_t above = halo_->ghosts().size() - below_;
         const buffer wide = buffer::scratch(context(), tag_of<Value>, below_ + rows() + above);
         const strided solved = scratch_like(strided::whole(wide));
-        require_alike(range_of(r), {wide, below_, rows()});
         const buffer ghosts = halo_->fetch(range_of(r), [&] {
             copy_disjoint(range_of(r), {wide, below_, rows()});
         });

@@ -1,6 +1,7 @@
 // Lets the solvers run on distributed vectors, with every rank taking the same path.
 #pragma once
 
+#include "../operations/row_statistics.hpp"
 #include "../solvers/solver.hpp"
 #include "matrix.hpp"
 
@@ -21,8 +22,36 @@ inline linear_map guarded(const group& ranks, linear_map own) {
     }};
 }
 
-inline linear_map map_of_blocks(const blocks& a) {
-    return {.call = [a](const strided& x, const strided& y) {
+class running_solve {
+public:
+    explicit running_solve(const group& ranks) : ranks_(&ranks) { ++ranks.running_solves; }
+    running_solve(const running_solve&) = delete;
+    running_solve& operator=(const running_solve&) = delete;
+    ~running_solve() {
+        if (--ranks_->running_solves == 0) ranks_->held_back = nullptr;
+    }
+
+private:
+    const group* ranks_;
+};
+
+/// For a collective preconditioner. A solve has checked its vectors already.
+inline void require_own_parts(const partition& parts, const strided& r, const strided& z) {
+    if (group_of(parts).running_solves != 0) return;
+    group_of(parts).together([&] {
+        require_alike(r, z);
+        require_same_context(r.owner(), parts.comm().context());
+        if (r.size != parts.count())
+            fail<dimension_error>({"expected ", parts.count(), " values, not ", r.size});
+    });
+}
+
+template <class Value>
+linear_map map_of_matrix(const distributed::matrix<Value>& whole) {
+    const auto local = whole.local();
+    if (whole.comm().size() == 1)
+        return {.matrix = &storage_of(local), .kept = access::inside(local)};
+    return {.call = [a = access::inside(whole)](const strided& x, const strided& y) {
         a.multiply({scalar::of(y.type(), 1), x, scalar::of(y.type(), 0), y});
     }};
 }
@@ -67,6 +96,8 @@ solve_report solve(const partition& equations, const partition& unknowns,
     system.ranks = ranks.size > 1 ? &ranks : nullptr;
     system.equations = equations.total();
     system.unknowns = unknowns.total();
+    system.first_unknown = static_cast<std::size_t>(unknowns.first());
+    system.column_norms = own.column_norms;
     // A solver folds a diagonal into its own steps, which then differ.
     if (own.m && !ranks.holds_everywhere(own.m.is_diagonal)) system.m = guarded(ranks, own.m);
 
@@ -75,11 +106,17 @@ solve_report solve(const partition& equations, const partition& unknowns,
         prepare_system(system, Method::is_for_least_squares);
         chosen.emplace(system);
     });
-    ++ranks.running_solves;
-    const std::unique_ptr<std::size_t, void (*)(std::size_t*)> running(
-        &ranks.running_solves, [](std::size_t* count) { --*count; });
-    solve_report report = driver(system, *chosen).solve();
-    ranks.throw_if_any(std::exchange(ranks.held_back, nullptr));
+    // The NaN of a guarded failure must not stay in x.
+    const strided given = system.a.call || system.m.call ? scratch_copy(own.x) : strided{};
+    solve_report report;
+    try {
+        const running_solve running(ranks);
+        report = driver(system, *chosen).solve();
+        ranks.throw_if_any(std::exchange(ranks.held_back, nullptr));
+    } catch (...) {
+        if (given.size != 0) copy_disjoint(given, own.x);
+        throw;
+    }
     return report;
 }
 
@@ -92,32 +129,37 @@ template <class Method, class A, class Value, class M>
 solve_report solve_across_ranks(std::type_identity<Method> /*method*/, A& a, const vector<Value>& b,
                                 vector<Value>& x, M* m, const solve_options& options) {
     using namespace detail;
-    linear_system system{options, range_of(b.local()), range_of(x.local())};
-    if (!Method::is_for_least_squares || b.parts().comm() != x.parts().comm())
-        mpi::require_partition(x.parts(), b.parts(), "x");
-    if constexpr (std::same_as<std::remove_const_t<A>, matrix<Value>>) {
-        mpi::require_partition(b.parts(), a.row_parts(), "b");
-        mpi::require_partition(x.parts(), a.column_parts(), "x");
-        const auto whole = [](const matrix<Value>& given) -> linear_map {
-            const auto local = given.local();
-            if (given.comm().size() > 1) return mpi::map_of_blocks(access::inside(given));
-            return {.matrix = &storage_of(local), .kept = access::inside(local)};
-        };
-        system.a = whole(a);
-        if constexpr (Method::is_for_least_squares) system.adjoint = whole(conjugate_transpose(a));
-    } else {
-        static_assert(callable_on<A, Value>,
-                      "distributed vectors need a distributed matrix or a callable");
-        system.a = map_of<Value>(a);
-        if constexpr (Method::is_for_least_squares)
-            system.adjoint = Method::template adjoint_of<Value>(a);
-    }
-    x.parts().comm().together([&] {
-        if constexpr (!std::is_void_v<M>) {
-            require_preconditioner_fit(*m, system.x);
-            system.m = preconditioner_map<Value>(*m);
+    constexpr bool is_matrix = std::same_as<std::remove_const_t<A>, matrix<Value>>;
+    static_assert(is_matrix || callable_on<A, Value>,
+                  "distributed vectors need a distributed matrix or a callable");
+    const mpi::group& ranks = mpi::group_of(x.parts());
+    linear_system system = ranks.together([&] {
+        linear_system own{options, range_of(b.local()), range_of(x.local())};
+        require_same_context(own.b.owner(), own.x.owner());
+        if (!Method::is_for_least_squares) mpi::require_partition(x.parts(), b.parts(), "x");
+        if constexpr (is_matrix) {
+            mpi::require_partition(b.parts(), a.row_parts(), "b");
+            mpi::require_partition(x.parts(), a.column_parts(), "x");
+            own.a = mpi::map_of_matrix(a);
+        } else {
+            own.a = mpi::guarded(ranks, map_of<Value>(a));
         }
+        if constexpr (!std::is_void_v<M>) {
+            require_preconditioner_fit(*m, own.x);
+            own.m = preconditioner_map<Value>(*m);
+        }
+        return own;
     });
+    if constexpr (Method::is_for_least_squares && is_matrix) {
+        const matrix<Value> adjoint = conjugate_transpose(a);
+        system.adjoint = mpi::map_of_matrix(adjoint);
+        system.column_norms = ranks.together([&] {
+            return row_norms(reader_of(csr_matrix(system.x.owner(), adjoint.own_rows())),
+                             norm_kind::two);
+        });
+    } else if constexpr (Method::is_for_least_squares) {
+        system.adjoint = mpi::guarded(ranks, Method::template adjoint_of<Value>(a));
+    }
     return mpi::solve<Method>(b.parts(), x.parts(), system);
 }
 

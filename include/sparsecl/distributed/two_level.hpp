@@ -16,9 +16,7 @@ public:
     two_level(const matrix<Value>& a, Fine fine, std::size_t coarse_rows = 0)
         : parts_(checked_parts(a)), fine_(std::move(fine)), a_(detail::access::inside(a)),
           groups_(a.comm().together([&] {
-              detail::require_preconditioner_fit(
-                  fine_, detail::strided::whole(
-                             detail::buffer::scratch(context(), detail::tag_of<Value>, rows())));
+              require_fit(fine_);
               const auto usual =
                   static_cast<std::size_t>(std::clamp((1 << 20) / a.comm().size(), 1, 16'384));
               return detail::mpi::group_rows<Value>(*a_.local,
@@ -32,6 +30,7 @@ public:
     /// For a matrix with the same partition, and a `fine` for its values. The aggregates stay.
     void refresh(const matrix<Value>& a, Fine fine) {
         detail::mpi::require_partition(checked_parts(a), parts_, "the matrix");
+        parts_.comm().together([&] { require_fit(fine); });
         coarse_ = std::make_shared<detail::mpi::coarse_space<Value>>(a, groups_);
         a_ = detail::access::inside(a);
         fine_ = std::move(fine);
@@ -42,7 +41,7 @@ public:
         using namespace detail;
         if (!coarse_) fail_moved_from();
         const strided z = range_of(result);
-        require_system_shape(a_.local->pattern, range_of(given), z);
+        mpi::require_own_parts(parts_, range_of(given), z);
         const strided r = apart_from(range_of(given), z);
         const auto residual = [&] {
             strided left = scratch_copy(r);
@@ -59,6 +58,12 @@ public:
     }
 
 private:
+    void require_fit(const Fine& fine) const {
+        using namespace detail;
+        require_preconditioner_fit(
+            fine, strided::whole(buffer::scratch(context(), tag_of<Value>, rows())));
+    }
+
     static const partition& checked_parts(const matrix<Value>& a) {
         (void)a.ghosts(); // throws if it has been moved from
         detail::mpi::require_partition(a.column_parts(), a.row_parts(),

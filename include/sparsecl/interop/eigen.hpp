@@ -104,11 +104,25 @@ public:
     // Eigen's expressions call these.
     template <class Rhs, class Destination>
     void _solve_impl(const Eigen::MatrixBase<Rhs>& b, Eigen::MatrixBase<Destination>& x) const {
+        start_solve();
         solve_columns(b, x, false);
     }
-    using IterativeSolver::SparseSolverBase::_solve_impl;
+    template <class Rhs, class Destination>
+    void _solve_impl(const Eigen::SparseMatrixBase<Rhs>& b,
+                     Eigen::SparseMatrixBase<Destination>& x) const {
+        const Eigen::SparseMatrix<Scalar> right = b;
+        Eigen::SparseMatrix<Scalar> all(cols(), right.cols());
+        Eigen::Matrix<Scalar, Eigen::Dynamic, 1> found(cols());
+        start_solve();
+        for (Eigen::Index k = 0; k < right.cols(); ++k) {
+            solve_columns(right.col(k).toDense(), found, false);
+            all.col(k) = found.sparseView();
+        }
+        x.derived() = all;
+    }
     template <class Rhs, class Destination>
     void _solve_with_guess_impl(const Rhs& b, Destination& x) const {
+        start_solve();
         solve_columns(b, x, true);
     }
 
@@ -143,14 +157,16 @@ private:
 
     /// Whether the new values could go into what there is.
     bool refreshed(const csr_matrix<Scalar>& given) {
-        if (!loaded_ || !loaded_->m ||
-            !detail::are_equal(detail::storage_of(loaded_->a).pattern,
-                               detail::storage_of(given).pattern))
+        if (!loaded_ || !detail::are_equal(detail::storage_of(loaded_->a).pattern,
+                                           detail::storage_of(given).pattern))
             return false;
         loaded_->a.refresh(given);
         loaded_->fast.refresh(loaded_->a);
         try {
-            loaded_->m->refresh(loaded_->a);
+            if constexpr (std::same_as<typename chosen::type, jacobi<Scalar>>)
+                loaded_->m = chosen::make(loaded_->a);
+            else if (loaded_->m)
+                loaded_->m->refresh(loaded_->a);
         } catch (const pivot_error&) {
             return false;
         }
@@ -171,28 +187,35 @@ private:
             detail::fail<dimension_error>({what, " has ", given, " rows, and needs ", needed});
     }
 
-    /// Eigen trusts its recurrence, which goes on falling where the true residual cannot. So a
-    /// solve that rounding has stopped counts as done.
+    /// Eigen trusts its recurrence, which goes on falling where the true residual cannot. Its
+    /// default tolerance asks for all that rounding allows.
     static Eigen::ComputationInfo info_of(const solve_report& report, RealScalar tolerance) {
         if (report.converged()) return Eigen::Success;
         if (report.status == solve_status::not_finite) return Eigen::NumericalIssue;
-        const bool is_stuck = report.status != solve_status::iteration_limit;
-        const RealScalar rounding = is_stuck               ? std::sqrt(epsilon)
-                                    : tolerance <= epsilon ? 100 * epsilon
-                                                           : 0;
-        return report.residual <= rounding ? Eigen::Success : Eigen::NoConvergence;
+        const double estimate = *std::min_element(report.history.begin(), report.history.end());
+        const bool is_stuck =
+            tolerance <= epsilon &&
+            (report.status != solve_status::iteration_limit || report.residual <= 100 * epsilon);
+        return (estimate <= tolerance || is_stuck) && report.residual <= std::sqrt(epsilon)
+                   ? Eigen::Success
+                   : Eigen::NoConvergence;
+    }
+
+    void start_solve() const {
+        info_ = Eigen::Success;
+        iterations_ = 0;
+        error_ = 0;
     }
 
     template <class Rhs, class Destination>
     void solve_columns(const Rhs& b, Destination& x, bool has_guess) const {
         const on_device& own = loaded();
-        const solve_options options{.tolerance = tolerance_,
-                                    .max_iterations = static_cast<std::size_t>(maxIterations()),
-                                    .restart = static_cast<std::size_t>(restart_)};
+        const solve_options options{
+            .tolerance = tolerance_,
+            .max_iterations = static_cast<std::size_t>(maxIterations()),
+            .restart = static_cast<std::size_t>(std::clamp<Eigen::Index>(restart_, 1, 1000)),
+            .record_history = true};
         const typename Rhs::PlainObject right = b; // x may be b
-        info_ = Eigen::Success;
-        iterations_ = 0;
-        error_ = 0;
         for (Eigen::Index k = 0; k < right.cols(); ++k) {
             const vector<Scalar> column = from_eigen(own.a.context(), right.col(k));
             vector<Scalar> found = has_guess ? from_eigen(own.a.context(), x.col(k))

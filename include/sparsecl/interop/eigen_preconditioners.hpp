@@ -2,6 +2,8 @@
 #pragma once
 
 #include "../amg/amg.hpp"
+#include "../graph/vector_operations.hpp"
+#include "../operations/diagonal_matrix.hpp"
 #include "../operations/row_statistics.hpp"
 #include "../preconditioners/ic0.hpp"
 #include "../preconditioners/ilu.hpp"
@@ -25,14 +27,13 @@ struct counterpart<Eigen::IdentityPreconditioner, Value> {
     static std::optional<type> make(const csr_matrix<Value>& /*a*/) { return {}; }
 };
 
-/// Eigen's takes a zero on the diagonal in its stride.
+/// Eigen's takes a zero on the diagonal as 1.
 template <class Value>
 struct counterpart<Eigen::DiagonalPreconditioner<Value>, Value> {
     using type = jacobi<Value>;
-    static std::optional<type> make(const csr_matrix<Value>& a) try {
-        return type(a);
-    } catch (const pivot_error&) {
-        return {};
+    static std::optional<type> make(const csr_matrix<Value>& a) {
+        const unary_operator one_for_zero("one for zero", "is_zero(x) ? from_real(1) : x");
+        return type(diagonal_matrix(sparsecl::map(one_for_zero, extract_diagonal(a))));
     }
 };
 

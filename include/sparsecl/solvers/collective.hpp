@@ -15,6 +15,8 @@ public:
 
     /// Replaces `count` floating-point values on the host by their sums over the processes.
     virtual void add_up(type_tag type, void* values, std::size_t count) const = 0;
+    /// NaN counts as infinity.
+    [[nodiscard]] virtual double largest(double own) const = 0;
     /// Gives all the bytes of the first process.
     virtual void follow_first(void* bytes, std::size_t size) const = 0;
 };

@@ -49,7 +49,7 @@ private:
     }
 
     void shadow_dots(const strided& g) {
-        step("idr_shadow_dots", g);
+        step("idr_shadow_dots", system.first_unknown, g);
         has_summed(own_channels, s_);
     }
 

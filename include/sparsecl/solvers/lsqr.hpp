@@ -70,12 +70,14 @@ public:
         flat_ = a_norm_ * rounding;
         if (!is_tall) return false;
         const double tolerance = system.options.tolerance;
-        if (system.adjoint.matrix == nullptr) {
+        if (system.adjoint.matrix == nullptr && !system.column_norms) {
             flat_ = std::max(flat_, tolerance * a_norm_ / 2);
             return slope <= tolerance * a_norm_;
         }
         // Each column is judged by its own norm, or the large ones would hide the small.
-        const buffer norms = row_norms(system.adjoint.matrix->reader(), norm_kind::two);
+        const buffer norms = system.column_norms
+                                 ? *system.column_norms
+                                 : row_norms(system.adjoint.matrix->reader(), norm_kind::two);
         fill_range(p_, number(1));
         flat_ = std::max(flat_, tolerance / largest_quotient(p_, norms) / 2);
         return largest_quotient(a_u_, norms) <= tolerance;
@@ -95,7 +97,8 @@ private:
     /// Leaves the quotients in `v`. Waits.
     [[nodiscard]] double largest_quotient(const strided& v, const buffer& norms) const {
         map(x.owner(), program, "lsqr_divide", v.size, norms, v.storage);
-        return reduce_magnitudes(v, reduction::maximum);
+        const double own = reduce_magnitudes(v, reduction::maximum);
+        return system.ranks != nullptr ? system.ranks->largest(own) : own;
     }
 
     /// alpha p = A^H u - beta p;  v = M^-1 p

@@ -21,6 +21,10 @@ struct linear_system {
     const collective* ranks = nullptr;
     std::size_t equations = b.size;
     std::size_t unknowns = x.size;
+    /// Which of them x starts with.
+    std::size_t first_unknown = 0;
+    /// For least squares, if the adjoint is a matrix in several parts.
+    std::optional<buffer> column_norms{};
 
     /// Waits.
     [[nodiscard]] double norm(const strided& v) const { return euclidean_norm(v, ranks); }
