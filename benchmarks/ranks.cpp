@@ -70,12 +70,12 @@ void time_additions(const scl::context& ctx, std::size_t side) {
     const scl::vector<double> x(ctx, side * side * side);
     scl::vector<double> ghosts(ctx, faces.size());
     const auto outer = scl::diagonal_matrix(ghosts);
-    std::vector<double> host(faces.size());
+    const std::size_t bytes = faces.size() * sizeof(double);
+    const mpi::staging_area host(ctx, bytes);
     std::cout << "halo: " << faces.size() << " elements\n";
-    each("pack and read",
-         [&] { gathered(rows, range_of(x)).read(0, host.size() * sizeof(double), host.data()); });
+    each("pack and read", [&] { gathered(rows, range_of(x)).read(0, bytes, host.data()); });
     each("write and halo product", [&] {
-        ghosts.set_values(host);
+        access::inside(ghosts).write(0, bytes, host.data());
         mpi::blocks{{}, access::inside(outer), rows, {}}.add_outer_product(
             scalar(1.0), access::inside(ghosts), range_of(x));
     });

@@ -3,7 +3,6 @@ option(SPARSECL_FULL_TESTS "Test every combination of types, not a covering subs
 find_package(Catch2 REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(Threads REQUIRED)
-find_program(OCLGRIND oclgrind)
 
 add_library(sparsecl_test_program INTERFACE)
 target_include_directories(sparsecl_test_program INTERFACE .)
@@ -18,6 +17,11 @@ endif()
 
 add_executable(sparsecl_tests
   formats/every_format_test.cpp
+  pitfalls/product_pitfalls_test.cpp
+  pitfalls/solver_pitfalls_test.cpp
+  faults/injection_test.cpp
+  faults/no_fp64_test.cpp
+  scale/scale_test.cpp
   solvers/methods_test.cpp
   solvers/options_test.cpp
   amg/amg_test.cpp
@@ -52,11 +56,12 @@ add_executable(sparsecl_tests
   opencl/context_test.cpp
   opencl/profiling_test.cpp
   opencl/programs_test.cpp
+  shim/shim.cpp
   tool/examples_test.cpp
   tool/graph_test.cpp
   tool/solve_test.cpp
   tool/tool_test.cpp)
-target_link_libraries(sparsecl_tests PRIVATE sparsecl_test_program)
+target_link_libraries(sparsecl_tests PRIVATE sparsecl_test_program ${CMAKE_DL_LIBS})
 add_dependencies(sparsecl_tests sparsecl_tool sparsecl_examples)
 
 set(cache SPARSECL_CACHE=${CMAKE_CURRENT_BINARY_DIR}/kernel-cache)
@@ -95,6 +100,7 @@ endforeach()
 
 add_cases(clblast "[clblast]" "")
 add_cases(eigen "[eigen]" "")
+add_cases(faults "[faults]" "")
 add_cases(opencl "[opencl]" "")
 add_cases(host "[host]~[data]" "")
 add_cases(host-real-files "[data][host]" "")
@@ -114,22 +120,9 @@ add_test(NAME graphs-against-scipy COMMAND ${scipy_python} ${CMAKE_CURRENT_SOURC
 set_tests_properties(graphs-against-scipy PROPERTIES
   ENVIRONMENT ${cache} SKIP_RETURN_CODE 77 DISABLED $<BOOL:${lacks_scipy}>)
 
-# Oclgrind's exit status ignores what it finds, but each finding names the kernel or the API call.
-function(add_oclgrind_cases name profile)
-  add_cases(${name} "[small]" ${profile} ${OCLGRIND} --data-races --check-api ${ARGN})
-  set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT SPARSECL_DEVICE=Oclgrind)
-  set_property(TEST ${name} APPEND PROPERTY FAIL_REGULAR_EXPRESSION
-               "Kernel: " "OpenCL runtime error" "OCLGRIND FATAL")
-  if(NOT OCLGRIND)
-    set_tests_properties(${name} PROPERTIES DISABLED TRUE)
-  endif()
-endfunction()
-
-add_oclgrind_cases(oclgrind-gpu-shapes gpu --max-wgsize 16)
-add_oclgrind_cases(oclgrind-groups-of-one gpu --max-wgsize 1)
-if(SPARSECL_FULL_TESTS)
-  add_oclgrind_cases(oclgrind-wide-teams gpu)
-endif()
+include(oclgrind.cmake)
+add_subdirectory(lifetime)
+include(compilers.cmake)
 
 if(TARGET sparsecl::mpi)
   add_subdirectory(distributed)

@@ -12,6 +12,7 @@
 namespace tool {
 
 /// Shows the table of a profile, if SPARSECL_PROFILING asked for one, once the command is done.
+/// Commands read their matrix first, so that a bad file is refused without the driver's start-up.
 struct device_context : scl::context {
     device_context() = default;
     device_context(const device_context&) = delete;
@@ -55,8 +56,8 @@ inline int list_devices() {
 
 template <class Value>
 int info(inputs& given) {
-    const device_context ctx;
     const scl::host_csr<Value> host = given.matrix<Value>();
+    const device_context ctx;
     const scl::csr_matrix a(ctx, host);
     print_heading(a, given);
     std::cout << "symmetry: " << symmetry_of(host) << '\n';
@@ -80,8 +81,9 @@ template <class Value>
 int spmv(inputs& given, const arguments& args) {
     const std::string format = args.choice("--format", format_names);
     const bool transpose = args.has("--transpose");
+    auto host = given.matrix<Value>();
     const device_context ctx;
-    const scl::csr_matrix a(ctx, given.matrix<Value>());
+    const scl::csr_matrix a(ctx, std::exchange(host, {}));
     const auto x = given.vector<Value>(ctx, transpose ? a.rows() : a.cols());
     scl::vector<Value> y(ctx, transpose ? a.cols() : a.rows());
     print_heading(a, given);
@@ -94,8 +96,9 @@ int spmv(inputs& given, const arguments& args) {
 
 template <class Value>
 int spgemm(inputs& given, const arguments& args) {
+    auto host = given.matrix<Value>();
     const device_context ctx;
-    const scl::csr_matrix a(ctx, given.matrix<Value>());
+    const scl::csr_matrix a(ctx, std::exchange(host, {}));
     auto b = given.has_one_matrix() ? a.clone() : scl::csr_matrix(ctx, given.matrix<Value>(1));
     if (args.has("--transpose")) b = scl::transpose(b);
     print_heading(a, given);

@@ -68,8 +68,9 @@ int pagerank(const scl::csr_matrix<Value>& a, const arguments& args) {
 
 template <class Value>
 int graph(std::string_view algorithm, inputs& given, const arguments& args) {
+    auto host = given.matrix<Value>();
     const device_context ctx;
-    const scl::csr_matrix a(ctx, given.matrix<Value>());
+    const scl::csr_matrix a(ctx, std::exchange(host, {}));
     scl::detail::require_square(a.rows(), a.cols(), "a graph");
     print_heading(a, given);
     if (algorithm == "pagerank") return pagerank(a, args);

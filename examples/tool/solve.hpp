@@ -66,9 +66,9 @@ scl::solve_options options_from(const arguments& args, const scl::context& ctx) 
 
 template <class Value>
 int solve(inputs& given, const arguments& args) {
+    const scl::host_csr<Value> host = given.matrix<Value>();
     const device_context ctx;
     const scl::solve_options options = options_from<Value>(args, ctx);
-    const scl::host_csr<Value> host = given.matrix<Value>();
     const scl::csr_matrix a(ctx, host);
     const auto b = given.vector<Value>(ctx, a.rows());
     scl::vector<Value> x(ctx, a.cols());

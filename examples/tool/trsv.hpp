@@ -9,8 +9,9 @@ template <class Value>
 int trsv(inputs& given, const arguments& args) {
     if (args.has("--lower") == args.has("--upper"))
         refuse({"trsv needs one of --lower and --upper"});
+    auto host = given.matrix<Value>();
     const device_context ctx;
-    scl::csr_matrix a(ctx, given.matrix<Value>());
+    scl::csr_matrix a(ctx, std::exchange(host, {}));
     const auto b = given.vector<Value>(ctx, a.rows());
     scl::vector<Value> x(ctx, a.rows());
     print_heading(a, given);

@@ -16,7 +16,6 @@ int main(int argc, char** argv) try {
         if (session.run(argc, argv) != 0) MPI_Abort(MPI_COMM_WORLD, 1);
     }
     test::shared_ranks.reset();
-    test::shared_context.reset();
     MPI_Finalize();
     return lacks_data ? skipped : 0;
 } catch (const std::exception& failure) {

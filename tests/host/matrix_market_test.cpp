@@ -7,6 +7,10 @@
 using test::complex_double;
 using test::sparse;
 
+#include <sys/resource.h>
+
+#include <csignal>
+
 namespace {
 
 const std::string real_banner = "%%MatrixMarket matrix coordinate real general\n";
@@ -62,6 +66,26 @@ std::vector<Value> awkward_values() {
         return awkward_reals<Value>();
     }
 }
+
+/// While it lives, writes fail after a file's first 100 bytes.
+class full_disk {
+public:
+    full_disk() {
+        getrlimit(RLIMIT_FSIZE, &old_);
+        const rlimit little{100, old_.rlim_max};
+        setrlimit(RLIMIT_FSIZE, &little);
+    }
+    full_disk(const full_disk&) = delete;
+    full_disk& operator=(const full_disk&) = delete;
+    ~full_disk() {
+        setrlimit(RLIMIT_FSIZE, &old_);
+        std::signal(SIGXFSZ, handler_);
+    }
+
+private:
+    rlimit old_{};
+    void (*handler_)(int) = std::signal(SIGXFSZ, SIG_IGN);
+};
 
 } // namespace
 
@@ -134,6 +158,7 @@ TEST_CASE("a refusal names the line and the cause", "[host]") {
          {"2 2 2000000000\n1 1 1\n", "line 2: the size line promises 2000000000 entries"},
          {"2 3000000000 1\n1 1 1\n", "line 2: the size 3000000000 is more than 32-bit indices"},
          {"2000000000 2 1\n1 1 1\n", "line 2: 2000000000 rows are too many"},
+         {"2 2000000000 1\n1 1 1\n", "line 2: 2000000000 columns are too many"},
          {"%" + std::string(1U << 20U, 'x') + "\n1 1 0\n", "line 2: the line is longer than"}}));
     const std::string text = real_banner + rest;
     CHECK_REFUSED(scl::parse_error, message, parse(text));
@@ -212,6 +237,15 @@ TEST_CASE("a failed write is an error and leaves the earlier file whole", "[host
     const scl::host_csr<double> broken{1, 1, {0, 1}, {5}, {1}};
     CHECK_REFUSED(scl::invalid_argument, "column 5",
                   scl::write_matrix_market(folder / "a.mtx", broken));
+    for (const std::size_t size : {300U, 300'000U}) { // within the stream's buffer, and beyond
+        const full_disk full;
+        const auto write = [&] {
+            scl::write_matrix_market(folder / "a.mtx", std::vector(size, 0.5));
+        };
+        CHECK_REFUSED(scl::io_error, "File too large", write());
+    }
+    CHECK_REFUSED(scl::io_error, "No space",
+                  scl::write_matrix_market("/dev/full", std::vector{1.0}));
     CHECK(test::read_text(folder / "a.mtx") == "earlier");
     CHECK(std::distance(test::fs::directory_iterator(folder.path()), {}) == 1);
     CHECK_REFUSED(scl::io_error, "cannot write",

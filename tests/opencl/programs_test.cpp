@@ -30,7 +30,7 @@ TEST_CASE("programs are compiled once and then come from the disk", "[opencl]") 
     const test::scoped_variable cache("SPARSECL_CACHE", folder / "new" / "cache");
     CHECK(builds_to_answer(41) == 1);
     CHECK(builds_to_answer(41) == 0);
-    const auto files = test::files_in(folder / "new" / "cache", ".bin");
+    const auto files = test::files_in(folder / "new" / "cache" / "sparsecl-kernels", ".bin");
     REQUIRE(files.size() == 1);
     CHECK(builds_to_answer(42) == 1);
 
@@ -58,12 +58,53 @@ TEST_CASE("a binary that the driver refuses only costs a rebuild", "[opencl]") {
     const test::temporary_folder folder;
     const test::scoped_variable cache("SPARSECL_CACHE", folder.path());
     builds_to_answer(41);
-    const std::string stored = test::read_text(*test::files_in(folder.path(), ".bin").begin());
+    const std::string stored =
+        test::read_text(*test::files_in(folder / "sparsecl-kernels", ".bin").begin());
     const std::string key =
         stored.substr(0, stored.find(answer_source) + std::strlen(answer_source));
-    REQUIRE(!disk_cache(folder.path()).load(key).empty());
-    REQUIRE(disk_cache(folder.path()).store(key, std::string(256, 'x')));
+    REQUIRE(!disk_cache(folder.path().string()).load(key).empty());
+    REQUIRE(disk_cache(folder.path().string()).store(key, std::string(256, 'x')));
     CHECK(builds_to_answer(41) == 1);
+}
+
+TEST_CASE("the cache is closed to others, and follows no link", "[host]") {
+    namespace fs = test::fs;
+    const test::temporary_folder folder;
+    const fs::path own = folder / "sparsecl-kernels";
+    fs::permissions(folder.path(), fs::perms::all);
+    const disk_cache cache(folder.path().string());
+    REQUIRE(cache.store("key", "binary"));
+    CHECK(fs::status(own).permissions() == fs::perms::owner_all);
+    CHECK(fs::status(folder.path()).permissions() == fs::perms::all);
+
+    fs::rename(own, folder / "elsewhere");
+    fs::create_directory_symlink(folder / "elsewhere", own);
+    CHECK(cache.load("key").empty());
+    CHECK(!cache.store("other key", "binary"));
+}
+
+TEST_CASE("a full cache drops what was used longest ago", "[host]") {
+    namespace fs = test::fs;
+    const test::temporary_folder folder;
+    const fs::path own = folder / "sparsecl-kernels";
+    const disk_cache cache(folder.path().string(), 3500);
+    const std::string binary(1000, 'x');
+    const auto pass_an_hour = [&] {
+        for (const auto& file : fs::directory_iterator(own))
+            fs::last_write_time(file, file.last_write_time() - std::chrono::hours(1));
+    };
+    test::write_text(folder / "not ours", binary);
+    fs::create_directory(own);
+    test::write_text(own / "left by a killed process.part", binary);
+    for (const char* key : {"a", "b", "c", "d"}) {
+        pass_an_hour();
+        REQUIRE(cache.store(key, binary));
+        CHECK(cache.load("a") == binary);
+    }
+    CHECK(std::distance(fs::directory_iterator(own), {}) == 3);
+    CHECK((cache.load("b").empty() && cache.load("c") == binary && cache.load("d") == binary));
+    CHECK(!cache.store("too large", std::string(3500, 'x')));
+    CHECK(fs::exists(folder / "not ours"));
 }
 
 TEST_CASE("a failed build throws with its log", "[opencl]") {

@@ -169,6 +169,14 @@ TEST_CASE("transposes take columns on both sides of the limit for counting", "[a
     }
 }
 
+TEST_CASE("a matrix that is large for its device is transposed in pieces", "[algebra][small]") {
+    const auto a = random_matrix(test::skewed(90, 70, 1), 75);
+    scl::device_info cramped = test::context().device();
+    cramped.memory_bytes = 16 * sizeof(std::int32_t) * (a.nnz() - 1);
+    check_equal(scl::transpose(scl::csr_matrix(test::context_with(cramped, test::profile()), a)),
+                test::from_eigen<double, std::int32_t>(eigen(a).transpose()));
+}
+
 TEST_CASE("the algebra reads other formats and treats NaN as documented", "[algebra]") {
     const scl::context& ctx = test::context();
     const auto a = test::uneven<double>(53);

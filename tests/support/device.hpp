@@ -7,7 +7,6 @@
 
 namespace test {
 
-/// Released by main(), before the driver's own statics are.
 inline std::unique_ptr<sparsecl::context> shared_context;
 
 inline const sparsecl::context& context() {

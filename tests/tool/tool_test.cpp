@@ -84,6 +84,40 @@ TEST_CASE("the tool solves with each triangle", "[tool]") {
     CHECK(here.run("sparsecl trsv b.mtx --lower").status == 1);
 }
 
+TEST_CASE("eight processes fill one kernel cache, and one is killed midway", "[tool]") {
+    const test::workplace here;
+    const test::scoped_variable cache("SPARSECL_CACHE", here.path());
+    const std::string solve = "sparsecl solve a.mtx --type float --solver cg --precond jacobi";
+    const auto crowd =
+        here.run("for k in 1 2 3 4 5 6 7 8; do " + solve +
+                 " -o $k.mtx & done; "
+                 "until ls sparsecl-kernels/*.bin || ! kill -0 $!; do sleep 0.01; done; "
+                 "kill -9 $!; wait");
+    INFO(crowd.err);
+    for (int k = 1; k <= 7; ++k) {
+        const auto x = scl::read_matrix_market_vector<double>(here / (std::to_string(k) + ".mtx"));
+        CHECK((11 * test::eigen(x) - Eigen::Vector2d(2, 3)).norm() < 1e-4);
+    }
+    // A rebuild would put a new file in an old one's place.
+    const auto later = here.run("ls -i sparsecl-kernels >before && " + solve +
+                                " && ls -i sparsecl-kernels | cmp before -");
+    CHECK(later.status == 0);
+    CHECK(test::files_in(here / "sparsecl-kernels", ".bin").size() > 1);
+}
+
+TEST_CASE("a tiny file of enormous dimensions is refused at once in 1 GB", "[tool]") {
+    const test::workplace here;
+    for (const std::string sizes :
+         {"coordinate real general\n2000000000 2000000000 1",
+          "coordinate real general\n1 2000000000 1", "coordinate real general\n9 9 2000000000",
+          "array real general\n2000000000 2000000000", "array real symmetric\n60000 60000"}) {
+        test::write_text(here / "huge.mtx", "%%MatrixMarket matrix " + sizes + "\n1 1 1\n");
+        const auto refused = here.run("ulimit -v 1000000 && timeout 1 sparsecl spmv huge.mtx");
+        INFO(sizes << '\n' << refused.err);
+        CHECK((refused.status == 2 && test::contains(refused.err, "huge.mtx, line ")));
+    }
+}
+
 TEST_CASE("an error is one line and exit status 2", "[tool]") {
     const auto [command, message] = GENERATE(table<std::string, std::string>(
         {{"sparsecl", "name a command"},

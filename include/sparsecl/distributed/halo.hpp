@@ -3,6 +3,7 @@
 
 #include "../primitives/lists.hpp"
 #include "partition.hpp"
+#include "staging.hpp"
 
 namespace sparsecl::detail::mpi {
 
@@ -23,6 +24,8 @@ public:
                 sent_[k] = static_cast<std::int32_t>(asked.items[k] - parts.first());
             sent_on_device_ = buffer::from_host(parts.comm().context(), tag_of<std::int32_t>,
                                                 sent_.size(), sent_.data());
+            outgoing_.emplace(parts.comm().context(), sent_.size() * widest_value);
+            incoming_.emplace(parts.comm().context(), ghosts_.size() * widest_value);
         });
     }
 
@@ -34,15 +37,13 @@ public:
     [[nodiscard]] buffer fetch(const strided& own, Work meanwhile) const {
         const std::size_t bytes = own.type().bytes;
         buffer values = buffer::scratch(own.owner(), own.type(), ghosts_.size());
-        outgoing_.resize(sent_.size() * bytes);
-        incoming_.resize(ghosts_.size() * bytes);
         if (!sent_.empty())
-            gathered(sent_on_device_, own).read(0, outgoing_.size(), outgoing_.data());
+            gathered(sent_on_device_, own).read(0, sent_.size() * bytes, outgoing_->data());
         meanwhile();
         if (sources_.empty() && targets_.empty()) return values;
         detail::check(clFlush(own.owner().queue()), "clFlush");
-        trade(outgoing_.data(), incoming_.data(), bytes);
-        values.write(0, incoming_.size(), incoming_.data());
+        trade(outgoing_->data(), incoming_->data(), bytes);
+        values.write(0, values.bytes(), incoming_->data());
         return values;
     }
 
@@ -58,6 +59,8 @@ public:
     }
 
 private:
+    static constexpr std::size_t widest_value = sizeof(std::complex<double>);
+
     struct neighbour {
         int rank;
         std::size_t start;
@@ -94,8 +97,8 @@ private:
     /// Which of its own elements a rank sends, target by target.
     std::vector<std::int32_t> sent_;
     buffer sent_on_device_;
-    mutable std::vector<std::byte> outgoing_;
-    mutable std::vector<std::byte> incoming_;
+    std::optional<staging_area> outgoing_;
+    std::optional<staging_area> incoming_;
 };
 
 inline void sort_uniquely(std::vector<std::int64_t>& indices) {

@@ -22,6 +22,7 @@
 #include "../core/error.hpp"
 #include "../core/text.hpp"
 
+#include <atomic>
 #include <utility>
 
 namespace sparsecl::detail {
@@ -73,6 +74,9 @@ inline void release(cl_kernel object) {
     clReleaseKernel(object);
 }
 
+/// See exit_guard.
+inline std::atomic<bool> is_exiting = false;
+
 /// Owns one reference to an OpenCL object.
 template <class Raw>
 class handle {
@@ -85,7 +89,7 @@ public:
         return *this;
     }
     ~handle() {
-        if (raw_ != nullptr) release(raw_);
+        if (raw_ != nullptr && !is_exiting) release(raw_);
     }
 
     [[nodiscard]] Raw get() const { return raw_; }

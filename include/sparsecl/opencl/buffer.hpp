@@ -11,8 +11,8 @@ namespace sparsecl::detail {
     fail<invalid_argument>({"the object has been moved from"});
 }
 
-SPARSECL_NOINLINE inline void fill_words(const context_state& state, cl_mem memory,
-                                         std::size_t bytes, cl_uint word) {
+SPARSECL_NOINLINE inline void fill_words(context_state& state, cl_mem memory, std::size_t bytes,
+                                         cl_uint word) {
     state.submit("clEnqueueFillBuffer", [&](cl_command_queue queue, cl_event* event) {
         return clEnqueueFillBuffer(queue, memory, &word, sizeof(word), 0, bytes, 0, nullptr, event);
     });

@@ -16,8 +16,8 @@ struct context_state {
                                     disk_cache disk, cl_command_queue adopted = nullptr)
         : device(chosen), profile(shapes), context(context_for(device.id, adopted)),
           queue(queue_for(context.get(), device.id, adopted)),
-          programs(context.get(), device, profile, std::move(disk)), pool(context.get(), device),
-          profile_files_(profile_files()) {
+          programs(context.get(), device, profile, std::move(disk)),
+          pool(context.get(), queue.get(), device), profile_files_(profile_files()) {
         if (const std::string_view folder = environment("SPARSECL_DUMP"); !folder.empty())
             programs.dump_to(folder);
         if (profile_files_.empty()) return;
@@ -27,8 +27,6 @@ struct context_state {
     context_state(const context_state&) = delete;
     context_state& operator=(const context_state&) = delete;
     SPARSECL_NOINLINE ~context_state() {
-        // Some drivers crash if the process ends while they still have work.
-        clFinish(queue.get());
         try {
             if (recording && !profile_files_.empty()) recording->write_files(profile_files_);
         } catch (const std::exception&) { // a destructor has nobody to tell
@@ -41,8 +39,12 @@ struct context_state {
 
     /// Every command goes through here. `enqueue(queue, event)` returns OpenCL's status.
     template <class Enqueue>
-    void submit(std::string_view name, Enqueue enqueue) const {
-        check(recording ? recording->record(name, enqueue) : enqueue(queue.get(), nullptr), name);
+    void submit(std::string_view name, Enqueue enqueue) {
+        cl_int status = CL_SUCCESS;
+        // Some drivers only find that memory is short when a command first uses a buffer.
+        do status = recording ? recording->record(name, enqueue) : enqueue(queue.get(), nullptr);
+        while (status == CL_MEM_OBJECT_ALLOCATION_FAILURE && pool.give_up_idle());
+        check(status, name);
     }
 
     void require_support(type_tag type) const {
@@ -82,6 +84,8 @@ private:
     }
 
     std::string profile_files_;
+    /// Last, so that the queue is finished before anything is released.
+    exit_guard guard_{queue.get()};
 };
 
 SPARSECL_NOINLINE inline std::shared_ptr<context_state>

@@ -5,37 +5,43 @@
 #include "../core/hash.hpp"
 #include "device.hpp"
 
+#include <map>
+
 namespace sparsecl::detail {
 
 /// A file holds the whole key, the binary's checksum and the binary. So neither a clash of names
 /// nor a damaged file ever reaches the driver.
 class disk_cache {
 public:
-    /// An empty folder turns the cache off.
-    explicit disk_cache(std::string folder) : folder_(std::move(folder)) {}
+    /// The cache has a folder of its own in `parent`, since it closes that to others and deletes
+    /// from it. An empty `parent` turns it off.
+    explicit disk_cache(std::string_view parent, std::uintmax_t most_bytes = 256U << 20U)
+        : folder_(parent.empty() ? "" : join({parent, "/sparsecl-kernels"})),
+          most_bytes_(most_bytes) {}
 
     SPARSECL_NOINLINE static disk_cache from_environment() {
-        if (const std::string_view chosen = environment("SPARSECL_CACHE"); !chosen.empty())
-            return disk_cache(std::string(chosen == "off" ? "" : chosen));
-        for (const char* variable : {"XDG_CACHE_HOME", "LOCALAPPDATA"})
-            if (const std::string_view base = environment(variable); !base.empty())
-                return disk_cache(join({base, "/sparsecl"}));
+        if (environment("SPARSECL_CACHE") == "off") return disk_cache("");
+        for (const char* variable : {"SPARSECL_CACHE", "XDG_CACHE_HOME", "LOCALAPPDATA"})
+            if (const std::string_view parent = environment(variable); !parent.empty())
+                return disk_cache(parent);
         const std::string_view home = environment("HOME");
-        return disk_cache(home.empty() ? "" : join({home, "/.cache/sparsecl"}));
+        return disk_cache(home.empty() ? "" : join({home, "/.cache"}));
     }
 
     [[nodiscard]] bool is_on() const { return !folder_.empty(); }
 
     /// The binary stored under `key`; empty if there is no intact one.
     SPARSECL_COLD [[nodiscard]] std::string load(std::string_view key) const {
-        if (!is_on()) return {};
-        const std::filesystem::path path = path_of(key);
+        namespace fs = std::filesystem;
+        if (!is_on() || !is_private()) return {};
+        const fs::path path = path_of(key);
         std::error_code failure;
-        const std::uintmax_t size = std::filesystem::file_size(path, failure);
-        if (failure || size > largest_file) return {};
+        const std::uintmax_t size = fs::file_size(path, failure);
+        if (failure || size > most_bytes_) return {};
         std::string content(size, '\0');
         std::ifstream(path, std::ios::binary)
             .read(content.data(), static_cast<std::streamsize>(size));
+        fs::last_write_time(path, fs::file_time_type::clock::now(), failure); // see make_room()
         // If the header has no end, all is taken for the binary and the comparison fails.
         const std::string_view all = content;
         const std::string_view binary = all.substr(all.find('\n', key.size()) + 1);
@@ -44,25 +50,20 @@ public:
 
     /// Returns whether the binary was stored.
     SPARSECL_COLD bool store(std::string_view key, std::string_view binary) const {
-        namespace fs = std::filesystem;
-        if (!is_on() || binary.empty()) return false;
-        std::error_code ignored;
-        const fs::path path = path_of(key);
-        if (fs::create_directories(path.parent_path(), ignored))
-            fs::permissions(path.parent_path(), fs::perms::owner_all, ignored);
+        const std::string content = join({header(key, binary), binary});
+        if (!is_on() || binary.empty() || content.size() > most_bytes_) return false;
         try {
-            replacement_file file(path);
-            file.stream() << header(key, binary) << binary;
-            file.commit();
+            std::filesystem::create_directories(folder_);
+            if (!is_private()) return false;
+            make_room(content.size());
+            replace_file(path_of(key), content);
             return true;
-        } catch (const io_error&) {
+        } catch (const std::runtime_error&) { // an io_error or a filesystem_error
             return false;
         }
     }
 
 private:
-    static constexpr std::uintmax_t largest_file = 256U << 20U;
-
     static std::string header(std::string_view key, std::string_view binary) {
         return join({key, checksum(binary), "\n"});
     }
@@ -70,7 +71,34 @@ private:
         return join({folder_, "/", checksum(key), ".bin"});
     }
 
+    /// The files are code that will run, so nobody else may write them. Only its owner can close a
+    /// folder, or enter one that is closed.
+    [[nodiscard]] bool is_private() const {
+        namespace fs = std::filesystem;
+        std::error_code failure;
+        const fs::file_status status = fs::symlink_status(folder_, failure);
+        if (!fs::is_directory(status)) return false;
+        if ((status.permissions() & (fs::perms::group_all | fs::perms::others_all)) !=
+            fs::perms::none)
+            fs::permissions(folder_, fs::perms::owner_all, failure);
+        return !failure;
+    }
+
+    /// Deletes the files that were used longest ago, and so in time the drafts of killed processes.
+    void make_room(std::uintmax_t needed) const {
+        namespace fs = std::filesystem;
+        std::multimap<fs::file_time_type, fs::path, std::greater<>> newest_first;
+        std::error_code gone; // other processes delete too
+        for (const fs::directory_entry& file : fs::directory_iterator(folder_))
+            newest_first.emplace(file.last_write_time(gone), file.path());
+        for (const auto& [time, path] : newest_first) {
+            const std::uintmax_t size = fs::file_size(path, gone);
+            if (!gone && (needed += size) > most_bytes_) fs::remove(path, gone);
+        }
+    }
+
     std::string folder_;
+    std::uintmax_t most_bytes_;
 };
 
 } // namespace sparsecl::detail

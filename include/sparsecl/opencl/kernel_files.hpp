@@ -184,6 +184,9 @@ inline constexpr char spmm[] =
 inline constexpr char transpose[] =
 #include SPARSECL_KERNEL(operations/transpose.cl)
 ;
+inline constexpr char transpose_pieces[] =
+#include SPARSECL_KERNEL(operations/transpose_pieces.cl)
+;
 inline constexpr char hot_columns[] =
 #include SPARSECL_KERNEL(optimize/hot_columns.cl)
 ;

@@ -50,14 +50,20 @@ inline bool takes_ptx(cl_device_id device) {
 }
 
 /// Sub-groups serve only where their size can be pinned, because kernels are compiled for it.
-inline bool has_sub_groups_of(std::size_t lanes, cl_device_id device) {
+/// 0 if no size up to `most` serves.
+inline std::size_t sub_group_lanes(cl_device_id device, std::size_t most) {
     constexpr cl_device_info sub_group_sizes = 0x4108;
-    std::array<std::size_t, 16> sizes{};
-    return has_extension(device, "cl_intel_subgroups") &&
-           has_extension(device, "cl_intel_required_subgroup_size") &&
-           clGetDeviceInfo(device, sub_group_sizes, sizeof(sizes), sizes.data(), nullptr) ==
-               CL_SUCCESS &&
-           std::find(sizes.begin(), sizes.end(), lanes) != sizes.end();
+    std::size_t bytes = 0;
+    if (!has_extension(device, "cl_intel_subgroups") ||
+        !has_extension(device, "cl_intel_required_subgroup_size") ||
+        clGetDeviceInfo(device, sub_group_sizes, 0, nullptr, &bytes) != CL_SUCCESS)
+        return 0;
+    std::vector<std::size_t> offered(bytes / sizeof(std::size_t));
+    check(clGetDeviceInfo(device, sub_group_sizes, bytes, offered.data(), nullptr), "a query");
+    for (const std::size_t lanes : {16U, 32U, 8U, 64U})
+        if (lanes <= most && std::find(offered.begin(), offered.end(), lanes) != offered.end())
+            return lanes;
+    return 0;
 }
 
 /// `shapes` is "gpu", "cpu", or empty for the device's own kind.
@@ -80,9 +86,9 @@ SPARSECL_NOINLINE inline device_profile choose_profile(const device_info& device
         profile.method = lane_method::ptx;
         profile.lanes = 32;
         profile.groups_may_wait = true;
-    } else if (largest_group >= 16 && has_sub_groups_of(16, device.id)) {
+    } else if (const std::size_t lanes = sub_group_lanes(device.id, largest_group); lanes != 0) {
         profile.method = lane_method::sub_groups;
-        profile.lanes = 16;
+        profile.lanes = lanes;
     } else {
         profile.lanes = profile.group_size = std::min<std::size_t>(largest_group, 64);
     }

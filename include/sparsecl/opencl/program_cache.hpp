@@ -2,6 +2,7 @@
 #pragma once
 
 #include "disk_cache.hpp"
+#include "exit_guard.hpp"
 #include "recipe.hpp"
 
 #include <forward_list>
@@ -23,6 +24,7 @@ public:
             if (known.name == name) return known.kernel.get();
             if (known.program) program = known.program.get();
         }
+        exit_guard::expect_compiling(); // some drivers do it at a kernel's first launch
         entry fresh{wanted, name, {}, {}, {}};
         if (wanted.operators != nullptr)
             fresh.operators = std::make_unique<operator_code>(*wanted.operators);

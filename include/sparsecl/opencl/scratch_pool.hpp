@@ -20,8 +20,8 @@ class scratch_pool {
 public:
     using loan = std::list<memory_block>::iterator;
 
-    scratch_pool(cl_context context, const device_info& device)
-        : context_(context), device_(&device) {}
+    scratch_pool(cl_context context, cl_command_queue queue, const device_info& device)
+        : context_(context), queue_(queue), device_(&device) {}
 
     /// A block that never returns to the pool. Zero bytes need no memory object.
     SPARSECL_NOINLINE memory_block allocate(std::size_t bytes) {
@@ -36,10 +36,7 @@ public:
             return handle(clCreateBuffer(context_, CL_MEM_READ_WRITE, bytes, nullptr, &status));
         };
         handle<cl_mem> memory = attempt();
-        if (!memory) {
-            release_idle();
-            memory = attempt();
-        }
+        if (!memory && give_up_idle()) memory = attempt();
         check(status, "clCreateBuffer");
         ++allocations_;
         return {std::move(memory), bytes};
@@ -80,6 +77,15 @@ public:
 
     void release_idle() { idle_.clear(); }
 
+    /// For when memory is short. Returns whether there was any to give. Waits, since a driver frees
+    /// a block only after the work on it.
+    SPARSECL_COLD bool give_up_idle() {
+        if (idle_.empty()) return false;
+        release_idle();
+        check(clFinish(queue_), "clFinish");
+        return true;
+    }
+
     [[nodiscard]] std::size_t idle_bytes() const {
         std::size_t sum = 0;
         for (const memory_block& block : idle_) sum += block.bytes;
@@ -99,6 +105,7 @@ private:
     }
 
     cl_context context_;
+    cl_command_queue queue_;
     const device_info* device_;
     std::list<memory_block> idle_;
     std::list<memory_block> lent_;

@@ -26,6 +26,38 @@ inline transposed_pattern transpose_by_sorting(const csr_pattern& from) {
     return {{from.cols, from.rows, offsets_of_rows(by_column.keys, from.cols), columns}, order};
 }
 
+/// Sorts a piece of the entries at a time, once to count and once to place them. That is slower,
+/// but needs next to no memory beside the result.
+inline transposed_pattern transpose_in_pieces(const csr_pattern& from, std::size_t piece) {
+    const context& ctx = from.owner();
+    const std::size_t n = from.nnz();
+    const recipe program = pattern_program(from, kernels::transpose_pieces);
+    const auto sorted = [&](std::size_t first) {
+        return sort(scratch_copy({from.columns, first, std::min(piece, n - first)}).storage,
+                    from.cols);
+    };
+    const auto count = [&](const buffer& keys, const buffer& counts) {
+        map(ctx, program, "add_run_lengths", keys.size(), keys, counts);
+    };
+
+    const buffer offsets = buffer::recycled(ctx, from.index(), from.cols + 1);
+    offsets.set_to_zero();
+    for (std::size_t first = 0; first < n; first += piece) count(sorted(first).keys, offsets);
+    scan(offsets);
+
+    transposed_pattern turned{
+        {from.cols, from.rows, offsets, buffer::recycled(ctx, from.index(), n)},
+        buffer::recycled(ctx, from.index(), n)};
+    const buffer next_places = offsets.recycled_clone();
+    for (std::size_t first = 0; first < n; first += piece) {
+        const auto [keys, order] = sorted(first);
+        map(ctx, program, "place_piece", keys.size(), from, first, keys, order, next_places,
+            turned.pattern.columns, turned.order);
+        count(keys, next_places);
+    }
+    return turned;
+}
+
 /// The time to order a column grows with the square of its length, so this gives up where sorting
 /// is quicker. Waits.
 inline std::optional<transposed_pattern> transpose_by_counting(const csr_pattern& from) {
@@ -71,6 +103,9 @@ inline std::optional<transposed_pattern> transpose_by_counting(const csr_pattern
 }
 
 inline transposed_pattern transpose_pattern(const csr_pattern& from) {
+    // The other two ways take several indices an entry as workspace.
+    const std::size_t most_at_once = from.owner().device().memory_bytes / 16 / from.index().bytes;
+    if (from.nnz() > most_at_once) return transpose_in_pieces(from, divide_up(most_at_once, 16));
     if (std::optional<transposed_pattern> turned = transpose_by_counting(from)) return *turned;
     return transpose_by_sorting(from);
 }

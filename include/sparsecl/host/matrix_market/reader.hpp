@@ -23,6 +23,7 @@ public:
         if (largest > largest_index<Index>)
             in_.refuse({"the size ", largest, " is more than ", index_limit_advice<Index>});
         require_entries_for(header_.rows, "rows");
+        require_entries_for(header_.cols, "columns");
         return guarded(
             [&] { return assemble(header_.rows, header_.cols, read_triplets<Value, Index>()); });
     }

@@ -1,0 +1,58 @@
+// Ends our dealings with the driver before it tears itself down, as the process exits.
+#pragma once
+
+#include "api.hpp"
+
+#include <cstdlib>
+#include <mutex>
+#include <set>
+
+namespace sparsecl::detail {
+
+/// Drivers crash if they still compile, or are asked to release something, once their statics are
+/// gone. So at exit each guarded queue is finished, and what is still alive is left to the system.
+class exit_guard {
+public:
+    explicit exit_guard(cl_command_queue queue) : queue_(queue) {
+        const std::lock_guard lock(turn);
+        queues().insert(queue);
+        [[maybe_unused]] static const int once = std::atexit(finish_all);
+    }
+    exit_guard(const exit_guard&) = delete;
+    exit_guard& operator=(const exit_guard&) = delete;
+    SPARSECL_NOINLINE ~exit_guard() {
+        if (is_exiting) return;
+        clFinish(queue_);
+        const std::lock_guard lock(turn);
+        queues().erase(queues().find(queue_));
+    }
+
+    /// A driver's compiler makes more statics whenever it runs, and the last made go first. But a
+    /// thread's own objects go before any static, so a handler that one of them sets comes first.
+    static void expect_compiling() {
+        struct last_word {
+            ~last_word() {
+                const std::lock_guard lock(turn);
+                if (!is_exiting && !queues().empty()) std::atexit(finish_all);
+            }
+        };
+        thread_local const last_word at_thread_end;
+    }
+
+private:
+    static std::multiset<cl_command_queue>& queues() {
+        static std::multiset<cl_command_queue> all;
+        return all;
+    }
+
+    static void finish_all() {
+        if (is_exiting.exchange(true)) return;
+        const std::lock_guard lock(turn);
+        for (cl_command_queue queue : queues()) clFinish(queue);
+    }
+
+    static inline std::mutex turn;
+    cl_command_queue queue_;
+};
+
+} // namespace sparsecl::detail

@@ -1,0 +1,33 @@
+# Runs the small cases on Oclgrind's simulated device, and checks that they reach every kernel.
+find_program(OCLGRIND oclgrind)
+if(NOT OCLGRIND)
+  message(NOTICE "Oclgrind was not found, so the tests leave its checks out")
+  return()
+endif()
+
+set(launches ${CMAKE_CURRENT_BINARY_DIR}/launches.txt)
+add_test(NAME oclgrind-start COMMAND ${CMAKE_COMMAND} -E rm -f ${launches})
+add_test(NAME oclgrind-every-kernel COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_launches ${launches})
+set_tests_properties(oclgrind-start PROPERTIES FIXTURES_SETUP launches)
+set_tests_properties(oclgrind-every-kernel PROPERTIES FIXTURES_REQUIRED launches)
+
+# Oclgrind's exit status ignores what it finds, but each finding names the kernel or the API call.
+function(add_oclgrind_cases group_size)
+  set(name oclgrind-groups-of-${group_size})
+  add_cases(${name} "[small]" gpu
+    ${OCLGRIND} --data-races --check-api --local-mem-size 16384 --max-wgsize ${group_size})
+  set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT
+               SPARSECL_DEVICE=Oclgrind SPARSECL_CACHE=off SPARSECL_TEST_LAUNCHES=${launches})
+  set_property(TEST ${name} APPEND PROPERTY FAIL_REGULAR_EXPRESSION
+               "Kernel: " "OpenCL runtime error" "OCLGRIND FATAL")
+  set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED launches COST 10)
+  set_property(TEST oclgrind-every-kernel APPEND PROPERTY DEPENDS ${name})
+endfunction()
+
+add_oclgrind_cases(1)
+add_oclgrind_cases(16)
+if(SPARSECL_FULL_TESTS)
+  foreach(group_size 8 32 64)
+    add_oclgrind_cases(${group_size})
+  endforeach()
+endif()
