@@ -20,7 +20,7 @@ add_executable(sparsecl_tests
   pitfalls/product_pitfalls_test.cpp
   pitfalls/solver_pitfalls_test.cpp
   faults/injection_test.cpp
-  faults/no_fp64_test.cpp
+  faults/limits_test.cpp
   scale/scale_test.cpp
   solvers/methods_test.cpp
   solvers/options_test.cpp
@@ -55,6 +55,7 @@ add_executable(sparsecl_tests
   host/model_problems_test.cpp
   opencl/context_test.cpp
   opencl/profiling_test.cpp
+  opencl/rare_kernels_test.cpp
   opencl/programs_test.cpp
   shim/shim.cpp
   tool/examples_test.cpp

@@ -128,7 +128,7 @@ INLINE void lane_global_barrier(team_t team) {
 
 // Before a loop of lane operations. Copies of barriers make some compilers very slow.
 // OVER_OWN is for such a loop over a private array, which stays in registers only if it unrolls.
-#if LANES_BY_PTX || LANES_BY_SUB_GROUPS
+#if !LANES_MEET_AT_BARRIERS
 #define OVER_LANES
 #define OVER_OWN UNROLLED
 #else

@@ -78,6 +78,10 @@ TEST_CASE("without fp64, float works and double says what to do", "[opencl]") {
     CHECK_REFUSED(scl::device_error, "Use float", scl::vector<test::complex_double>(ctx, 0));
 }
 
+TEST_CASE("a device that finishes its loops passes the probe", "[opencl][small]") {
+    CHECK_NOTHROW(state_of(test::context()).require_whole_loops());
+}
+
 TEST_CASE("a buffer past the device's limit is refused with both sizes", "[opencl]") {
     const std::size_t limit = test::context().device().max_buffer_bytes;
     CHECK_REFUSED(scl::out_of_memory, join({limit / 4 * 4 + 4, " bytes is more than the ", limit}),

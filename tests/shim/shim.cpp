@@ -25,7 +25,7 @@ namespace {
 
 struct allocation {
     std::size_t bytes;
-    std::size_t references;
+    std::ptrdiff_t references;
 };
 
 std::mutex turn;
@@ -43,9 +43,14 @@ bool strikes(shim::call kind) {
     return false;
 }
 
-void count(std::ptrdiff_t change) {
+/// The lock is not held for the call itself, from which a driver may call back into the shim.
+void count(std::ptrdiff_t change, cl_mem memory = nullptr) {
     const std::lock_guard lock(turn);
     handles += change;
+    const auto known = allocations.find(memory);
+    if (known == allocations.end() || (known->second.references += change) != 0) return;
+    bytes_held -= known->second.bytes;
+    allocations.erase(known);
 }
 
 template <class Handle>
@@ -145,21 +150,12 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, std::size_t size, 
 }
 
 cl_int clRetainMemObject(cl_mem memory) {
-    const std::lock_guard lock(turn);
-    ++handles;
-    if (const auto known = allocations.find(memory); known != allocations.end())
-        ++known->second.references;
+    count(1, memory);
     return DRIVER(clRetainMemObject)(memory);
 }
 
 cl_int clReleaseMemObject(cl_mem memory) {
-    const std::lock_guard lock(turn);
-    --handles;
-    if (const auto known = allocations.find(memory);
-        known != allocations.end() && --known->second.references == 0) {
-        bytes_held -= known->second.bytes;
-        allocations.erase(known);
-    }
+    count(-1, memory);
     return DRIVER(clReleaseMemObject)(memory);
 }
 

@@ -4,6 +4,7 @@
 #include "api.hpp"
 
 #include <cstdlib>
+#include <mutex>
 #include <span>
 #include <vector>
 
@@ -105,6 +106,9 @@ SPARSECL_NOINLINE inline const device_info& select_device(std::span<const device
 
 /// Every device of every platform, in the order that SPARSECL_DEVICE counts them.
 SPARSECL_NOINLINE inline std::vector<device_info> devices() {
+    // While one thread starts PoCL, it tells the others that it has no device.
+    static std::mutex turn;
+    const std::lock_guard lock(turn);
     constexpr cl_uint most = 256;
     std::array<cl_platform_id, most> platforms{};
     std::array<cl_device_id, most> ids{};

@@ -73,6 +73,9 @@ inline constexpr char operators[] =
 inline constexpr char packs[] =
 #include SPARSECL_KERNEL(common/packs.cl)
 ;
+inline constexpr char probe[] =
+#include SPARSECL_KERNEL(common/probe.cl)
+;
 inline constexpr char reciprocal[] =
 #include SPARSECL_KERNEL(common/reciprocal.cl)
 ;

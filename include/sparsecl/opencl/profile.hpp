@@ -16,6 +16,8 @@ enum class lane_method { local_memory, sub_groups, ptx };
 struct device_profile {
     /// The local memory that a work-item of the hungriest kernel takes.
     static constexpr std::size_t local_bytes_per_item = 160;
+    /// The same for kernels that can make do with one team in a group.
+    static constexpr std::size_t local_bytes_per_lane = 320;
     static constexpr std::size_t most_gpu_groups = 2048;
 
     lane_method method = lane_method::local_memory;
@@ -29,6 +31,11 @@ struct device_profile {
     bool groups_may_wait = false;
 
     [[nodiscard]] bool has_gpu_shapes() const { return group_size > 1; }
+
+    /// Whether each lane operation holds up the whole group.
+    [[nodiscard]] bool lanes_meet_at_barriers() const {
+        return method != lane_method::ptx && lanes == group_size;
+    }
 
     [[nodiscard]] std::size_t resident_items() const { return max_groups * group_size; }
     /// A group's place is held until its slowest team is done, so products take small groups.
@@ -60,7 +67,7 @@ inline std::size_t sub_group_lanes(cl_device_id device, std::size_t most) {
         return 0;
     std::vector<std::size_t> offered(bytes / sizeof(std::size_t));
     check(clGetDeviceInfo(device, sub_group_sizes, bytes, offered.data(), nullptr), "a query");
-    for (const std::size_t lanes : {16U, 32U, 8U, 64U})
+    for (const std::size_t lanes : {16U, 32U, 8U})
         if (lanes <= most && std::find(offered.begin(), offered.end(), lanes) != offered.end())
             return lanes;
     return 0;
@@ -76,21 +83,26 @@ SPARSECL_NOINLINE inline device_profile choose_profile(const device_info& device
     const std::size_t largest_group =
         std::bit_floor(std::min(device_query<std::size_t>(device.id, CL_DEVICE_MAX_WORK_GROUP_SIZE),
                                 profile.local_memory / device_profile::local_bytes_per_item));
+    const std::size_t widest_team = std::min(
+        largest_group, std::bit_floor(profile.local_memory / device_profile::local_bytes_per_lane));
     const std::size_t units = std::max<std::size_t>(device.compute_units, 1);
-    if (shapes == "cpu" || (shapes.empty() && !device.is_gpu) || largest_group < 8) {
+    if (shapes == "cpu" || (shapes.empty() && !device.is_gpu) || widest_team < 8) {
         profile.max_groups = std::max(profile.max_groups, 4 * units);
         return profile;
     }
     profile.group_size = std::min<std::size_t>(largest_group, 256);
-    if (largest_group >= 32 && takes_ptx(device.id)) {
+    if (widest_team >= 32 && takes_ptx(device.id)) {
         profile.method = lane_method::ptx;
         profile.lanes = 32;
         profile.groups_may_wait = true;
-    } else if (const std::size_t lanes = sub_group_lanes(device.id, largest_group); lanes != 0) {
+    } else if (const std::size_t lanes = sub_group_lanes(device.id, widest_team); lanes != 0) {
         profile.method = lane_method::sub_groups;
         profile.lanes = lanes;
+        // On a CPU, PoCL makes the whole group meet at a sub-group's barrier.
+        if (!device.is_gpu && device.platform == "Portable Computing Language")
+            profile.group_size = lanes;
     } else {
-        profile.lanes = profile.group_size = std::min<std::size_t>(largest_group, 64);
+        profile.lanes = profile.group_size = std::min<std::size_t>(widest_team, 64);
     }
     constexpr std::size_t resident_items_per_unit = 2048;
     profile.max_groups = std::clamp<std::size_t>(

@@ -83,11 +83,12 @@ SPARSECL_COLD inline std::string generate_source(const recipe& program,
               "typedef ", opencl_name(program.value.real_part()), " real_t;\n",      //
               "typedef ", program.value.bytes == 4 ? "uint" : "ulong", " bits_t;\n", //
               "typedef u", opencl_name(program.index), " index_t;\n"});
-    const std::array<constant, 7> common{
+    const std::array<constant, 8> common{
         {{"IS_INTEGER", is_integer},
          {"IS_COMPLEX", program.value.kind == type_tag::family::complex},
          {"LANES_BY_PTX", profile.method == lane_method::ptx},
          {"LANES_BY_SUB_GROUPS", profile.method == lane_method::sub_groups},
+         {"LANES_MEET_AT_BARRIERS", profile.lanes_meet_at_barriers()},
          {"LANES", profile.lanes},
          {"GROUP_SIZE", program.group_size_on(profile)},
          {"MAX_PARTIALS", profile.max_groups}}};

@@ -4,6 +4,7 @@
 #include "../../core/error.hpp"
 #include "../../core/text.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <istream>
 #include <optional>
@@ -26,7 +27,7 @@ class line_reader {
 public:
     /// `name` is how messages refer to the input, and may be empty.
     SPARSECL_NOINLINE line_reader(std::istream& in, std::string name)
-        : source_(in.rdbuf()), name_(std::move(name)), text_(longest_line + 2, '\0') {
+        : source_(in.rdbuf()), name_(std::move(name)), text_(longest_line / 32, '\0') {
         if (!in) fail<io_error>({"cannot read the stream: it is closed or has failed"});
         at_ = lines_end_ = filled_end_ = text_.data();
         refill();
@@ -108,15 +109,18 @@ private:
         if (exhausted_) return false;
         auto size = static_cast<std::size_t>(filled_end_ - lines_end_);
         std::memmove(text_.data(), lines_end_, size);
-        const std::size_t room = longest_line + 1 - size;
-        const std::size_t got = read(text_.data() + size, room);
-        size += got;
-        exhausted_ = got < room;
-        if (exhausted_ && (size == 0 || !is_line_end(text_[size - 1]))) text_[size++] = '\n';
-        at_ = text_.data();
-        lines_end_ = filled_end_ = at_ + size;
-        while (lines_end_ != at_ && !is_line_end(lines_end_[-1])) --lines_end_;
-        if (lines_end_ == at_) refuse({"the line is longer than ", longest_line, " bytes"});
+        do {
+            if (size > longest_line) refuse({"the line is longer than ", longest_line, " bytes"});
+            text_.resize(std::clamp(2 * size + 2, text_.size(), longest_line + 2));
+            const std::size_t room = text_.size() - 1 - size; // one is kept for a last line's end
+            const std::size_t got = read(text_.data() + size, room);
+            size += got;
+            exhausted_ = got < room;
+            if (exhausted_ && (size == 0 || !is_line_end(text_[size - 1]))) text_[size++] = '\n';
+            at_ = text_.data();
+            lines_end_ = filled_end_ = at_ + size;
+            while (lines_end_ != at_ && !is_line_end(lines_end_[-1])) --lines_end_;
+        } while (lines_end_ == at_);
         return true;
     }
 

@@ -113,7 +113,7 @@ inline std::size_t chunk_width(const csr_pattern& b) {
 inline recipe walking(recipe program, const device_profile& profile, std::size_t width,
                       bool with_factors, std::size_t steps = 4) {
     // Where lanes meet at barriers, several steps would only multiply the code.
-    if (profile.method == lane_method::local_memory) steps = 1;
+    if (profile.lanes_meet_at_barriers()) steps = 1;
     program.add(kernels::spgemm_walk).define("STEPS", steps);
     return program.define("WIDTH", width).define("WITH_FACTORS", with_factors ? 1 : 0);
 }

@@ -1,9 +1,10 @@
-// On a device without double precision, no kernel for float may so much as name the type.
+// Devices that offer less than the one at hand.
 #include "shim/shim.hpp"
 #include "support/files.hpp"
 #include "support/formats.hpp"
 #include "support/systems.hpp"
 
+// No kernel for float may so much as name the type double.
 TEST_CASE("every kind of operation runs in float without fp64", "[faults]") {
     const scl::device_info& real = test::context().device();
     const shim::scoped_limits limits({.hidden_extension = "cl_khr_fp64"});
@@ -38,4 +39,16 @@ TEST_CASE("every kind of operation runs in float without fp64", "[faults]") {
     CHECK(scl::connected_components(a).count == 1);
     CHECK(scl::count_triangles(a) == 0);
     CHECK(scl::pagerank<float>(scl::multiply_elementwise(a, a), {.tolerance = 1e-4}).converged);
+}
+
+TEST_CASE("the widest types are multiplied within small groups and little local memory",
+          "[faults]") {
+    const auto [group_size, local_bytes] = GENERATE(
+        table<std::size_t, std::size_t>({{1, 16'384}, {8, 4096}, {64, 16'384}, {256, 16'384}}));
+    const shim::scoped_limits limits({.group_size = group_size, .local_bytes = local_bytes});
+    const test::scoped_variable shapes("SPARSECL_PROFILE", "gpu");
+    const auto host = test::hermitian<test::complex_double, std::int64_t>("poisson2d:7");
+    const scl::csr_matrix a(scl::context(test::context().device()), host);
+    const test::eigen_matrix<test::complex_double> dense = test::eigen(host);
+    CHECK(test::eigen(scl::multiply(a, a).to_dense().to_host()).isApprox(dense * dense));
 }
