@@ -49,11 +49,14 @@ struct device_profile {
     }
 };
 
-/// The cache hints in our PTX need compute capability 7.0.
+/// The cache hints in our PTX need compute capability 7.0, and its shapes the room that such cards
+/// have.
 inline bool takes_ptx(cl_device_id device) {
     constexpr cl_device_info compute_capability_major = 0x4000;
     return has_extension(device, "cl_nv_device_attribute_query") &&
-           device_query<cl_uint>(device, compute_capability_major) >= 7;
+           device_query<cl_uint>(device, compute_capability_major) >= 7 &&
+           device_query<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE) >= 1024 &&
+           device_query<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE) >= 48'000;
 }
 
 /// Sub-groups serve only where their size can be pinned, because kernels are compiled for it.
@@ -91,7 +94,7 @@ SPARSECL_NOINLINE inline device_profile choose_profile(const device_info& device
         return profile;
     }
     profile.group_size = std::min<std::size_t>(largest_group, 256);
-    if (widest_team >= 32 && takes_ptx(device.id)) {
+    if (takes_ptx(device.id)) {
         profile.method = lane_method::ptx;
         profile.lanes = 32;
         profile.groups_may_wait = true;
