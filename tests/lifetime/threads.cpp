@@ -45,9 +45,9 @@ int main() try {
     const scl::csr_matrix shared(scl::context(), host);
     std::mutex turn;
     const bool together = in_four_threads([&](float scale) {
-        const scl::context own_handle = shared.context(); // needs no turn
+        const std::vector handles(2, shared.context()); // copying needs no turn
         const std::lock_guard lock(turn);
-        return own_handle == shared.context() && solves(shared, scale);
+        return handles.back() == shared.context() && solves(shared, scale);
     });
     std::cout << "apart: " << apart << ", together: " << together << '\n';
     return apart && together ? 0 : 1;

@@ -67,7 +67,7 @@ public:
                 host.halo_rows != blocks().outer_rows.template to_host<std::int32_t>())
                 fail<invalid_argument>({"new values need the same pattern as before"});
             const auto checked = [&](const sparse_storage& old, const host_csr<Value>& given) {
-                const csr_arrays arrays = storage_of(csr_matrix(comm().context(), given)).arrays();
+                csr_arrays arrays = storage_of(csr_matrix(comm().context(), given)).arrays();
                 require_same_pattern(old.pattern, arrays.pattern);
                 return arrays;
             };

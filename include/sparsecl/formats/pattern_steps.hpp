@@ -52,8 +52,8 @@ inline csr_pattern stored_pattern(row_reader rows) {
 inline void require_little_padding(std::string_view format, std::size_t slots, std::size_t used,
                                    std::size_t cell_size = 1) {
     constexpr std::size_t most_slots_per_entry = 8;
-    constexpr std::size_t small = std::size_t{1} << 20U;
-    if (slots / most_slots_per_entry > used && slots > small / cell_size)
+    constexpr std::size_t harmless_values = std::size_t{1} << 20U;
+    if (slots / most_slots_per_entry > used && slots > harmless_values / cell_size)
         fail<invalid_argument>({"the rows are too uneven for ", format, ": ", used,
                                 cell_size == 1 ? " entries" : " cells", " would be padded to ",
                                 slots, ", more than ", most_slots_per_entry, " times as many. Use ",

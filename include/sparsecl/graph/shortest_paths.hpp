@@ -17,18 +17,19 @@ requires std::floating_point<detail::value_of<A>>
 [[nodiscard]] vector<detail::value_of<A>> shortest_paths(const A& a, std::size_t source) {
     using real = detail::value_of<A>;
     using index = detail::index_of<A>;
-    constexpr real far = std::numeric_limits<real>::infinity();
+    constexpr real infinity = std::numeric_limits<real>::infinity();
     const auto start = detail::checked_source(a, source, "a search");
     const profile_scope scope(a.context(), "shortest paths");
-    const real lightest = reduce({{"min or NaN", "isnan(y) || y < x ? y : x"}, far}, a);
-    if (!(lightest > -far)) detail::fail<invalid_argument>({"a weight is NaN or minus infinity"});
+    const real lightest = reduce({{"min or NaN", "isnan(y) || y < x ? y : x"}, infinity}, a);
+    if (!(lightest > -infinity))
+        detail::fail<invalid_argument>({"a weight is NaN or minus infinity"});
 
     // Rounding to the nearest could make a cycle negative that is not.
     const semiring shortest = lightest < 0
                                   ? semiring(monoids::min(), {"plus", "sum_rounded_up(x, y)"})
                                   : semirings::min_plus();
 
-    sparse_vector<real, index> changed(a.context(), a.rows(), {start}, {real{0}}, far);
+    sparse_vector<real, index> changed(a.context(), a.rows(), {start}, {real{0}}, infinity);
     vector<real> distances = changed.to_dense();
     vector<index> rounds(a.context(), lightest < 0 ? a.rows() : 0);
     for (std::size_t round = 0; changed.nnz() != 0; ++round) {
