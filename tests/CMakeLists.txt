@@ -77,31 +77,25 @@ function(add_cases name tags profile)
 endfunction()
 
 foreach(profile gpu cpu)
-  add_cases(device-${profile}-shapes "[device]" ${profile})
-  add_cases(algebra-${profile}-shapes "[algebra]" ${profile})
-  add_cases(amg-${profile}-shapes "[amg]" ${profile})
-  add_cases(graph-${profile}-shapes "[graph]" ${profile})
-  add_cases(solver-${profile}-shapes "[solver]~[data]" ${profile})
-  add_cases(solver-real-matrices-${profile}-shapes "[data][solver]" ${profile})
-endforeach()
-set_tests_properties(amg-gpu-shapes graph-gpu-shapes solver-gpu-shapes PROPERTIES COST 10) # start first
-
-# These build many programs once each, and storing one takes PoCL as long as building it.
-foreach(part formats products triangles)
-  foreach(profile gpu cpu)
+  add_cases(faults-${profile}-shapes "[faults]" ${profile})
+  foreach(part device algebra amg graph solver formats products triangles)
     set(seeded ${part}-${profile}-shapes)
-    set(real ${part}-real-matrices-${profile}-shapes)
     add_cases(${seeded} "[${part}]~[data]" ${profile})
-    add_cases(${real} "[data][${part}]" ${profile})
-    set_property(TEST ${seeded} ${real} APPEND PROPERTY ENVIRONMENT SPARSECL_CACHE=off)
-    set_tests_properties(${seeded} PROPERTIES COST 10) # start first
-    set_tests_properties(${real} PROPERTIES DEPENDS ${seeded})
+    set(names ${seeded})
+    if(part MATCHES "solver|formats|products|triangles")
+      set(real ${part}-real-matrices-${profile}-shapes)
+      add_cases(${real} "[data][${part}]" ${profile})
+      set_tests_properties(${real} PROPERTIES DEPENDS ${seeded})
+      list(APPEND names ${real})
+    endif()
+    # These build many programs once each, and storing one takes PoCL as long as building it.
+    set_property(TEST ${names} APPEND PROPERTY ENVIRONMENT SPARSECL_CACHE=off)
+    set_tests_properties(${seeded} faults-${profile}-shapes PROPERTIES COST 10) # start first
   endforeach()
 endforeach()
 
 add_cases(clblast "[clblast]" "")
 add_cases(eigen "[eigen]" "")
-add_cases(faults "[faults]" "")
 add_cases(opencl "[opencl]" "")
 add_cases(host "[host]~[data]" "")
 add_cases(host-real-files "[data][host]" "")

@@ -1,5 +1,6 @@
 // Fails each allocation, build and command of an operation in turn.
 #include "shim/shim.hpp"
+#include "support/formats.hpp"
 #include "support/systems.hpp"
 
 namespace {
@@ -59,6 +60,10 @@ bool is_stopped(shim::call kind, std::size_t spared, Work work) {
     return false;
 }
 
+/// A refresh needs no program that the first set-up did not.
+template <class Operands>
+constexpr bool has_built_all = !std::same_as<Operands, operands>;
+
 /// After each failure the inputs are whole, and a second try on them gives the usual bits.
 template <class Operands = operands>
 void fail_each_call(const std::function<reading(std::type_identity_t<Operands>&)>& work) {
@@ -73,9 +78,10 @@ void fail_each_call(const std::function<reading(std::type_identity_t<Operands>&)
             Operands given(ctx);
             const auto inputs = given.inputs();
             // What was built stays built, so each try gets one program further.
-            for (std::size_t spared = 0;
-                 is_stopped(shim::call::build, spared, [&] { work(given); }); spared = 1)
+            std::size_t spared = 0;
+            for (; is_stopped(shim::call::build, spared, [&] { work(given); }); spared = 1)
                 REQUIRE(given.inputs() == inputs);
+            CHECK((spared > 0 || has_built_all<Operands>));
             REQUIRE(work(given)() == expected);
         }
         ctx.release_scratch();
@@ -124,7 +130,26 @@ struct changed_system : operands {
 TEST_CASE("a conversion survives each fault", "[faults]") {
     fail_each_call([](operands& o) { return read_matrix(scl::hyb_matrix(o.a)); });
     fail_each_call([](operands& o) { return read_matrix(scl::bsr_matrix(o.a, 2)); });
-    fail_each_call([](operands& o) { return read_matrix(scl::optimize(o.a)); });
+    fail_each_call([](operands& o) { return read_matrix(test::with_hot_columns(o.a)); });
+    if (test::profile().has_gpu_shapes())
+        fail_each_call([](operands& o) { return read_matrix(test::in_slices(o.a)); });
+}
+
+TEST_CASE("a change that fails halfway leaves no stale transpose", "[faults]") {
+    operands o(test::context());
+    const auto doubled = scl::add(1, o.a, 1, o.a);
+    const auto times_transpose = [&](const auto& a) {
+        scl::multiply(scl::transposed(a), o.b, o.x);
+        return o.x.to_host();
+    };
+    std::size_t spared = 0;
+    for (;; ++spared) {
+        scl::hyb_matrix a(o.a, 3);
+        times_transpose(a);
+        if (!is_stopped(shim::call::enqueue, spared, [&] { a.refresh(doubled); })) break;
+        CHECK(times_transpose(a) == times_transpose(scl::csr_matrix(a)));
+    }
+    CHECK(spared > 1);
 }
 
 TEST_CASE("a product survives each fault", "[faults]") {

@@ -229,6 +229,19 @@ TEST_CASE("writing through a link keeps the link", "[host]") {
     test::fs::create_symlink("a.mtx", folder / "link");
     scl::write_matrix_market(folder / "link", std::vector{2.0});
     CHECK(scl::read_matrix_market_vector<double>(folder / "a.mtx") == std::vector{2.0});
+    CHECK(test::fs::is_symlink(folder / "link"));
+
+    const scl::host_csr<double> broken{1, 1, {0, 1}, {5}, {1}};
+    CHECK_REFUSED(scl::invalid_argument, "column 5",
+                  scl::write_matrix_market(folder / "link", broken));
+    CHECK(scl::read_matrix_market_vector<double>(folder / "a.mtx") == std::vector{2.0});
+}
+
+TEST_CASE("a file may have the longest name", "[host]") {
+    const test::temporary_folder folder;
+    const test::fs::path path = folder / std::string(255, 'n');
+    scl::write_matrix_market(path, std::vector{2.0});
+    CHECK(scl::read_matrix_market_vector<double>(path) == std::vector{2.0});
 }
 
 TEST_CASE("a failed write is an error and leaves the earlier file whole", "[host]") {

@@ -1,4 +1,5 @@
 // A user's own buffers, queues and host arrays.
+#include "shim/shim.hpp"
 #include "support/systems.hpp"
 
 using scl::detail::handle;
@@ -47,12 +48,33 @@ TEST_CASE("a user's buffers are solved in place, and stay theirs", "[device]") {
         scl::multiply(scl::transposed(a), right, ours);
     }
     CHECK(read(context().queue(), x.get(), 3) == std::vector{4., 12., 7.});
-    CHECK(scl::detail::memory_query<cl_uint>(x.get(), CL_MEM_REFERENCE_COUNT) >= 1);
 
     const auto dense = scl::wrap_dense<double>(context(), x.get(), 1, 3, scl::layout::column_major);
     const scl::dense_buffer part = scl::buffer_of(dense.view(0, 1, 1, 2));
     CHECK((part.memory == x.get() && part.offset == 1 && part.pitch == 1));
     CHECK(dense.row(0).to_host() == std::vector{4., 12., 7.});
+}
+
+TEMPLATE_LIST_TEST_CASE("a user's queue and buffers serve in every type, and are let go of",
+                        "[solver][pitfalls]", test::solver_types) {
+    using value = typename TestType::value;
+    using index = typename TestType::index;
+    cl_command_queue queue = context().queue();
+    const std::ptrdiff_t handles = shim::held().handles;
+    {
+        const auto offsets = their_buffer<index>({0, 1, 2});
+        const auto columns = their_buffer<index>({0, 1});
+        const auto values = their_buffer<value>({2, 2});
+        const auto b = their_buffer<value>({4, 8});
+        const auto x = their_buffer<value>({0, 0});
+        const scl::context ctx(queue);
+        const auto a =
+            scl::wrap_csr<value, index>(ctx, 2, 2, 2, {offsets.get(), columns.get(), values.get()});
+        auto ours = scl::wrap_vector<value>(ctx, x.get(), 2);
+        CHECK(scl::cg(a, scl::wrap_vector<const value>(ctx, b.get(), 2), ours).converged());
+        CHECK(scl::wrap_vector<value>(ctx, x.get(), 2).to_host() == std::vector<value>{2, 4});
+    }
+    CHECK(shim::held().handles == handles);
 }
 
 TEST_CASE("a sub-buffer may overlap its parent", "[device]") {

@@ -9,7 +9,7 @@ target_compile_options(threads PRIVATE -fsanitize=thread -g1)
 target_link_options(threads PRIVATE -fsanitize=thread)
 
 # Without caches, the driver is still compiling when the program ends.
-foreach(way global static leaked exit)
+foreach(way global static leaked exit worker late)
   add_test(NAME at-exit-${way} COMMAND at_exit ${way})
   set_tests_properties(at-exit-${way} PROPERTIES ENVIRONMENT "SPARSECL_CACHE=off;POCL_KERNEL_CACHE=0")
 endforeach()

@@ -1,8 +1,10 @@
-// Usage: at_exit global|static|leaked|exit
+// Usage: at_exit global|static|leaked|exit|worker|late
 // Ends with objects alive and work still queued. Drivers tear themselves down at exit too.
 #include <sparsecl/dense/vector_operations.hpp>
 
+#include <future>
 #include <optional>
+#include <thread>
 
 namespace scl = sparsecl;
 
@@ -11,6 +13,20 @@ namespace {
 /// Constructed before the driver is loaded, and so destroyed after the driver's own statics.
 std::optional<scl::vector<float>> global;
 scl::vector<float>* leaked = nullptr;
+
+/// Work from a static's destructor is refused.
+struct late_user {
+    ~late_user() {
+        if (!is_on) return;
+        try {
+            scl::fill(*global, 2);
+        } catch (const std::exception& refusal) {
+            if (std::string_view(refusal.what()).starts_with("the process is exiting")) return;
+        }
+        std::_Exit(3);
+    }
+    bool is_on = false;
+} late;
 
 void keep_busy(scl::vector<float>& x) {
     for (int step = 0; step < 20; ++step) scl::fill(x, 1);
@@ -34,6 +50,18 @@ int main(int argc, char** argv) try {
         scl::vector<float> x(scl::context(), size);
         keep_busy(x);
         std::exit(0);
+    } else if (way == "worker") {
+        global.emplace(scl::context(), size);
+        static std::promise<void> queued;
+        std::thread([] {
+            keep_busy(*global);
+            queued.set_value();
+            std::this_thread::sleep_for(std::chrono::hours(1));
+        }).detach();
+        queued.get_future().wait();
+    } else if (way == "late") {
+        keep_busy(global.emplace(scl::context(), size));
+        late.is_on = true;
     } else {
         return 2;
     }

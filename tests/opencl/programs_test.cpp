@@ -77,6 +77,12 @@ TEST_CASE("the cache is closed to others, and follows no link", "[host]") {
     CHECK(fs::status(own).permissions() == fs::perms::owner_all);
     CHECK(fs::status(folder.path()).permissions() == fs::perms::all);
 
+    fs::permissions(own, fs::perms::others_read, fs::perm_options::add);
+    CHECK(cache.load("key") == "binary");
+    fs::permissions(own, fs::perms::group_write, fs::perm_options::add);
+    CHECK(cache.load("key").empty());
+    REQUIRE(cache.store("key", "binary"));
+
     fs::rename(own, folder / "elsewhere");
     fs::create_directory_symlink(folder / "elsewhere", own);
     CHECK(cache.load("key").empty());

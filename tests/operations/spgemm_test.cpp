@@ -231,8 +231,9 @@ TEST_CASE("products refuse wrong shapes and results that are too large", "[produ
 }
 
 TEST_CASE("a product's workspace does not grow with its multiplications", "[products]") {
-    // On a GPU there are more than 2^32 of them.
-    const std::size_t n = test::context().device().is_gpu ? 1700 : 200;
+    // More than 2^32 of them take a CPU minutes.
+    const bool has_time = test::is_full_run && !test::profile().has_gpu_shapes();
+    const std::size_t n = test::context().device().is_gpu || has_time ? 1700 : 200;
     host ones = full(n, n);
     std::fill(ones.values.begin(), ones.values.end(), 1);
     const matrix a = upload(ones);

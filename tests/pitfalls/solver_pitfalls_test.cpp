@@ -144,3 +144,30 @@ TEMPLATE_LIST_TEST_CASE("coarsening does not stall on rows of the identity", "[a
         CHECK((found.converged() && found.iterations < 15));
     }
 }
+
+TEST_CASE("no operation takes operands from two contexts", "[solver][pitfalls]") {
+    const auto host = test::laplacian<double>(3);
+    const scl::context other(test::context().device());
+    const scl::csr_matrix foreign(other, host);
+    scl::vector<double> here(test::context(), {1, 2, 3}), there(other, {1, 2, 3});
+    scl::dense_matrix<double> block_here(test::context(), 3, 2), block_there(other, 3, 2);
+    const auto check = [](const std::function<void()>& mixed) {
+        CHECK_REFUSED(scl::invalid_argument, "different contexts", mixed());
+    };
+    in_each_format(host, [&](const format_rules&, auto& a) {
+        check([&] { scl::multiply(a, there, here); });
+        check([&] { scl::multiply(scl::transposed(a), here, there); });
+        check([&] { scl::multiply(a, block_there, block_here); });
+        check([&] { a.refresh(foreign); });
+    });
+    const auto a = on_device(host);
+    test::for_each_solver([&](const auto& solver) {
+        check([&] { solver(a, there, here); });
+        check([&] { solver(foreign, here.clone(), here); });
+        check([&] { solver(a, here.clone(), here, scl::jacobi(foreign)); });
+    });
+    check([&] { scl::multiply(scl::semirings::min_plus(), a, there, here); });
+    check([&] { scl::amg(a).refresh(foreign); });
+    check([&] { scl::ilu0(a).refresh(foreign); });
+    CHECK((here.to_host() == std::vector{1., 2., 3.} && there.to_host() == here.to_host()));
+}

@@ -75,7 +75,8 @@ void note_launch(cl_kernel kernel) {
     const std::string name = query_text(clGetKernelInfo, kernel, cl_uint{CL_KERNEL_FUNCTION_NAME});
     auto* program = query<cl_program>(clGetKernelInfo, kernel, cl_uint{CL_KERNEL_PROGRAM});
     const std::string source = query_text(clGetProgramInfo, program, cl_uint{CL_PROGRAM_SOURCE});
-    const std::size_t place = source.find("KERNEL void " + name + "(");
+    const std::size_t place = std::min(source.find("KERNEL void " + name + "("),
+                                       source.find("KERNEL void\n" + name + "("));
     if (place == std::string::npos) return;
     const std::size_t file = source.find('"', source.rfind("#line", place)) + 1;
     std::ofstream(list, std::ios::app)

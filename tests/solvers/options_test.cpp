@@ -49,10 +49,11 @@ TEST_CASE("the limit is a status, with the true residual of a better x", "[solve
     });
 }
 
-TEST_CASE("float does not claim what it cannot reach", "[solver]") {
-    const auto a = test::laplacian<float>(GENERATE(20, 1000));
-    auto b = test::random(1).values<float>(a.rows);
-    for (float& element : b) element /= 7;
+TEMPLATE_TEST_CASE("float does not claim what it cannot reach", "[solver]", float,
+                   test::complex_float) {
+    const auto a = test::laplacian<TestType>(GENERATE(20, 1000));
+    auto b = test::random(1).values<TestType>(a.rows);
+    for (TestType& element : b) element /= 7;
     test::for_each_solver([&](const auto& solver) {
         const auto found = solve(solver, on_device(a), b,
                                  solve_options{.tolerance = 1e-12, .max_iterations = 1000});

@@ -109,8 +109,9 @@ TEST_CASE("a tiny file of enormous dimensions is refused at once in 1 GB", "[too
     const test::workplace here;
     for (const std::string sizes :
          {"coordinate real general\n2000000000 2000000000 1",
-          "coordinate real general\n1 2000000000 1", "coordinate real general\n9 9 2000000000",
-          "array real general\n2000000000 2000000000", "array real symmetric\n60000 60000"}) {
+          "coordinate real general\n10000032 10000032 1", "coordinate real general\n1 2000000000 1",
+          "coordinate real general\n9 9 2000000000", "array real general\n2000000000 2000000000",
+          "array real symmetric\n60000 60000"}) {
         test::write_text(here / "huge.mtx", "%%MatrixMarket matrix " + sizes + "\n1 1 1\n");
         const auto refused = here.run("ulimit -v 1000000 && timeout 1 sparsecl spmv huge.mtx");
         INFO(sizes << '\n' << refused.err);

@@ -16,19 +16,21 @@ namespace sparsecl::detail {
 class replacement_file {
 public:
     SPARSECL_NOINLINE explicit replacement_file(const std::filesystem::path& target)
-        : target_(target) {
+        : target_(target), place_(target) {
         namespace fs = std::filesystem;
         std::error_code ignored;
-        const fs::file_status old = fs::symlink_status(target, ignored);
+        // A link stays, and the file behind it is replaced.
+        if (fs::path behind = fs::canonical(target, ignored); !behind.empty())
+            place_ = std::move(behind);
+        const fs::file_status old = fs::symlink_status(place_, ignored);
         // Renaming would get past a file's write protection.
         if (fs::is_regular_file(old) && !std::ofstream(target, std::ios::app))
             refuse(std::strerror(errno));
-        // A link, a pipe or a device is written to, not replaced.
-        if (fs::is_regular_file(old) || !fs::exists(old)) {
-            draft_ = target_;
-            draft_ += join({".", std::chrono::steady_clock::now().time_since_epoch().count(), "-",
-                            reinterpret_cast<std::uintptr_t>(this), ".part"});
-        }
+        // A pipe or a device is written to, not replaced.
+        if (fs::is_regular_file(old) || !fs::exists(old))
+            draft_ = place_.parent_path() /
+                     join({"sparsecl-", std::chrono::steady_clock::now().time_since_epoch().count(),
+                           "-", reinterpret_cast<std::uintptr_t>(this), ".part"});
         out_.open(draft_.empty() ? target : draft_, std::ios::binary);
         if (!out_) refuse(std::strerror(errno));
         if (fs::is_regular_file(old)) fs::permissions(draft_, old.permissions(), ignored);
@@ -47,7 +49,7 @@ public:
         out_.close();
         if (!out_) refuse(std::strerror(errno));
         std::error_code failure;
-        if (!draft_.empty()) std::filesystem::rename(draft_, target_, failure);
+        if (!draft_.empty()) std::filesystem::rename(draft_, place_, failure);
         if (failure) refuse(failure.message());
     }
 
@@ -57,6 +59,7 @@ private:
     }
 
     std::filesystem::path target_;
+    std::filesystem::path place_;
     std::filesystem::path draft_;
     std::ofstream out_;
 };

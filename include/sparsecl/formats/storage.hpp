@@ -97,11 +97,12 @@ public:
     /// `from` has a pattern that require_same_pattern() accepts.
     void assign(const csr_arrays& from) {
         require_writable();
-        store(from.pattern.nnz() == pattern.nnz() ? from.values : with_added_zeros(from));
         forget_mirrors();
+        store(from.pattern.nnz() == pattern.nnz() ? from.values : with_added_zeros(from));
     }
     /// To be called after writing through `rows`, which reader() gave.
-    virtual void keep_changes(const row_reader& /*rows*/) { forget_mirrors(); }
+    virtual void keep_changes(const row_reader& /*rows*/) {}
+    /// To be called before a change, which may fail halfway.
     void forget_mirrors() const {
         for (mirror& cached : mirrors) cached.is_current = false;
     }

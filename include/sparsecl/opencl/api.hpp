@@ -77,6 +77,13 @@ inline void release(cl_kernel object) {
 /// See exit_guard.
 inline std::atomic<bool> is_exiting = false;
 
+inline void require_driver() {
+    if (is_exiting)
+        fail<device_error>(
+            {"the process is exiting, and the OpenCL driver may be gone. Finish "
+             "work on the device before main() returns, not in a static's destructor"});
+}
+
 /// Owns one reference to an OpenCL object.
 template <class Raw>
 class handle {

@@ -41,6 +41,7 @@ struct context_state {
     /// Every command goes through here. `enqueue(queue, event)` returns OpenCL's status.
     template <class Enqueue>
     void submit(std::string_view name, Enqueue enqueue) {
+        require_driver();
         cl_int status = CL_SUCCESS;
         // Some drivers only find that memory is short when a command first uses a buffer.
         do status = recording ? recording->record(name, enqueue) : enqueue(queue.get(), nullptr);
@@ -108,11 +109,12 @@ private:
 
     std::string profile_files_;
     /// Last, so that the queue is finished before anything is released.
-    exit_guard guard_{queue.get()};
+    exit_guard guard_{queue.get(), device.platform};
 };
 
 SPARSECL_NOINLINE inline std::shared_ptr<context_state>
 open_device(const device_info& device, cl_command_queue adopted = nullptr) {
+    require_driver();
     return std::make_shared<context_state>(
         device, choose_profile(device, lower_case(environment("SPARSECL_PROFILE"))),
         disk_cache::from_environment(), adopted);
@@ -149,7 +151,10 @@ public:
     [[nodiscard]] cl_command_queue queue() const { return inside_->queue.get(); }
 
     /// Waits for all queued work.
-    void finish() const { detail::check(clFinish(queue()), "clFinish"); }
+    void finish() const {
+        detail::require_driver();
+        detail::check(clFinish(queue()), "clFinish");
+    }
     /// Returns the scratch memory that is kept between calls to the device.
     void release_scratch() const { inside_->pool.release_idle(); }
 

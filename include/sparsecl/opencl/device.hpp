@@ -106,6 +106,7 @@ SPARSECL_NOINLINE inline const device_info& select_device(std::span<const device
 
 /// Every device of every platform, in the order that SPARSECL_DEVICE counts them.
 SPARSECL_NOINLINE inline std::vector<device_info> devices() {
+    detail::require_driver();
     // While one thread starts PoCL, it tells the others that it has no device.
     static std::mutex turn;
     const std::lock_guard lock(turn);

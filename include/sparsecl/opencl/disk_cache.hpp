@@ -64,6 +64,12 @@ public:
     }
 
 private:
+#ifdef _WIN32 // where a folder inherits the access list of the user's own
+    static constexpr bool has_permission_bits = false;
+#else
+    static constexpr bool has_permission_bits = true;
+#endif
+
     static std::string header(std::string_view key, std::string_view binary) {
         return join({key, checksum(binary), "\n"});
     }
@@ -76,12 +82,17 @@ private:
     [[nodiscard]] bool is_private() const {
         namespace fs = std::filesystem;
         std::error_code failure;
-        const fs::file_status status = fs::symlink_status(folder_, failure);
-        if (!fs::is_directory(status)) return false;
-        if ((status.permissions() & (fs::perms::group_all | fs::perms::others_all)) !=
-            fs::perms::none)
-            fs::permissions(folder_, fs::perms::owner_all, failure);
-        return !failure;
+        const auto grants = [&](fs::perms rights) {
+            return (fs::symlink_status(folder_, failure).permissions() & rights) != fs::perms::none;
+        };
+        if (!fs::is_directory(fs::symlink_status(folder_, failure))) return false;
+        if (!has_permission_bits || !grants(fs::perms::group_all | fs::perms::others_all))
+            return true;
+        const bool was_writable = grants(fs::perms::group_write | fs::perms::others_write);
+        fs::permissions(folder_, fs::perms::owner_all, failure);
+        if (failure || grants(fs::perms::group_all | fs::perms::others_all)) return false;
+        if (was_writable) make_room(most_bytes_); // anyone may have made the files
+        return true;
     }
 
     /// Deletes the files that were used longest ago, and so in time the drafts of killed processes.
@@ -89,7 +100,7 @@ private:
         namespace fs = std::filesystem;
         std::multimap<fs::file_time_type, fs::path, std::greater<>> newest_first;
         std::error_code gone; // other processes delete too
-        for (const fs::directory_entry& file : fs::directory_iterator(folder_))
+        for (const fs::directory_entry& file : fs::directory_iterator(folder_, gone))
             newest_first.emplace(file.last_write_time(gone), file.path());
         for (const auto& [time, path] : newest_first) {
             const std::uintmax_t size = fs::file_size(path, gone);

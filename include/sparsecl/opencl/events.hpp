@@ -10,6 +10,7 @@ using event = detail::handle<cl_event>;
 
 /// Completes once all that the context has enqueued so far has. Does not wait.
 [[nodiscard]] inline event record_event(const context& ctx) {
+    detail::require_driver();
     cl_event marker = nullptr;
     detail::check(clEnqueueMarkerWithWaitList(ctx.queue(), 0, nullptr, &marker), "a marker");
     event recorded(marker);
@@ -20,6 +21,7 @@ using event = detail::handle<cl_event>;
 /// What the context enqueues from now on starts after `theirs`. Does not wait.
 inline void wait_for_event(const context& ctx, cl_event theirs) {
     using namespace detail;
+    require_driver();
     if (theirs == nullptr) fail<invalid_argument>({"the event is null"});
     if (query<cl_context>(clGetEventInfo, theirs, cl_uint{CL_EVENT_CONTEXT}) !=
         state_of(ctx).context.get())

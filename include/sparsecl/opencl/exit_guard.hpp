@@ -13,9 +13,11 @@ namespace sparsecl::detail {
 /// gone. So at exit each guarded queue is finished, and what is still alive is left to the system.
 class exit_guard {
 public:
-    explicit exit_guard(cl_command_queue queue) : queue_(queue) {
+    /// Oclgrind does nothing in the background, and takes no call once its thread-locals are gone.
+    exit_guard(cl_command_queue queue, std::string_view platform)
+        : queue_(queue), finishes_at_exit_(platform != "Oclgrind") {
         const std::lock_guard lock(turn);
-        queues().insert(queue);
+        guards().insert(this);
         [[maybe_unused]] static const int once = std::atexit(finish_all);
     }
     exit_guard(const exit_guard&) = delete;
@@ -24,7 +26,7 @@ public:
         if (is_exiting) return;
         clFinish(queue_);
         const std::lock_guard lock(turn);
-        queues().erase(queues().find(queue_));
+        guards().erase(this);
     }
 
     /// A driver's compiler makes more statics whenever it runs, and the last made go first. But a
@@ -33,26 +35,30 @@ public:
         struct last_word {
             ~last_word() {
                 const std::lock_guard lock(turn);
-                if (!is_exiting && !queues().empty()) std::atexit(finish_all);
+                if (!is_exiting && !guards().empty()) std::atexit(finish_all);
             }
         };
         thread_local const last_word at_thread_end;
     }
 
 private:
-    static std::multiset<cl_command_queue>& queues() {
-        static std::multiset<cl_command_queue> all;
+    static std::set<const exit_guard*>& guards() {
+        static std::set<const exit_guard*> all;
         return all;
     }
 
     static void finish_all() {
         if (is_exiting.exchange(true)) return;
         const std::lock_guard lock(turn);
-        for (cl_command_queue queue : queues()) clFinish(queue);
+        for (const exit_guard* guard : guards())
+            if (guard->finishes_at_exit_) clFinish(guard->queue_);
     }
 
     static inline std::mutex turn;
+    /// The thread that compiles may be a worker that never ends.
+    [[maybe_unused]] static inline const bool watches_main_thread = (expect_compiling(), true);
     cl_command_queue queue_;
+    bool finishes_at_exit_;
 };
 
 } // namespace sparsecl::detail

@@ -18,6 +18,7 @@ public:
 
     /// `name` must be a literal: it is kept.
     SPARSECL_NOINLINE cl_kernel kernel(const recipe& wanted, const char* name) {
+        require_driver();
         cl_program program = nullptr;
         for (const entry& known : entries_) {
             if (known.made_from != wanted) continue;

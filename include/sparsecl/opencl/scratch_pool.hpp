@@ -26,6 +26,7 @@ public:
     /// A block that never returns to the pool. Zero bytes need no memory object.
     SPARSECL_NOINLINE memory_block allocate(std::size_t bytes) {
         if (bytes == 0) return {};
+        require_driver();
         if (bytes > device_->max_buffer_bytes)
             fail<out_of_memory>({"a buffer of ", bytes, " bytes is more than the ",
                                  device_->max_buffer_bytes, " that ", device_->name, " allows"});

@@ -22,8 +22,8 @@ public:
         const std::size_t largest = std::max({header_.rows, header_.cols, header_.entries});
         if (largest > largest_index<Index>)
             in_.refuse({"the size ", largest, " is more than ", index_limit_advice<Index>});
-        require_entries_for(header_.rows, "rows");
-        require_entries_for(header_.cols, "columns");
+        require_entries_for(header_.rows, "rows", free_rows);
+        require_entries_for(header_.cols, "columns", free_rows);
         return guarded(
             [&] { return assemble(header_.rows, header_.cols, read_triplets<Value, Index>()); });
     }
@@ -32,7 +32,7 @@ public:
     template <class Value>
     host_dense<Value> read_dense() {
         const std::size_t elements = saturating_product(header_.rows, header_.cols);
-        require_entries_for(elements, "elements");
+        require_entries_for(elements, "elements", free_elements);
         return guarded([&] {
             const auto triplets = read_triplets<Value, std::int64_t>(true);
             host_dense<Value> a{header_.rows, header_.cols, std::vector<Value>(elements),
@@ -59,8 +59,12 @@ public:
 
 private:
     /// Memory that no entry accounts for is capped, so that a few bytes cannot claim all there is.
-    void require_entries_for(std::size_t count, std::string_view what) const {
-        constexpr std::size_t always_allowed = 100'000'000;
+    /// A sparse matrix's row also costs an element of every vector that is used with it.
+    static constexpr std::size_t free_rows = 10'000'000;
+    static constexpr std::size_t free_elements = 100'000'000;
+
+    void require_entries_for(std::size_t count, std::string_view what,
+                             std::size_t always_allowed) const {
         constexpr std::size_t per_entry = 16;
         if (count > always_allowed && (count - always_allowed) / per_entry > header_.entries)
             in_.refuse({count, " ", what, " are too many for ", header_.entries,

@@ -41,8 +41,8 @@ public:
             c.values.memory() == a.values.memory() || c.values.memory() == b.values.memory();
         if (is_operand || !c.is_by_row() || c.pattern.nnz() != c_.nnz())
             return c.assign(multiply(a, b));
-        multiply(a, b, c.values);
         c.forget_mirrors();
+        multiply(a, b, c.values);
     }
 
 private:
