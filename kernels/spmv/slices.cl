@@ -171,6 +171,8 @@ KERNEL void multiply_slices(uint repeats, ulong2 shape, ulong2 extent,
                                       staged_values[team.in_group]);
         if (number * LANES + team.lane < a.rows)
             store_row(&product, number * LANES + team.lane, sum);
+        // Or PoCL 7 has every lane store if the first one does.
+        if (LANES_MEET_AT_BARRIERS) lane_barrier(team);
     }
     STORE_DOTS(team, product);
 }

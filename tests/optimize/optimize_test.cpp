@@ -107,5 +107,7 @@ TEST_CASE("the model chooses by the matrix, and trials give the same matrix", "[
     auto graph = test::random(1).matrix<double, std::int32_t>(test::lengths(20'000, 8), 96);
     graph.cols *= 66'000;
     for (std::int32_t& column : graph.columns) column *= 66'000;
-    check(graph, "96 hot columns");
+    const std::size_t room =
+        scl::detail::hot_capacity(test::profile(), scl::detail::tag_of<double>);
+    check(graph, room >= 96 ? "96 hot columns" : "hot columns");
 }

@@ -1,6 +1,8 @@
 // Faults that users have met in other libraries' products, each in every format and type.
 #include "support/formats.hpp"
 
+#include <numeric>
+
 using test::format_rules;
 using test::in_each_format;
 using test::lengths;
@@ -129,4 +131,23 @@ TEST_CASE("float sums that cancel repeat their bits in every format", "[formats]
         for (int run = 0; run < 50; ++run) REQUIRE((both() == first));
         CHECK(scl::colour_rows(a).to_host() == scl::colour_rows(a).to_host());
     });
+}
+
+TEST_CASE("no format goes past the last row while it forms a solver's dots",
+          "[formats][pitfalls]") {
+    using namespace scl::detail;
+    constexpr std::size_t n = 50;
+    in_each_format(scl::identity_matrix<double>(test::context(), n).to_host(),
+                   [](const format_rules&, const auto& a) {
+                       const scl::vector x(test::context(), std::vector(n + 256, 1.0));
+                       scl::vector y(test::context(), std::vector(n + 256, 1.0));
+                       const buffer partials = make_partials(test::context(), tag_of<double>, 2);
+                       const std::size_t count = storage_of(a).multiply(
+                           {scalar::of(tag_of<double>, 2), range_of(x.view(0, n)),
+                            scalar::of(tag_of<double>, 0), range_of(y.view(0, n))},
+                           {partials});
+                       CHECK(y.view(n, 256).to_host() == std::vector(256, 1.0));
+                       const auto sums = partials.to_host<double>();
+                       CHECK(std::accumulate(sums.data(), sums.data() + count, 0.0) == 2 * n);
+                   });
 }
