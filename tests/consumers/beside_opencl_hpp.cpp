@@ -8,7 +8,8 @@
 
 bool solves_on_own_queue() {
     const cl::Device device(sparsecl::devices().at(0).id, true);
-    const cl::CommandQueue queue(cl::Context(device), device);
+    const cl::Context theirs(device);
+    const cl::CommandQueue queue(theirs, device);
     const sparsecl::context ctx(queue());
     const sparsecl::csr_matrix a(ctx, sparsecl::model_problem<float>("poisson2d:2"));
     const sparsecl::vector<float> b(ctx, {2, 2, 2, 2});
