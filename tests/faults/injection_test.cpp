@@ -130,9 +130,9 @@ struct changed_system : operands {
 TEST_CASE("a conversion survives each fault", "[faults]") {
     fail_each_call([](operands& o) { return read_matrix(scl::hyb_matrix(o.a)); });
     fail_each_call([](operands& o) { return read_matrix(scl::bsr_matrix(o.a, 2)); });
-    fail_each_call([](operands& o) { return read_matrix(test::with_hot_columns(o.a)); });
-    if (test::profile().has_gpu_shapes())
-        fail_each_call([](operands& o) { return read_matrix(test::in_slices(o.a)); });
+    // The model would leave so small a matrix in CSR. Trials make and run every layout.
+    fail_each_call(
+        [](operands& o) { return read_matrix(scl::optimize(o.a, {.timed_trials = true})); });
 }
 
 TEST_CASE("a change that fails halfway leaves no stale transpose", "[faults]") {

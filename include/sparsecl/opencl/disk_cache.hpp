@@ -82,16 +82,17 @@ private:
     [[nodiscard]] bool is_private() const {
         namespace fs = std::filesystem;
         std::error_code failure;
-        const auto grants = [&](fs::perms rights) {
-            return (fs::symlink_status(folder_, failure).permissions() & rights) != fs::perms::none;
+        const auto grants = [](const fs::file_status& folder, fs::perms rights) {
+            return (folder.permissions() & rights) != fs::perms::none;
         };
-        if (!fs::is_directory(fs::symlink_status(folder_, failure))) return false;
-        if (!has_permission_bits || !grants(fs::perms::group_all | fs::perms::others_all))
-            return true;
-        const bool was_writable = grants(fs::perms::group_write | fs::perms::others_write);
+        constexpr fs::perms of_others = fs::perms::group_all | fs::perms::others_all;
+        const fs::file_status found = fs::symlink_status(folder_, failure);
+        if (!fs::is_directory(found)) return false;
+        if (!has_permission_bits || !grants(found, of_others)) return true;
         fs::permissions(folder_, fs::perms::owner_all, failure);
-        if (failure || grants(fs::perms::group_all | fs::perms::others_all)) return false;
-        if (was_writable) make_room(most_bytes_); // anyone may have made the files
+        if (failure || grants(fs::symlink_status(folder_, failure), of_others)) return false;
+        if (grants(found, fs::perms::group_write | fs::perms::others_write))
+            make_room(most_bytes_); // anyone may have made the files
         return true;
     }
 
@@ -100,8 +101,8 @@ private:
         namespace fs = std::filesystem;
         std::multimap<fs::file_time_type, fs::path, std::greater<>> newest_first;
         std::error_code gone; // other processes delete too
-        for (const fs::directory_entry& file : fs::directory_iterator(folder_, gone))
-            newest_first.emplace(file.last_write_time(gone), file.path());
+        for (fs::directory_iterator file(folder_, gone), end; file != end; file.increment(gone))
+            newest_first.emplace(file->last_write_time(gone), file->path());
         for (const auto& [time, path] : newest_first) {
             const std::uintmax_t size = fs::file_size(path, gone);
             if (!gone && (needed += size) > most_bytes_) fs::remove(path, gone);

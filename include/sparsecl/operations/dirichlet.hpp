@@ -52,10 +52,8 @@ public:
     }
 
     void change_matrix() const {
-        a_->forget_mirrors();
-        for_each_stored(rows_, program_, "clear_fixed", marks_,
-                        static_cast<cl_uint>(which_ == dirichlet::rows_and_columns));
-        a_->keep_changes(rows_);
+        change_stored(*a_, rows_, program_, "clear_fixed", marks_,
+                      static_cast<cl_uint>(which_ == dirichlet::rows_and_columns));
     }
 
 private:

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../formats/pattern_steps.hpp"
+#include "../formats/storage.hpp"
 
 namespace sparsecl::detail {
 
@@ -68,6 +69,15 @@ void for_each_stored(const row_reader& a, const recipe& program, const char* nam
     const row_pieces& pieces = pieces_of(a.pattern);
     const std::size_t n = (pieces.count() + a.pattern.rows) * task_lanes(a);
     launch(a.owner(), program, name, groups_for_each(a.owner(), n), n, a, pieces, others...);
+}
+
+/// The same for a kernel that changes the values of `a`, through `rows` from its reader().
+template <class... Arguments>
+void change_stored(sparse_storage& a, const row_reader& rows, const recipe& program,
+                   const char* name, const Arguments&... others) {
+    a.forget_mirrors();
+    for_each_stored(rows, program, name, others...);
+    a.keep_changes(rows);
 }
 
 } // namespace sparsecl::detail

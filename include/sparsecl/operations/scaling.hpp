@@ -23,10 +23,8 @@ inline void scale_entries(sparse_storage& a, const strided& factors, bool by_col
     const row_reader rows = a.reader();
     recipe program = task_program(rows, kernels::scaling);
     program.define("REAL_FACTORS", factors.type() != a.values.type() ? 1 : 0);
-    a.forget_mirrors();
-    for_each_stored(rows, program, "scale_entries", static_cast<cl_uint>(by_column),
-                    apart_from(factors, strided::whole(rows.values)));
-    a.keep_changes(rows);
+    change_stored(a, rows, program, "scale_entries", static_cast<cl_uint>(by_column),
+                  apart_from(factors, strided::whole(rows.values)));
 }
 
 } // namespace detail
