@@ -92,7 +92,9 @@ KERNEL void csr_tiles(CSR_MATRIX, global cut_t* all_cuts, PRODUCT_PARAMETERS) {
     DECLARE_PRODUCT(product);
     local value_t terms[TEAMS_PER_GROUP][TILE_CAPACITY];
     local value_t parts[TEAMS_PER_GROUP][2];
-    global const cut_t* const cuts = all_cuts + get_group_id(0) * TEAMS_PER_GROUP;
+    const uint group =
+        REORDERED ? GROUP_ORDER(all_cuts, get_num_groups(0))[get_group_id(0)] : get_group_id(0);
+    global const cut_t* const cuts = all_cuts + (size_t)group * TEAMS_PER_GROUP;
     const uint tile = team.in_group;
     const cut_t from = cuts[tile], to = cuts[tile + 1];
     multiply_tile(team, a, &product, from, to, terms[tile], parts[tile]);
@@ -111,7 +113,7 @@ KERNEL void csr_tiles(CSR_MATRIX, global cut_t* all_cuts, PRODUCT_PARAMETERS) {
         is_cut = a.row_offsets[row] < (ends ? cuts[0].entry : to.entry);
         if (ends && !is_cut) store_row(&product, row, sum);
     }
-    join_cut_rows(team, is_cut, row, sum, MAILBOXES(all_cuts, get_num_groups(0)), a.row_offsets,
-                  &product);
+    join_cut_rows(team, group, is_cut, row, sum, MAILBOXES(all_cuts, get_num_groups(0)),
+                  a.row_offsets, &product);
 }
 )CL"

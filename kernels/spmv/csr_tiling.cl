@@ -20,6 +20,9 @@ enum { ENDS, GOES_ON };
 // One buffer holds the cuts, the last of them at the end of the matrix, and then the mailboxes.
 #define MAILBOXES(cuts, groups) ((global mailbox_t*)((cuts) + (groups)*TEAMS_PER_GROUP + 1))
 
+// If REORDERED, the groups' numbers follow, in the order in which to take them.
+#define GROUP_ORDER(cuts, groups) ((global uint*)(MAILBOXES(cuts, groups) + (groups)))
+
 // A work-item per cut.
 KERNEL void plan_tiles(CSR_PATTERN, ulong groups, global cut_t* cuts) {
     const ulong t = get_global_id(0);
@@ -31,6 +34,24 @@ KERNEL void plan_tiles(CSR_PATTERN, ulong groups, global cut_t* cuts) {
     const mailbox_t empty = {0};
     cuts[t] = cut;
     if (t < groups) MAILBOXES(cuts, groups)[t] = empty;
+}
+
+// A work-item per group: which of so many stretches of x it reads. A group with whole rows is taken
+// to read near the diagonal.
+KERNEL void place_groups(CSR_PATTERN, ulong2 groups_and_places, ulong cols,
+                         global const index_t* columns, global const cut_t* cuts,
+                         global uint* places) {
+    const ulong g = get_global_id(0), count = groups_and_places.s1;
+    if (g >= groups_and_places.s0) return;
+    const cut_t from = cuts[g * TEAMS_PER_GROUP], to = cuts[(g + 1) * TEAMS_PER_GROUP];
+    places[g] = from.row == to.row && from.entry < to.entry
+                    ? columns[from.entry + (to.entry - from.entry) / 2] * count / cols
+                    : from.row * count / (size.s0 + 1);
+}
+
+KERNEL void keep_order(ulong groups, global const uint* order, global cut_t* cuts) {
+    if (get_global_id(0) < groups)
+        GROUP_ORDER(cuts, groups)[get_global_id(0)] = order[get_global_id(0)];
 }
 
 // The team's sum of the parts that groups first to last sent.
@@ -49,7 +70,7 @@ INLINE value_t take_parts(team_t team, global mailbox_t* boxes, index_t first, i
 }
 
 // Lanes ENDS and GOES_ON pass the group's part of that row, if the row `is_cut`.
-INLINE void join_cut_rows(team_t team, bool is_cut, index_t row, value_t part,
+INLINE void join_cut_rows(team_t team, uint group, bool is_cut, index_t row, value_t part,
                           global mailbox_t* boxes, global const index_t* row_offsets,
                           product_t* product) {
     index_t first = 0, last = 0;
@@ -57,8 +78,8 @@ INLINE void join_cut_rows(team_t team, bool is_cut, index_t row, value_t part,
     if (is_cut) {
         first = (row_offsets[row] + row + TILE_SLACK) / (TEAMS_PER_GROUP * TILE_STEPS);
         last = (row_offsets[row + 1] + row) / (TEAMS_PER_GROUP * TILE_STEPS);
-        completes = send_part(part, boxes[get_group_id(0)].parts[team.lane],
-                              &boxes[last].arrivals) == last - first;
+        completes =
+            send_part(part, boxes[group].parts[team.lane], &boxes[last].arrivals) == last - first;
     }
     FOR_EACH_LANE (owner, lane_ballot(team, completes)) {
         const value_t sum = take_parts(team, boxes, lane_shuffle_index(team, first, owner),

@@ -93,6 +93,23 @@ TEST_CASE("many groups share one huge row", "[device]") {
     CHECK(check_product<plain>(mostly_empty, 5000) == on_gpus(kernel::tiles));
 }
 
+TEST_CASE("long rows take their turns by where they read a large x", "[device][small]") {
+    const scl::context ctx = test::context_with_few_groups();
+    const std::size_t longest = 130 * test::profile().group_size;
+    lengths rows(20 * test::profile().group_size, 3);
+    rows[1] = rows[rows.size() / 2] = rows.back() = longest;
+    const auto host = test::random(1).matrix<double, std::int32_t>(rows, 4 * longest);
+    const auto x = test::random(2).values<double>(host.cols);
+    const scl::csr_matrix a(ctx, host);
+    CHECK(scl::detail::storage_of(a).plan.is_reordered() == test::profile().has_gpu_shapes());
+    const test::eigen_vector<double> expected = test::eigen(host) * test::eigen(x);
+    for (int repeat = 0; repeat < 2; ++repeat) {
+        scl::vector<double> y(ctx, host.rows);
+        scl::multiply(a, scl::vector(ctx, x), y);
+        CHECK((test::eigen(y.to_host()) == expected));
+    }
+}
+
 TEST_CASE("the device and the host find the longest row", "[device][small]") {
     lengths rows(600, 2);
     rows[GENERATE(0U, 333U, 599U)] = 7;

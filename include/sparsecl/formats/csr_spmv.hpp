@@ -1,6 +1,7 @@
 // Chooses the SpMV kernel for a CSR pattern, and launches it.
 #pragma once
 
+#include "../primitives/sort.hpp"
 #include "csr_pattern.hpp"
 #include "product.hpp"
 
@@ -32,11 +33,12 @@ public:
             shape_ = shape::rows;
             groups_ = divide_up(pattern.rows, group_size_ / lanes_per_row_);
         } else {
-            plan_tiles(pattern, value, profile);
+            plan_tiles(pattern, value, longest, profile);
         }
     }
 
     [[nodiscard]] shape kernel_shape() const { return shape_; }
+    [[nodiscard]] bool is_reordered() const { return is_reordered_; }
     [[nodiscard]] std::size_t bytes() const { return tiling_.bytes(); }
 
     /// Returns the number of partial sums of the dots. A semiring that ignores `values` needs none.
@@ -59,6 +61,8 @@ private:
     /// A team waits for its longest row; beyond this, tiles are faster.
     static constexpr std::size_t most_entries_per_lane = 32;
     static constexpr std::size_t tile_entries_per_lane = 8;
+    /// About what a GPU's last cache keeps. OpenCL's own figure is that of the first on NVIDIA.
+    static constexpr std::size_t cache_bytes_per_item = 128;
 
     static std::size_t lanes_for(const csr_pattern& pattern, std::size_t longest,
                                  const device_profile& profile) {
@@ -81,7 +85,8 @@ private:
         return batches;
     }
 
-    void plan_tiles(const csr_pattern& pattern, type_tag value, const device_profile& profile) {
+    void plan_tiles(const csr_pattern& pattern, type_tag value, std::size_t longest,
+                    const device_profile& profile) {
         shape_ = shape::tiles;
         // Room is left for a cut that moved back, and for starting at an even entry.
         tile_slack_ = profile.lanes;
@@ -89,12 +94,30 @@ private:
         const std::size_t teams = group_size_ / profile.lanes;
         groups_ = divide_up(pattern.rows + pattern.nnz(), teams * tile_steps_);
 
+        // Each very long row sweeps through x, which costs only if the cache cannot hold that.
+        is_reordered_ =
+            longest > 16 * teams * tile_steps_ &&
+            pattern.cols * value.bytes > cache_bytes_per_item * profile.resident_items();
+
         const std::size_t cuts = groups_ * teams + 1;
-        const std::size_t bytes =
-            cuts * 2 * pattern.index().bytes + groups_ * (4 + 2U * value.bytes);
+        const std::size_t bytes = cuts * 2 * pattern.index().bytes +
+                                  groups_ * ((is_reordered_ ? 8 : 4) + 2U * value.bytes);
         tiling_ = buffer::recycled(pattern.owner(), tag_of<std::int32_t>, bytes / 4);
-        launch(pattern.owner(), completed(product_program(value, true, nullptr), pattern, 1),
-               "plan_tiles", divide_up(cuts, group_size_), pattern, groups_, tiling_);
+        const recipe program = completed(product_program(value, true, nullptr), pattern, 1);
+        launch(pattern.owner(), program, "plan_tiles", divide_up(cuts, group_size_), pattern,
+               groups_, tiling_);
+        if (is_reordered_) order_groups(pattern, program);
+    }
+
+    /// Groups that read the same stretch of x run together, so that it comes from memory once.
+    void order_groups(const csr_pattern& pattern, const recipe& program) const {
+        const context& ctx = pattern.owner();
+        constexpr std::size_t stretches = 64; // one pass of the sort
+        const std::size_t groups = divide_up(groups_, group_size_);
+        const buffer places = buffer::scratch(ctx, tag_of<std::int32_t>, groups_);
+        launch(ctx, program, "place_groups", groups, pattern, size_pair{groups_, stretches},
+               pattern.cols, pattern.columns, tiling_, places);
+        launch(ctx, program, "keep_order", groups, groups_, sort(places, stretches).order, tiling_);
     }
 
     /// Passes every argument up to the dots. On small matrices the launch is the whole cost and
@@ -128,12 +151,14 @@ private:
         } else {
             program.add(kernels::mail).add(kernels::csr_tiling).add(kernels::csr_tiles);
             program.define("ENTRIES_PER_LANE", tile_entries_per_lane);
+            program.define("REORDERED", is_reordered_ ? 1 : 0);
             program.define("TILE_STEPS", tile_steps_).define("TILE_SLACK", tile_slack_);
         }
         return program;
     }
 
     bool with_diagonal_;
+    bool is_reordered_ = false;
     shape shape_ = shape::runs;
     std::size_t groups_ = 0;
     std::size_t group_size_ = 1;
