@@ -40,7 +40,8 @@ struct spmm_shape {
                                                          : c.is_row_major() ? 8
                                                                             : 4,
                                                          profile.lanes);
-        while (split * across < enough && 6 * split * a.rows < a.nnz()) split *= 2;
+        const std::size_t entries_a_part = across < 4 ? 6 : 8;
+        while (split * across < enough && entries_a_part * split * a.rows < a.nnz()) split *= 2;
     }
 
     [[nodiscard]] std::size_t panel() const { return across * packs * pack_size; }
