@@ -43,6 +43,7 @@ add_executable(sparsecl_tests
   preconditioners/factors_test.cpp
   preconditioners/smoothers_test.cpp
   optimize/optimize_test.cpp
+  optimize/shortcut_test.cpp
   operations/assembly_test.cpp
   primitives/primitives_test.cpp
   operations/multiply_test.cpp

@@ -4,18 +4,6 @@ R"CL(
 // for its values in full, so new values choose their form afresh, and nothing is allocated.
 // A lane moves STEPS steps at a time, while its row's cache line is at hand.
 
-INLINE bool same_bits(value_t a, value_t b) {
-#if IS_COMPLEX && CAN_NARROW
-    return as_ulong(a.x) == as_ulong(b.x) && as_ulong(a.y) == as_ulong(b.y);
-#else
-    const union {
-        value_t value;
-        bits_t bits;
-    } first = {a}, second = {b};
-    return first.bits == second.bits;
-#endif
-}
-
 // Fills the slice's table on the way, and stops as soon as no short form is left.
 INLINE uint shortest_form(team_t team, global const step_t* steps, uint count,
                           global const value_t* row, global value_t* table) {

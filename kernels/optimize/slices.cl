@@ -43,6 +43,18 @@ typedef float narrow_t;
 #define widened convert_double
 #endif
 
+INLINE bool same_bits(value_t a, value_t b) {
+#if IS_COMPLEX && CAN_NARROW
+    return as_ulong(a.x) == as_ulong(b.x) && as_ulong(a.y) == as_ulong(b.y);
+#else
+    const union {
+        value_t value;
+        bits_t bits;
+    } first = {a}, second = {b};
+    return first.bits == second.bits;
+#endif
+}
+
 INLINE bool takes_part(step_t step, uint lane) {
     return step.lanes >> lane & 1;
 }

@@ -27,20 +27,17 @@ struct format_rules {
 inline constexpr std::size_t all_rows = SIZE_MAX;
 
 /// The layouts that optimize() keeps for large matrices.
-template <class Storage, class Value, class Index, class Plan>
-auto forced(const scl::csr_matrix<Value, Index>& a, const Plan& plan) {
-    return scl::detail::access::wrap<scl::optimized_matrix<Value, Index>>(
-        scl::detail::convert<Storage>(scl::detail::storage_of(a).arrays(), plan));
-}
 template <class Value, class Index>
 auto in_slices(const scl::csr_matrix<Value, Index>& a) {
     using namespace scl::detail;
-    return forced<sliced_storage>(a, slice_plan(storage_of(a).pattern));
+    return access::wrap<scl::optimized_matrix<Value, Index>>(
+        sliced_storage::of(storage_of(a).arrays(), slice_plan(storage_of(a).pattern)));
 }
 template <class Value, class Index>
 auto with_hot_columns(const scl::csr_matrix<Value, Index>& a) {
     using namespace scl::detail;
-    return forced<hot_storage>(a, hot_plan(storage_of(a).pattern, tag_of<Value>));
+    return access::wrap<scl::optimized_matrix<Value, Index>>(convert<hot_storage>(
+        storage_of(a).arrays(), hot_plan(storage_of(a).pattern, tag_of<Value>)));
 }
 
 /// Calls visit(rules, make), where make() converts `a`.

@@ -190,8 +190,14 @@ inline constexpr char transpose[] =
 inline constexpr char transpose_pieces[] =
 #include SPARSECL_KERNEL(operations/transpose_pieces.cl)
 ;
+inline constexpr char find_shortcuts[] =
+#include SPARSECL_KERNEL(optimize/find_shortcuts.cl)
+;
 inline constexpr char hot_columns[] =
 #include SPARSECL_KERNEL(optimize/hot_columns.cl)
+;
+inline constexpr char shortcuts[] =
+#include SPARSECL_KERNEL(optimize/shortcuts.cl)
 ;
 inline constexpr char slice_plan[] =
 #include SPARSECL_KERNEL(optimize/slice_plan.cl)
@@ -361,14 +367,23 @@ inline constexpr char csr_tiling[] =
 inline constexpr char ell_rows[] =
 #include SPARSECL_KERNEL(spmv/ell.cl)
 ;
+inline constexpr char mirrored_product[] =
+#include SPARSECL_KERNEL(spmv/mirrors.cl)
+;
 inline constexpr char product[] =
 #include SPARSECL_KERNEL(spmv/product.cl)
 ;
 inline constexpr char product_dots[] =
 #include SPARSECL_KERNEL(spmv/product_dots.cl)
 ;
+inline constexpr char slice_sum[] =
+#include SPARSECL_KERNEL(spmv/slice_sum.cl)
+;
 inline constexpr char slice_product[] =
 #include SPARSECL_KERNEL(spmv/slices.cl)
+;
+inline constexpr char stencil_product[] =
+#include SPARSECL_KERNEL(spmv/stencil.cl)
 ;
 inline constexpr char wanted_rows[] =
 #include SPARSECL_KERNEL(spmv/wanted_rows.cl)

@@ -29,7 +29,7 @@ struct recipe {
     std::array<const char*, 11> files{};
     type_tag value;
     type_tag index{};
-    std::array<constant, 10> constants{};
+    std::array<constant, 12> constants{};
     /// 0 for the profile's.
     std::size_t group_size = 0;
     /// Outlives the launch.

@@ -64,7 +64,7 @@ inline std::shared_ptr<sparse_storage> fastest_by_model(const csr_arrays& from) 
         const hot_plan hot(from.pattern, from.values.type());
         if (cost.hot(hot) < least) return convert<hot_storage>(from, hot);
     }
-    if (least < cost.csr()) return convert<sliced_storage>(from, slices);
+    if (least < cost.csr()) return sliced_storage::of(from, slices);
     return convert<csr_storage>(from);
 }
 
@@ -95,7 +95,7 @@ inline std::shared_ptr<sparse_storage> fastest_by_trial(const csr_arrays& from) 
     };
     consider(convert<hot_storage>(from, hot_plan(from.pattern, from.values.type())));
     if (profile_of(from.pattern.owner()).has_gpu_shapes())
-        consider(convert<sliced_storage>(from, slice_plan(from.pattern)));
+        consider(sliced_storage::of(from, slice_plan(from.pattern)));
     return best;
 }
 

@@ -23,8 +23,9 @@ struct slice_plan {
     static constexpr cl_uint step_cost = 32;
 
     /// Waits.
-    SPARSECL_NOINLINE explicit slice_plan(const csr_pattern& from)
-        : pattern(from), run(natural_side(from, 8)),
+    explicit slice_plan(const csr_pattern& from) : slice_plan(from, natural_side(from, 8)) {}
+    SPARSECL_NOINLINE slice_plan(const csr_pattern& from, std::size_t entries_a_run)
+        : pattern(from), run(entries_a_run),
           count(divide_up(from.rows, profile_of(from.owner()).lanes)),
           slices(words(slice_words(from) * (count + 1))), left_out(indices(from.rows + 1)),
           first_steps(indices(count + 1)), first_runs(indices(count + 1)),
@@ -48,6 +49,9 @@ struct slice_plan {
     }
 
     [[nodiscard]] std::size_t entries_left_out() const { return pattern.nnz() - runs * run; }
+    [[nodiscard]] bool is_mostly_diagonals() const {
+        return runs != 0 && 4 * code_words * pattern.index().bytes <= runs;
+    }
     /// The entries of a slice's longest row, more or less, in the mean.
     [[nodiscard]] std::size_t mean_width() const {
         return steps * run / std::max<std::size_t>(count, 1);

@@ -3,7 +3,7 @@
 
 #include "../formats/coo_part.hpp"
 #include "../formats/csr_matrix.hpp"
-#include "slice_plan.hpp"
+#include "shortcut.hpp"
 
 namespace sparsecl::detail {
 
@@ -12,7 +12,7 @@ class sliced_storage final : public sparse_storage {
 public:
     sliced_storage(const csr_pattern& from, type_tag value, const slice_plan& plan)
         : sparse_storage(from), run_(plan.run), count_(plan.count), groups_(plan.groups()),
-          mean_width_(plan.mean_width()),
+          mean_width_(plan.mean_width()), is_diagonals_(run_ == 1 && plan.is_mostly_diagonals()),
           values_program_(plan.program(value, kernels::slice_values)) {
         const context& ctx = from.owner();
         values_program_.define("STEPS", divide_up(mean_width_ <= short_rows ? 4 : 16, run_));
@@ -32,6 +32,21 @@ public:
         rest_.copy_tails(from, from.columns, rest_columns_, 0);
     }
 
+    /// With the shortcut that these values allow, if any. Waits.
+    static std::shared_ptr<sliced_storage> of(const csr_arrays& from, const slice_plan& plan) {
+        const auto suits_mirrors = [&](const slice_plan& each) {
+            return each.is_mostly_diagonals() && mirrors_would_pay(each, from.values.type());
+        };
+        const bool wants_mirrors = suits_mirrors(plan) && looks_symmetric(from, plan);
+        if (wants_mirrors && plan.run != 1) // only the blocks' own diagonals have images
+            if (const slice_plan single(from.pattern, 1); suits_mirrors(single))
+                return of(from, single);
+        auto made = convert<sliced_storage>(from, plan);
+        if (made->is_diagonals_)
+            made->shortcut_ = shortcut(plan, made->own_arrays(), wants_mirrors);
+        return made;
+    }
+
     /// Slices cannot be read entry by entry, so this decodes them into scratch memory.
     [[nodiscard]] row_reader reader() const override {
         return row_reader::of_csr(pattern, values_by_row());
@@ -48,12 +63,13 @@ public:
 
     [[nodiscard]] footprint bytes() const override {
         const std::size_t all = slices_.bytes() + steps_.bytes() + codes_.bytes() + values.bytes() +
-                                rest_.bytes() + rest_columns_.bytes();
+                                rest_.bytes() + rest_columns_.bytes() + shortcut_.bytes();
         return {all, rest_.row_offsets.bytes()};
     }
     [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override {
         auto copied = std::make_shared<sliced_storage>(*this);
         copied->slices_ = slices_.recycled_clone(); // they record the form of their values
+        copied->shortcut_ = shortcut_.clone();
         return copied;
     }
     [[nodiscard]] std::shared_ptr<sparse_storage>
@@ -83,6 +99,7 @@ public:
         mention(by_code_bytes[8], "with 64-bit columns");
         mention(by_value_form[1], "with values in half the bits");
         mention(by_value_form[2], "with a table of values");
+        text += shortcut_.description();
         if (!rest_.is_empty()) append(text, {"; ", rest_.entries(), " entries in COO"});
         return text;
     }
@@ -101,16 +118,17 @@ private:
     std::size_t enqueue(const product& operands, const product_dots* dots) const override {
         const product_dots* const fused = rest_.is_empty() ? dots : nullptr;
         recipe program = product_program(operands, fused, pattern.index());
-        program.add(kernels::slices).add(kernels::slice_product).define("RUN", run_);
+        program.add(kernels::slices).add(kernels::slice_sum).define("RUN", run_);
         program.define("CAN_NARROW", can_narrow(values.type()) ? 1 : 0);
         program.define("STEPS", steps_at_once());
         program.define("STREAMED", mean_width_ > long_rows ? 1 : 0);
-        program.define("STENCILS", run_ == 1 && 4 * codes_.bytes() <= pattern.nnz() ? 1 : 0);
-        const std::size_t sums =
-            launch_product(program, "multiply_slices", groups_, operands, fused,
-                           size_pair{pattern.rows, pattern.cols},
-                           size_pair{steps_.size() / step_words(pattern), table_start_}, slices_,
-                           steps_, codes_, values);
+        program.define("STENCILS", is_diagonals_ && shortcut_.is_none() ? 1 : 0);
+        const char* const name = shortcut_.complete(program);
+        const std::size_t batches = divide_up(groups_, shortcut_.slices_a_team());
+        const std::size_t sums = launch_product(
+            program, name, batches, operands, fused, size_pair{pattern.rows, pattern.cols},
+            size_pair{steps_.size() / step_words(pattern), table_start_}, slices_, steps_, codes_,
+            values, shortcut_);
         if (rest_.is_empty()) return sums;
         rest_.add_product(rest_columns_, values, operands);
         return dots_in_own_pass(operands, dots);
@@ -119,13 +137,19 @@ private:
     void store(const buffer& by_row) override {
         launch(pattern.owner(), values_program_, "encode_values", groups_, count_, pattern, slices_,
                steps_, values, table_start_, by_row);
+        shortcut_.refresh(own_arrays());
         rest_.copy_tails(pattern, by_row, values, rest_start_);
+    }
+
+    [[nodiscard]] slice_arrays own_arrays() const {
+        return {count_, slices_, steps_, values, table_start_};
     }
 
     std::size_t run_;
     std::size_t count_;
     std::size_t groups_;
     std::size_t mean_width_;
+    bool is_diagonals_;
     recipe values_program_;
     std::size_t rest_start_ = 0;
     std::size_t table_start_ = 0;
@@ -134,6 +158,7 @@ private:
     buffer codes_;
     coo_part rest_;
     buffer rest_columns_;
+    shortcut shortcut_;
 };
 
 } // namespace sparsecl::detail

@@ -1,0 +1,159 @@
+// What a product may read in place of slices of diagonals. See kernels/optimize/shortcuts.cl.
+#pragma once
+
+#include "../formats/storage.hpp"
+#include "slice_plan.hpp"
+
+#include <numeric>
+
+namespace sparsecl::detail {
+
+/// The arrays of a sliced matrix that a shortcut is worked out from.
+struct slice_arrays {
+    std::size_t count;
+    const buffer& slices;
+    const buffer& steps;
+    const buffer& values;
+    std::size_t table_start;
+
+    void pass_to(kernel_call& call) const {
+        call.pass(count);
+        for (const buffer* array : {&slices, &steps, &values}) call.pass(*array);
+        call.pass(table_start);
+    }
+};
+
+inline recipe shortcut_program(const slice_plan& plan, type_tag value, std::size_t points = 0) {
+    recipe program = plan.program(value, kernels::shortcuts);
+    program.group_size = 0;
+    return program.add(kernels::find_shortcuts).define("POINTS", points);
+}
+
+/// Whether most of a sample of entries equal their mirror images. Waits.
+inline bool looks_symmetric(const csr_arrays& a, const slice_plan& plan) {
+    if (a.pattern.rows != a.pattern.cols) return false;
+    const buffer sample = buffer::scratch(a.pattern.owner(), tag_of<std::int32_t>, 256);
+    map(sample.owner(), shortcut_program(plan, a.values.type()), "sample_symmetry", sample.size(),
+        a, sample);
+    const std::vector<std::uint32_t> is_mirrored = sample.to_host<std::uint32_t>();
+    return 4 * std::accumulate(is_mirrored.begin(), is_mirrored.end(), 0U) > 3 * sample.size();
+}
+
+/// Whether half of a step's values outweigh the work of finding their images.
+inline bool mirrors_would_pay(const slice_plan& plan, type_tag value) {
+    return plan.runs * value.bytes >= 3 * profile_of(plan.pattern.owner()).lanes * plan.steps;
+}
+
+class shortcut {
+public:
+    shortcut() = default;
+    /// Chooses by a sample of the slices, which have their values. Waits.
+    shortcut(const slice_plan& plan, const slice_arrays& a, bool wants_mirrors) {
+        const context& ctx = a.values.owner();
+        const sample usual = usual_slice(plan, a);
+        if (usual.kind == irregular || (usual.kind == in_full && !wants_mirrors)) return;
+        kind_ = usual.kind == in_full ? kind::mirrors : kind::stencil;
+        std::size_t bytes = 2 * a.steps.bytes();
+        if (kind_ == kind::stencil) {
+            model_ = usual.first_step;
+            points_ = usual.steps;
+            rows_ =
+                round_up(plan.pattern.rows, stencil_slices_a_team * profile_of(ctx).small_group());
+            bytes = rows_ * std::bit_ceil(points_ / 8 + 1);
+        }
+        program_ = shortcut_program(plan, a.values.type(), points_);
+        table_ = buffer::allocate(ctx, tag_of<std::int32_t>, bytes / 4);
+        refresh(a);
+    }
+
+    [[nodiscard]] bool is_none() const { return kind_ == kind::none; }
+    [[nodiscard]] std::string description() const {
+        if (kind_ == kind::stencil) return join({"; a stencil of ", points_, " points"});
+        return is_none() ? "" : "; symmetric halves";
+    }
+    [[nodiscard]] std::size_t bytes() const { return table_.bytes(); }
+    [[nodiscard]] shortcut clone() const {
+        shortcut copied = *this;
+        if (kind_ != kind::none) copied.table_ = table_.recycled_clone();
+        return copied;
+    }
+
+    /// Until this follows a change of values, the shortcut must not be taken.
+    void refresh(const slice_arrays& a) const {
+        const context& ctx = a.values.owner();
+        const std::size_t lanes = a.count * profile_of(ctx).lanes;
+        if (kind_ == kind::stencil)
+            launch(ctx, program_, "find_points", groups_for_each(ctx, rows_ / 8), rows_ / 8, a,
+                   model_, table_);
+        if (kind_ == kind::mirrors)
+            launch(ctx, program_, "find_mirrors", groups_for_each(ctx, lanes), lanes, a.slices,
+                   a.steps, a.values, table_);
+    }
+
+    /// Adds the product's kernel to `program`, and returns its name.
+    const char* complete(recipe& program) const {
+        if (is_none()) {
+            program.add(kernels::slice_product);
+            return "multiply_slices";
+        }
+        program.add(kernels::shortcuts);
+        if (kind_ == kind::mirrors) {
+            program.add(kernels::mirrored_product).define("AT_ONCE", mirrored_steps_at_once);
+            return "multiply_mirrored";
+        }
+        program.add(kernels::stencil_product).define("AT_ONCE", slices_a_team());
+        program.define("POINTS", points_);
+        return "multiply_stencil";
+    }
+    [[nodiscard]] std::size_t slices_a_team() const {
+        return kind_ == kind::stencil ? stencil_slices_a_team : 1;
+    }
+
+    /// The arguments that follow SLICED_MATRIX in its product.
+    void pass_to(kernel_call& call) const {
+        if (kind_ == kind::stencil) call.pass(model_);
+        if (kind_ != kind::none) call.pass(table_);
+    }
+
+private:
+    enum class kind { none, stencil, mirrors };
+
+    static constexpr std::size_t stencil_slices_a_team = 8;
+    static constexpr std::size_t mirrored_steps_at_once = 6;
+
+    /// As sample_slices writes it.
+    struct sample {
+        std::uint64_t kind;
+        std::uint64_t first_step;
+        std::uint64_t steps;
+    };
+
+    /// Other kinds are stencils.
+    enum sample_kind : std::uint64_t { irregular, in_full };
+
+    /// Irregular unless enough of the sample are of one kind. A stencil must be nearly everywhere,
+    /// because a team takes the slices that lack it one after the other.
+    static sample usual_slice(const slice_plan& plan, const slice_arrays& a) {
+        std::array<sample, 128> all{};
+        const buffer found =
+            buffer::scratch(a.values.owner(), tag_of<std::int64_t>, 3 * all.size());
+        map(found.owner(), shortcut_program(plan, a.values.type()), "sample_slices", all.size(), a,
+            found);
+        found.read(0, sizeof(all), all.data());
+        for (const sample& one : all) {
+            std::size_t alike = 0;
+            for (const sample& other : all) alike += other.kind == one.kind ? 1 : 0;
+            if (8 * alike > (one.kind == in_full ? 4 : 7) * all.size()) return one;
+        }
+        return {};
+    }
+
+    kind kind_ = kind::none;
+    recipe program_{};
+    buffer table_;
+    std::size_t model_ = 0;
+    std::size_t points_ = 0;
+    std::size_t rows_ = 0;
+};
+
+} // namespace sparsecl::detail
