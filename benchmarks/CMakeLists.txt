@@ -2,7 +2,7 @@ find_package(benchmark REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 
 add_executable(sparsecl_benchmarks main.cpp amg.cpp graph.cpp krylov.cpp operators.cpp reader.cpp
-  spgemm.cpp spmm.cpp spmv.cpp trsv.cpp vector_operations.cpp)
+  sets.cpp spgemm.cpp spmm.cpp spmv.cpp trsv.cpp vector_operations.cpp)
 target_link_libraries(sparsecl_benchmarks PRIVATE sparsecl_program benchmark::benchmark Eigen3::Eigen)
 
 find_package(Threads REQUIRED)

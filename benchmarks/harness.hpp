@@ -16,10 +16,39 @@ namespace scl = sparsecl;
 struct named_matrix {
     std::string name;
     /// "large", "blocks", "product", "memory", "solve", "krylov", "krylov-ic0", "graph", "real", or
-    /// "other" for one that was named on the command line.
+    /// "other" for one that was named on the command line. Some may end in "-varied".
     std::string set;
     std::shared_ptr<const scl::host_csr<double>> matrix;
+
+    /// Then only its set's main operation is timed, in double and beside cuSPARSE.
+    [[nodiscard]] bool is_varied() const { return set.ends_with("-varied"); }
+
+    template <class Value>
+    [[nodiscard]] std::shared_ptr<const scl::host_csr<Value>> in() const {
+        if constexpr (std::same_as<Value, double>)
+            return matrix;
+        else
+            return std::make_shared<const scl::host_csr<Value>>(scl::host_csr<Value>{
+                matrix->rows, matrix->cols, matrix->row_offsets, matrix->columns,
+                std::vector<Value>(matrix->values.begin(), matrix->values.end())});
+    }
 };
+
+/// Each word is a set, a model problem or a folder.
+std::vector<named_matrix> load(const std::vector<std::string>& words);
+
+template <class Value>
+problem<Value> problem_of(const scl::host_csr<Value>& a, const std::vector<Value>& input) {
+    return {a.rows, a.cols, a.row_offsets, a.columns, a.values, input};
+}
+
+/// What follows an operation's name.
+template <class Value>
+inline constexpr const char* type_suffix = std::same_as<Value, float> ? "-float" : "";
+
+/// The error allowed in a sum, relative to the magnitudes of its terms.
+template <class Value>
+inline constexpr double allowed_error = std::same_as<Value, float> ? 1e-4 : 1e-12;
 
 /// One call of an operation, with what the report shows beside its time.
 struct timed_call {
@@ -78,7 +107,8 @@ inline void require(bool holds, const std::string& what) {
     if (!holds) throw std::runtime_error(what);
 }
 
-inline double relative_distance(const std::vector<double>& x, const std::vector<double>& from) {
+template <class Value>
+double relative_distance(const std::vector<Value>& x, const std::vector<Value>& from) {
     double apart = 0;
     double size = 0;
     for (std::size_t i = 0; i < x.size(); ++i) {

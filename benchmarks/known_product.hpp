@@ -13,15 +13,12 @@ public:
     }
 
     known_product(const scl::context& ctx, const named_matrix& named)
-        : host_(named.matrix), values_(host_->values.begin(), host_->values.end()),
-          x_(random_vector<Value>(host_->cols)), expected_(host_->rows),
-          allowed_(host_->rows), given{host_->rows,    host_->cols, host_->row_offsets,
-                                       host_->columns, values_,     x_},
-          a(ctx, given.rows, given.cols, given.row_offsets, given.columns, values_), x(ctx, x_) {
+        : host_(named.in<Value>()), x_(random_vector<Value>(host_->cols)), expected_(host_->rows),
+          allowed_(host_->rows), given(problem_of(*host_, x_)), a(ctx, *host_), x(ctx, x_) {
         for (std::size_t i = 0; i < given.rows; ++i) {
             double magnitude = 0;
             for (std::size_t k = given.begin(i); k < given.begin(i + 1); ++k) {
-                const double term = static_cast<double>(values_[k]) *
+                const double term = static_cast<double>(given.values[k]) *
                                     x_[static_cast<std::size_t>(given.columns[k])];
                 expected_[i] += term;
                 magnitude += std::abs(term);
@@ -52,8 +49,7 @@ public:
     }
 
 private:
-    std::shared_ptr<const scl::host_csr<double>> host_;
-    std::vector<Value> values_;
+    std::shared_ptr<const scl::host_csr<Value>> host_;
     std::vector<Value> x_;
     std::vector<double> expected_;
     std::vector<double> allowed_;

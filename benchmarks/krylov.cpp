@@ -12,15 +12,16 @@ struct timed_method {
     int iterations;
 };
 
-prepared_solve prepare_ours(const scl::context& ctx, const problem<double>& given, krylov method,
-                            bool optimized) {
-    const auto a = std::make_shared<scl::csr_matrix<double>>(
+template <class Value>
+prepared_solve<Value> prepare_ours(const scl::context& ctx, const problem<Value>& given,
+                                   krylov method, bool optimized) {
+    const auto a = std::make_shared<scl::csr_matrix<Value>>(
         ctx, given.rows, given.cols, given.row_offsets, given.columns, given.values);
     const auto fast =
-        optimized ? std::make_shared<scl::optimized_matrix<double>>(scl::optimize(*a)) : nullptr;
+        optimized ? std::make_shared<scl::optimized_matrix<Value>>(scl::optimize(*a)) : nullptr;
     const auto b = scl::vector(ctx, given.input).view();
-    const auto x = scl::vector<double>(ctx, given.rows).view();
-    const auto m = method == krylov::cg_ic0 ? std::make_shared<scl::ic0<double>>(*a) : nullptr;
+    const auto x = scl::vector<Value>(ctx, given.rows).view();
+    const auto m = method == krylov::cg_ic0 ? std::make_shared<scl::ic0<Value>>(*a) : nullptr;
     const auto solve = [=](const auto& matrix, const scl::solve_options& options) {
         if (method == krylov::gmres) return scl::gmres(matrix, b, x, options);
         if (method == krylov::bicgstab) return scl::bicgstab(matrix, b, x, options);
@@ -38,45 +39,56 @@ prepared_solve prepare_ours(const scl::context& ctx, const problem<double>& give
 }
 
 /// `agreed` is the iterate of the first implementation that ran.
-timed_call prepare_solve(const scl::host_csr<double>& a, const krylov_implementation& by,
-                         const timed_method& timed, std::vector<double>& agreed) {
-    const std::vector<double> b = random_vector<double>(a.rows);
-    const prepared_solve solve =
-        by.prepare({a.rows, a.cols, a.row_offsets, a.columns, a.values, b}, timed.method);
+template <class Value>
+timed_call prepare_solve(const scl::host_csr<Value>& a, const krylov_implementation<Value>& by,
+                         const timed_method& timed, std::vector<Value>& agreed) {
+    const std::vector<Value> b = random_vector<Value>(a.rows);
+    const prepared_solve<Value> solve = by.prepare(problem_of(a, b), timed.method);
     solve.run(timed.checked_iterations);
-    const std::vector<double> x = solve.result();
+    const std::vector<Value> x = solve.result();
     if (agreed.empty()) agreed = x;
-    require(relative_distance(x, agreed) < 1e-6, "the implementations disagree");
+    require(relative_distance(x, agreed) < std::sqrt(allowed_error<Value>),
+            "the implementations disagree");
     return {.enqueue = [=] { solve.run(timed.iterations); }, .parts = timed.iterations};
 }
 
-} // namespace
-
-void add_krylov(const scl::context& ctx, const named_matrix& a) {
-    std::vector<krylov_implementation> all;
+template <class Value>
+void add_methods(const scl::context& ctx, const named_matrix& a,
+                 const std::vector<timed_method>& methods) {
+    std::vector<krylov_implementation<Value>> all;
     for (const bool optimized : {false, true})
         all.push_back(
             {optimized ? "sparsecl-auto" : "sparsecl-csr", [=](const auto& given, krylov method) {
                  return prepare_ours(ctx, given, method, optimized);
              }});
 #ifdef WITH_CUSPARSE
-    append(all, cusparse_krylov(ctx.device().name, formats_for(*a.matrix)));
+    append(all, cusparse_krylov<Value>(ctx.device().name, formats_for(*a.matrix)));
 #endif
-    std::vector<timed_method> methods{{krylov::cg_ic0, "cg-ic0", 10, 80}};
-    if (a.set != "krylov-ic0") {
-        methods = {{krylov::cg, "cg", 10, 200},
-                   {krylov::bicgstab, "bicgstab", 5, 60},
-                   {krylov::gmres, "gmres", 2 * gmres_restart, 3 * gmres_restart}};
 #ifdef WITH_VIENNACL
-        append(all, viennacl_krylov(ctx.device().id));
+    if constexpr (std::same_as<Value, double>)
+        if (a.set == "krylov") append(all, viennacl_krylov(ctx.device().id));
 #endif
-    }
     for (const timed_method& timed : methods) {
-        const auto agreed = std::make_shared<std::vector<double>>();
-        for (const krylov_implementation& by : all)
-            add_benchmark(scl::detail::join({timed.name, "/", a.name, "/", by.name}), a.set,
-                          [=] { return prepare_solve(*a.matrix, by, timed, *agreed); });
+        const auto agreed = std::make_shared<std::vector<Value>>();
+        for (const krylov_implementation<Value>& by : all)
+            add_benchmark(
+                scl::detail::join({timed.name, type_suffix<Value>, "/", a.name, "/", by.name}),
+                a.set, [=] { return prepare_solve(*a.in<Value>(), by, timed, *agreed); });
     }
+}
+
+} // namespace
+
+void add_krylov(const scl::context& ctx, const named_matrix& a) {
+    const timed_method cg{krylov::cg, "cg", 10, 200};
+    if (a.set == "krylov-ic0")
+        return add_methods<double>(ctx, a, {{krylov::cg_ic0, "cg-ic0", 10, 80}});
+    if (a.is_varied()) return add_methods<double>(ctx, a, {cg});
+    add_methods<double>(ctx, a,
+                        {cg,
+                         {krylov::bicgstab, "bicgstab", 5, 60},
+                         {krylov::gmres, "gmres", 2 * gmres_restart, 3 * gmres_restart}});
+    add_methods<float>(ctx, a, {cg});
 }
 
 } // namespace bench

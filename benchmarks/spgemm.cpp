@@ -1,4 +1,4 @@
-// A A (or A times its transpose), its values alone, and the transpose, in double.
+// A A (or A times its transpose), its values alone, and the transpose.
 #include "harness.hpp"
 
 #include <Eigen/SparseCore>
@@ -6,10 +6,9 @@
 namespace bench {
 namespace {
 
-using host_matrix = scl::host_csr<double>;
-
-host_matrix transposed_on_host(const host_matrix& a) {
-    using by_row = Eigen::SparseMatrix<double, Eigen::RowMajor>;
+template <class Value>
+scl::host_csr<Value> transposed_on_host(const scl::host_csr<Value>& a) {
+    using by_row = Eigen::SparseMatrix<Value, Eigen::RowMajor>;
     const by_row turned = Eigen::Map<const by_row>(
                               static_cast<Eigen::Index>(a.rows), static_cast<Eigen::Index>(a.cols),
                               static_cast<Eigen::Index>(a.nnz()), a.row_offsets.data(),
@@ -22,29 +21,27 @@ host_matrix transposed_on_host(const host_matrix& a) {
             {turned.valuePtr(), turned.valuePtr() + a.nnz()}};
 }
 
-problem<double> problem_of(const host_matrix& a, const std::vector<double>& x) {
-    return {a.rows, a.cols, a.row_offsets, a.columns, a.values, x};
-}
-
 /// The product of some matrices with x, by which a result is checked.
+template <class Value>
 struct known_result {
     /// Applies the matrices in order.
-    known_result(std::initializer_list<const host_matrix*> matrices, const std::vector<double>& x)
+    known_result(std::initializer_list<const scl::host_csr<Value>*> matrices,
+                 const std::vector<Value>& x)
         : expected(x), magnitude(x) {
-        for (const host_matrix* a : matrices) {
+        for (const scl::host_csr<Value>* a : matrices) {
             expected = problem_of(*a, expected).product();
-            host_matrix absolute = *a;
-            for (double& value : absolute.values) value = std::abs(value);
+            scl::host_csr<Value> absolute = *a;
+            for (Value& value : absolute.values) value = std::abs(value);
             magnitude = problem_of(absolute, magnitude).product();
         }
     }
 
-    [[nodiscard]] timed_call checked(const prepared<double>& operation,
+    [[nodiscard]] timed_call checked(const prepared<Value>& operation,
                                      std::size_t result_bytes = 0) const {
         operation.enqueue();
-        const std::vector<double> y = operation.result();
+        const std::vector<Value> y = operation.result();
         for (std::size_t i = 0; i < expected.size(); ++i)
-            if (!(std::abs(y[i] - expected[i]) <= 1e-12 * magnitude[i]))
+            if (!(std::abs(y[i] - expected[i]) <= allowed_error<Value> * magnitude[i]))
                 require(false, "wrong in row " + std::to_string(i));
         return {operation.enqueue,
                 operation.wait,
@@ -52,55 +49,58 @@ struct known_result {
                  {"result_bytes", static_cast<double>(result_bytes)}}};
     }
 
-    std::vector<double> expected;
-    std::vector<double> magnitude;
+    std::vector<Value> expected;
+    std::vector<Value> magnitude;
 };
 
+template <class Value>
 struct operands {
     operands(const scl::context& ctx, const named_matrix& named)
-        : host(named.matrix), turned(transposed_on_host(*host)),
-          x(random_vector<double>(host->rows)), left(problem_of(*host, x)),
+        : host(named.in<Value>()), turned(transposed_on_host(*host)),
+          x(random_vector<Value>(host->rows)), left(problem_of(*host, x)),
           right(problem_of(turned, x)),
           product({is_square() ? host.get() : &turned, host.get()}, x), transpose({&turned}, x),
           a(ctx, *host), a_turned(ctx, turned) {}
 
     [[nodiscard]] bool is_square() const { return host->rows == host->cols; }
-    [[nodiscard]] factors given() const { return {left, is_square() ? left : right}; }
-    [[nodiscard]] const scl::csr_matrix<double>& b() const { return is_square() ? a : a_turned; }
+    [[nodiscard]] factors<Value> given() const { return {left, is_square() ? left : right}; }
+    [[nodiscard]] const scl::csr_matrix<Value>& b() const { return is_square() ? a : a_turned; }
 
-    [[nodiscard]] std::vector<double> times_x(const scl::csr_matrix<double>& c) const {
-        scl::vector<double> y(c.context(), c.rows());
-        scl::multiply(c, scl::vector<double>(c.context(), x), y);
+    [[nodiscard]] std::vector<Value> times_x(const scl::csr_matrix<Value>& c) const {
+        scl::vector<Value> y(c.context(), c.rows());
+        scl::multiply(c, scl::vector<Value>(c.context(), x), y);
         return y.to_host();
     }
 
-    std::shared_ptr<const host_matrix> host;
-    host_matrix turned;
-    std::vector<double> x;
-    problem<double> left;
-    problem<double> right;
-    known_result product;
-    known_result transpose;
-    scl::csr_matrix<double> a;
-    scl::csr_matrix<double> a_turned;
+    std::shared_ptr<const scl::host_csr<Value>> host;
+    scl::host_csr<Value> turned;
+    std::vector<Value> x;
+    problem<Value> left;
+    problem<Value> right;
+    known_result<Value> product;
+    known_result<Value> transpose;
+    scl::csr_matrix<Value> a;
+    scl::csr_matrix<Value> a_turned;
 };
-using shared_operands = std::shared_ptr<const operands>;
+template <class Value>
+using shared_operands = std::shared_ptr<const operands<Value>>;
 
 /// The result's memory comes from the pool and goes back to it, as a peer's buffers are kept.
-timed_call prepare_product(const shared_operands& on) {
+template <class Value>
+timed_call prepare_product(const shared_operands<Value>& on) {
     const scl::context ctx = on->a.context();
     scl::detail::scratch_pool& pool = scl::detail::state_of(ctx).pool;
     pool.take_recent_peak();
     const std::size_t before = pool.lent_bytes();
     const auto c = scl::multiply(on->a, on->b());
-    const std::size_t arrays = 12 * c.nnz() + 4 * (c.rows() + 1);
+    const std::size_t arrays = (sizeof(Value) + 4) * c.nnz() + 4 * (c.rows() + 1);
     const std::size_t workspace = pool.take_recent_peak() - before - arrays;
     return on->product.checked({[on] { (void)scl::multiply(on->a, on->b()); },
                                 [ctx] { ctx.finish(); }, [&] { return on->times_x(c); }, workspace},
                                c.bytes());
 }
 
-timed_call prepare_values(const shared_operands& on) {
+timed_call prepare_values(const shared_operands<double>& on) {
     const scl::spgemm_plan plan(on->a, on->b());
     const auto c = std::make_shared<scl::csr_matrix<double>>(plan.multiply(on->a, on->b()));
     scl::scale_rows(scl::vector<double>(c->context(), c->rows()), *c);
@@ -110,7 +110,7 @@ timed_call prepare_values(const shared_operands& on) {
                                c->bytes());
 }
 
-timed_call prepare_transpose(const shared_operands& on) {
+timed_call prepare_transpose(const shared_operands<double>& on) {
     const auto afresh = [on] {
         storage_of(on->a).pattern.cache->transposed = nullptr;
         return scl::transpose(on->a);
@@ -119,36 +119,50 @@ timed_call prepare_transpose(const shared_operands& on) {
         {afresh, [on] { on->a.context().finish(); }, [=] { return on->times_x(afresh()); }});
 }
 
+template <class Value, class Prepare>
+void add(const scl::context& ctx, const named_matrix& a, const std::string& operation,
+         const std::string& by, Prepare prepare) {
+    add_benchmark(operation + type_suffix<Value> + "/" + a.name + "/" + by, a.set,
+                  [=] { return prepare(operands_for<operands<Value>>(ctx, a)); });
+}
+
+template <class Value>
+void add_peers(const scl::context& ctx, const named_matrix& a, const std::string& operation,
+               const std::vector<product_implementation<Value>>& peers) {
+    for (const product_implementation<Value>& by : peers)
+        add<Value>(ctx, a, operation, by.name, [by](const shared_operands<Value>& on) {
+            on->a.context().release_scratch();
+            return on->product.checked(by.prepare(on->given()));
+        });
+}
+
+template <class Value>
+void add_products(const scl::context& ctx, const named_matrix& a) {
+    add<Value>(ctx, a, "spgemm", "sparsecl-csr", prepare_product<Value>);
+#ifdef WITH_CUSPARSE
+    add_peers(ctx, a, "spgemm", cusparse_spgemm<Value>(ctx.device().name));
+#endif
+}
+
 } // namespace
 
 void add_spgemm(const scl::context& ctx, const named_matrix& a) {
-    const auto add = [&](const std::string& operation, const std::string& by, auto prepare) {
-        add_benchmark(operation + "/" + a.name + "/" + by, a.set,
-                      [=] { return prepare(operands_for<operands>(ctx, a)); });
-    };
-    [[maybe_unused]] const auto add_peers = [&](const std::string& operation,
-                                                const std::vector<product_implementation>& peers) {
-        for (const product_implementation& by : peers)
-            add(operation, by.name, [by](const shared_operands& on) {
-                on->a.context().release_scratch();
-                return on->product.checked(by.prepare(on->given()));
-            });
-    };
-    add("spgemm", "sparsecl-csr", prepare_product);
-    add("spgemm-reuse", "sparsecl-csr", prepare_values);
-    add("transpose", "sparsecl-csr", prepare_transpose);
+    add_products<double>(ctx, a);
+    if (a.is_varied()) return;
+    add<double>(ctx, a, "spgemm-reuse", "sparsecl-csr", prepare_values);
+    add<double>(ctx, a, "transpose", "sparsecl-csr", prepare_transpose);
 #ifdef WITH_CUSPARSE
-    add_peers("spgemm", cusparse_spgemm(ctx.device().name));
-    add_peers("spgemm-reuse", cusparse_spgemm_reuse(ctx.device().name));
+    add_peers(ctx, a, "spgemm-reuse", cusparse_spgemm_reuse(ctx.device().name));
     for (const implementation<double>& by : cusparse_transpose(ctx.device().name))
-        add("transpose", by.name, [by](const shared_operands& on) {
+        add<double>(ctx, a, "transpose", by.name, [by](const shared_operands<double>& on) {
             return on->transpose.checked(by.prepare(on->left));
         });
 #endif
 #ifdef WITH_VIENNACL
     // Its kernels are written for warps, and overwrite the host's memory on PoCL.
-    if (ctx.device().is_gpu) add_peers("spgemm", viennacl_spgemm(ctx.device().id));
+    if (ctx.device().is_gpu) add_peers(ctx, a, "spgemm", viennacl_spgemm(ctx.device().id));
 #endif
+    if (a.set == "product" || a.set == "other") add_products<float>(ctx, a);
 }
 
 } // namespace bench

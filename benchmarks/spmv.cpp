@@ -23,7 +23,7 @@ void add_format(const scl::context& ctx, const std::string& operation, const nam
         return known->checked({[=] { scl::multiply(*matrix, known->x, *y); }, finish,
                                [y] { return y->to_host(); }, storage_of(*matrix).bytes().streamed});
     });
-    if (operation != "spmv" || a.set == "real" || format == "csr") return;
+    if (operation != "spmv" || a.set == "real" || a.is_varied() || format == "csr") return;
     add_benchmark("convert" + name, a.set, [=]() -> timed_call {
         return {[convert, known = known_product<Value>::of(ctx, a)] { convert(known->a); }, finish};
     });
@@ -74,15 +74,16 @@ void add_products(const scl::context& ctx, const std::string& operation, const n
     append(peers, cusparse_spmv<Value>(ctx.device().name, formats));
 #endif
 #ifdef WITH_VIENNACL
-    append(peers, viennacl_spmv<Value>(ctx.device().id));
+    if (!a.is_varied()) append(peers, viennacl_spmv<Value>(ctx.device().id));
 #endif
-    if constexpr (std::same_as<Value, double>) {
+    if (std::same_as<Value, double> && !a.is_varied()) {
         add_benchmark("spmv-analysis/" + a.name + "/sparsecl-csr", a.set,
                       [=] { return prepare_analysis(ctx, a); });
         if (a.set != "real") add_named_formats(ctx, a, formats);
 #ifdef WITH_VIENNACL
-        if (a.set != "real" && a.set != "blocks")
-            append(peers, viennacl_formats(ctx.device().id, formats));
+        if constexpr (std::same_as<Value, double>)
+            if (a.set != "real" && a.set != "blocks")
+                append(peers, viennacl_formats(ctx.device().id, formats));
 #endif
     }
     for (const implementation<Value>& by : peers)
@@ -126,7 +127,7 @@ suitable formats_for(const scl::host_csr<double>& a) {
 
 void add_spmv(const scl::context& ctx, const named_matrix& a) {
     const suitable formats = formats_for(*a.matrix);
-    if (a.set != "blocks") add_products<float>(ctx, "spmv-float", a, formats);
+    if (a.set != "blocks" && !a.is_varied()) add_products<float>(ctx, "spmv-float", a, formats);
     add_products<double>(ctx, "spmv", a, formats);
 }
 

@@ -1,21 +1,19 @@
-// Triangular solves, their analysis, and ILU(0), in double.
+// Triangular solves, their analysis, and ILU(0).
 #include "harness.hpp"
 
 namespace bench {
 namespace {
 
+template <class Value>
 struct operands {
     operands(const scl::context& /*ctx*/, const named_matrix& named)
-        : host(named.matrix),
-          b(random_vector<double>(host->rows)), whole{host->rows,        host->cols,
-                                                      host->row_offsets, host->columns,
-                                                      host->values,      b},
-          parts{triangle_of(whole, false), triangle_of(whole, true)} {}
+        : host(named.in<Value>()), b(random_vector<Value>(host->rows)),
+          whole(problem_of(*host, b)), parts{triangle_of(whole, false), triangle_of(whole, true)} {}
 
-    std::shared_ptr<const scl::host_csr<double>> host;
-    std::vector<double> b;
-    problem<double> whole;
-    std::array<triangle_of, 2> parts;
+    std::shared_ptr<const scl::host_csr<Value>> host;
+    std::vector<Value> b;
+    problem<Value> whole;
+    std::array<triangle_of<Value>, 2> parts;
 };
 
 /// Zero where nothing is stored.
@@ -27,13 +25,14 @@ double element(const problem<double>& a, std::size_t row, std::size_t column) {
 }
 
 bool has_full_diagonal(const scl::host_csr<double>& a) {
-    const problem<double> given{a.rows, a.cols, a.row_offsets, a.columns, a.values, a.values};
+    const problem<double> given = problem_of(a, a.values);
     for (std::size_t i = 0; i < a.rows; ++i)
         if (element(given, i, i) == 0) return false;
     return a.rows == a.cols;
 }
 
-void check_solution(const problem<double>& given, const std::vector<double>& x) {
+template <class Value>
+void check_solution(const problem<Value>& given, const std::vector<Value>& x) {
     for (std::size_t i = 0; i < given.rows; ++i) {
         double residual = given.input[i];
         double size = residual;
@@ -42,7 +41,7 @@ void check_solution(const problem<double>& given, const std::vector<double>& x) 
             residual -= term;
             size += std::abs(term);
         }
-        if (!(std::abs(residual) <= 1e-12 * size))
+        if (!(std::abs(residual) <= allowed_error<Value> * size))
             require(false, "wrong in row " + std::to_string(i));
     }
 }
@@ -67,17 +66,19 @@ void check_factors(const problem<double>& a, const std::vector<double>& values) 
     }
 }
 
-auto upload(const scl::context& ctx, const problem<double>& given) {
-    return std::make_shared<const scl::csr_matrix<double>>(
+template <class Value>
+auto upload(const scl::context& ctx, const problem<Value>& given) {
+    return std::make_shared<const scl::csr_matrix<Value>>(
         ctx, given.rows, given.cols, given.row_offsets, given.columns, given.values);
 }
 
-prepared<double> prepare_solve(const scl::context& ctx, const problem<double>& given,
-                               scl::triangle part, bool times_analysis) {
+template <class Value>
+prepared<Value> prepare_solve(const scl::context& ctx, const problem<Value>& given,
+                              scl::triangle part, bool times_analysis) {
     const auto a = upload(ctx, given);
     const scl::triangular_solver solver(*a, part);
     const auto b = scl::vector(ctx, given.input).view();
-    const auto x = scl::vector<double>(ctx, given.rows).view();
+    const auto x = scl::vector<Value>(ctx, given.rows).view();
     return {[=] { times_analysis ? (void)scl::triangular_solver(*a, part) : solver.solve(b, x); },
             [ctx] { ctx.finish(); },
             [=] {
@@ -103,23 +104,44 @@ scl::context without_waiting(const scl::context& ctx) {
         std::make_shared<context_state>(ctx.device(), shapes, disk_cache::from_environment()));
 }
 
-implementations<double> solves(const scl::context& ctx, const scl::context& by_levels,
-                               bool is_upper, bool times_analysis) {
+template <class Value, class Choose, class Check>
+void add_all(const scl::context& ctx, const named_matrix& a, const std::string& operation,
+             const implementations<Value>& all, Choose choose, Check check) {
+    for (const implementation<Value>& by : all)
+        add_benchmark(operation + type_suffix<Value> + "/" + a.name + "/" + by.name, a.set,
+                      [=]() -> timed_call {
+                          const auto on = operands_for<operands<Value>>(ctx, a);
+                          const prepared<Value> call = by.prepare(choose(*on));
+                          call.enqueue();
+                          check(choose(*on), call.result());
+                          return {call.enqueue, call.wait};
+                      });
+}
+
+/// With a context `by_levels`, the slower ways are timed too.
+template <class Value>
+void add_solves(const scl::context& ctx, const named_matrix& a, scl::triangle part,
+                bool times_analysis, const scl::context* by_levels = nullptr) {
+    const bool is_upper = part == scl::triangle::upper;
     const auto ours = [=](const scl::context& on) {
-        return [=](const problem<double>& given) {
-            return prepare_solve(on, given, is_upper ? scl::triangle::upper : scl::triangle::lower,
-                                 times_analysis);
+        return [=](const problem<Value>& given) {
+            return prepare_solve(on, given, part, times_analysis);
         };
     };
-    implementations<double> all{{"sparsecl-csr", ours(ctx)}};
-    if (!times_analysis) all.push_back({"sparsecl-levels", ours(by_levels)});
+    implementations<Value> all{{"sparsecl-csr", ours(ctx)}};
+    if (by_levels != nullptr) all.push_back({"sparsecl-levels", ours(*by_levels)});
 #ifdef WITH_CUSPARSE
-    append(all, cusparse_trsv(ctx.device().name, is_upper, times_analysis));
+    append(all, cusparse_trsv<Value>(ctx.device().name, is_upper, times_analysis));
 #endif
 #ifdef WITH_VIENNACL
-    if (!times_analysis && !is_upper) append(all, viennacl_trsv(ctx.device().id));
+    if constexpr (std::same_as<Value, double>)
+        if (by_levels != nullptr && !is_upper) append(all, viennacl_trsv(ctx.device().id));
 #endif
-    return all;
+    add_all(
+        ctx, a,
+        scl::detail::join({"trsv", is_upper ? "-upper" : "", times_analysis ? "-analysis" : ""}),
+        all, [=](const operands<Value>& on) { return on.parts[is_upper ? 1 : 0].given(); },
+        check_solution<Value>);
 }
 
 } // namespace
@@ -133,27 +155,18 @@ void add_trsv(const scl::context& ctx, const std::vector<named_matrix>& matrices
 #endif
     for (const named_matrix& a : matrices) {
         if (!has_full_diagonal(*a.matrix)) continue;
-        const auto add = [&](const std::string& operation, const implementations<double>& all,
-                             auto choose, auto check) {
-            for (const implementation<double>& by : all)
-                add_benchmark(operation + "/" + a.name + "/" + by.name, a.set, [=]() -> timed_call {
-                    const auto on = operands_for<operands>(ctx, a);
-                    const prepared<double> call = by.prepare(choose(*on));
-                    call.enqueue();
-                    check(choose(*on), call.result());
-                    return {call.enqueue, call.wait};
-                });
-        };
-        for (const bool is_upper : {false, true}) {
-            const std::string name = is_upper ? "trsv-upper" : "trsv";
-            const auto part = [=](const operands& on) {
-                return on.parts[is_upper ? 1 : 0].given();
-            };
-            add(name, solves(ctx, by_levels, is_upper, false), part, check_solution);
-            add(name + "-analysis", solves(ctx, by_levels, is_upper, true), part, check_solution);
+        if (a.is_varied()) {
+            add_solves<double>(ctx, a, scl::triangle::lower, false);
+            continue;
         }
-        add(
-            "ilu0", factorisations, [](const operands& on) { return on.whole; }, check_factors);
+        for (const scl::triangle part : {scl::triangle::lower, scl::triangle::upper}) {
+            add_solves<double>(ctx, a, part, false, &by_levels);
+            add_solves<double>(ctx, a, part, true);
+        }
+        add_all(
+            ctx, a, "ilu0", factorisations, [](const operands<double>& on) { return on.whole; },
+            check_factors);
+        if (a.set != "real") add_solves<float>(ctx, a, scl::triangle::lower, false);
     }
 }
 

@@ -7,48 +7,49 @@
 
 namespace bench::cuda {
 
+template <class Value>
 class krylov_loops {
 public:
     /// With `is_fused`, geam and gemv replace runs of scal, axpy and dot.
-    krylov_loops(const problem<double>& given, linear_operator<double> a, bool is_fused,
+    krylov_loops(const problem<Value>& given, linear_operator<Value> a, bool is_fused,
                  std::size_t work_vectors)
         : x(given.rows), n_(static_cast<int>(given.rows)), pitch_((n_ + 63) / 64 * 64),
           is_fused_(is_fused), a_(std::move(a)), b_(given.input),
           work_(work_vectors * static_cast<std::size_t>(pitch_)) {}
 
     /// `m` may be empty.
-    void cg(int iterations, const linear_operator<double>& m) {
+    void cg(int iterations, const linear_operator<Value>& m) {
         const auto [r, p, q] = std::array{start(), work(1), work(2)};
-        double* const z = m ? work(3) : r;
+        Value* const z = m ? work(3) : r;
         if (m) m(r, z);
         copy(z, p);
-        double rho = dot(r, z);
+        Value rho = dot(r, z);
         for (int i = 0; i < iterations; ++i) {
             a_(p, q);
-            const double alpha = rho / dot(p, q);
+            const Value alpha = rho / dot(p, q);
             axpy(alpha, p, x.get());
             axpy(-alpha, q, r);
             if (m) m(r, z);
-            const double old_rho = std::exchange(rho, dot(r, z));
+            const Value old_rho = std::exchange(rho, dot(r, z));
             scale_and_add(z, rho / old_rho, p);
         }
     }
 
     void bicgstab(int iterations) {
         const auto [r, p, v, t] = std::array{start(), work(1), work(2), work(3)};
-        double* const shadow = b_.get();
+        Value* const shadow = b_.get();
         copy(r, p);
-        double rho = dot(shadow, r);
+        Value rho = dot(shadow, r);
         for (int i = 0; i < iterations && dot(r, r) != 0; ++i) {
             a_(p, v);
-            const double alpha = rho / dot(shadow, v);
+            const Value alpha = rho / dot(shadow, v);
             axpy(-alpha, v, r);
             a_(r, t);
-            const double omega = dot(t, r) / dot(t, t);
+            const Value omega = dot(t, r) / dot(t, t);
             axpy(alpha, p, x.get());
             axpy(omega, r, x.get());
             axpy(-omega, t, r);
-            const double old_rho = std::exchange(rho, dot(shadow, r));
+            const Value old_rho = std::exchange(rho, dot(shadow, r));
             axpy(-omega, v, p);
             scale_and_add(r, rho / old_rho * alpha / omega, p);
         }
@@ -67,29 +68,29 @@ public:
                 a_(work(j), work(j + 1));
                 least_squares.add(orthogonalise(j + 1));
             }
-            const std::vector<double> y = least_squares.solve();
-            check(cudaMemcpy(small_.get(), y.data(), y.size() * sizeof(double),
+            const std::vector<Value> y = least_squares.solve();
+            check(cudaMemcpy(small_.get(), y.data(), y.size() * sizeof(Value),
                              cudaMemcpyHostToDevice));
             gemv(CUBLAS_OP_N, gmres_restart, 1, small_.get(), 1, x.get());
         }
     }
 
-    device_array<double> x;
+    device_array<Value> x;
 
 private:
     /// The Hessenberg least-squares problem, by Givens rotations.
     class small_problem {
     public:
-        explicit small_problem(double norm) : right_{norm} {}
+        explicit small_problem(Value norm) : right_{norm} {}
 
-        void add(std::vector<double> h) {
+        void add(std::vector<Value> h) {
             const std::size_t j = columns_.size();
-            const auto rotate = [&](std::vector<double>& v, std::size_t k) {
+            const auto rotate = [&](std::vector<Value>& v, std::size_t k) {
                 const auto [c, s] = rotations_[k];
                 v[k + 1] = c * v[k + 1] - s * std::exchange(v[k], c * v[k] + s * v[k + 1]);
             };
             for (std::size_t k = 0; k < j; ++k) rotate(h, k);
-            const double pivot = std::hypot(h[j], h[j + 1]);
+            const Value pivot = std::hypot(h[j], h[j + 1]);
             rotations_.emplace_back(h[j] / pivot, h[j + 1] / pivot);
             right_.push_back(0);
             rotate(h, j);
@@ -97,8 +98,8 @@ private:
             columns_.push_back(std::move(h));
         }
 
-        [[nodiscard]] std::vector<double> solve() const {
-            std::vector<double> y(right_.begin(), right_.end() - 1);
+        [[nodiscard]] std::vector<Value> solve() const {
+            std::vector<Value> y(right_.begin(), right_.end() - 1);
             for (std::size_t k = y.size(); k-- != 0;) {
                 y[k] /= columns_[k][k];
                 for (std::size_t i = 0; i < k; ++i) y[i] -= columns_[k][i] * y[k];
@@ -107,18 +108,18 @@ private:
         }
 
     private:
-        std::vector<std::vector<double>> columns_;
-        std::vector<std::pair<double, double>> rotations_;
-        std::vector<double> right_;
+        std::vector<std::vector<Value>> columns_;
+        std::vector<std::pair<Value, Value>> rotations_;
+        std::vector<Value> right_;
     };
 
-    std::vector<double> orthogonalise(int count) {
-        double* const w = work(count);
-        std::vector<double> h(static_cast<std::size_t>(count));
+    std::vector<Value> orthogonalise(int count) {
+        Value* const w = work(count);
+        std::vector<Value> h(static_cast<std::size_t>(count));
         if (is_fused_) {
             gemv(CUBLAS_OP_T, count, 1, w, 0, small_.get());
             gemv(CUBLAS_OP_N, count, -1, small_.get(), 1, w);
-            check(cudaMemcpy(h.data(), small_.get(), h.size() * sizeof(double),
+            check(cudaMemcpy(h.data(), small_.get(), h.size() * sizeof(Value),
                              cudaMemcpyDeviceToHost));
         } else {
             for (int k = 0; k < count; ++k)
@@ -129,41 +130,45 @@ private:
     }
 
     /// x = 0, and returns r.
-    double* start() {
+    Value* start() {
         check(cudaMemsetAsync(x.get(), 0, x.bytes()));
         copy(b_.get(), work(0));
         return work(0);
     }
 
-    [[nodiscard]] double* work(int number) const {
+    [[nodiscard]] Value* work(int number) const {
         return work_.get() + std::ptrdiff_t{number} * pitch_;
     }
-    void copy(const double* u, double* v) { check(cublasDcopy(blas_.get(), n_, u, 1, v, 1)); }
-    void scale(double alpha, double* v) { check(cublasDscal(blas_.get(), n_, &alpha, v, 1)); }
-    void axpy(double alpha, const double* u, double* v) {
-        check(cublasDaxpy(blas_.get(), n_, &alpha, u, 1, v, 1));
+    void copy(const Value* u, Value* v) {
+        check(form_for<Value>(cublasScopy, cublasDcopy)(blas_.get(), n_, u, 1, v, 1));
     }
-    double dot(const double* u, const double* v) {
-        double result = 0;
-        check(cublasDdot(blas_.get(), n_, u, 1, v, 1, &result));
+    void scale(Value alpha, Value* v) {
+        check(form_for<Value>(cublasSscal, cublasDscal)(blas_.get(), n_, &alpha, v, 1));
+    }
+    void axpy(Value alpha, const Value* u, Value* v) {
+        check(form_for<Value>(cublasSaxpy, cublasDaxpy)(blas_.get(), n_, &alpha, u, 1, v, 1));
+    }
+    Value dot(const Value* u, const Value* v) {
+        Value result = 0;
+        check(form_for<Value>(cublasSdot, cublasDdot)(blas_.get(), n_, u, 1, v, 1, &result));
         return result;
     }
-    double normalise(double* v) {
-        const double norm = std::sqrt(dot(v, v));
+    Value normalise(Value* v) {
+        const Value norm = std::sqrt(dot(v, v));
         scale(1 / norm, v);
         return norm;
     }
-    void gemv(cublasOperation_t how, int columns, double alpha, const double* u, double beta,
-              double* v) {
-        check(
-            cublasDgemv(blas_.get(), how, n_, columns, &alpha, work(0), pitch_, u, 1, &beta, v, 1));
+    void gemv(cublasOperation_t how, int columns, Value alpha, const Value* u, Value beta,
+              Value* v) {
+        check(form_for<Value>(cublasSgemv, cublasDgemv)(blas_.get(), how, n_, columns, &alpha,
+                                                        work(0), pitch_, u, 1, &beta, v, 1));
     }
     /// v = u + beta v
-    void scale_and_add(const double* u, double beta, double* v) {
-        const double one = 1;
+    void scale_and_add(const Value* u, Value beta, Value* v) {
+        const Value one = 1;
         if (is_fused_)
-            return check(cublasDgeam(blas_.get(), CUBLAS_OP_N, CUBLAS_OP_N, n_, 1, &beta, v, n_,
-                                     &one, u, n_, v, n_));
+            return check(form_for<Value>(cublasSgeam, cublasDgeam)(
+                blas_.get(), CUBLAS_OP_N, CUBLAS_OP_N, n_, 1, &beta, v, n_, &one, u, n_, v, n_));
         scale(beta, v);
         axpy(one, u, v);
     }
@@ -172,10 +177,10 @@ private:
     int n_;
     int pitch_;
     bool is_fused_;
-    linear_operator<double> a_;
-    device_array<double> b_;
-    device_array<double> work_;
-    device_array<double> small_{gmres_restart};
+    linear_operator<Value> a_;
+    device_array<Value> b_;
+    device_array<Value> work_;
+    device_array<Value> small_{gmres_restart};
 };
 
 } // namespace bench::cuda

@@ -81,6 +81,12 @@ private:
 template <class Value>
 inline constexpr cudaDataType type_of = sizeof(Value) == sizeof(double) ? CUDA_R_64F : CUDA_R_32F;
 
+/// The one of a function's S and D forms that takes `Value`.
+template <class Value, class ForFloat, class ForDouble>
+auto form_for(ForFloat* for_float, ForDouble* for_double) {
+    return std::get<sizeof(Value) / sizeof(double)>(std::pair(for_float, for_double));
+}
+
 /// What `create` makes from `arguments`, released by `destroy`.
 template <class Object, class Status, class... Parameters, class Destroy, class... Arguments>
 std::shared_ptr<Object> owned(Status (*create)(Object**, Parameters...), Destroy destroy,

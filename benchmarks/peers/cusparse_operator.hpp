@@ -53,7 +53,7 @@ linear_operator<Value> by_bsrmv(const problem<Value>& given, std::size_t side,
     return [=](Value* x, Value* y) {
         const Value one = 1;
         const Value zero = 0;
-        const auto bsrmv = std::get<sizeof(Value) / 8>(std::pair(&cusparseSbsrmv, &cusparseDbsrmv));
+        const auto bsrmv = form_for<Value>(cusparseSbsrmv, cusparseDbsrmv);
         check(bsrmv(
             handle.get(),
             order == CUSPARSE_ORDER_ROW ? CUSPARSE_DIRECTION_ROW : CUSPARSE_DIRECTION_COLUMN,

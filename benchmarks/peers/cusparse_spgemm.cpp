@@ -9,17 +9,16 @@ namespace {
 
 using namespace cuda;
 
-constexpr double one = 1;
-constexpr double zero = 0;
 constexpr cusparseOperation_t plain = CUSPARSE_OPERATION_NON_TRANSPOSE;
 
 /// A CSR result whose arrays come once its size is known.
+template <class Value>
 struct result_matrix {
     result_matrix(std::size_t row_count, std::size_t col_count)
         : rows(row_count), offsets(rows + 1),
           description(owned(cusparseCreateCsr, cusparseDestroySpMat, rows, col_count, 0,
                             offsets.get(), nullptr, nullptr, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I,
-                            CUSPARSE_INDEX_BASE_ZERO, CUDA_R_64F)) {}
+                            CUSPARSE_INDEX_BASE_ZERO, type_of<Value>)) {}
 
     void make_room() {
         std::array<std::int64_t, 3> size{};
@@ -33,23 +32,24 @@ struct result_matrix {
             cusparseCsrSetPointers(description.get(), offsets.get(), columns.get(), values.get()));
     }
 
-    [[nodiscard]] std::vector<double> times(const std::vector<double>& x) const {
+    [[nodiscard]] std::vector<Value> times(const std::vector<Value>& x) const {
         const indices starts = offsets.to_host();
         const indices at = columns.to_host();
-        const std::vector<double> entries = values.to_host();
-        return problem<double>{rows, x.size(), starts, at, entries, x}.product();
+        const std::vector<Value> entries = values.to_host();
+        return problem<Value>{rows, x.size(), starts, at, entries, x}.product();
     }
 
     std::size_t rows;
     device_array<std::int32_t> offsets;
     device_array<std::int32_t> columns{0};
-    device_array<double> values{0};
+    device_array<Value> values{0};
     std::shared_ptr<cusparseSpMatDescr> description;
 };
 
+template <class Value>
 class sparse_product {
 public:
-    sparse_product(const factors& given, cusparseSpGEMMAlg_t algorithm)
+    sparse_product(const factors<Value>& given, cusparseSpGEMMAlg_t algorithm)
         : c(given.a.rows, given.b.cols), a_(in_csr(given.a)),
           b_(&given.a == &given.b ? a_ : in_csr(given.b)), algorithm_(algorithm) {}
 
@@ -88,7 +88,7 @@ public:
     }
     void multiply_values() { scaled(cusparseSpGEMMreuse_compute); }
 
-    result_matrix c;
+    result_matrix<Value> c;
     std::size_t workspace = 0;
 
 private:
@@ -108,8 +108,10 @@ private:
 
     template <class Function, class... Last>
     void scaled(Function function, Last... last) {
+        const Value one = 1;
+        const Value zero = 0;
         check(function(handle_.get(), plain, plain, &one, a_.description.get(),
-                       b_.description.get(), &zero, c.description.get(), CUDA_R_64F, algorithm_,
+                       b_.description.get(), &zero, c.description.get(), type_of<Value>, algorithm_,
                        steps_.get(), last...));
     }
     template <class Function, class... Last>
@@ -119,8 +121,8 @@ private:
     }
 
     std::shared_ptr<cusparseContext> handle_ = owned(cusparseCreate, cusparseDestroy);
-    matrix<double> a_;
-    matrix<double> b_;
+    matrix<Value> a_;
+    matrix<Value> b_;
     cusparseSpGEMMAlg_t algorithm_;
     std::shared_ptr<cusparseSpGEMMDescr> steps_;
     std::vector<device_array<char>> buffers_{5, device_array<char>(0)};
@@ -128,10 +130,11 @@ private:
     std::array<void*, 5> pointers_{};
 };
 
-product_implementation implement(const std::string& name, cusparseSpGEMMAlg_t algorithm,
-                                 bool reuse) {
-    const auto prepare = [=](const factors& given) -> prepared<double> {
-        const auto held = std::make_shared<sparse_product>(given, algorithm);
+template <class Value>
+product_implementation<Value> implement(const std::string& name, cusparseSpGEMMAlg_t algorithm,
+                                        bool reuse) {
+    const auto prepare = [=](const factors<Value>& given) -> prepared<Value> {
+        const auto held = std::make_shared<sparse_product<Value>>(given, algorithm);
         reuse ? held->plan() : held->multiply();
         return {[=] { reuse ? held->multiply_values() : held->multiply(); }, wait,
                 [held, x = given.b.input] { return held->c.times(x); }, held->workspace};
@@ -142,7 +145,7 @@ product_implementation implement(const std::string& name, cusparseSpGEMMAlg_t al
 prepared<double> prepare_transpose(const problem<double>& given) {
     const auto handle = owned(cusparseCreate, cusparseDestroy);
     const matrix<double> a = in_csr(given);
-    result_matrix turned(given.cols, given.rows);
+    result_matrix<double> turned(given.cols, given.rows);
     turned.make_room(given.values.size());
     const auto call = [=, rows = given.rows, cols = given.cols,
                        nnz = given.values.size()](auto function, auto last) {
@@ -161,17 +164,20 @@ prepared<double> prepare_transpose(const problem<double>& given) {
 
 } // namespace
 
-std::vector<product_implementation> cusparse_spgemm(const std::string& device) {
+template <class Value>
+std::vector<product_implementation<Value>> cusparse_spgemm(const std::string& device) {
     if (!select_device(device)) return {};
-    return {implement("alg1", CUSPARSE_SPGEMM_ALG1, false),
-            implement("alg2", CUSPARSE_SPGEMM_ALG2, false),
-            implement("alg3", CUSPARSE_SPGEMM_ALG3, false)};
+    return {implement<Value>("alg1", CUSPARSE_SPGEMM_ALG1, false),
+            implement<Value>("alg2", CUSPARSE_SPGEMM_ALG2, false),
+            implement<Value>("alg3", CUSPARSE_SPGEMM_ALG3, false)};
 }
+template std::vector<product_implementation<float>> cusparse_spgemm(const std::string&);
+template std::vector<product_implementation<double>> cusparse_spgemm(const std::string&);
 
-std::vector<product_implementation> cusparse_spgemm_reuse(const std::string& device) {
+std::vector<product_implementation<double>> cusparse_spgemm_reuse(const std::string& device) {
     if (!select_device(device)) return {};
-    return {implement("deterministic", CUSPARSE_SPGEMM_CSR_ALG_DETERMINITIC, true),
-            implement("nondeterministic", CUSPARSE_SPGEMM_CSR_ALG_NONDETERMINITIC, true)};
+    return {implement<double>("deterministic", CUSPARSE_SPGEMM_CSR_ALG_DETERMINITIC, true),
+            implement<double>("nondeterministic", CUSPARSE_SPGEMM_CSR_ALG_NONDETERMINITIC, true)};
 }
 
 implementations<double> cusparse_transpose(const std::string& device) {

@@ -6,35 +6,37 @@ namespace {
 
 using namespace cuda;
 
-prepared<double> prepare_spmm(const problem<double>& given, const matrix<double>& a,
-                              dense_shape shape, cusparseSpMMAlg_t algorithm) {
+template <class Value>
+prepared<Value> prepare_spmm(const problem<Value>& given, const matrix<Value>& a, dense_shape shape,
+                             cusparseSpMMAlg_t algorithm) {
     const auto handle = owned(cusparseCreate, cusparseDestroy);
     const auto blas = owned(cublasCreate, cublasDestroy);
-    const auto add_columns = [=](std::size_t rows, double* dense, double* vector, bool to_dense) {
+    const auto add_columns = [=](std::size_t rows, Value* dense, Value* vector, bool to_dense) {
         const int step = shape.by_row ? static_cast<int>(shape.columns) : 1;
         for (std::size_t j = 0; j < shape.columns; ++j) {
-            double* const column = dense + (shape.by_row ? j : j * rows);
-            const double factor = to_dense ? dense_shape::scale(j) : shape.weight(j);
-            check(cublasDaxpy(blas.get(), static_cast<int>(rows), &factor,
-                              to_dense ? vector : column, to_dense ? 1 : step,
-                              to_dense ? column : vector, to_dense ? step : 1));
+            Value* const column = dense + (shape.by_row ? j : j * rows);
+            const auto factor =
+                static_cast<Value>(to_dense ? dense_shape::scale(j) : shape.weight(j));
+            check(form_for<Value>(cublasSaxpy, cublasDaxpy)(
+                blas.get(), static_cast<int>(rows), &factor, to_dense ? vector : column,
+                to_dense ? 1 : step, to_dense ? column : vector, to_dense ? step : 1));
         }
     };
-    const auto describe = [&](std::size_t rows, const device_array<double>& dense) {
+    const auto describe = [&](std::size_t rows, const device_array<Value>& dense) {
         check(cudaMemset(dense.get(), 0, dense.bytes()));
         return owned(cusparseCreateDnMat, cusparseDestroyDnMat, rows, shape.columns,
-                     shape.by_row ? shape.columns : rows, dense.get(), CUDA_R_64F,
+                     shape.by_row ? shape.columns : rows, dense.get(), type_of<Value>,
                      shape.by_row ? CUSPARSE_ORDER_ROW : CUSPARSE_ORDER_COL);
     };
-    const device_array<double> b(given.cols * shape.columns);
-    const device_array<double> c(given.rows * shape.columns);
+    const device_array<Value> b(given.cols * shape.columns);
+    const device_array<Value> c(given.rows * shape.columns);
     const auto call = [handle, a, algorithm, in = describe(given.cols, b),
                        out = describe(given.rows, c)](auto function, auto last) {
-        const double one = 1;
-        const double zero = 0;
+        const Value one = 1;
+        const Value zero = 0;
         check(function(handle.get(), CUSPARSE_OPERATION_NON_TRANSPOSE,
                        CUSPARSE_OPERATION_NON_TRANSPOSE, &one, a.description.get(), in.get(), &zero,
-                       out.get(), CUDA_R_64F, algorithm, last));
+                       out.get(), type_of<Value>, algorithm, last));
     };
     add_columns(given.cols, b.get(), device_array(given.input).get(), true);
     std::size_t bytes = 0;
@@ -43,7 +45,7 @@ prepared<double> prepare_spmm(const problem<double>& given, const matrix<double>
     call(cusparseSpMM_preprocess, workspace.get());
     return {[call, workspace, b, c] { call(cusparseSpMM, workspace.get()); }, wait,
             [add_columns, c, rows = given.rows] {
-                const device_array<double> y{std::vector<double>(rows)};
+                const device_array<Value> y{std::vector<Value>(rows)};
                 add_columns(rows, c.get(), y.get(), false);
                 return y.to_host();
             }};
@@ -51,19 +53,22 @@ prepared<double> prepare_spmm(const problem<double>& given, const matrix<double>
 
 } // namespace
 
-implementations<double> cusparse_spmm(const std::string& device, dense_shape shape) {
+template <class Value>
+implementations<Value> cusparse_spmm(const std::string& device, dense_shape shape) {
     if (!select_device(device)) return {};
     const auto with = [shape](auto convert, cusparseSpMMAlg_t algorithm) {
-        return [=](const problem<double>& given) {
+        return [=](const problem<Value>& given) {
             return prepare_spmm(given, convert(given), shape, algorithm);
         };
     };
-    return {{"cusparse-csr-alg1", with(in_csr<double>, CUSPARSE_SPMM_CSR_ALG1)},
-            {"cusparse-csr-alg2", with(in_csr<double>, CUSPARSE_SPMM_CSR_ALG2)},
-            {"cusparse-csr-alg3", with(in_csr<double>, CUSPARSE_SPMM_CSR_ALG3)},
+    return {{"cusparse-csr-alg1", with(in_csr<Value>, CUSPARSE_SPMM_CSR_ALG1)},
+            {"cusparse-csr-alg2", with(in_csr<Value>, CUSPARSE_SPMM_CSR_ALG2)},
+            {"cusparse-csr-alg3", with(in_csr<Value>, CUSPARSE_SPMM_CSR_ALG3)},
             // The one that its manual names for each order.
             {"cusparse-coo",
-             with(in_coo<double>, shape.by_row ? CUSPARSE_SPMM_COO_ALG4 : CUSPARSE_SPMM_COO_ALG1)}};
+             with(in_coo<Value>, shape.by_row ? CUSPARSE_SPMM_COO_ALG4 : CUSPARSE_SPMM_COO_ALG1)}};
 }
+template implementations<float> cusparse_spmm(const std::string&, dense_shape);
+template implementations<double> cusparse_spmm(const std::string&, dense_shape);
 
 } // namespace bench

@@ -6,9 +6,10 @@
 namespace bench::cuda {
 
 /// For a matrix that holds nothing but the triangle.
+template <class Value>
 class triangle_solve {
 public:
-    triangle_solve(const problem<double>& given, cusparseFillMode_t part,
+    triangle_solve(const problem<Value>& given, cusparseFillMode_t part,
                    cusparseDiagType_t diagonal)
         : b(given.input), x(given.rows), a_(in_csr(given)), b_(describe(b)), x_(describe(x)) {
         check(cusparseSpMatSetAttribute(a_.description.get(), CUSPARSE_SPMAT_FILL_MODE, &part,
@@ -26,31 +27,31 @@ public:
         call(cusparseSpSV_analysis, workspace_.get());
     }
 
-    void solve(double* from, double* to) {
+    void solve(Value* from, Value* to) {
         check(cusparseDnVecSetValues(b_.get(), from));
         check(cusparseDnVecSetValues(x_.get(), to));
         call(cusparseSpSV_solve);
     }
 
-    device_array<double> b;
-    device_array<double> x;
+    device_array<Value> b;
+    device_array<Value> x;
 
 private:
-    static std::shared_ptr<cusparseDnVecDescr> describe(const device_array<double>& vector) {
-        return owned(cusparseCreateDnVec, cusparseDestroyDnVec, vector.bytes() / sizeof(double),
-                     vector.get(), CUDA_R_64F);
+    static std::shared_ptr<cusparseDnVecDescr> describe(const device_array<Value>& vector) {
+        return owned(cusparseCreateDnVec, cusparseDestroyDnVec, vector.bytes() / sizeof(Value),
+                     vector.get(), type_of<Value>);
     }
 
     template <class Function, class... Last>
     void call(Function function, Last... last) {
-        const double one = 1;
+        const Value one = 1;
         check(function(handle_.get(), CUSPARSE_OPERATION_NON_TRANSPOSE, &one, a_.description.get(),
-                       b_.get(), x_.get(), CUDA_R_64F, CUSPARSE_SPSV_ALG_DEFAULT, steps_.get(),
+                       b_.get(), x_.get(), type_of<Value>, CUSPARSE_SPSV_ALG_DEFAULT, steps_.get(),
                        last...));
     }
 
     std::shared_ptr<cusparseContext> handle_ = owned(cusparseCreate, cusparseDestroy);
-    matrix<double> a_;
+    matrix<Value> a_;
     std::shared_ptr<cusparseDnVecDescr> b_;
     std::shared_ptr<cusparseDnVecDescr> x_;
     std::shared_ptr<cusparseSpSVDescr> steps_;
@@ -104,9 +105,9 @@ inline std::function<void(double* r, double* z)> factor_solves(const problem<dou
     const std::vector<double> values = lu.factors.to_host();
     const problem<double> factors{given.rows,    given.cols, given.row_offsets,
                                   given.columns, values,     given.input};
-    const auto lower = std::make_shared<triangle_solve>(
+    const auto lower = std::make_shared<triangle_solve<double>>(
         triangle_of(factors, false).given(), CUSPARSE_FILL_MODE_LOWER, CUSPARSE_DIAG_TYPE_UNIT);
-    const auto upper = std::make_shared<triangle_solve>(
+    const auto upper = std::make_shared<triangle_solve<double>>(
         triangle_of(factors, true).given(), CUSPARSE_FILL_MODE_UPPER, CUSPARSE_DIAG_TYPE_NON_UNIT);
     return [=](double* r, double* z) {
         lower->solve(r, lower->x.get());

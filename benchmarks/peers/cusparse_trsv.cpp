@@ -5,11 +5,12 @@ namespace bench {
 
 using namespace cuda;
 
-implementations<double> cusparse_trsv(const std::string& device, bool is_upper,
-                                      bool times_analysis) {
+template <class Value>
+implementations<Value> cusparse_trsv(const std::string& device, bool is_upper,
+                                     bool times_analysis) {
     if (!select_device(device)) return {};
-    const auto prepare = [=](const problem<double>& given) -> prepared<double> {
-        const auto held = std::make_shared<triangle_solve>(
+    const auto prepare = [=](const problem<Value>& given) -> prepared<Value> {
+        const auto held = std::make_shared<triangle_solve<Value>>(
             given, is_upper ? CUSPARSE_FILL_MODE_UPPER : CUSPARSE_FILL_MODE_LOWER,
             CUSPARSE_DIAG_TYPE_NON_UNIT);
         const auto solve = [held] { held->solve(held->b.get(), held->x.get()); };
@@ -21,6 +22,8 @@ implementations<double> cusparse_trsv(const std::string& device, bool is_upper,
     };
     return {{"cusparse-csr", prepare}};
 }
+template implementations<float> cusparse_trsv(const std::string&, bool, bool);
+template implementations<double> cusparse_trsv(const std::string&, bool, bool);
 
 implementations<double> cusparse_ilu0(const std::string& device) {
     if (!select_device(device)) return {};

@@ -38,9 +38,10 @@ struct problem {
 };
 
 /// A problem's lower or upper triangle with the diagonal, in arrays of its own.
+template <class Value>
 class triangle_of {
 public:
-    triangle_of(const problem<double>& a, bool is_upper) : input_(a.input) {
+    triangle_of(const problem<Value>& a, bool is_upper) : input_(a.input) {
         for (std::size_t i = 0; i < a.rows; ++i) {
             for (std::size_t k = a.begin(i); k < a.begin(i + 1); ++k) {
                 const auto j = static_cast<std::size_t>(a.columns[k]);
@@ -52,21 +53,22 @@ public:
         }
     }
 
-    [[nodiscard]] problem<double> given() const {
+    [[nodiscard]] problem<Value> given() const {
         return {input_.size(), input_.size(), row_offsets_, columns_, values_, input_};
     }
 
 private:
     std::vector<std::int32_t> row_offsets_{0};
     std::vector<std::int32_t> columns_;
-    std::vector<double> values_;
-    std::vector<double> input_;
+    std::vector<Value> values_;
+    std::vector<Value> input_;
 };
 
 /// Of a sparse product C = A B, which is checked by C times B's input. They may be one object.
+template <class Value>
 struct factors {
-    const problem<double>& a;
-    const problem<double>& b;
+    const problem<Value>& a;
+    const problem<Value>& b;
 };
 
 /// The formats that a matrix leaves a chance to be fast.
@@ -110,23 +112,26 @@ struct implementation {
 template <class Value>
 using implementations = std::vector<implementation<Value>>;
 
+template <class Value>
 struct product_implementation {
     std::string name;
-    std::function<prepared<double>(const factors&)> prepare;
+    std::function<prepared<Value>(const factors<Value>&)> prepare;
 };
 
 enum class krylov { cg, cg_ic0, bicgstab, gmres };
 constexpr int gmres_restart = 30;
 
+template <class Value>
 struct prepared_solve {
     /// So many iterations from x = 0. Waits.
     std::function<void(int)> run;
-    std::function<std::vector<double>()> result;
+    std::function<std::vector<Value>()> result;
 };
 
+template <class Value>
 struct krylov_implementation {
     std::string name;
-    std::function<prepared_solve(const problem<double>&, krylov)> prepare;
+    std::function<prepared_solve<Value>(const problem<Value>&, krylov)> prepare;
 };
 
 /// CG with multigrid. The calls wait.
@@ -145,17 +150,20 @@ struct amg_implementation {
 /// Empty unless CUDA sees a device of this name.
 template <class Value>
 implementations<Value> cusparse_spmv(const std::string& device, const suitable& formats);
-implementations<double> cusparse_spmm(const std::string& device, dense_shape shape);
+template <class Value>
+implementations<Value> cusparse_spmm(const std::string& device, dense_shape shape);
 /// These share their copies of one matrix.
-std::vector<krylov_implementation> cusparse_krylov(const std::string& device,
-                                                   const suitable& formats);
+template <class Value>
+std::vector<krylov_implementation<Value>> cusparse_krylov(const std::string& device,
+                                                          const suitable& formats);
 /// The problem holds nothing but the triangle.
-implementations<double> cusparse_trsv(const std::string& device, bool is_upper,
-                                      bool times_analysis);
+template <class Value>
+implementations<Value> cusparse_trsv(const std::string& device, bool is_upper, bool times_analysis);
 /// The result is the values of L and U.
 implementations<double> cusparse_ilu0(const std::string& device);
-std::vector<product_implementation> cusparse_spgemm(const std::string& device);
-std::vector<product_implementation> cusparse_spgemm_reuse(const std::string& device);
+template <class Value>
+std::vector<product_implementation<Value>> cusparse_spgemm(const std::string& device);
+std::vector<product_implementation<double>> cusparse_spgemm_reuse(const std::string& device);
 /// The result is the transpose times the input.
 implementations<double> cusparse_transpose(const std::string& device);
 
@@ -164,10 +172,10 @@ template <class Value>
 implementations<Value> viennacl_spmv(void* device);
 /// The formats other than CSR.
 implementations<double> viennacl_formats(void* device, const suitable& formats);
-std::vector<krylov_implementation> viennacl_krylov(void* device);
+std::vector<krylov_implementation<double>> viennacl_krylov(void* device);
 std::vector<amg_implementation> viennacl_amg(void* device);
 /// With a lower triangle.
 implementations<double> viennacl_trsv(void* device);
-std::vector<product_implementation> viennacl_spgemm(void* device);
+std::vector<product_implementation<double>> viennacl_spgemm(void* device);
 
 } // namespace bench

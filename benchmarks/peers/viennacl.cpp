@@ -122,10 +122,10 @@ implementations<double> viennacl_formats(void* device, const suitable& formats) 
     return all;
 }
 
-std::vector<krylov_implementation> viennacl_krylov(void* device) {
+std::vector<krylov_implementation<double>> viennacl_krylov(void* device) {
     using namespace viennacl::linalg;
     select_device(device);
-    const auto prepare = [](const problem<double>& given, krylov method) -> prepared_solve {
+    const auto prepare = [](const problem<double>& given, krylov method) -> prepared_solve<double> {
         const auto held = std::make_shared<operands<double>>(given);
         const auto run = [=](int iterations) {
             const auto count = static_cast<unsigned>(iterations);
@@ -185,9 +185,9 @@ implementations<double> viennacl_trsv(void* device) {
     })};
 }
 
-std::vector<product_implementation> viennacl_spgemm(void* device) {
+std::vector<product_implementation<double>> viennacl_spgemm(void* device) {
     select_device(device);
-    const auto prepare = [](const factors& given) -> prepared<double> {
+    const auto prepare = [](const factors<double>& given) -> prepared<double> {
         const auto a = std::make_shared<operands<double>>(given.a);
         const auto b = &given.a == &given.b ? a : std::make_shared<operands<double>>(given.b);
         const auto c = std::make_shared<viennacl::compressed_matrix<double>>();
