@@ -122,14 +122,19 @@ solve_report solve(const partition& equations, const partition& unknowns,
 
 } // namespace detail::mpi
 
-namespace distributed {
+namespace detail {
 
-/// The solvers call this. `m` is null, or works on a rank's own elements.
+template <class Value>
+inline constexpr bool is_distributed_vector<distributed::vector<Value>> = true;
+
+/// The solvers find this through the namespace of `Method`. `m` is null, or works on a rank's own
+/// elements.
 template <class Method, class A, class Value, class M>
-solve_report solve_across_ranks(std::type_identity<Method> /*method*/, A& a, const vector<Value>& b,
-                                vector<Value>& x, M* m, const solve_options& options) {
-    using namespace detail;
-    constexpr bool is_matrix = std::same_as<std::remove_const_t<A>, matrix<Value>>;
+solve_report solve_across_ranks(std::type_identity<Method> /*method*/, A& a,
+                                const distributed::vector<Value>& b, distributed::vector<Value>& x,
+                                M* m, const solve_options& options) {
+    using matrix = distributed::matrix<Value>;
+    constexpr bool is_matrix = std::same_as<std::remove_const_t<A>, matrix>;
     static_assert(is_matrix || callable_on<A, Value>,
                   "distributed vectors need a distributed matrix or a callable");
     const mpi::group& ranks = mpi::group_of(x.parts());
@@ -151,7 +156,7 @@ solve_report solve_across_ranks(std::type_identity<Method> /*method*/, A& a, con
         return own;
     });
     if constexpr (Method::is_for_least_squares && is_matrix) {
-        const matrix<Value> adjoint = conjugate_transpose(a);
+        const matrix adjoint = distributed::conjugate_transpose(a);
         system.adjoint = mpi::map_of_matrix(adjoint);
         system.column_norms = ranks.together([&] {
             return row_norms(reader_of(csr_matrix(system.x.owner(), adjoint.own_rows())),
@@ -163,5 +168,5 @@ solve_report solve_across_ranks(std::type_identity<Method> /*method*/, A& a, con
     return mpi::solve<Method>(b.parts(), x.parts(), system);
 }
 
-} // namespace distributed
+} // namespace detail
 } // namespace sparsecl

@@ -10,8 +10,6 @@ template <floating_value Value>
 class vector {
 public:
     using value_type = Value;
-    /// By which the solvers know it.
-    using is_distributed = void;
 
     /// All zeros.
     explicit vector(const partition& parts)

@@ -35,10 +35,12 @@ SPARSECL_NOINLINE inline void prepare_system(linear_system& system, bool may_be_
 template <class X>
 concept unknowns = writable_vector<X> && floating_vector<X>;
 
+/// distributed/solve.hpp sets it for its vectors, and defines solve_across_ranks().
 template <class X>
-concept spread_over_ranks = requires {
-    typename X::is_distributed;
-};
+inline constexpr bool is_distributed_vector = false;
+
+template <class X>
+concept spread_over_ranks = is_distributed_vector<X>;
 
 /// Solves A x = b, starting from the x that is passed, and waits. Failure to converge is a status.
 ///
@@ -64,7 +66,7 @@ public:
                                       .m = preconditioner_map<value_of<X>>(m)});
     }
 
-    /// The same on the vectors of distributed/, which has the rest.
+    /// The same on the vectors of distributed/.
     template <class A, spread_over_ranks X>
     solve_report operator()(A&& a, const X& b, X& x, const solve_options& options = {}) const {
         static_assert(!Method::needs_preconditioner, "this solver needs a preconditioner");
