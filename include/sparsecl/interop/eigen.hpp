@@ -7,15 +7,15 @@
 
 #include <limits>
 
-namespace sparsecl::eigen {
-
 // NOLINTBEGIN(readability-identifier-naming): the names are Eigen's
+
+namespace sparsecl::detail::eigen {
 
 /// `Method` is the type of one of our solvers. `UpLo` says which triangle stands for a self-adjoint
 /// matrix, or is both for the matrix as it is.
 template <class Method, class Matrix, int UpLo, class Preconditioner>
-class IterativeSolver
-    : public Eigen::SparseSolverBase<IterativeSolver<Method, Matrix, UpLo, Preconditioner>> {
+class iterative_solver
+    : public Eigen::SparseSolverBase<iterative_solver<Method, Matrix, UpLo, Preconditioner>> {
 public:
     using MatrixType = Matrix;
     using Scalar = typename Matrix::Scalar;
@@ -24,16 +24,16 @@ public:
     enum { ColsAtCompileTime = Eigen::Dynamic, MaxColsAtCompileTime = Eigen::Dynamic };
 
     /// Opens the default device when it is first given a matrix.
-    IterativeSolver() = default;
-    explicit IterativeSolver(const sparsecl::context& ctx) : ctx_(ctx) {}
+    iterative_solver() = default;
+    explicit iterative_solver(const sparsecl::context& ctx) : ctx_(ctx) {}
     template <class Derived>
-    explicit IterativeSolver(const Eigen::SparseMatrixBase<Derived>& a) {
+    explicit iterative_solver(const Eigen::SparseMatrixBase<Derived>& a) {
         compute(a);
     }
 
     /// Forgets the earlier pattern. The analysis needs values, so the next factorize() does it.
     template <class Derived>
-    IterativeSolver& analyzePattern(const Eigen::SparseMatrixBase<Derived>& /*a*/) {
+    iterative_solver& analyzePattern(const Eigen::SparseMatrixBase<Derived>& /*a*/) {
         loaded_.reset();
         this->m_isInitialized = true;
         info_ = Eigen::Success;
@@ -42,7 +42,7 @@ public:
 
     /// Keeps the analysis if the pattern is the same as before.
     template <class Derived>
-    IterativeSolver& factorize(const Eigen::SparseMatrixBase<Derived>& a) {
+    iterative_solver& factorize(const Eigen::SparseMatrixBase<Derived>& a) {
         if (!ctx_) ctx_.emplace();
         csr_matrix<Scalar> given = uploaded(*ctx_, a.derived());
         this->m_isInitialized = true;
@@ -57,24 +57,23 @@ public:
     }
 
     template <class Derived>
-    IterativeSolver& compute(const Eigen::SparseMatrixBase<Derived>& a) {
+    iterative_solver& compute(const Eigen::SparseMatrixBase<Derived>& a) {
         return factorize(a);
     }
 
     template <class Rhs>
     [[nodiscard]] auto solve(const Rhs& b) const {
         require_rows(b.rows(), rows(), "b");
-        return IterativeSolver::SparseSolverBase::solve(b);
+        return iterative_solver::SparseSolverBase::solve(b);
     }
 
     template <class Rhs, class Guess>
-    [[nodiscard]] Eigen::SolveWithGuess<IterativeSolver, Rhs, Guess>
+    [[nodiscard]] Eigen::SolveWithGuess<iterative_solver, Rhs, Guess>
     solveWithGuess(const Eigen::MatrixBase<Rhs>& b, const Guess& guess) const {
         require_rows(b.rows(), rows(), "b");
         require_rows(guess.rows(), cols(), "the guess");
         if (guess.cols() != b.cols())
-            detail::fail<dimension_error>(
-                {"b has ", b.cols(), " columns, and the guess ", guess.cols()});
+            fail<dimension_error>({"b has ", b.cols(), " columns, and the guess ", guess.cols()});
         return {*this, b.derived(), guess};
     }
 
@@ -87,14 +86,14 @@ public:
     [[nodiscard]] RealScalar error() const { return error_; }
 
     [[nodiscard]] RealScalar tolerance() const { return tolerance_; }
-    IterativeSolver& setTolerance(RealScalar tolerance) {
+    iterative_solver& setTolerance(RealScalar tolerance) {
         tolerance_ = tolerance;
         return *this;
     }
     [[nodiscard]] Eigen::Index maxIterations() const {
         return max_iterations_ >= 0 ? max_iterations_ : loaded_ ? 2 * cols() : 0;
     }
-    IterativeSolver& setMaxIterations(Eigen::Index most) {
+    iterative_solver& setMaxIterations(Eigen::Index most) {
         max_iterations_ = most;
         return *this;
     }
@@ -127,7 +126,7 @@ public:
     }
 
 private:
-    using chosen = detail::eigen::counterpart<Preconditioner, Scalar>;
+    using chosen = counterpart<Preconditioner, Scalar>;
     static constexpr RealScalar epsilon = std::numeric_limits<RealScalar>::epsilon();
 
     struct on_device {
@@ -144,8 +143,8 @@ private:
         if constexpr (UpLo == (Eigen::Lower | Eigen::Upper)) {
             return from_eigen(ctx, a);
         } else {
-            detail::require_square(static_cast<std::size_t>(a.rows()),
-                                   static_cast<std::size_t>(a.cols()), "a self-adjoint solver");
+            require_square(static_cast<std::size_t>(a.rows()), static_cast<std::size_t>(a.cols()),
+                           "a self-adjoint solver");
             const csr_matrix<Scalar> given = from_eigen(ctx, a);
             const auto part = [&](std::ptrdiff_t from_diagonal) {
                 return UpLo == Eigen::Lower ? lower_triangle(given, -from_diagonal)
@@ -157,8 +156,7 @@ private:
 
     /// Whether the new values could go into what there is.
     bool refreshed(const csr_matrix<Scalar>& given) {
-        if (!loaded_ || !detail::are_equal(detail::storage_of(loaded_->a).pattern,
-                                           detail::storage_of(given).pattern))
+        if (!loaded_ || !are_equal(storage_of(loaded_->a).pattern, storage_of(given).pattern))
             return false;
         loaded_->a.refresh(given);
         loaded_->fast.refresh(loaded_->a);
@@ -175,16 +173,15 @@ private:
 
     [[nodiscard]] const on_device& loaded() const {
         if (!loaded_)
-            detail::fail<invalid_argument>(
-                {info_ == Eigen::NumericalIssue
-                     ? "the preconditioner broke down, as info() tells"
-                     : "the solver has no matrix; call compute() first"});
+            fail<invalid_argument>({info_ == Eigen::NumericalIssue
+                                        ? "the preconditioner broke down, as info() tells"
+                                        : "the solver has no matrix; call compute() first"});
         return *loaded_;
     }
 
     static void require_rows(Eigen::Index given, Eigen::Index needed, std::string_view what) {
         if (given != needed)
-            detail::fail<dimension_error>({what, " has ", given, " rows, and needs ", needed});
+            fail<dimension_error>({what, " has ", given, " rows, and needs ", needed});
     }
 
     /// Eigen trusts its recurrence, which goes on falling where the true residual cannot. Its
@@ -240,23 +237,29 @@ private:
     mutable RealScalar error_ = 0;
 };
 
+} // namespace sparsecl::detail::eigen
+
+namespace sparsecl::eigen {
+
 template <class Matrix, int UpLo = Eigen::Lower,
           class Preconditioner = Eigen::DiagonalPreconditioner<typename Matrix::Scalar>>
-using ConjugateGradient = IterativeSolver<decltype(cg), Matrix, UpLo, Preconditioner>;
+using ConjugateGradient =
+    detail::eigen::iterative_solver<decltype(cg), Matrix, UpLo, Preconditioner>;
 
 template <class Matrix, int UpLo = Eigen::Lower,
           class Preconditioner = Eigen::IdentityPreconditioner>
-using MINRES = IterativeSolver<decltype(minres), Matrix, UpLo, Preconditioner>;
+using MINRES = detail::eigen::iterative_solver<decltype(minres), Matrix, UpLo, Preconditioner>;
 
 template <class Matrix,
           class Preconditioner = Eigen::DiagonalPreconditioner<typename Matrix::Scalar>>
-using BiCGSTAB =
-    IterativeSolver<decltype(bicgstab), Matrix, Eigen::Lower | Eigen::Upper, Preconditioner>;
+using BiCGSTAB = detail::eigen::iterative_solver<decltype(bicgstab), Matrix,
+                                                 Eigen::Lower | Eigen::Upper, Preconditioner>;
 
 template <class Matrix,
           class Preconditioner = Eigen::DiagonalPreconditioner<typename Matrix::Scalar>>
-using GMRES = IterativeSolver<decltype(gmres), Matrix, Eigen::Lower | Eigen::Upper, Preconditioner>;
-
-// NOLINTEND(readability-identifier-naming)
+using GMRES = detail::eigen::iterative_solver<decltype(gmres), Matrix, Eigen::Lower | Eigen::Upper,
+                                              Preconditioner>;
 
 } // namespace sparsecl::eigen
+
+// NOLINTEND(readability-identifier-naming)
