@@ -7,7 +7,11 @@
 namespace sparsecl::detail {
 
 inline number identity_of(const monoid& sum, type_tag type) {
-    return sum.identity.as(type, "the monoid's identity");
+    return access::inside(sum).identity.as(type, "the monoid's identity");
+}
+
+inline const std::optional<number>& terminal_of(const monoid& sum) {
+    return access::inside(sum).terminal;
 }
 
 class operator_writer {
@@ -40,8 +44,8 @@ public:
 
     SPARSECL_NOINLINE void add_monoid(const monoid& sum) {
         define("IDENTITY", literal(identity_of(sum, result_)));
-        if (sum.terminal)
-            define("TERMINAL", literal(sum.terminal->as(result_, "the monoid's terminal value")));
+        if (const std::optional<number>& terminal = terminal_of(sum))
+            define("TERMINAL", literal(terminal->as(result_, "the monoid's terminal value")));
         add_function("sum_operator", access::inside(sum.op), operator_kind::binary, result_);
     }
 

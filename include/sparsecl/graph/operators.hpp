@@ -87,9 +87,6 @@ public:
         inside_.validate();
     }
 
-    [[nodiscard]] const std::string& name() const { return inside_.name; }
-    [[nodiscard]] const std::string& expression() const { return inside_.expression; }
-
     /// The same with another value of a parameter, which compiles nothing.
     [[nodiscard]] basic_operator with(std::string_view name, const number& value) const {
         basic_operator changed = *this;
@@ -102,6 +99,11 @@ private:
     operator_definition inside_;
 };
 
+struct monoid_values {
+    number identity;
+    std::optional<number> terminal;
+};
+
 } // namespace detail
 
 /// A new value from the value `x` at index `i`, or in row `i` and column `j`.
@@ -112,15 +114,18 @@ using select_operator = detail::basic_operator<detail::operator_kind::select>;
 using binary_operator = detail::basic_operator<detail::operator_kind::binary>;
 
 /// An associative and commutative operator. An infinity stands for an end of an integer type.
-struct monoid {
-    monoid(binary_operator sum, detail::number neutral,
-           std::optional<detail::number> absorbing = {})
-        : op(std::move(sum)), identity(neutral), terminal(absorbing) {}
+class monoid {
+public:
+    /// `terminal` is a sum that no further term can change. Products stop there.
+    monoid(binary_operator sum, detail::number identity,
+           std::optional<detail::number> terminal = {})
+        : op(std::move(sum)), inside_{identity, terminal} {}
 
     binary_operator op;
-    detail::number identity;
-    /// A sum that no further term can change. Products stop there.
-    std::optional<detail::number> terminal;
+
+private:
+    friend detail::access;
+    detail::monoid_values inside_;
 };
 
 struct semiring {

@@ -29,7 +29,7 @@ public:
                                    a.cols(), x_goes_first ? " rows" : " columns"});
         mask_.require_fit(x_.ctx, a.rows());
         if (reads_values_ && a.stored->values.type() != x_.type())
-            fail<invalid_argument>({"the operator ", excerpt(ring.multiply.name()),
+            fail<invalid_argument>({"the operator ", excerpt(access::inside(ring.multiply).name),
                                     " uses the matrix's values, which have another type than the "
                                     "vector's; convert one of them with map()"});
         writer_.add_semiring(ring, x_goes_first);
@@ -44,7 +44,8 @@ public:
         const product operands{scalar::of(y.type(), 1), apart_from(x_.along({x_.size}).values, y),
                                scalar::of(y.type(), 0), y, writer_.code()};
         // Skipping is slower where little is skipped, and nothing is known about a dense x.
-        if (mask_.source || (ring_->add.terminal && x_.sparse)) return pull_wanted_rows(operands);
+        if (mask_.source || (terminal_of(ring_->add) && x_.sparse))
+            return pull_wanted_rows(operands);
         pull_all_rows(operands);
     }
 
@@ -65,7 +66,7 @@ private:
 
     /// Beyond this many products, sorting them takes longer than pulling.
     [[nodiscard]] std::size_t most_pushed() const {
-        return (a_.nnz() + a_.rows()) / (ring_->add.terminal ? 64 : 16);
+        return (a_.nnz() + a_.rows()) / (terminal_of(ring_->add) ? 64 : 16);
     }
 
     void pull_all_rows(const product& operands) const {
@@ -76,7 +77,7 @@ private:
     [[nodiscard]] std::size_t lanes_per_row(const csr_pattern& pattern) const {
         // In a graph with hubs, most rows end early if any do. A lane each then wastes the least.
         const std::size_t mean = pattern.nnz() / pattern.rows;
-        if (ring_->add.terminal && known_longest_row(pattern) > 16 * mean) return 1;
+        if (terminal_of(ring_->add) && known_longest_row(pattern) > 16 * mean) return 1;
         return std::clamp<std::size_t>(std::bit_floor(mean / 4), 1,
                                        std::min<std::size_t>(profile_of(x_.ctx).lanes, 8));
     }
