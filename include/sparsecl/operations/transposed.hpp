@@ -41,7 +41,7 @@ struct mirror_link {
 
 /// Serves wherever a sparse matrix is read. It keeps the matrix's memory alive, and shows its
 /// current values.
-template <numeric_value Value, index_value Index>
+template <numeric_value Value, index_value Index = std::int32_t>
 class transposed_view : public detail::readable_matrix<Value, Index, detail::mirror_link> {
 public:
     // These do not make the transpose.
