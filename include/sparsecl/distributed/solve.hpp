@@ -85,8 +85,7 @@ solve_report solve(const partition& equations, const partition& unknowns,
                    const linear_system& own) {
     const group& ranks = group_of(unknowns);
     ranks.together([&] {
-        if (!(own.options.tolerance >= 0 && own.options.absolute_tolerance >= 0))
-            fail<invalid_argument>({"a tolerance must be 0 or more"});
+        require_tolerances(own.options);
         if (ranks.size > 1 && access::inside(own.options.null_space).has_vectors())
             fail<invalid_argument>(
                 {"on several ranks, the only null space is that of the constants"});

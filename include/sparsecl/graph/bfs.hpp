@@ -9,8 +9,8 @@ namespace detail {
 
 /// Returns the source as an index.
 template <sparse_format A>
-index_of<A> checked_source(const A& a, std::size_t source, std::string_view who) {
-    require_square(a.rows(), a.cols(), who);
+index_of<A> checked_source(const A& a, std::size_t source) {
+    require_square(a.rows(), a.cols(), "a search");
     if (source >= a.rows())
         fail<invalid_argument>({"the source ", source, " (counted from 0) is outside a graph of ",
                                 a.rows(), " vertices"});
@@ -24,7 +24,7 @@ index_of<A> checked_source(const A& a, std::size_t source, std::string_view who)
 template <detail::sparse_format A>
 [[nodiscard]] vector<detail::index_of<A>> bfs(const A& a, std::size_t source) {
     using index = detail::index_of<A>;
-    const index start = detail::checked_source(a, source, "a search");
+    const index start = detail::checked_source(a, source);
     const profile_scope scope(a.context(), "bfs");
     const semiring reach(monoids::logical_or(), ops::pair());
 

@@ -5,6 +5,11 @@
 
 namespace sparsecl::detail {
 
+inline void require_tolerances(const solve_options& options) {
+    if (!(options.tolerance >= 0 && options.absolute_tolerance >= 0))
+        fail<invalid_argument>({"a tolerance must be 0 or more"});
+}
+
 /// Checks what all methods need, and keeps the null space out of all that is added to x.
 SPARSECL_NOINLINE inline void prepare_system(linear_system& system, bool may_be_rectangular) {
     const solve_options& options = system.options;
@@ -18,8 +23,7 @@ SPARSECL_NOINLINE inline void prepare_system(linear_system& system, bool may_be_
         require_square(a->pattern.rows, a->pattern.cols, "every solver but lsqr");
         require_system_shape(a->pattern, system.b, system.x);
     }
-    if (!(options.tolerance >= 0 && options.absolute_tolerance >= 0))
-        fail<invalid_argument>({"a tolerance must be 0 or more"});
+    require_tolerances(options);
     const null_basis& nulls = access::inside(options.null_space);
     nulls.require_fit(system.x);
 
