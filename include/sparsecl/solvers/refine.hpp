@@ -1,4 +1,5 @@
-// Iterative refinement: corrects x with a rough solver, until the true residual stops falling.
+// Iterative refinement: corrects x with a rough solver, and gives up after nine steps in a row that
+// bring no lower residual.
 #pragma once
 
 #include "solver.hpp"
