@@ -22,6 +22,7 @@ attempt best_attempt(const std::vector<arguments>& methods, const scl::csr_matri
                      const scl::vector<Value>& b, scl::vector<Value>& x, scl::solve_options options,
                      std::ostream& log) {
     constexpr std::size_t patience = 1000;
+    const shared_layout<Value> fast = fastest_layout(a);
     const scl::vector<Value> guess = x.clone();
     std::optional<attempt> best;
     std::size_t left = options.max_iterations;
@@ -31,7 +32,7 @@ attempt best_attempt(const std::vector<arguments>& methods, const scl::csr_matri
         scl::vector<Value> trial = guess.clone();
         options.max_iterations = is_last ? left : std::min(left, patience);
         try {
-            const scl::solve_report report = run_method(method, a, b, trial, options, log);
+            const scl::solve_report report = run_method(method, a, fast, b, trial, options, log);
             if (!best ||
                 !(best->report.residual <= report.residual || std::isnan(report.residual))) {
                 best = {method, report};

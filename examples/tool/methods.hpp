@@ -27,14 +27,23 @@ inline scl::solve_options with_sizes(scl::solve_options options, const arguments
     return options;
 }
 
-/// The preconditioner, inside the inner solver if there is one. Empty for neither.
+template <class Value>
+using shared_layout = std::shared_ptr<const scl::optimized_matrix<Value>>;
+
+template <class Value>
+shared_layout<Value> fastest_layout(const scl::csr_matrix<Value>& a) {
+    return std::make_shared<scl::optimized_matrix<Value>>(scl::optimize(a));
+}
+
+/// The preconditioner, inside the inner solver if there is one. Empty for neither. `fast` is a's
+/// layout, if that is at hand.
 template <class Value>
 any_preconditioner<Value> make_inner(const scl::csr_matrix<Value>& a, const arguments& args,
-                                     std::ostream& log) {
+                                     std::ostream& log, shared_layout<Value> fast = {}) {
     any_preconditioner<Value> m = make_preconditioner(a, args, log);
     const std::string name = args.text("--inner").value_or("");
     if (name.empty()) return m;
-    const auto fast = std::make_shared<scl::optimized_matrix<Value>>(scl::optimize(a));
+    if (!fast) fast = fastest_layout(a);
     const scl::solve_options options = with_sizes({.tolerance = args.amount("--inner-tol", 1e-2),
                                                    .max_iterations = 1000,
                                                    .warm_start = false},
@@ -46,12 +55,12 @@ any_preconditioner<Value> make_inner(const scl::csr_matrix<Value>& a, const argu
 
 template <class Value>
 scl::solve_report run_method(const arguments& args, const scl::csr_matrix<Value>& a,
-                             const scl::vector<Value>& b, scl::vector<Value>& x,
-                             const scl::solve_options& options, std::ostream& log) {
+                             const shared_layout<Value>& fast, const scl::vector<Value>& b,
+                             scl::vector<Value>& x, const scl::solve_options& options,
+                             std::ostream& log) {
     const std::string solver = args.text("--solver").value_or("");
-    const auto fast = scl::optimize(a);
     const auto run = [&](const auto&... m) {
-        return run_solver(solver, fast, b, x, with_sizes(options, args), m...);
+        return run_solver(solver, *fast, b, x, with_sizes(options, args), m...);
     };
     if (args.text("--precond") == "none" && !args.has("--inner")) {
         if (args.has("--mixed")) refuse({"--mixed needs a preconditioner or --inner"});
@@ -64,7 +73,7 @@ scl::solve_report run_method(const arguments& args, const scl::csr_matrix<Value>
     const scl::csr_matrix<Value>& square = normal ? *normal : a;
     if (args.has("--mixed"))
         return run(make_inner(scl::cast<scl::detail::single_of<Value>>(square), args, log));
-    const any_preconditioner<Value> m = make_inner(square, args, log);
+    const any_preconditioner<Value> m = make_inner(square, args, log, normal ? nullptr : fast);
     const auto* const diagonal = m.template target<scl::jacobi<Value>>(); // which CG folds in
     return diagonal != nullptr ? run(*diagonal) : run(m);
 }
