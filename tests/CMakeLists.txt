@@ -125,6 +125,7 @@ if(TARGET sparsecl::mpi)
 else()
   message(NOTICE "MPI was not found, so the tests leave sparsecl::mpi out")
 endif()
+add_subdirectory(manual)
 
 foreach(way installed submodule fetched plain)
   add_test(NAME consumer-${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/consumers/check ${way})
