@@ -64,6 +64,14 @@ TEST_CASE("any rank may give triplets, and the blocks take any format and new va
     CHECK(x.gather() == test::to_std<double>(test::eigen(whole) * test::eigen(xs)));
 }
 
+TEST_CASE("a product with a factor of zero does not read x", "[mpi]") {
+    const dist::partition parts = test::uneven(30);
+    const dist::matrix a(parts, parts, test::rows_of(test::laplacian<double>(30), parts));
+    auto y = test::spread(std::vector(30, 1.0), parts);
+    dist::multiply(0, a, test::spread(std::vector(30, test::poison<double>()), parts), 2, y);
+    CHECK(y.gather() == std::vector(30, 2.0));
+}
+
 TEST_CASE("inner products and norms take all ranks' elements, at any scale", "[mpi]") {
     const auto xs = test::random(1).values<double>(50);
     auto x = test::spread(xs, dist::partition::even(ranks(), 50));

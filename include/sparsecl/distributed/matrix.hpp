@@ -146,7 +146,7 @@ matrix(const partition&, const partition&, const std::vector<std::int64_t>&,
        const std::vector<std::int64_t>&, const std::vector<Value>&) -> matrix<Value>;
 
 /// y = alpha A x + beta y. Waits for the neighbours' elements, which travel while the local block's
-/// product runs.
+/// product runs. With alpha = 0 neither A nor x is read, and nothing is sent.
 template <class Value>
 void multiply(std::type_identity_t<Value> alpha, const matrix<Value>& a, const vector<Value>& x,
               std::type_identity_t<Value> beta, vector<Value>& y) {
@@ -155,6 +155,7 @@ void multiply(std::type_identity_t<Value> alpha, const matrix<Value>& a, const v
     mpi::require_partition(y.parts(), a.row_parts(), "y");
     const strided output = range_of(y.local());
     require_same_context(a.local().context(), output.owner());
+    if (alpha == Value{}) return scale_range(scalar(beta), output);
     access::inside(a).multiply(
         {scalar(alpha), apart_from(range_of(x.local()), output), scalar(beta), output});
 }
