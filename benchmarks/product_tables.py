@@ -34,6 +34,7 @@ def tables(every: Sequence[Case]) -> str:
             "its least, MB": [least_megabytes(case, "cusparse") for case in cases],
         }
         text += comparison(f"Sparse products, {name}", cases, CSR, memory)
+    text += comparison("Sparse products in float", select(every, "spgemm-float"), CSR, {})
     for group, name in SETS.items():
         cases = select(every, "spgemm-reuse", group)
         memory = {

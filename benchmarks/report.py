@@ -1,17 +1,18 @@
 #!/usr/bin/env python3
 """Turns the benchmarks' JSON into the tables of docs/performance.md and its chart.
 
-Usage: report.py gpu|products|triangles|solvers|graphs|cpu RESULTS.json
+Usage: report.py PART... RESULTS.json
 
-Replaces the part of the page that is marked with that word. Only `gpu` draws the chart, for which
-it needs matplotlib.
+Replaces the parts of the page that are marked with those words. Only `gpu` draws the chart, for
+which it needs matplotlib. `ranking` prints every row instead, from the worst to the best.
 """
 
 import argparse
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
+import goal_tables
 import graph_tables
 import product_tables
 import solver_tables
@@ -80,10 +81,11 @@ class Run:
 
     def tables(self) -> str:
         text = self.products(AUTO) + self.products(CSR) + self.formats()
-        for shape in ("16", "4", "64", "16-by-column"):
+        for shape in ("16", "16-float", "4", "64", "16-by-column"):
             cases = select(self.cases, f"spmm{shape}")
             order = "column" if shape.endswith("column") else "row"
             title = f"SpMM with {shape.split('-')[0]} columns, {order}-major"
+            title += ", in float" if shape.endswith("float") else ""
             text += comparison(
                 title, cases, CSR, {"GB/s (of copy)": [self.rate(c, CSR) for c in cases]}
             )
@@ -130,11 +132,28 @@ def draw_chart(products: Sequence[Case], device: str) -> None:
         figure.savefig(DOCS / "spmv.svg", metadata={"Date": None, "Creator": None})
 
 
+PARTS: dict[str, Callable[[Sequence[Case]], str]] = {
+    "goals": goal_tables.tables,
+    "gpu": lambda cases: Run(cases).tables(),
+    "products": product_tables.tables,
+    "triangles": triangle_tables.tables,
+    "solvers": solver_tables.tables,
+    "varied": goal_tables.varied_tables,
+    "graphs": graph_tables.tables,
+    "cpu": lambda cases: Run(cases).tables(),
+}
+
+
+def replace_part(part: str, text: str) -> None:
+    page = DOCS / "performance.md"
+    start, end = f"<!-- {part} -->\n", f"<!-- end of {part} -->"
+    before, rest = page.read_text(encoding="utf-8").split(start)
+    page.write_text(before + start + text + end + rest.split(end)[1], encoding="utf-8")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "part", choices=["gpu", "products", "triangles", "solvers", "graphs", "cpu"]
-    )
+    parser.add_argument("parts", nargs="+", choices=[*PARTS, "ranking"])
     parser.add_argument("results", type=Path)
     arguments = parser.parse_args()
 
@@ -143,21 +162,13 @@ def main() -> None:
     context = results["context"]
     device = context["device"]
     origin = f"{device}, driver {context['driver']}, {context['num_cpus']} host cores.\n\n"
-
-    page = DOCS / "performance.md"
-    start, end = f"<!-- {arguments.part} -->\n", f"<!-- end of {arguments.part} -->"
-    before, rest = page.read_text(encoding="utf-8").split(start)
-    after = rest.split(end)[1]
-    parts = {
-        "products": product_tables.tables,
-        "triangles": triangle_tables.tables,
-        "solvers": solver_tables.tables,
-        "graphs": graph_tables.tables,
-    }
-    tables = parts[arguments.part](cases) if arguments.part in parts else Run(cases).tables()
-    page.write_text(before + start + origin + tables + end + after, encoding="utf-8")
-    if arguments.part == "gpu":
-        draw_chart(select(cases, "spmv", "large"), device)
+    for part in arguments.parts:
+        if part == "ranking":
+            print(origin + goal_tables.ranking(cases), end="")
+        else:
+            replace_part(part, origin + PARTS[part](cases))
+        if part == "gpu":
+            draw_chart(select(cases, "spmv", "large"), device)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,8 @@ class Case:
     operation: str
     matrix: str
     group: str
+    rows: int
+    entries: int
     runs: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     def named(self, prefix: str) -> list[str]:
@@ -41,10 +43,18 @@ def read_cases(results: dict[str, Any]) -> list[Case]:
         if run.get("aggregate_name") != "median":
             continue
         operation, matrix, implementation = run["run_name"].split("/")[:3]
-        case = cases.setdefault((operation, matrix), Case(operation, matrix, run["label"]))
+        rows, _, entries = map(int, results["context"].get(f"size of {matrix}", "0 0 0").split())
+        fresh = Case(operation, matrix, run["label"], rows, entries)
+        case = cases.setdefault((operation, matrix), fresh)
         case.runs[implementation] = run
     return list(cases.values())
 
 
 def select(cases: Iterable[Case], operation: str, group: str | None = None) -> list[Case]:
-    return [c for c in cases if c.operation == operation and group in (None, c.group)]
+    """The varied sets must be asked for by name."""
+    return [
+        case
+        for case in cases
+        if case.operation == operation
+        and (case.group == group if group else not case.group.endswith("-varied"))
+    ]

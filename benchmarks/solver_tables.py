@@ -6,7 +6,13 @@ from collections.abc import Callable, Sequence
 from results import Case, select
 from tables import AUTO, CSR, microseconds, section
 
-METHODS = {"cg": "CG", "bicgstab": "BiCGStab", "gmres": "GMRES(30)", "cg-ic0": "CG with IC(0)"}
+METHODS = {
+    "cg": "CG",
+    "cg-float": "CG in float",
+    "bicgstab": "BiCGStab",
+    "gmres": "GMRES(30)",
+    "cg-ic0": "CG with IC(0)",
+}
 PEERS = {
     "cusparse-csr": "cuSPARSE in CSR",
     "cusparse": "cuSPARSE's best",

@@ -22,4 +22,4 @@ def tables(every: Sequence[Case]) -> str:
             text += comparison(f"{part} solves, {group} set", cases, CSR, levels)
             text += comparison(f"Their analysis ({part.lower()}, {group} set)", analyses, CSR, {})
         text += comparison(f"ILU(0), {group} set", select(every, "ilu0", group), CSR, {})
-    return text
+    return text + comparison("Lower solves in float", select(every, "trsv-float"), CSR, {})
