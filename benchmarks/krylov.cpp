@@ -88,7 +88,7 @@ void add_krylov(const scl::context& ctx, const named_matrix& a) {
                         {cg,
                          {krylov::bicgstab, "bicgstab", 5, 60},
                          {krylov::gmres, "gmres", 2 * gmres_restart, 3 * gmres_restart}});
-    add_methods<float>(ctx, a, {cg});
+    add_methods<float>(ctx, a, {{krylov::cg, "cg", 10, 80}}); // rounding would end a longer solve
 }
 
 } // namespace bench

@@ -139,7 +139,8 @@ PARTS: dict[str, Callable[[Sequence[Case]], str]] = {
     "triangles": triangle_tables.tables,
     "solvers": solver_tables.tables,
     "varied": goal_tables.varied_tables,
-    "graphs": graph_tables.tables,
+    "operators": graph_tables.operators,
+    "graphs": graph_tables.algorithms,
     "cpu": lambda cases: Run(cases).tables(),
 }
 
