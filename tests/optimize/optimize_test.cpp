@@ -78,7 +78,7 @@ TEST_CASE("a refresh chooses each slice's values afresh, bit for bit", "[formats
 
 TEST_CASE("a few irregular rows leave the others their blocks", "[formats][small]") {
     if (!test::profile().has_gpu_shapes()) return;
-    auto host = scl::model_problem<double>("fem3dof:3");
+    auto host = scl::model_problem<double>("fem3dof:3", {.symmetric_values = false});
     host.columns.erase(host.columns.begin() + 1);
     host.values.erase(host.values.begin() + 1);
     for (std::size_t row = 1; row <= host.rows; ++row) --host.row_offsets[row];
