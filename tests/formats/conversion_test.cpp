@@ -134,6 +134,9 @@ TEST_CASE("bad parameters and other patterns are refused", "[formats]") {
 
     const scl::csr_matrix moved(ctx, test::sparse<double>({{1, 0, 2}, {0, 0, 3}, {4, 0, 0}}));
     const scl::csr_matrix foreign(scl::context(), given);
+    const scl::csr_matrix smaller(ctx, test::sparse<double>({{1, 2}}));
+    CHECK_REFUSED(scl::invalid_argument, "has them in other places", a.clone().refresh(moved));
+    CHECK_REFUSED(scl::invalid_argument, "this one is 1 x 2 with 2", a.clone().refresh(smaller));
     test::in_each_format(given, [&](const test::format_rules& rules, auto& converted) {
         CHECK_REFUSED(scl::invalid_argument, "same pattern", converted.refresh(moved));
         CHECK_REFUSED(scl::invalid_argument, "contexts", converted.refresh(foreign));

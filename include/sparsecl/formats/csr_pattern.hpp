@@ -69,19 +69,26 @@ inline const csr_pattern& first_origin(const csr_pattern& pattern) {
     return pattern.cache->origin ? first_origin(*pattern.cache->origin) : pattern;
 }
 
+inline bool have_equal_sizes(const csr_pattern& a, const csr_pattern& b) {
+    return a.rows == b.rows && a.cols == b.cols && a.nnz() == b.nnz();
+}
+
 /// Waits only if they were built separately.
 inline bool are_equal(const csr_pattern& a, const csr_pattern& b) {
     return a.is_same_as(b) ||
-           (a.rows == b.rows && a.cols == b.cols && a.nnz() == b.nnz() &&
-            equal_integers(a.row_offsets, b.row_offsets) && equal_integers(a.columns, b.columns));
+           (have_equal_sizes(a, b) && equal_integers(a.row_offsets, b.row_offsets) &&
+            equal_integers(a.columns, b.columns));
 }
 
 inline void require_equal_pattern(const csr_pattern& own, const csr_pattern& given) {
     require_same_context(own.owner(), given.owner());
-    if (!are_equal(own, given))
-        fail<invalid_argument>({"new values need the same pattern as before, ", own.rows, " x ",
-                                own.cols, " with ", own.nnz(), " entries, and this one differs: ",
-                                given.rows, " x ", given.cols, " with ", given.nnz()});
+    if (are_equal(own, given)) return;
+    fail<invalid_argument>(
+        {"new values need the same pattern as before, ", own.rows, " x ", own.cols, " with ",
+         own.nnz(), " entries, and this one ",
+         have_equal_sizes(own, given)
+             ? "has them in other places"
+             : join({"is ", given.rows, " x ", given.cols, " with ", given.nnz()})});
 }
 
 /// The same, but `given` may also be a pattern to which a format added zeros to make `own`.
