@@ -21,10 +21,15 @@ sparsecl::dense_matrix<Value> read_dense(const sparsecl::context& ctx, const std
     return {ctx, open_file(path).reader.read_dense<Value>()};
 }
 
+/// Refuses a bare word that names no file either.
 inline bool names_model_problem(const std::string& name) {
     std::error_code ignored;
-    return name.find(':') != std::string::npos && name.find_first_of("/\\.") == std::string::npos &&
-           !std::filesystem::exists(name, ignored);
+    if (name.find_first_of("/\\.") != std::string::npos || std::filesystem::exists(name, ignored))
+        return false;
+    if (name.find(':') == std::string::npos)
+        refuse({"cannot open ", name,
+                ": there is no such file, and a model problem has a size, as in poisson3d:100"});
+    return true;
 }
 
 enum class second_operand { vector, matrix };

@@ -44,6 +44,15 @@ inline std::string advice_for(const attempt& failed, const matrix_kind& a, bool 
            other;
 }
 
+/// What to try in place of the method that a pivot stopped.
+inline std::string_view advice_on_pivot(const arguments& method, const matrix_kind& a) {
+    const std::string preconditioner = method.text("--precond").value_or("");
+    if (a.has_zeros && !method.has("--match"))
+        return "zeros on the diagonal need --precond ilut --match";
+    if (is_among(preconditioner, shifted_preconditioners)) return "set or raise --shift";
+    return "try another --precond";
+}
+
 template <class Value>
 scl::solve_options options_from(const arguments& args, const scl::context& ctx) {
     scl::solve_options options;
@@ -80,8 +89,13 @@ int solve(inputs& given, const arguments& args) {
 
     const std::vector<arguments> methods = methods_for(kind, args);
     std::optional<attempt> best;
-    const double seconds =
-        seconds_for([&] { best = best_attempt(methods, a, b, x, options, std::cout); });
+    const double seconds = seconds_for([&] {
+        try {
+            best = best_attempt(methods, a, b, x, options, std::cout);
+        } catch (const scl::pivot_error& failure) {
+            refuse({failure.what(), "; ", advice_on_pivot(methods.back(), kind)});
+        }
+    });
     if (options.monitor) std::cerr << "\x1b[K";
     const scl::solve_report& report = best->report;
     if (!report.converged() && methods.size() > 1)

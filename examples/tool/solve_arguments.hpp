@@ -10,6 +10,7 @@ inline const names solver_names{"cg",     "minres", "bicgstab", "gmres",
 inline const names preconditioner_names{
     "none", "jacobi", "l1-jacobi", "block-jacobi", "gauss-seidel", "ssor", "chebyshev",
     "ic0",  "ilu0",   "iluk",      "ilut",         "block-ilu",    "amg"};
+inline const names shifted_preconditioners{"ic0", "ilu0", "iluk", "ilut", "block-ilu"};
 
 /// Refuses an option that would be ignored.
 inline arguments solve_arguments(std::span<char* const> words) {
@@ -39,7 +40,7 @@ inline arguments solve_arguments(std::span<char* const> words) {
     only_for("--weight", "--precond", {"gauss-seidel", "ssor"});
     only_for("--multicolour", "--precond", {"gauss-seidel", "ssor", "ic0", "ilu0", "iluk", "ilut"});
     for (const char* option : {"--shift", "--reorder"})
-        only_for(option, "--precond", {"ic0", "ilu0", "iluk", "ilut", "block-ilu"});
+        only_for(option, "--precond", shifted_preconditioners);
     only_for("--match", "--precond", {"ilu0", "iluk", "ilut", "block-ilu"});
     only_for("--sweeps", "--precond", {"ic0", "ilu0", "iluk", "ilut", "amg"});
     only_for("--block", "--precond", {"block-jacobi", "block-ilu", "amg"});

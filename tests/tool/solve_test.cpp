@@ -104,6 +104,24 @@ TEST_CASE("a failed solve says why and what to try", "[tool]") {
     }
 }
 
+TEST_CASE("a pivot that stops a named method comes with the option that gets past it", "[tool]") {
+    const workplace here;
+    scl::write_matrix_market(here / "zeros.mtx", sparse<double>({{0, 2}, {1, 0}}));
+    scl::write_matrix_market(here / "cancels.mtx",
+                             sparse<double>({{1, 1, 0}, {1, 1, 2}, {0, 1, 1}}));
+    for (const auto& [words, advice, mended] :
+         {std::tuple("zeros.mtx --precond jacobi", "need --precond ilut --match",
+                     "zeros.mtx --precond ilut --match"),
+          {"cancels.mtx --precond ilu0", "raise --shift", "cancels.mtx --precond ilu0 --shift 0.1"},
+          {"cancels.mtx --precond block-jacobi --block 2", "another --precond",
+           "cancels.mtx --precond jacobi --solver gmres"}}) {
+        const outcome failed = here.run(std::string("sparsecl solve ") + words);
+        CHECK(failed.status == 2);
+        check_contains(failed.err, advice);
+        CHECK(iterations(here, mended) > 0);
+    }
+}
+
 TEST_CASE("the matching has the greatest product of any permutation", "[tool]") {
     constexpr std::size_t n = 6;
     test::random random(3);
