@@ -84,7 +84,10 @@ inline constexpr cudaDataType type_of = sizeof(Value) == sizeof(double) ? CUDA_R
 /// The one of a function's S and D forms that takes `Value`.
 template <class Value, class ForFloat, class ForDouble>
 auto form_for(ForFloat* for_float, ForDouble* for_double) {
-    return std::get<sizeof(Value) / sizeof(double)>(std::pair(for_float, for_double));
+    if constexpr (type_of<Value> == CUDA_R_64F)
+        return for_double;
+    else
+        return for_float;
 }
 
 /// What `create` makes from `arguments`, released by `destroy`.

@@ -144,5 +144,5 @@ TEST_CASE("solvers and semirings take the shortcuts", "[formats]") {
         for (const std::int32_t j : test::columns_of(host, i))
             least[i] = std::min(least[i], host.values[k++] + b[static_cast<std::size_t>(j)]);
     scl::multiply(scl::semirings::min_plus(), a, right, x);
-    CHECK(test::difference(x.to_host(), least) == "");
+    CHECK(test::difference(x.to_host(), least).empty());
 }

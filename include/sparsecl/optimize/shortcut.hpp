@@ -36,7 +36,8 @@ inline bool looks_symmetric(const csr_arrays& a, const slice_plan& plan) {
     map(sample.owner(), shortcut_program(plan, a.values.type()), "sample_symmetry", sample.size(),
         a, sample);
     const std::vector<std::uint32_t> is_mirrored = sample.to_host<std::uint32_t>();
-    return 4 * std::accumulate(is_mirrored.begin(), is_mirrored.end(), 0U) > 3 * sample.size();
+    const std::size_t mirrored = std::accumulate(is_mirrored.begin(), is_mirrored.end(), 0U);
+    return 4 * mirrored > 3 * sample.size();
 }
 
 /// Whether half of a step's values outweigh the work of finding their images.
