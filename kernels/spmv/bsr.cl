@@ -43,7 +43,7 @@ KERNEL void bsr_bands(uint repeats, ulong2 shape, global const index_t* restrict
             UNROLLED for (uint j = 0; j < STEPS; ++j) {
                 const bool counts = column[j] < cols && first + j * LANES_PER_BAND < width;
                 UNROLLED for (uint i = 0; i < BAND; ++i) {
-                    sum[i] = counts ? multiply_add(value[j][i], from_x[j], sum[i]) : sum[i];
+                    ADD_IF(counts, value[j][i], from_x[j], sum[i]);
                 }
             }
         }

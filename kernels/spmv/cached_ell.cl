@@ -15,7 +15,7 @@ INLINE value_t sum_cached(team_t team, local const value_t* cache, global const 
         UNROLLED for (uint j = 0; j < 4; ++j) value[j] = values[min(first + j, width - 1) * height];
         UNROLLED for (uint j = 0; j < 4; ++j) {
             const value_t from_x = cache[code[j] == NO_CODE ? 0 : code[j]];
-            sum = code[j] == NO_CODE ? sum : multiply_add(value[j], from_x, sum);
+            ADD_IF(code[j] != NO_CODE, value[j], from_x, sum);
         }
         if (code[3] == NO_CODE) break;
     }

@@ -25,7 +25,7 @@ INLINE value_t sum_spaced(team_t team, const product_t* product, index_t cols,
             x_at(product, min(column[j], cols - 1));
         UNROLLED for (uint j = 0; j < STEPS; ++j) {
             const bool counts = column[j] < cols && first + j < width;
-            sum = counts ? multiply_add(value[j], from_x[j], sum) : sum;
+            ADD_IF(counts, value[j], from_x[j], sum);
         }
         if (column[STEPS - 1] >= cols) break;
     }

@@ -50,8 +50,7 @@ INLINE value_t add_steps(team_t team, const product_t* product, index_t origin, 
 
     FOR_EACH_VALUE from_x[j][u] =
         x_at(product, (takes_part(step[j], lane) ? column[j] * RUN : 0) + u);
-    FOR_EACH_VALUE sum =
-        takes_part(step[j], lane) ? multiply_add(value[j][u], from_x[j][u], sum) : sum;
+    FOR_EACH_VALUE ADD_IF(takes_part(step[j], lane), value[j][u], from_x[j][u], sum);
     return sum;
 }
 

@@ -161,6 +161,27 @@ TEST_CASE("the built-in semirings give what their names say", "[graph]") {
     CHECK(y.to_host() == std::vector{-4, -10, 4});
 }
 
+TEST_CASE("a product follows every change to the semiring before it", "[graph]") {
+    const scl::csr_matrix a(test::context(), test::sparse<double>({{0, 2}, {0, 0}}));
+    const scl::vector<double> x(test::context(), {3, 5});
+    scl::vector<double> y(test::context(), 2);
+    const auto product = [&](const scl::semiring& ring) {
+        scl::multiply(ring, a, x, y);
+        return y.to_host();
+    };
+    const scl::binary_operator signed_gap("gap", "copysign(y - x, side)", {{"side", 0.0}});
+    scl::semiring ring({scl::ops::max(), -9}, signed_gap);
+    CHECK(product(ring) == std::vector{3., -9.});
+    ring.multiply = signed_gap.with("side", -0.0);
+    CHECK(product(ring) == std::vector{-3., -9.});
+    ring.add = {scl::ops::max(), -7};
+    CHECK(product(ring) == std::vector{-3., -7.});
+    ring.multiply = {"gap", "y - x"};
+    CHECK(product(ring) == std::vector{3., -7.});
+    scl::multiply(ring, x, a, y);
+    CHECK(y.to_host() == std::vector{-7., -1.});
+}
+
 TEST_CASE("a semiring that ignores the values takes a matrix of any type", "[graph]") {
     // Large enough for hot columns on any device.
     const std::size_t scale = std::bit_width(test::profile().resident_items()) - 1;

@@ -70,6 +70,11 @@ public:
     }
 
     bool operator==(const number&) const = default;
+    /// Tells the two zeros apart.
+    [[nodiscard]] bool is_same_as(const number& other) const {
+        return *this == other && std::signbit(value_.real()) == std::signbit(other.value_.real()) &&
+               std::signbit(value_.imag()) == std::signbit(other.value_.imag());
+    }
 
 private:
     type_tag type_;

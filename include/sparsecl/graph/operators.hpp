@@ -51,6 +51,14 @@ struct operator_definition {
         own = value.as(own.type(), join({"the new value of the parameter ", excerpt(word)}));
     }
 
+    [[nodiscard]] bool is_same_as(const operator_definition& other) const {
+        return expression == other.expression && name == other.name &&
+               std::equal(parameters.begin(), parameters.end(), other.parameters.begin(),
+                          other.parameters.end(), [](const parameter& a, const parameter& b) {
+                              return a.name == b.name && a.value.is_same_as(b.value);
+                          });
+    }
+
     /// Whether the expression has an operand's name as a word.
     SPARSECL_NOINLINE [[nodiscard]] bool mentions(char operand) const {
         const auto is_in_name = [&](std::size_t k) {
@@ -102,6 +110,10 @@ private:
 struct monoid_values {
     number identity;
     std::optional<number> terminal;
+
+    [[nodiscard]] bool is_same_as(const monoid_values& other) const {
+        return identity.is_same_as(other.identity) && terminal == other.terminal;
+    }
 };
 
 } // namespace detail

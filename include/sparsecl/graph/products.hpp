@@ -19,10 +19,8 @@ vector_product times_matrix(const semiring& ring, const X& x, const A& a, const 
 }
 
 /// For SpGEMM, whose kernels always have the values at hand.
-inline operator_writer written(const semiring& ring, const row_reader& a) {
-    operator_writer writer(a.owner(), a.values.type());
-    writer.add_semiring(ring, false);
-    return writer;
+inline std::shared_ptr<const operator_writer> written(const semiring& ring, const row_reader& a) {
+    return written_semiring::of(a.owner(), a.values.type(), ring, false);
 }
 
 } // namespace detail
@@ -65,7 +63,7 @@ template <detail::sparse_format A, detail::format_like<A> B>
 [[nodiscard]] detail::csr_like<A> multiply(const semiring& ring, const A& a, const B& b) {
     using namespace detail;
     const row_reader left = reader_of(a);
-    return result_like<A>(spgemm::product(left, reader_of(b), written(ring, left).code()));
+    return result_like<A>(spgemm::product(left, reader_of(b), written(ring, left)->code()));
 }
 
 /// The elements of A B on exactly the mask's pattern, with the monoid's identity where there is no
@@ -77,7 +75,7 @@ requires std::same_as<detail::index_of<A>, detail::index_of<Mask>>
     using namespace detail;
     const row_reader left = reader_of(a);
     return result_like<A>(spgemm::masked_product(left, reader_of(b), oriented_of(mask).pattern(),
-                                                 written(ring, left).code()));
+                                                 written(ring, left)->code()));
 }
 
 } // namespace sparsecl

@@ -5,6 +5,7 @@
 #include "../optimize/pattern_product.hpp"
 #include "indexing.hpp"
 #include "oriented.hpp"
+#include "written_semiring.hpp"
 
 namespace sparsecl {
 
@@ -21,8 +22,7 @@ public:
                                      mask_data mask)
         : ring_(&ring), a_(a), x_(std::move(x)), mask_(std::move(mask)),
           reads_values_(operator_writer::reads_values(ring, x_goes_first)),
-          reads_x_(x_.sparse || operator_writer::reads_values(ring, !x_goes_first)),
-          writer_(x_.ctx, x_.type()) {
+          reads_x_(x_.sparse || operator_writer::reads_values(ring, !x_goes_first)) {
         require_same_context(a.owner(), x_.ctx);
         if (x_.size != a.cols())
             fail<dimension_error>({"the vector has ", x_.size, " elements, and the matrix ",
@@ -32,8 +32,11 @@ public:
             fail<invalid_argument>({"the operator ", excerpt(access::inside(ring.multiply).name),
                                     " uses the matrix's values, which have another type than the "
                                     "vector's; convert one of them with map()"});
-        writer_.add_semiring(ring, x_goes_first);
-        if (x_.sparse) writer_.pass("X_FILL", x_.fill);
+        writer_ = written_semiring::of(x_.ctx, x_.type(), ring, x_goes_first);
+        if (!x_.sparse) return;
+        const auto with_fill = std::make_shared<operator_writer>(*writer_);
+        with_fill->pass("X_FILL", x_.fill);
+        writer_ = with_fill;
     }
 
     SPARSECL_NOINLINE void pull(const strided& y) const {
@@ -42,7 +45,7 @@ public:
             fail<dimension_error>({"the product has ", a_.rows(), " elements, and y ", y.size});
         if (y.size == 0) return;
         const product operands{scalar::of(y.type(), 1), apart_from(x_.along({x_.size}).values, y),
-                               scalar::of(y.type(), 0), y, writer_.code()};
+                               scalar::of(y.type(), 0), y, writer_->code()};
         // Skipping is slower where little is skipped, and nothing is known about a dense x.
         if (mask_.source || (terminal_of(ring_->add) && x_.sparse))
             return pull_wanted_rows(operands);
@@ -84,7 +87,7 @@ private:
 
     void pull_wanted_rows(product operands) const {
         const row_reader rows = a_.reader(reads_values_);
-        operator_writer writer = writer_;
+        operator_writer writer = *writer_;
         mask_data mask = mask_;
         if (mask.source) { // it is read after y has been written
             strided& allowed = mask.source->plain.values;
@@ -120,7 +123,7 @@ private:
         const row_reader rows = a_.turned().reader(reads_values_);
         recipe program{
             {kernels::csr, kernels::reader, rows.file, kernels::push}, x_.type(), index()};
-        program.with(writer_.code());
+        program.with(writer_->code());
 
         // While the products are few, room for the longest row each saves counting them, and a
         // wait.
@@ -148,7 +151,7 @@ private:
     mask_data mask_;
     bool reads_values_;
     bool reads_x_;
-    operator_writer writer_;
+    std::shared_ptr<const operator_writer> writer_;
 };
 
 } // namespace detail

@@ -10,6 +10,8 @@
 namespace sparsecl {
 namespace detail {
 
+class written_semiring;
+
 struct context_state {
     /// With a null `adopted`, makes an OpenCL context and a queue of its own.
     SPARSECL_NOINLINE context_state(const device_info& chosen, const device_profile& shapes,
@@ -85,6 +87,7 @@ struct context_state {
     scratch_pool pool;
     /// See mail_of().
     memory_block mail;
+    std::shared_ptr<const written_semiring> latest_semiring;
     /// Null unless profiling is on.
     std::shared_ptr<recorder> recording;
 
