@@ -55,7 +55,8 @@ INLINE void store_partial(team_t team, reduction how, value_t value, global valu
     if (get_local_id(0) == 0) channel[get_group_id(0)] = value;
 }
 
-INLINE value_t total_of(team_t team, reduction how, global const value_t* channel, uint count) {
+// This work-item's part of a channel's total.
+INLINE value_t share_of(team_t team, reduction how, global const value_t* channel, uint count) {
     value_t value = ZERO;
 #if LANES_BY_PTX // all loads under way at once
     UNROLLED for (uint first = 0; first < MAX_PARTIALS; first += GROUP_SIZE) {
@@ -66,6 +67,10 @@ INLINE value_t total_of(team_t team, reduction how, global const value_t* channe
     for (uint p = get_local_id(0); p < count; p += GROUP_SIZE)
         value = combine(team, how, value, channel[p]);
 #endif
-    return group_reduce(team, how, value);
+    return value;
+}
+
+INLINE value_t total_of(team_t team, reduction how, global const value_t* channel, uint count) {
+    return group_reduce(team, how, share_of(team, how, channel, count));
 }
 )CL"

@@ -19,9 +19,10 @@ INLINE bool keeps_sign(real_t number, real_t previous) {
 
 // alpha = (r . z) / (p . q)
 INLINE state_t with_length(state_t state, STEP, team_t team, uint bank) {
-    const real_t r_dot_r = real_part(TOTAL(bank + OF_R_DOT_R));
-    const real_t rho = DIAGONAL || OWN_Z ? real_part(TOTAL(bank + OF_R_DOT_Z)) : r_dot_r;
-    const real_t curvature = real_part(PRODUCT_TOTAL(FIRST_DOT));
+    const value_t of_r = SHARE(bank + OF_R_DOT_R), of_q = PRODUCT_SHARE(FIRST_DOT);
+    const value_t of_z = DIAGONAL || OWN_Z ? SHARE(bank + OF_R_DOT_Z) : ZERO;
+    const real_t r_dot_r = REAL_TOTAL_OF(of_r), curvature = REAL_TOTAL_OF(of_q);
+    const real_t rho = DIAGONAL || OWN_Z ? REAL_TOTAL_OF(of_z) : r_dot_r;
     WATCH(r_dot_r);
     STOP_UNLESS(isfinite(rho) && isfinite(curvature), NOT_FINITE);
     STOP_UNLESS(keeps_sign(rho, state.rho) && keeps_sign(curvature, state.curvature), BREAKDOWN);
@@ -70,6 +71,11 @@ KERNEL void cg_direction(STEP, uint bank, INPUT(z), OUTPUT(p)) {
 
 #else
 
+typedef struct {
+    value_t q, p, old_p, x;
+    real_t d;
+} element_t;
+
 // x += alpha p;  r -= alpha q;  next p = z + beta p. An iteration is this one pass and a product.
 //
 // The last two directions are kept in place of r, since z = p - old beta old p. With both at hand,
@@ -83,28 +89,40 @@ KERNEL void cg_step(STEP, uint bank, uint next, INPUT(q), INPUT(d), INPUT(p), OU
                     VECTOR(x)) {
     OPEN_STEP;
     const real_t old_alpha = state.alpha, old_beta = state.beta;
-    const real_t q_dot_turn = old_beta * real_part(TOTAL(bank + OF_Q_DOT_DIRECTION));
-    const real_t q_dot_dq = real_part(PRODUCT_TOTAL(SECOND_DOT));
+    const value_t of_turn = SHARE(bank + OF_Q_DOT_DIRECTION), of_dq = PRODUCT_SHARE(SECOND_DOT);
     FIND_LENGTH(bank);
+    const real_t q_dot_turn = old_beta * REAL_TOTAL_OF(of_turn), q_dot_dq = REAL_TOTAL_OF(of_dq);
     const real_t z_dot_q = state.curvature - q_dot_turn;
     state.beta = fmax(1 + (state.alpha * q_dot_dq - 2 * z_dot_q) / state.curvature, (real_t)0);
     SAVE_STATE;
 
     const bool moves_x = state.progress.iterations % 2 == 0;
-    const ulong last = (n - 1) | 31;
+    const ulong turns = (n + AT_ONCE * GROUP_SIZE - 1) / (AT_ONCE * GROUP_SIZE) * GROUP_SIZE;
     value_t r_dot_r = ZERO, r_dot_z = ZERO, q_dot_p = ZERO;
-    FOR_EACH (turn, IS_RUNNING ? last + 1 : 0) {
-        const ulong i = GROUP_SIZE == 1 ? turn : last - turn; // the end of q is still in the cache
-        if (i >= n) continue;
-        const value_t q_i = q[i], p_i = p[i], old_p = other_p[i], x_i = moves_x ? AT(x, i) : ZERO;
-        const real_t d_i = DIAGONAL ? real_part(d[i]) : 1;
-        const value_t z_i = p_i - old_beta * old_p - state.alpha * (d_i * q_i);
-        const value_t r_i = z_i / d_i, next_p = z_i + state.beta * p_i;
-        if (moves_x) AT(x, i) = x_i + (unit * old_alpha * old_p + unit * state.alpha * p_i);
-        other_p[i] = next_p;
-        r_dot_r = add_dot(r_i, r_i, r_dot_r);
-        r_dot_z = add_dot(r_i, z_i, r_dot_z);
-        q_dot_p = add_dot(q_i, next_p, q_dot_p);
+    FOR_EACH (turn, IS_RUNNING ? turns : 0) {
+        // Backwards, because the end of q is still in the cache.
+        const ulong slot = GROUP_SIZE == 1 ? turn : turns - 1 - turn;
+        const ulong first = slot + slot / GROUP_SIZE * (AT_ONCE - 1) * GROUP_SIZE;
+        element_t all[AT_ONCE];
+        UNROLLED for (uint j = 0; j < AT_ONCE; ++j) {
+            const ulong i = first + j * GROUP_SIZE;
+            if (i >= n) continue;
+            const element_t e = {q[i], p[i], other_p[i], moves_x ? AT(x, i) : ZERO,
+                                 DIAGONAL ? real_part(d[i]) : 1};
+            all[j] = e;
+        }
+        UNROLLED for (uint j = 0; j < AT_ONCE; ++j) {
+            const ulong i = first + j * GROUP_SIZE;
+            if (i >= n) continue;
+            const element_t e = all[j];
+            const value_t z = e.p - old_beta * e.old_p - state.alpha * (e.d * e.q);
+            const value_t r = z / e.d, next_p = z + state.beta * e.p;
+            if (moves_x) AT(x, i) = e.x + (unit * old_alpha * e.old_p + unit * state.alpha * e.p);
+            other_p[i] = next_p;
+            r_dot_r = add_dot(r, r, r_dot_r);
+            r_dot_z = add_dot(r, z, r_dot_z);
+            q_dot_p = add_dot(e.q, next_p, q_dot_p);
+        }
     }
     STORE_SUM(next + OF_R_DOT_R, r_dot_r);
     if (DIAGONAL) STORE_SUM(next + OF_R_DOT_Z, r_dot_z);

@@ -43,6 +43,10 @@ typedef struct {
 
 #define TOTAL(channel) total_of(team, SUM, CHANNEL(sums, channel), counts.s0)
 #define PRODUCT_TOTAL(channel) total_of(team, SUM, CHANNEL(sums, channel), counts.s1)
+// Loads do not pass a total's barriers, so several totals are sooner had from shares read first.
+#define SHARE(channel) share_of(team, SUM, CHANNEL(sums, channel), counts.s0)
+#define PRODUCT_SHARE(channel) share_of(team, SUM, CHANNEL(sums, channel), counts.s1)
+#define REAL_TOTAL_OF(share) real_part(group_reduce(team, SUM, share))
 #define STORE_SUM(channel, sum) store_partial(team, SUM, sum, CHANNEL(sums, channel))
 
 #define INPUT(x) global const value_t* restrict x

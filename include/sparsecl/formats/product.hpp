@@ -95,11 +95,10 @@ std::size_t launch_product(recipe program, const char* name, std::size_t batches
                            const product& operands, const product_dots* dots,
                            const Arguments&... matrix) {
     const device_profile& profile = profile_of(operands.y.owner());
-    // A CPU core takes a long run. With dots, a GPU's groups take a few batches if that saves the
-    // launch that condenses their sums.
-    std::size_t repeats = divide_up(batches, profile.max_groups);
-    if (profile.has_gpu_shapes() && (dots == nullptr || repeats > 4)) repeats = 1;
-    program.define("REPEATED", repeats != 1 || !profile.has_gpu_shapes() ? 1 : 0);
+    // A CPU core takes a long run.
+    const std::size_t repeats =
+        profile.has_gpu_shapes() ? 1 : divide_up(batches, profile.max_groups);
+    program.define("REPEATED", profile.has_gpu_shapes() ? 0 : 1);
     kernel_call call(operands.y.owner(), program, name);
     call.pass(static_cast<cl_uint>(repeats));
     (call.pass(matrix), ...);

@@ -55,6 +55,9 @@ public:
         if (usual.kind == irregular || (usual.kind == in_full && !wants_mirrors)) return;
         kind_ = usual.kind == in_full ? kind::mirrors : kind::stencil;
         std::size_t bytes = 2 * a.steps.bytes();
+        // A short slice is best taken in the fewest even rounds, of up to seven steps.
+        if (const std::size_t width = divide_up(plan.steps, plan.count); width <= 28)
+            mirrored_at_once_ = divide_up(width, divide_up(width, 7));
         if (kind_ == kind::stencil) {
             model_ = usual.first_step;
             points_ = usual.steps;
@@ -99,7 +102,7 @@ public:
         }
         program.add(kernels::shortcuts);
         if (kind_ == kind::mirrors) {
-            program.add(kernels::mirrored_product).define("AT_ONCE", mirrored_steps_at_once);
+            program.add(kernels::mirrored_product).define("AT_ONCE", mirrored_at_once_);
             return "multiply_mirrored";
         }
         program.add(kernels::stencil_product).define("AT_ONCE", slices_a_team());
@@ -120,7 +123,6 @@ private:
     enum class kind { none, stencil, mirrors };
 
     static constexpr std::size_t stencil_slices_a_team = 8;
-    static constexpr std::size_t mirrored_steps_at_once = 6;
 
     /// As sample_slices writes it.
     struct sample {
@@ -155,6 +157,7 @@ private:
     std::size_t model_ = 0;
     std::size_t points_ = 0;
     std::size_t rows_ = 0;
+    std::size_t mirrored_at_once_ = 6;
 };
 
 } // namespace sparsecl::detail

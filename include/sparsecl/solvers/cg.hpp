@@ -15,6 +15,7 @@ public:
           z_(vector_if(has_own_z_)) {
         program.define("DIAGONAL", given.m.is_diagonal ? 1 : 0);
         program.define("OWN_Z", has_own_z_ ? 1 : 0);
+        program.define("AT_ONCE", at_once());
     }
 
     [[nodiscard]] bool needs_symmetry() const override { return true; }
@@ -34,11 +35,13 @@ public:
         } else { // all of that in one pass, with the directions taking turns in p and r
             const strided& p = k % 2 == 0 ? p_ : r;
             multiply(p, q_, {sums, diagonal_});
-            step("cg_step", bank, residual_channel, q_.storage, diagonal_, p.storage,
-                 (k % 2 == 0 ? r : p_).storage, x);
-            has_summed(residual_channel);
-            if (system.m) has_summed(residual_channel + r_dot_z);
-            has_summed(residual_channel + q_dot_direction);
+            const std::size_t groups = step_groups();
+            step_in(groups, x.size, "cg_step", bank, residual_channel, q_.storage, diagonal_,
+                    p.storage, (k % 2 == 0 ? r : p_).storage, x);
+            partial_count = groups;
+            has_summed(residual_channel, 1, groups);
+            if (system.m) has_summed(residual_channel + r_dot_z, 1, groups);
+            has_summed(residual_channel + q_dot_direction, 1, groups);
         }
     }
 
@@ -53,7 +56,18 @@ private:
         return 2 * cl_uint{r_dot_r} + cl_uint{bank_channels} - residual_channel;
     }
 
+    /// The elements that a work-item of cg_step has under way.
+    [[nodiscard]] std::size_t at_once() const {
+        return profile_of(x.owner()).has_gpu_shapes() && x.type().bytes <= 8 ? 2 : 1;
+    }
+    /// Each group totals the sums for itself, so all should run at once.
+    [[nodiscard]] std::size_t step_groups() const {
+        const device_profile& profile = profile_of(x.owner());
+        return std::min(profile.groups_for(divide_up(x.size, at_once())), profile.max_groups / 2);
+    }
+
     void begin() override {
+        partial_count = groups_for(x.owner(), x.size);
         scale_matrix_once(q_);
         system.m ? system.m.apply(r, p_) : copy_disjoint(r, p_);
         if (system.is_preconditioned) balance(p_);
