@@ -37,12 +37,14 @@ add_executable(sparsecl_tests
   operations/spmm_test.cpp
   operations/spgemm_test.cpp
   operations/spgemm_edges_test.cpp
+  operations/spgemm_methods_test.cpp
   operations/algebra_test.cpp
   operations/triangular_test.cpp
   operations/ordering_test.cpp
   preconditioners/factors_test.cpp
   preconditioners/smoothers_test.cpp
   optimize/optimize_test.cpp
+  optimize/row_order_test.cpp
   optimize/shortcut_test.cpp
   operations/assembly_test.cpp
   primitives/primitives_test.cpp

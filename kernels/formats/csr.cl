@@ -61,6 +61,11 @@ INLINE index_t row_of(index_t entry, index_t row, index_t rows, global const ind
     return row;
 }
 
+// Spreads samples over `size` without falling in step with a grid.
+INLINE index_t sampled(ulong number, ulong size) {
+    return mul_hi((number + 1) * 0x9e3779b97f4a7c15UL, size);
+}
+
 // A work-item per entry, however uneven the rows: neighbours take neighbouring entries of a run.
 #define ENTRY_RUN (LANES == 1 ? 4096 : 32 * LANES)
 #define FOR_EACH_ENTRY(entry, row, size, row_offsets)                                              \

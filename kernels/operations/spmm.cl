@@ -60,9 +60,11 @@ INLINE void update_pack(value_t alpha, pack_t sum, value_t beta, global value_t*
     if (PACKED_C) *(global pack_t*)to = sum;
 }
 
-// `work` has the tasks that a work-item takes in turn, and the groups of a panel.
-KERNEL void spmm(ulong2 work, MATRIX, PIECES, ulong cols, value_t alpha, DENSE(const, b),
-                 value_t beta, DENSE(, c), global value_t* restrict piece_sums) {
+// `work` has the tasks that a work-item takes in turn, and the groups of a panel. With IN_ORDER,
+// the rows are taken as `order` lists them.
+KERNEL void spmm(ulong2 work, MATRIX, PIECES, global const index_t* restrict order, ulong cols,
+                 value_t alpha, DENSE(const, b), value_t beta, DENSE(, c),
+                 global value_t* restrict piece_sums) {
     DECLARE_TEAM(team);
     DECLARE_MATRIX(a);
     const uint slot = team.in_group * LANES + team.lane, part = slot / ACROSS % SPLIT;
@@ -77,7 +79,10 @@ KERNEL void spmm(ulong2 work, MATRIX, PIECES, ulong cols, value_t alpha, DENSE(c
         const index_t number =
             (first_batch + turn) * (GROUP_SIZE / ACROSS / SPLIT) + slot / ACROSS / SPLIT;
         const index_t tasks = piece_count.s0 + size.s0;
-        const task_t task = OPEN_TASK(a, min(number, tasks - 1));
+        index_t taken = min(number, tasks - 1);
+        if (IN_ORDER && taken >= piece_count.s0)
+            taken = piece_count.s0 + order[taken - piece_count.s0];
+        const task_t task = OPEN_TASK(a, taken);
         const bool works = number < tasks && !task.is_idle && (IS_FULL || left != 0);
         pack_t sum[PACKS];
         FOR_EACH_SUM sum[p].at[i] = ZERO;

@@ -2,11 +2,6 @@ R"CL(
 #line 3 "kernels/optimize/find_shortcuts.cl"
 // Samples a matrix to choose a shortcut, and works that out for the values at hand.
 
-// Spreads samples over `size` without falling in step with a grid.
-INLINE index_t sampled(ulong number, ulong size) {
-    return mul_hi((number + 1) * 0x9e3779b97f4a7c15UL, size);
-}
-
 // A work-item per sample: whether an entry of a square matrix has an equal mirror image.
 KERNEL void sample_symmetry(ulong n, CSR_MATRIX, global uint* is_mirrored) {
     FOR_EACH (i, n) {

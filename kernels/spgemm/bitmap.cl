@@ -6,6 +6,14 @@ R"CL(
 
 #define FEW_RUNS (4 * LANES)
 
+// NO_INDEX where the lane has no entry.
+INLINE void load_columns(team_t team, local const chunk_t* own, pattern_t b, index_t* columns) {
+    FOR_EACH_STEP (j) {
+        const chunk_t chunk = own[j * ABREAST];
+        columns[j] = b.columns[entry_in(team, chunk)] | (has_entry(team, chunk) ? 0 : NO_INDEX);
+    }
+}
+
 // Sets the bits of the columns from `low`. Returns the next column after the window, or `cols`.
 INLINE index_t mark_window(team_t team, local chunk_t* chunks, local uint* bitmap, uint words,
                            pattern_t a, pattern_t b, index_t row, index_t low, index_t cols) {

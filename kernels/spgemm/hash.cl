@@ -2,6 +2,7 @@ R"CL(
 #line 3 "kernels/spgemm/hash.cl"
 // The columns of the listed rows of C: a team per row, with a hash table of SLOTS words in local
 // memory. A row that crowds the table, or would keep its team too long, moves to the next list.
+// IS_PACKED says that B has the words of kernels/spgemm/pack.cl in place of columns.
 
 #define PROBES_WHEN_CROWDED 12
 
@@ -14,24 +15,35 @@ INLINE word_t look_at(local word_t* slot) {
     return word;
 }
 
-// Returns whether the slot is this key's.
-INLINE bool try_slot(local word_t* slot, index_t column) {
-    const uint key = column / 32;
-    word_t word = look_at(slot);
-    if (word.key == VACANT) word.key = claim(&slot->key, key);
-    const bool is_own = (word.key == VACANT) | (word.key == key);
-    if (is_own & ((word.bits & bit_of(column)) == 0)) set_bits(&slot->bits, bit_of(column));
+// Returns whether the slot is this word's.
+INLINE bool try_slot(local word_t* slot, word_t word) {
+    word_t found = look_at(slot);
+    if (found.key == VACANT) found.key = claim(&slot->key, word.key);
+    const bool is_own = (found.key == VACANT) | (found.key == word.key);
+    if (is_own & ((word.bits & ~found.bits) != 0)) set_bits(&slot->bits, word.bits);
     return is_own;
 }
 
-INLINE bool insert(local word_t* table, index_t column, uint most_probes) {
-    uint slot = (uint)(column / 32) * SCATTER / (UINT_MAX / SLOTS + 1);
-    if (column == NO_INDEX || try_slot(table + slot, column)) return true;
+INLINE bool insert(local word_t* table, word_t word, uint most_probes) {
+    uint slot = word.key * SCATTER / (UINT_MAX / SLOTS + 1);
+    if (word.key == VACANT || try_slot(table + slot, word)) return true;
     NOT_UNROLLED for (uint probes = 1; probes < most_probes; ++probes) {
         slot = (slot + probes) % SLOTS;
-        if (try_slot(table + slot, column)) return true;
+        if (try_slot(table + slot, word)) return true;
     }
     return false;
+}
+
+// Vacant where the lane has no entry.
+INLINE word_t load_word(team_t team, chunk_t chunk, pattern_t b) {
+#if IS_PACKED
+    word_t word = ((global const word_t*)b.columns)[entry_in(team, chunk)];
+#else
+    const index_t column = b.columns[entry_in(team, chunk)];
+    word_t word = {column / 32, bit_of(column)};
+#endif
+    word.key |= has_entry(team, chunk) ? 0 : VACANT;
+    return word;
 }
 
 // Returns false if it gave up.
@@ -51,9 +63,9 @@ INLINE bool collect(team_t team, local chunk_t* chunks, local word_t* table, pat
         if (work > most_chunks || lane_ballot(team, run.length > 8 * SLOTS) != 0)
             walk.total = 0, fits = false;
         FOR_EACH_STRIDE (own, walk, chunks) {
-            index_t columns[STEPS];
-            load_columns(team, chunks + own, b, columns);
-            FOR_EACH_STEP (j) fits &= insert(table, columns[j], most_probes);
+            word_t words[STEPS];
+            FOR_EACH_STEP (j) words[j] = load_word(team, chunks[own + j * ABREAST], b);
+            FOR_EACH_STEP (j) fits &= insert(table, words[j], most_probes);
             fits = lane_ballot(team, !fits) == 0;
             if (!fits) walk.total = count = 0;
         }

@@ -74,6 +74,9 @@ INLINE void set_bits(local uint* bits, uint more) {
 #define LIST(name) global index_t *name, uint name##_number
 #define LENGTH_OF(name) tally[name##_number]
 
+// For a FOR_EACH whose body all lanes must reach.
+#define IN_WHOLE_GROUPS(n) (((n) + GROUP_SIZE - 1) / GROUP_SIZE * GROUP_SIZE)
+
 // A team for each task.
 #if GROUP_SIZE == 1
 #define FOR_EACH_TASK FOR_EACH

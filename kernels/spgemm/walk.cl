@@ -67,12 +67,4 @@ INLINE uint offset_in(team_t team, chunk_t chunk) {
 INLINE index_t entry_in(team_t team, chunk_t chunk) {
     return chunk.begin + offset_in(team, chunk);
 }
-
-// NO_INDEX where the lane has no entry.
-INLINE void load_columns(team_t team, local const chunk_t* own, pattern_t b, index_t* columns) {
-    FOR_EACH_STEP (j) {
-        const chunk_t chunk = own[j * ABREAST];
-        columns[j] = b.columns[entry_in(team, chunk)] | (has_entry(team, chunk) ? 0 : NO_INDEX);
-    }
-}
 )CL"

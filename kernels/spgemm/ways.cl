@@ -16,8 +16,6 @@ typedef index_t code_t;
 typedef uint code_t;
 #endif
 
-#define IN_WHOLE_GROUPS(n) (((n) + GROUP_SIZE - 1) / GROUP_SIZE * GROUP_SIZE)
-
 INLINE run_t row_if_any(pattern_t a, ulong row, ulong rows) {
     const run_t none = {0, 0};
     return row < rows ? whole_row(a, row) : none;

@@ -39,6 +39,13 @@ auto with_hot_columns(const scl::csr_matrix<Value, Index>& a) {
     return access::wrap<scl::optimized_matrix<Value, Index>>(convert<hot_storage>(
         storage_of(a).arrays(), hot_plan(storage_of(a).pattern, tag_of<Value>)));
 }
+template <class Value, class Index>
+auto with_sorted_rows(const scl::csr_matrix<Value, Index>& a) {
+    using namespace scl::detail;
+    const csr_arrays from = storage_of(a).arrays();
+    return access::wrap<scl::optimized_matrix<Value, Index>>(
+        std::make_shared<sorted_storage>(from, row_order(from.pattern), fastest_by_model));
+}
 
 /// Calls visit(rules, make), where make() converts `a`.
 template <class Value, class Index, class Visit>
@@ -61,6 +68,7 @@ void for_each_format(const scl::csr_matrix<Value, Index>& a, Visit visit) {
          function([&] { return scl::cached_ell_matrix(a); }));
     each({"optimized"}, function([&] { return scl::optimize(a); }));
     each({"hot columns"}, function([&] { return with_hot_columns(a); }));
+    if (a.nnz() != 0) each({"sorted rows"}, function([&] { return with_sorted_rows(a); }));
     if (profile().has_gpu_shapes()) each({"slices"}, function([&] { return in_slices(a); }));
 }
 

@@ -8,6 +8,7 @@ namespace sparsecl::detail {
 
 struct csr_pattern;
 class pattern_product;
+class row_order;
 struct row_pieces;
 struct transposed_pattern;
 
@@ -18,6 +19,7 @@ struct pattern_cache {
     /// These are worked out on first use.
     std::shared_ptr<const row_pieces> pieces;
     std::shared_ptr<const row_pieces> team_pieces;
+    std::shared_ptr<const row_order> order;
     std::shared_ptr<const transposed_pattern> transposed;
     /// For vectors of 4, 8 and 16 bytes an element, which a semiring ignores or reads.
     std::array<std::array<std::shared_ptr<const pattern_product>, 2>, 3> products;

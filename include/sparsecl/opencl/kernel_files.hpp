@@ -196,6 +196,9 @@ inline constexpr char find_shortcuts[] =
 inline constexpr char hot_columns[] =
 #include SPARSECL_KERNEL(optimize/hot_columns.cl)
 ;
+inline constexpr char row_order[] =
+#include SPARSECL_KERNEL(optimize/row_order.cl)
+;
 inline constexpr char shortcuts[] =
 #include SPARSECL_KERNEL(optimize/shortcuts.cl)
 ;
@@ -204,6 +207,9 @@ inline constexpr char slice_plan[] =
 ;
 inline constexpr char slice_values[] =
 #include SPARSECL_KERNEL(optimize/slice_values.cl)
+;
+inline constexpr char sorted_rows[] =
+#include SPARSECL_KERNEL(optimize/sorted_rows.cl)
 ;
 inline constexpr char slices[] =
 #include SPARSECL_KERNEL(optimize/slices.cl)
@@ -313,6 +319,9 @@ inline constexpr char spgemm_merge[] =
 inline constexpr char spgemm_operands[] =
 #include SPARSECL_KERNEL(spgemm/operands.cl)
 ;
+inline constexpr char spgemm_pack[] =
+#include SPARSECL_KERNEL(spgemm/pack.cl)
+;
 inline constexpr char spgemm_patterns[] =
 #include SPARSECL_KERNEL(spgemm/patterns.cl)
 ;
@@ -384,6 +393,9 @@ inline constexpr char slice_product[] =
 ;
 inline constexpr char stencil_product[] =
 #include SPARSECL_KERNEL(spmv/stencil.cl)
+;
+inline constexpr char unsort_sums[] =
+#include SPARSECL_KERNEL(spmv/unsort.cl)
 ;
 inline constexpr char wanted_rows[] =
 #include SPARSECL_KERNEL(spmv/wanted_rows.cl)

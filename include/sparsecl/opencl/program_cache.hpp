@@ -5,7 +5,7 @@
 #include "exit_guard.hpp"
 #include "recipe.hpp"
 
-#include <forward_list>
+#include <list>
 #include <memory>
 
 namespace sparsecl::detail {
@@ -20,10 +20,12 @@ public:
     SPARSECL_NOINLINE cl_kernel kernel(const recipe& wanted, const char* name) {
         require_driver();
         cl_program program = nullptr;
-        for (const entry& known : entries_) {
-            if (known.made_from != wanted) continue;
-            if (known.name == name) return known.kernel.get();
-            if (known.program) program = known.program.get();
+        for (auto known = entries_.begin(); known != entries_.end(); ++known) {
+            if (known->made_from != wanted) continue;
+            if (known->program) program = known->program.get();
+            if (known->name != name) continue;
+            entries_.splice(entries_.begin(), entries_, known); // it will soon be wanted again
+            return known->kernel.get();
         }
         exit_guard::expect_compiling(); // some drivers do it at a kernel's first launch
         entry fresh{wanted, name, {}, {}, {}};
@@ -37,6 +39,11 @@ public:
         }
         fresh.kernel = create("clCreateKernel", clCreateKernel, program, name);
         return entries_.emplace_front(std::move(fresh)).kernel.get();
+    }
+
+    [[nodiscard]] bool has(const recipe& wanted) const {
+        return std::any_of(entries_.begin(), entries_.end(),
+                           [&](const entry& known) { return known.made_from == wanted; });
     }
 
     /// Writes the sources so far, and later ones before they are built.
@@ -123,7 +130,7 @@ private:
     const device_profile* profile_;
     disk_cache disk_;
     std::filesystem::path dump_folder_;
-    std::forward_list<entry> entries_;
+    std::list<entry> entries_;
     std::size_t builds_from_source_ = 0;
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../formats/format.hpp"
+#include "../optimize/row_order.hpp"
 #include "row_pieces.hpp"
 
 namespace sparsecl {
@@ -60,6 +61,9 @@ inline void multiply_columns(const scalar& alpha, const row_reader& a, const den
     const row_pieces& pieces = pieces_of(a.pattern);
     const spmm_shape shape(a.pattern, b, c);
     const std::size_t panel = shape.panel();
+    const row_order& best = row_order::of(a.pattern);
+    // Only the rows of a row-major C can be written in any order at no cost.
+    const buffer order = c.is_row_major() ? best.rows : buffer();
 
     recipe program = a.program(kernels::pieces).add(kernels::spmm);
     program.group_size = profile.small_group();
@@ -68,6 +72,7 @@ inline void multiply_columns(const scalar& alpha, const row_reader& a, const den
     program.define("IS_FULL", b.cols % panel == 0 ? 1 : 0)
         .define("ONE_PANEL", b.cols <= panel ? 1 : 0);
     program.define("PACKED_C", has_packs_of(shape.pack_size, c) ? 1 : 0);
+    program.define("IN_ORDER", order.size() != 0 ? 1 : 0);
 
     const std::size_t batches =
         divide_up(pieces.count() + c.rows, program.group_size / shape.across / shape.split);
@@ -76,7 +81,7 @@ inline void multiply_columns(const scalar& alpha, const row_reader& a, const den
     const std::size_t groups = divide_up(batches, repeats);
     const buffer piece_sums = buffer::scratch(ctx, a.values.type(), pieces.count() * b.cols);
     launch(ctx, program, "spmm", groups * divide_up(b.cols, panel), size_pair{repeats, groups}, a,
-           pieces, b.cols, alpha, dense_operand{b}, beta, dense_operand{c}, piece_sums);
+           pieces, order, b.cols, alpha, dense_operand{b}, beta, dense_operand{c}, piece_sums);
     if (pieces.count() != 0)
         map(ctx, program, "join_products", piece_sums.size(), pieces, b.cols, alpha, beta,
             dense_operand{c}, piece_sums);

@@ -4,6 +4,7 @@
 #include "../formats/csr_matrix.hpp"
 #include "hot_storage.hpp"
 #include "sliced_storage.hpp"
+#include "sorted_storage.hpp"
 
 #include <chrono>
 
@@ -59,8 +60,11 @@ inline std::shared_ptr<sparse_storage> fastest_by_model(const csr_arrays& from) 
         return convert<csr_storage>(from);
     const slice_plan slices(from.pattern);
     const std::size_t least = std::min(cost.csr(), cost.sliced(slices));
-    if (2 * slices.scattered_slices > slices.count ||
-        2 * slices.entries_left_out() > from.pattern.nnz()) {
+    const bool is_left_out = 2 * slices.entries_left_out() > from.pattern.nnz();
+    if (is_left_out || slices.has_long_codes())
+        if (const row_order& order = row_order::of(from.pattern); order.gain != 0)
+            return std::make_shared<sorted_storage>(from, order, fastest_by_model);
+    if (is_left_out || 2 * slices.scattered_slices > slices.count) {
         const hot_plan hot(from.pattern, from.values.type());
         if (cost.hot(hot) < least) return convert<hot_storage>(from, hot);
     }
@@ -94,6 +98,8 @@ inline std::shared_ptr<sparse_storage> fastest_by_trial(const csr_arrays& from) 
         least = time;
     };
     consider(convert<hot_storage>(from, hot_plan(from.pattern, from.values.type())));
+    if (const row_order& order = row_order::of(from.pattern); order.gain != 0)
+        consider(std::make_shared<sorted_storage>(from, order, fastest_by_trial));
     if (profile_of(from.pattern.owner()).has_gpu_shapes())
         consider(sliced_storage::of(from, slice_plan(from.pattern)));
     return best;

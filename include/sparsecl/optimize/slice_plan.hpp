@@ -52,6 +52,9 @@ struct slice_plan {
     [[nodiscard]] bool is_mostly_diagonals() const {
         return runs != 0 && 4 * code_words * pattern.index().bytes <= runs;
     }
+    [[nodiscard]] bool has_long_codes() const {
+        return 4 * code_words * pattern.index().bytes > 7 * runs;
+    }
     /// The entries of a slice's longest row, more or less, in the mean.
     [[nodiscard]] std::size_t mean_width() const {
         return steps * run / std::max<std::size_t>(count, 1);

@@ -90,7 +90,9 @@ inline std::size_t group_with_room(const device_profile& profile, std::size_t wa
 }
 
 inline recipe survey_kernels(const csr_pattern& a) {
-    return {{kernels::csr, kernels::spgemm_pieces}, tag_of<std::int64_t>, a.index()};
+    return {{kernels::csr, kernels::spgemm_pieces, kernels::spgemm_patterns, kernels::spgemm_pack},
+            tag_of<std::int64_t>,
+            a.index()};
 }
 
 inline recipe pattern_kernels(const csr_pattern& a) {

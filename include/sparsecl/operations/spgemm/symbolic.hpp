@@ -1,9 +1,8 @@
 // Finds the pattern of C = A B: first the length of each row, then its columns.
 #pragma once
 
-#include "../../primitives/scan.hpp"
 #include "../result.hpp"
-#include "shapes.hpp"
+#include "packed_rows.hpp"
 
 namespace sparsecl::detail::spgemm {
 
@@ -16,11 +15,14 @@ public:
         result = {a.rows, b.cols, buffer::recycled(ctx_, a.index(), a.rows + 1), {}};
         refuse_early(value);
         const buffer tally = buffer::scratch(ctx_, tag_of<std::int32_t>, sizeof(tally_t) / 4);
-        tally.set_to_zero();
-        count(tally);
-        map(ctx_, survey_kernels(a), "survey_rows", a.rows, result.row_offsets,
-            scan(result.row_offsets), tally);
-        tally.read(0, sizeof(tally_t), &tally_);
+        for (std::size_t needed = 1;; needed = launched_ + 1) {
+            tally.set_to_zero();
+            const bool is_certain = count(tally, needed);
+            map(ctx_, survey_kernels(a), "survey_rows", a.rows, result.row_offsets,
+                scan(result.row_offsets), tally);
+            tally.read(0, sizeof(tally_t), &tally_);
+            if (is_certain || tally_.listed[tables_] == 0) break;
+        }
         require_room_for(tally_.entries, "entries of the product", ctx_, a.index(), value);
         result.columns = buffer::recycled(ctx_, a.index(), tally_.entries);
         if (!merges_) tally_.listed[0] = static_cast<cl_uint>(a.rows);
@@ -47,7 +49,7 @@ public:
             const recipe program = hashing(k);
             launch(ctx_, program, "list_by_hashing",
                    groups_for_tasks(profile_, program.group_size, tally_.listed[k]), bare{a_},
-                   bare{b_}, tally_.listed[k], kept_[k], bare{result});
+                   bare{packed_->rows()}, tally_.listed[k], kept_[k], bare{result});
         }
         launch(ctx_, marking(), "list_by_bitmap", tally_.listed[tables_], bare{a_}, bare{b_},
                lists_[tables_], b_.cols, local_bytes{4 * window_words()},
@@ -87,8 +89,19 @@ private:
     }
 
     /// Each method lists the rows that it cannot take for the next one, all without waiting.
-    void count(const buffer& tally) {
-        if (a_.nnz() == 0 || b_.nnz() == 0) return result.row_offsets.set_to_zero();
+    /// Beyond the first `needed`, no method's program is built on the chance that a row comes to
+    /// it. Returns false if it stopped at such a method.
+    bool count(const buffer& tally, std::size_t needed) {
+        if (a_.nnz() == 0 || b_.nnz() == 0) {
+            result.row_offsets.set_to_zero();
+            return true;
+        }
+        launched_ = tables_ = 0;
+        const auto takes_turn = [&](const recipe& method) {
+            if (launched_ >= needed && !state_of(ctx_).programs.has(method)) return false;
+            ++launched_;
+            return true;
+        };
         const bool all_merge =
             known_longest_row(a_) <= merge_ways && known_longest_row(b_) <= longest_way;
         const auto new_list = [&] {
@@ -98,18 +111,20 @@ private:
 
         // A few short rows are not worth the launches.
         merges_ = a_.nnz() <= merge_ways * a_.rows && b_.nnz() <= longest_way * b_.rows;
-        if (merges_) {
+        if (merges_ && takes_turn(merging(true))) {
             lists_[0] = new_list();
             const recipe program = merging(true);
             launch(ctx_, program, "count_by_merging", groups_for_rows(program, a_), a_.rows,
                    bare{a_}, bare{b_}, tally, lists_[0], first_list, result.row_offsets);
-            if (all_merge) return;
+            if (all_merge) return true;
         }
 
         constexpr std::size_t widest_hashed = std::size_t{1} << 36U; // keys have 32 bits
         const std::size_t wanted = b_.cols > widest_hashed ? 0 : b_.cols > narrow_matrix ? 2 : 1;
+        if (wanted != 0 && !packed_) packed_.emplace(a_, b_);
         for (; tables_ < wanted && hashing(tables_).group_size != 0; ++tables_) {
             const recipe program = hashing(tables_);
+            if (!takes_turn(program)) return false;
             const auto number = static_cast<cl_uint>(first_list + tables_);
             kept_[tables_] = new_list();
             lists_[tables_ + 1] = new_list();
@@ -117,14 +132,16 @@ private:
                    groups_for_tasks(profile_, program.group_size,
                                     tables_ == 0 ? a_.rows
                                                  : std::min(a_.rows, 4 * profile_.max_groups)),
-                   all_rows, bare{a_}, bare{b_}, tally, lists_[tables_], number,
+                   all_rows, bare{a_}, bare{packed_->rows()}, tally, lists_[tables_], number,
                    lists_[tables_ + 1], number + 1, kept_[tables_], most_steps(),
                    result.row_offsets);
         }
+        if (!takes_turn(marking())) return false;
         launch(ctx_, marking(), "count_by_bitmap", std::min(a_.rows, 2 * profile_.max_groups),
                all_rows, bare{a_}, bare{b_}, tally, lists_[tables_],
                static_cast<cl_uint>(first_list + tables_), b_.cols, local_bytes{4 * window_words()},
                static_cast<cl_uint>(window_words()), result.row_offsets);
+        return true;
     }
 
     /// A team keeps a row that is not much slower than the usual one.
@@ -144,8 +161,9 @@ private:
     /// Its group size is 0 if the device has no room for the table.
     [[nodiscard]] recipe hashing(std::size_t table) const {
         const std::size_t slots = table == 0 ? small_table : large_table;
-        recipe program = walking(pattern_kernels(a_), profile_, chunk_width(b_), false);
+        recipe program = walking(pattern_kernels(a_), profile_, packed_->chunk_width(), false, 2);
         program.add(kernels::spgemm_words).add(kernels::spgemm_hash).define("SLOTS", slots);
+        program.define("IS_PACKED", packed_->is_packed() ? 1 : 0);
         program.group_size = group_with_room(profile_, profile_.small_group(),
                                              10 * slots + bytes_per_lane * profile_.lanes);
         return program;
@@ -169,7 +187,9 @@ private:
     const device_profile& profile_;
     tally_t tally_;
     bool merges_ = true;
+    std::size_t launched_ = 0;
     std::size_t tables_ = 0;
+    std::optional<packed_rows> packed_;
     /// The rows that came to each hash table, and then those that came to the bitmap.
     std::array<buffer, 3> lists_;
     /// The same without those that moved on.

@@ -61,7 +61,9 @@ public:
     void sum(const task_list& list, const operands& factors, const buffer& values,
              bool is_masked = false) const {
         if (list.most() == 0) return;
-        recipe kernels = program(factors.program(), values.type(), 4, &list == &vast);
+        // Short rows would leave more steps idle.
+        const std::size_t steps = room > 256 ? 4 : 2;
+        recipe kernels = program(factors.program(), values.type(), steps, &list == &vast);
         kernels.add(kernels::spgemm_finder)
             .add(kernels::spgemm_sums)
             .define("IS_MASKED", is_masked ? 1 : 0);

@@ -1,0 +1,73 @@
+// Finds an order for rows that have none, in which neighbours read neighbouring elements of x.
+#pragma once
+
+#include "../formats/csr_pattern.hpp"
+#include "../primitives/lists.hpp"
+#include "../primitives/sort.hpp"
+
+#include <numeric>
+
+namespace sparsecl::detail {
+
+/// See kernels/optimize/row_order.cl.
+class row_order {
+public:
+    row_order() = default;
+
+    /// Sorts the rows of a matrix with entries. Waits.
+    explicit row_order(const csr_pattern& a) : row_order(a, scattered_entries(a, {}, {})) {}
+
+    /// Empty unless it saves more than a scattered read a row. The first call for a pattern waits.
+    SPARSECL_NOINLINE static const row_order& of(const csr_pattern& a) {
+        std::shared_ptr<const row_order>& known = a.cache->order;
+        if (!known) known = std::make_shared<row_order>(if_it_pays(a));
+        return *known;
+    }
+
+    /// The rows in their new order, and the place of each in it.
+    buffer rows;
+    buffer places;
+    /// About how many entries are no longer scattered.
+    std::size_t gain = 0;
+
+private:
+    row_order(const csr_pattern& a, std::size_t scattered) {
+        const context& ctx = a.owner();
+        const buffer firsts = buffer::scratch(ctx, a.index(), a.rows);
+        const buffer middles = buffer::scratch(ctx, a.index(), a.rows);
+        map(ctx, program(a), "find_row_keys", a.rows, a.row_offsets, a.columns, firsts, middles);
+        const buffer by_first = sort(firsts, a.cols).order;
+        rows = sort(gathered(by_first, strided::whole(middles)), a.cols, by_first)
+                   .order.recycled_clone();
+        places = buffer::recycled(ctx, a.index(), a.rows);
+        map(ctx, program(a), "invert_order", a.rows, rows, places);
+        gain = scattered - std::min(scattered, scattered_entries(a, rows, places));
+    }
+
+    static row_order if_it_pays(const csr_pattern& a) {
+        // The first-level caches hold a shorter x, wherever it is read.
+        const device_profile& profile = profile_of(a.owner());
+        if (!profile.has_gpu_shapes() ||
+            4 * std::min({a.rows, a.cols, a.nnz()}) < profile.resident_items())
+            return {};
+        const std::size_t enough = a.rows + a.rows / 4;
+        const std::size_t scattered = scattered_entries(a, {}, {});
+        if (scattered < enough) return {};
+        row_order sorted(a, scattered);
+        return sorted.gain < std::max(enough, scattered / 2) ? row_order() : sorted;
+    }
+
+    static recipe program(const csr_pattern& a) { return pattern_program(a, kernels::row_order); }
+
+    static std::size_t scattered_entries(const csr_pattern& a, const buffer& order,
+                                         const buffer& places) {
+        const buffer sample = buffer::scratch(a.owner(), tag_of<std::int32_t>, 1024);
+        map(a.owner(), program(a), "sample_scatter", sample.size(), a, a.columns, order, places,
+            sample);
+        const std::vector<std::uint32_t> is_scattered = sample.to_host<std::uint32_t>();
+        return a.nnz() * std::accumulate(is_scattered.begin(), is_scattered.end(), 0U) /
+               sample.size();
+    }
+};
+
+} // namespace sparsecl::detail

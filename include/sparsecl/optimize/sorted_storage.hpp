@@ -1,0 +1,102 @@
+// A matrix whose rows are kept in another order, in any layout.
+#pragma once
+
+#include "../formats/csr_matrix.hpp"
+#include "row_order.hpp"
+
+namespace sparsecl::detail {
+
+/// `values` is empty, and only tells their type.
+class sorted_storage final : public sparse_storage {
+public:
+    using chooser = std::shared_ptr<sparse_storage> (*)(const csr_arrays&);
+
+    /// `choose` gives the sorted matrix its layout. Waits.
+    sorted_storage(const csr_arrays& from, const row_order& order, chooser choose)
+        : sparse_storage(from.pattern), places_(order.places) {
+        const context& ctx = pattern.owner();
+        allocate_values(from.values.type(), 0);
+        const csr_pattern sorted{pattern.rows, pattern.cols,
+                                 buffer::allocate(ctx, pattern.index(), pattern.rows + 1),
+                                 buffer::allocate(ctx, pattern.index(), pattern.nnz())};
+        map(ctx, pattern_program(pattern, kernels::sorted_rows), "place_lengths", pattern.rows,
+            pattern.row_offsets, places_, sorted.row_offsets);
+        scan(sorted.row_offsets);
+        sorted.cache->order = std::make_shared<row_order>(); // there is no better one
+        move_entries(sorted, pattern.columns, sorted.columns);
+        inner_ = choose(with_values(sorted, from.values));
+    }
+
+    [[nodiscard]] row_reader reader() const override {
+        return row_reader::of_csr(pattern, values_by_row());
+    }
+    void keep_changes(const row_reader& rows) override { assign({pattern, rows.values}); }
+
+    [[nodiscard]] buffer values_by_row() const override {
+        buffer result = buffer::scratch(pattern.owner(), values.type(), pattern.nnz());
+        move_entries(inner_->pattern, inner_->values_by_row(), result, true);
+        return result;
+    }
+
+    [[nodiscard]] footprint bytes() const override {
+        const footprint inner = inner_->bytes();
+        // Other layouts leave out their pattern, which they usually share.
+        const bool is_csr = dynamic_cast<const csr_storage*>(inner_.get()) != nullptr;
+        const std::size_t copy = is_csr ? 0 : pattern.row_offsets.bytes() + pattern.columns.bytes();
+        return {inner.streamed + places_.bytes(), inner.other + copy};
+    }
+    [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override {
+        auto copied = std::make_shared<sorted_storage>(*this);
+        copied->inner_ = inner_->clone();
+        return copied;
+    }
+    [[nodiscard]] std::shared_ptr<sparse_storage>
+    without_entries(const csr_pattern& empty) const override {
+        return std::make_shared<csr_storage>(empty, values.type());
+    }
+    [[nodiscard]] std::string description() const override {
+        return join({"sorted rows in ", inner_->description()});
+    }
+
+private:
+    /// The sums are gathered, because scattered writes would cost a read and a write each.
+    std::size_t enqueue(const product& operands, const product_dots* dots) const override {
+        const context& ctx = pattern.owner();
+        const buffer sums = buffer::scratch(ctx, operands.y.type(), pattern.rows);
+        inner_->multiply({scalar::of(sums.type(), 1), operands.x, scalar::of(sums.type(), 0),
+                          strided::whole(sums), operands.semiring});
+        recipe program = product_program(operands, dots, pattern.index());
+        program.add(kernels::unsort_sums).group_size = 0;
+        const std::size_t groups = groups_for(ctx, pattern.rows);
+        kernel_call call(ctx, program, "unsort_sums");
+        call.pass(pattern.rows);
+        call.pass(places_);
+        call.pass(sums);
+        call.pass(operands);
+        if (dots != nullptr) return enqueue_with_dots(call, groups, *dots);
+        call.enqueue(groups);
+        return 0;
+    }
+
+    void store(const buffer& by_row) override {
+        inner_->assign(with_values(inner_->pattern, by_row));
+    }
+
+    [[nodiscard]] csr_arrays with_values(const csr_pattern& sorted, const buffer& by_row) const {
+        csr_arrays result{sorted, buffer::scratch(pattern.owner(), values.type(), pattern.nnz())};
+        move_entries(sorted, by_row, result.values);
+        return result;
+    }
+
+    void move_entries(const csr_pattern& sorted, const buffer& from, const buffer& to,
+                      bool back = false) const {
+        launch(pattern.owner(), {{kernels::csr, kernels::sorted_rows}, to.type(), pattern.index()},
+               "move_entries", groups_for_entries(pattern.owner(), pattern.nnz()), pattern, places_,
+               sorted.row_offsets, static_cast<cl_uint>(back), from, to);
+    }
+
+    buffer places_;
+    std::shared_ptr<sparse_storage> inner_;
+};
+
+} // namespace sparsecl::detail

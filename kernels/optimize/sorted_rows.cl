@@ -1,0 +1,20 @@
+R"CL(
+#line 3 "kernels/optimize/sorted_rows.cl"
+// Moves columns or values between a matrix and a copy of it that has row i at `places[i]`.
+
+// A work-item per row.
+KERNEL void place_lengths(ulong n, global const index_t* row_offsets, global const index_t* places,
+                          global index_t* lengths) {
+    FOR_EACH (row, n) lengths[places[row]] = row_offsets[row + 1] - row_offsets[row];
+}
+
+// A work-item per entry. `back` goes from the copy to the matrix.
+KERNEL void move_entries(CSR_PATTERN, global const index_t* restrict places,
+                         global const index_t* restrict sorted_offsets, uint back,
+                         global const value_t* restrict from, global value_t* restrict to) {
+    FOR_EACH_ENTRY (entry, row, size, row_offsets) {
+        const index_t sorted = sorted_offsets[places[row]] + (entry - row_offsets[row]);
+        to[back ? entry : sorted] = from[back ? sorted : entry];
+    }
+}
+)CL"
