@@ -7,6 +7,13 @@ R"CL(
 // STREAMED is for long rows, whose values would push x out of the cache. STENCILS says that most
 // slices are diagonals, and so worth a path of their own.
 
+// Beside a stencil's POINTS, slices with codes are too rare to be worth the compiler's time.
+#ifdef POINTS
+#define USUAL_CODE_BYTES 0
+#else
+#define USUAL_CODE_BYTES 2
+#endif
+
 #define FOR_EACH_STEP UNROLLED for (uint j = 0; j < STEPS; ++j)
 #define FOR_EACH_VALUE                                                                             \
     FOR_EACH_STEP                                                                                  \
@@ -153,9 +160,9 @@ INLINE value_t sum_slice(team_t team, sliced_t a, const product_t* product, inde
         add_steps(team, product, row / RUN, code_bytes, value_form, staged + s, codes, room,       \
                   table + (first + s) * RUN, &done, sum)
         // The usual cases get loops without branches.
-        if (slice.value_form != IN_FULL || slice.code_bytes > 2)
+        if (slice.value_form != IN_FULL || slice.code_bytes > USUAL_CODE_BYTES)
             ADD_STAGED(slice.code_bytes, slice.value_form);
-        else if (slice.code_bytes == 0)
+        else if (USUAL_CODE_BYTES == 0 || slice.code_bytes == 0)
             ADD_STAGED(0, IN_FULL);
         else if (slice.code_bytes == 1)
             ADD_STAGED(1, IN_FULL);

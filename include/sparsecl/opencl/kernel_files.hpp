@@ -190,14 +190,20 @@ inline constexpr char transpose[] =
 inline constexpr char transpose_pieces[] =
 #include SPARSECL_KERNEL(operations/transpose_pieces.cl)
 ;
-inline constexpr char find_shortcuts[] =
-#include SPARSECL_KERNEL(optimize/find_shortcuts.cl)
+inline constexpr char find_mirrors[] =
+#include SPARSECL_KERNEL(optimize/find_mirrors.cl)
+;
+inline constexpr char find_points[] =
+#include SPARSECL_KERNEL(optimize/find_points.cl)
 ;
 inline constexpr char hot_columns[] =
 #include SPARSECL_KERNEL(optimize/hot_columns.cl)
 ;
 inline constexpr char row_order[] =
 #include SPARSECL_KERNEL(optimize/row_order.cl)
+;
+inline constexpr char sample_shortcuts[] =
+#include SPARSECL_KERNEL(optimize/sample_shortcuts.cl)
 ;
 inline constexpr char shortcuts[] =
 #include SPARSECL_KERNEL(optimize/shortcuts.cl)

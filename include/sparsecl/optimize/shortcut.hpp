@@ -23,18 +23,19 @@ struct slice_arrays {
     }
 };
 
-inline recipe shortcut_program(const slice_plan& plan, type_tag value, std::size_t points = 0) {
+inline recipe shortcut_program(const slice_plan& plan, type_tag value, const char* file,
+                               std::size_t points = 0) {
     recipe program = plan.program(value, kernels::shortcuts);
     program.group_size = 0;
-    return program.add(kernels::find_shortcuts).define("POINTS", points);
+    return program.add(file).define("POINTS", points);
 }
 
 /// Whether most of a sample of entries equal their mirror images. Waits.
 inline bool looks_symmetric(const csr_arrays& a, const slice_plan& plan) {
     if (a.pattern.rows != a.pattern.cols) return false;
     const buffer sample = buffer::scratch(a.pattern.owner(), tag_of<std::int32_t>, 256);
-    map(sample.owner(), shortcut_program(plan, a.values.type()), "sample_symmetry", sample.size(),
-        a, sample);
+    map(sample.owner(), shortcut_program(plan, a.values.type(), kernels::sample_shortcuts),
+        "sample_symmetry", sample.size(), a, sample);
     const std::vector<std::uint32_t> is_mirrored = sample.to_host<std::uint32_t>();
     const std::size_t mirrored = std::accumulate(is_mirrored.begin(), is_mirrored.end(), 0U);
     return 4 * mirrored > 3 * sample.size();
@@ -65,7 +66,9 @@ public:
                 round_up(plan.pattern.rows, stencil_slices_a_team * profile_of(ctx).small_group());
             bytes = rows_ * std::bit_ceil(points_ / 8 + 1);
         }
-        program_ = shortcut_program(plan, a.values.type(), points_);
+        program_ = shortcut_program(
+            plan, a.values.type(),
+            kind_ == kind::stencil ? kernels::find_points : kernels::find_mirrors, points_);
         table_ = buffer::allocate(ctx, tag_of<std::int32_t>, bytes / 4);
         refresh(a);
     }
@@ -140,8 +143,8 @@ private:
         std::array<sample, 128> all{};
         const buffer found =
             buffer::scratch(a.values.owner(), tag_of<std::int64_t>, 3 * all.size());
-        map(found.owner(), shortcut_program(plan, a.values.type()), "sample_slices", all.size(), a,
-            found);
+        map(found.owner(), shortcut_program(plan, a.values.type(), kernels::sample_shortcuts),
+            "sample_slices", all.size(), a, found);
         found.read(0, sizeof(all), all.data());
         for (const sample& one : all) {
             std::size_t alike = 0;

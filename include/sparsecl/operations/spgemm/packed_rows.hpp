@@ -35,16 +35,17 @@ private:
 
     void pack(const csr_pattern& a, const csr_pattern& b) {
         const context& ctx = b.owner();
+        const recipe program = pattern_kernels(b).add(kernels::spgemm_pack);
         const std::size_t groups = groups_for_each(ctx, b.rows);
         const buffer offsets = buffer::scratch(ctx, b.index(), b.rows + 1);
-        launch(ctx, survey_kernels(b), "count_words", groups, b.rows, bare{b}, offsets);
+        launch(ctx, program, "count_words", groups, b.rows, bare{b}, offsets);
         const std::size_t words = scan_to_total(offsets);
         // A row of C is no shorter than one of B, so the words stay under half of C and a little.
         const std::size_t most = a.rows * (b.nnz() / b.rows) / 2 + (std::size_t{4} << 20U);
         if (words > std::min(most, b.nnz() / 3 * 2)) return;
         rows_ = {b.rows, b.cols, offsets, buffer::scratch(ctx, tag_of<std::int64_t>, words)};
         is_packed_ = true;
-        launch(ctx, survey_kernels(b), "pack_words", groups, b.rows, bare{b}, bare{rows_});
+        launch(ctx, program, "pack_words", groups, b.rows, bare{b}, bare{rows_});
     }
 
     csr_pattern rows_;

@@ -90,9 +90,7 @@ inline std::size_t group_with_room(const device_profile& profile, std::size_t wa
 }
 
 inline recipe survey_kernels(const csr_pattern& a) {
-    return {{kernels::csr, kernels::spgemm_pieces, kernels::spgemm_patterns, kernels::spgemm_pack},
-            tag_of<std::int64_t>,
-            a.index()};
+    return {{kernels::csr, kernels::spgemm_pieces}, tag_of<std::int64_t>, a.index()};
 }
 
 inline recipe pattern_kernels(const csr_pattern& a) {
@@ -109,6 +107,11 @@ inline std::size_t chunk_width(const csr_pattern& b) {
     const std::size_t lanes = profile_of(b.owner()).lanes;
     if (b.nnz() <= 6 * b.rows && known_longest_row(b) <= 32) return std::min<std::size_t>(lanes, 4);
     return b.nnz() <= 20 * b.rows ? std::min<std::size_t>(lanes, 16) : lanes;
+}
+
+/// Several chunks abreast leave more steps idle.
+inline std::size_t steps_for(const device_profile& profile, std::size_t width) {
+    return width < profile.lanes ? 2 : 4;
 }
 
 /// Adds kernels/spgemm/walk.cl. `steps` are taken together.

@@ -161,7 +161,9 @@ private:
     /// Its group size is 0 if the device has no room for the table.
     [[nodiscard]] recipe hashing(std::size_t table) const {
         const std::size_t slots = table == 0 ? small_table : large_table;
-        recipe program = walking(pattern_kernels(a_), profile_, packed_->chunk_width(), false, 2);
+        const std::size_t width = packed_->chunk_width();
+        recipe program =
+            walking(pattern_kernels(a_), profile_, width, false, steps_for(profile_, width));
         program.add(kernels::spgemm_words).add(kernels::spgemm_hash).define("SLOTS", slots);
         program.define("IS_PACKED", packed_->is_packed() ? 1 : 0);
         program.group_size = group_with_room(profile_, profile_.small_group(),

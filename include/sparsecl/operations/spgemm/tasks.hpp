@@ -61,8 +61,7 @@ public:
     void sum(const task_list& list, const operands& factors, const buffer& values,
              bool is_masked = false) const {
         if (list.most() == 0) return;
-        // Short rows would leave more steps idle.
-        const std::size_t steps = room > 256 ? 4 : 2;
+        const std::size_t steps = room > 256 ? 4 : steps_for(profile_of(c_.owner()), width);
         recipe kernels = program(factors.program(), values.type(), steps, &list == &vast);
         kernels.add(kernels::spgemm_finder)
             .add(kernels::spgemm_sums)
