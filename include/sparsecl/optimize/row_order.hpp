@@ -5,8 +5,6 @@
 #include "../primitives/lists.hpp"
 #include "../primitives/sort.hpp"
 
-#include <numeric>
-
 namespace sparsecl::detail {
 
 /// See kernels/optimize/row_order.cl.
@@ -64,9 +62,7 @@ private:
         const buffer sample = buffer::scratch(a.owner(), tag_of<std::int32_t>, 1024);
         map(a.owner(), program(a), "sample_scatter", sample.size(), a, a.columns, order, places,
             sample);
-        const std::vector<std::uint32_t> is_scattered = sample.to_host<std::uint32_t>();
-        return a.nnz() * std::accumulate(is_scattered.begin(), is_scattered.end(), 0U) /
-               sample.size();
+        return a.nnz() * count_set(sample) / sample.size();
     }
 };
 

@@ -2,9 +2,8 @@
 #pragma once
 
 #include "../formats/storage.hpp"
+#include "../primitives/lists.hpp"
 #include "slice_plan.hpp"
-
-#include <numeric>
 
 namespace sparsecl::detail {
 
@@ -36,9 +35,7 @@ inline bool looks_symmetric(const csr_arrays& a, const slice_plan& plan) {
     const buffer sample = buffer::scratch(a.pattern.owner(), tag_of<std::int32_t>, 256);
     map(sample.owner(), shortcut_program(plan, a.values.type(), kernels::sample_shortcuts),
         "sample_symmetry", sample.size(), a, sample);
-    const std::vector<std::uint32_t> is_mirrored = sample.to_host<std::uint32_t>();
-    const std::size_t mirrored = std::accumulate(is_mirrored.begin(), is_mirrored.end(), 0U);
-    return 4 * mirrored > 3 * sample.size();
+    return 4 * count_set(sample) > 3 * sample.size();
 }
 
 /// Whether half of a step's values outweigh the work of finding their images.

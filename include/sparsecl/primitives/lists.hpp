@@ -3,6 +3,8 @@
 
 #include "scan.hpp"
 
+#include <numeric>
+
 namespace sparsecl::detail {
 
 /// to[i] = from[places[i]], or its conjugate.
@@ -37,6 +39,12 @@ inline std::vector<std::uint32_t> histogram(const buffer& keys, std::size_t n) {
         recipe{{kernels::histogram}, keys.type(), keys.type()}.define("BINS", histogram_bins),
         "histogram", n, keys, counts);
     return counts.to_host<std::uint32_t>();
+}
+
+/// How many of a few 32-bit flags are 1. Waits.
+inline std::size_t count_set(const buffer& flags) {
+    const std::vector<std::uint32_t> all = flags.to_host<std::uint32_t>();
+    return std::accumulate(all.begin(), all.end(), std::size_t{0});
 }
 
 /// Element i of a list of indices. Waits.

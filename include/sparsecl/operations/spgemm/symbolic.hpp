@@ -111,7 +111,8 @@ private:
 
         // A few short rows are not worth the launches.
         merges_ = a_.nnz() <= merge_ways * a_.rows && b_.nnz() <= longest_way * b_.rows;
-        if (merges_ && takes_turn(merging(true))) {
+        if (merges_) {
+            ++launched_;
             lists_[0] = new_list();
             const recipe program = merging(true);
             launch(ctx_, program, "count_by_merging", groups_for_rows(program, a_), a_.rows,
