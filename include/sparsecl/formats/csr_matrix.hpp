@@ -21,8 +21,9 @@ public:
     [[nodiscard]] row_reader reader() const override { return row_reader::of_csr(pattern, values); }
     [[nodiscard]] bool is_by_row() const override { return true; }
     [[nodiscard]] footprint bytes() const override {
-        return {pattern.row_offsets.bytes() + pattern.columns.bytes() + values.bytes(),
-                plan.bytes()};
+        return {.streamed = pattern.row_offsets.bytes() + pattern.columns.bytes() + values.bytes(),
+                .other = plan.bytes(),
+                .counts_pattern = true};
     }
     [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override {
         return std::make_shared<csr_storage>(*this);

@@ -38,6 +38,8 @@ struct csr_arrays {
 struct footprint {
     std::size_t streamed = 0; // by a product
     std::size_t other = 0;
+    /// Most formats leave out the pattern, which they share with their source.
+    bool counts_pattern = false;
 };
 
 /// A format is built from a pattern alone, and is then given values.

@@ -2,16 +2,16 @@
 #pragma once
 
 #include "../formats/coo_part.hpp"
-#include "../formats/csr_matrix.hpp"
+#include "chosen_storage.hpp"
 #include "shortcut.hpp"
 
 namespace sparsecl::detail {
 
 /// `values` holds each slice's room, then the COO part's values, then the table of shared values.
-class sliced_storage final : public sparse_storage {
+class sliced_storage final : public chosen_storage {
 public:
     sliced_storage(const csr_pattern& from, type_tag value, const slice_plan& plan)
-        : sparse_storage(from), run_(plan.run), count_(plan.count), groups_(plan.groups()),
+        : chosen_storage(from), run_(plan.run), count_(plan.count), groups_(plan.groups()),
           mean_width_(plan.mean_width()), is_diagonals_(run_ == 1 && plan.is_mostly_diagonals()),
           values_program_(plan.program(value, kernels::slice_values)) {
         const context& ctx = from.owner();
@@ -48,11 +48,6 @@ public:
     }
 
     /// Slices cannot be read entry by entry, so this decodes them into scratch memory.
-    [[nodiscard]] row_reader reader() const override {
-        return row_reader::of_csr(pattern, values_by_row());
-    }
-    void keep_changes(const row_reader& rows) override { assign({pattern, rows.values}); }
-
     [[nodiscard]] buffer values_by_row() const override {
         buffer result = buffer::scratch(pattern.owner(), values.type(), pattern.nnz());
         launch(pattern.owner(), values_program_, "decode_values", groups_, count_, pattern, slices_,
@@ -71,10 +66,6 @@ public:
         copied->slices_ = slices_.recycled_clone(); // they record the form of their values
         copied->shortcut_ = shortcut_.clone();
         return copied;
-    }
-    [[nodiscard]] std::shared_ptr<sparse_storage>
-    without_entries(const csr_pattern& empty) const override {
-        return std::make_shared<csr_storage>(empty, values.type());
     }
 
     [[nodiscard]] std::string description() const override {

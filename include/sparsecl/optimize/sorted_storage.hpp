@@ -1,19 +1,19 @@
 // A matrix whose rows are kept in another order, in any layout.
 #pragma once
 
-#include "../formats/csr_matrix.hpp"
+#include "chosen_storage.hpp"
 #include "row_order.hpp"
 
 namespace sparsecl::detail {
 
 /// `values` is empty, and only tells their type.
-class sorted_storage final : public sparse_storage {
+class sorted_storage final : public chosen_storage {
 public:
     using chooser = std::shared_ptr<sparse_storage> (*)(const csr_arrays&);
 
     /// `choose` gives the sorted matrix its layout. Waits.
     sorted_storage(const csr_arrays& from, const row_order& order, chooser choose)
-        : sparse_storage(from.pattern), places_(order.places) {
+        : chosen_storage(from.pattern), places_(order.places) {
         const context& ctx = pattern.owner();
         allocate_values(from.values.type(), 0);
         const csr_pattern sorted{pattern.rows, pattern.cols,
@@ -27,11 +27,6 @@ public:
         inner_ = choose(with_values(sorted, from.values));
     }
 
-    [[nodiscard]] row_reader reader() const override {
-        return row_reader::of_csr(pattern, values_by_row());
-    }
-    void keep_changes(const row_reader& rows) override { assign({pattern, rows.values}); }
-
     [[nodiscard]] buffer values_by_row() const override {
         buffer result = buffer::scratch(pattern.owner(), values.type(), pattern.nnz());
         move_entries(inner_->pattern, inner_->values_by_row(), result, true);
@@ -40,19 +35,14 @@ public:
 
     [[nodiscard]] footprint bytes() const override {
         const footprint inner = inner_->bytes();
-        // Other layouts leave out their pattern, which they usually share.
-        const bool is_csr = dynamic_cast<const csr_storage*>(inner_.get()) != nullptr;
-        const std::size_t copy = is_csr ? 0 : pattern.row_offsets.bytes() + pattern.columns.bytes();
-        return {inner.streamed + places_.bytes(), inner.other + copy};
+        const std::size_t sorted_pattern =
+            inner.counts_pattern ? 0 : pattern.row_offsets.bytes() + pattern.columns.bytes();
+        return {inner.streamed + places_.bytes(), inner.other + sorted_pattern};
     }
     [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override {
         auto copied = std::make_shared<sorted_storage>(*this);
         copied->inner_ = inner_->clone();
         return copied;
-    }
-    [[nodiscard]] std::shared_ptr<sparse_storage>
-    without_entries(const csr_pattern& empty) const override {
-        return std::make_shared<csr_storage>(empty, values.type());
     }
     [[nodiscard]] std::string description() const override {
         return join({"sorted rows in ", inner_->description()});
