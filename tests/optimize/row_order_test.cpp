@@ -53,6 +53,8 @@ TEST_CASE("optimize sorts shuffled rows, and gives them back as they were", "[fo
     check_contains(a.description(), "sorted rows in");
     check_contains(a.description(), "as diagonals");
     check_product(a, first);
+    // Its own pattern and values, and the place of each row, are the least that it holds.
+    CHECK(a.bytes() >= 12 * a.nnz() + 8 * a.rows());
 
     const auto kept = a.clone();
     const host changed = test::with_new_values(first, 2);
@@ -70,15 +72,19 @@ TEST_CASE("rows stay as they are where no order would help", "[formats]") {
         {ctx, test::random(1).matrix<double, std::int32_t>(test::lengths(20'000, 8), 900'000)}));
 }
 
-TEST_CASE("SpMM takes shuffled rows in order", "[formats]") {
+TEST_CASE("SpMM takes shuffled rows in order where C is row-major", "[formats]") {
     const host shuffled = diagonals(5000, true);
     const scl::csr_matrix a(test::context_with_few_groups(), shuffled);
     const scl::dense_matrix<double> b(a.context(), a.cols(), 8,
                                       test::random(2).values<double>(8 * a.cols()));
-    scl::dense_matrix<double> c(a.context(), a.rows(), 8,
-                                test::random(3).values<double>(8 * a.rows()));
-    const auto old = eigen(c.to_host());
-    scl::multiply(1, a, b, 2, c);
-    CHECK((eigen(c.to_host()) == eigen(shuffled) * eigen(b.to_host()) + 2 * old));
+    for (const scl::layout order : {scl::layout::column_major, scl::layout::row_major}) {
+        scl::dense_matrix<double> c(a.context(), a.rows(), 8,
+                                    test::random(3).values<double>(8 * a.rows()), order);
+        const auto old = eigen(c.to_host());
+        scl::multiply(1, a, b, 2, c);
+        CHECK((eigen(c.to_host()) == eigen(shuffled) * eigen(b.to_host()) + 2 * old));
+        const bool has_looked = storage_of(a).pattern.cache->order != nullptr;
+        CHECK(has_looked == (order == scl::layout::row_major));
+    }
     CHECK(is_sorted_for_speed(a) == test::profile().has_gpu_shapes());
 }

@@ -61,9 +61,8 @@ inline void multiply_columns(const scalar& alpha, const row_reader& a, const den
     const row_pieces& pieces = pieces_of(a.pattern);
     const spmm_shape shape(a.pattern, b, c);
     const std::size_t panel = shape.panel();
-    const row_order& best = row_order::of(a.pattern);
     // Only the rows of a row-major C can be written in any order at no cost.
-    const buffer order = c.is_row_major() ? best.rows : buffer();
+    const buffer order = c.is_row_major() ? row_order::of(a.pattern).rows : buffer();
 
     recipe program = a.program(kernels::pieces).add(kernels::spmm);
     program.group_size = profile.small_group();
@@ -112,7 +111,8 @@ inline void spmm(const scalar& alpha, const sparse_storage& a, const dense_block
 } // namespace detail
 
 /// C = alpha A B + beta C, enqueued, for B and C in either order. With beta = 0 the old C is not
-/// read, and with alpha = 0 neither A nor B is. The first call for a pattern waits.
+/// read, and with alpha = 0 neither A nor B is. The first call for a pattern and an order of C
+/// waits.
 template <detail::sparse_format A>
 void multiply(detail::value_of<A> alpha, const A& a, const dense_view<const detail::value_of<A>>& b,
               detail::value_of<A> beta, const dense_view<detail::value_of<A>>& c) {
