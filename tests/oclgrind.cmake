@@ -24,6 +24,9 @@ function(add_oclgrind_cases group_size)
   set_property(TEST oclgrind-every-kernel APPEND PROPERTY DEPENDS ${name})
 endfunction()
 
+add_test(NAME oclgrind-at-exit COMMAND ${OCLGRIND} $<TARGET_FILE:at_exit> dense)
+set_tests_properties(oclgrind-at-exit PROPERTIES ENVIRONMENT "SPARSECL_DEVICE=Oclgrind;SPARSECL_CACHE=off")
+
 add_oclgrind_cases(1)
 add_oclgrind_cases(16)
 if(SPARSECL_FULL_TESTS)

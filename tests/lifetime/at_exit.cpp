@@ -1,6 +1,9 @@
-// Usage: at_exit global|static|leaked|exit|worker|late
+// Usage: at_exit global|static|leaked|exit|worker|late|dense
 // Ends with objects alive and work still queued. Drivers tear themselves down at exit too.
+#include <sparsecl/dense/dense_multiply.hpp>
 #include <sparsecl/dense/vector_operations.hpp>
+
+#include <dlfcn.h>
 
 #include <future>
 #include <optional>
@@ -14,9 +17,12 @@ namespace {
 std::optional<scl::vector<float>> global;
 scl::vector<float>* leaked = nullptr;
 
+bool is_driver_gone = false;
+
 /// Work from a static's destructor is refused.
 struct late_user {
     ~late_user() {
+        is_driver_gone = true;
         if (!is_on) return;
         try {
             scl::fill(*global, 2);
@@ -34,6 +40,12 @@ void keep_busy(scl::vector<float>& x) {
 }
 
 } // namespace
+
+/// Stands before the loader's, for CLBlast too. Most drivers survive a late call most of the time.
+extern "C" cl_int clReleaseProgram(cl_program program) {
+    if (is_driver_gone) std::_Exit(4);
+    return reinterpret_cast<decltype(&clReleaseProgram)>(dlsym(RTLD_NEXT, __func__))(program);
+}
 
 int main(int argc, char** argv) try {
     constexpr std::size_t size = 1U << 22U;
@@ -62,6 +74,10 @@ int main(int argc, char** argv) try {
     } else if (way == "late") {
         keep_busy(global.emplace(scl::context(), size));
         late.is_on = true;
+    } else if (way == "dense") {
+        const scl::context ctx;
+        scl::vector<float> y(ctx, 8);
+        scl::multiply(scl::dense_matrix<float>(ctx, 8, 8), scl::vector<float>(ctx, 8), y);
     } else {
         return 2;
     }

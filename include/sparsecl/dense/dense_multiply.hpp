@@ -29,7 +29,9 @@ template <class Routine>
 void call_clblast(const context& ctx, std::string_view name, Routine routine) {
     const std::lock_guard lock(clblast_turn);
     state_of(ctx).submit(name, [&](cl_command_queue queue, cl_event* event) {
-        return static_cast<cl_int>(routine(&queue, event));
+        const auto status = static_cast<cl_int>(routine(&queue, event));
+        state_of(ctx).guard().release_in_time([] { clblast::ClearCache(); });
+        return status;
     });
 }
 

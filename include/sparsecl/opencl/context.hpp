@@ -91,6 +91,8 @@ struct context_state {
     /// Null unless profiling is on.
     std::shared_ptr<recorder> recording;
 
+    [[nodiscard]] const exit_guard& guard() const { return guard_; }
+
 private:
     static handle<cl_context> context_for(cl_device_id device, cl_command_queue adopted) {
         if (adopted == nullptr)

@@ -35,10 +35,19 @@ public:
         struct last_word {
             ~last_word() {
                 const std::lock_guard lock(turn);
-                if (!is_exiting && !guards().empty()) std::atexit(finish_all);
+                if (!is_exiting && (last_release != nullptr || !guards().empty()))
+                    std::atexit(finish_all);
             }
         };
         thread_local const last_word at_thread_end;
+    }
+
+    /// For a library whose own statics would otherwise release things once the driver is gone.
+    /// Where exit is already too late, it is called now.
+    void release_in_time(void (*release)()) const {
+        if (!finishes_at_exit_) return release();
+        const std::lock_guard lock(turn);
+        last_release = release;
     }
 
 private:
@@ -52,9 +61,11 @@ private:
         const std::lock_guard lock(turn);
         for (const exit_guard* guard : guards())
             if (guard->finishes_at_exit_) clFinish(guard->queue_);
+        if (last_release != nullptr) last_release();
     }
 
     static inline std::mutex turn;
+    static inline void (*last_release)() = nullptr;
     /// The thread that compiles may be a worker that never ends.
     [[maybe_unused]] static inline const bool watches_main_thread = (expect_compiling(), true);
     cl_command_queue queue_;
