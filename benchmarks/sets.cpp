@@ -2,7 +2,7 @@
 #include "harness.hpp"
 #include "variations.hpp"
 
-#include <tool/gzip_stream.hpp>
+#include <tool/input_stream.hpp>
 
 #include <future>
 #include <set>
@@ -64,7 +64,7 @@ void load_folder(const std::filesystem::path& folder, std::vector<named_matrix>&
     for (const auto& path : files) {
         const std::string name = path.filename().string();
         if (!name.ends_with(".mtx") && !name.ends_with(".mtx.gz")) continue;
-        tool::gzip_stream stream(path.string());
+        tool::input_stream stream(path.string());
         scl::detail::matrix_market::reader reader(stream, path.string());
         if (reader.is_complex()) continue;
         const shared_matrix a = share(reader.read_csr<double, std::int32_t>());

@@ -5,6 +5,7 @@ endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
+find_package(LibArchive REQUIRED)
 find_package(ZLIB REQUIRED)
 
 add_library(sparsecl_warnings INTERFACE)
@@ -15,4 +16,5 @@ endif()
 
 add_library(sparsecl_program INTERFACE)
 target_include_directories(sparsecl_program INTERFACE ${PROJECT_SOURCE_DIR}/examples)
-target_link_libraries(sparsecl_program INTERFACE sparsecl::sparsecl sparsecl_warnings ZLIB::ZLIB)
+target_link_libraries(sparsecl_program INTERFACE sparsecl::sparsecl sparsecl_warnings
+                      LibArchive::LibArchive ZLIB::ZLIB)

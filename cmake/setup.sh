@@ -30,7 +30,8 @@ set_up() {
     command -v c++ >/dev/null || tools+=(g++)
     command -v cmake >/dev/null || tools+=(cmake)
     command -v make >/dev/null || tools+=(make)
-    install_missing "${tools[@]}" ocl-icd-opencl-dev libclblast-dev zlib1g-dev clinfo "$@"
+    install_missing "${tools[@]}" ocl-icd-opencl-dev libclblast-dev libarchive-dev zlib1g-dev \
+        clinfo "$@"
     [[ $(clinfo --list 2>/dev/null) == *Device* ]] || install_missing pocl-opencl-icd
 }
 

@@ -24,6 +24,8 @@ add_executable(sparsecl_tests
   scale/scale_test.cpp
   solvers/methods_test.cpp
   solvers/options_test.cpp
+  solvers/units_test.cpp
+  solvers/failure_test.cpp
   amg/amg_test.cpp
   interop/eigen_test.cpp
   interop/opencl_test.cpp
@@ -62,11 +64,16 @@ add_executable(sparsecl_tests
   opencl/programs_test.cpp
   shim/shim.cpp
   tool/examples_test.cpp
+  tool/files_test.cpp
   tool/graph_test.cpp
   tool/solve_test.cpp
   tool/tool_test.cpp)
 target_link_libraries(sparsecl_tests PRIVATE sparsecl_test_program ${CMAKE_DL_LIBS})
-add_dependencies(sparsecl_tests sparsecl_tool sparsecl_examples)
+
+# The shim again, to hold the tool to another device's limits through LD_PRELOAD.
+add_library(sparsecl_shim MODULE shim/shim.cpp)
+target_link_libraries(sparsecl_shim PRIVATE sparsecl::sparsecl sparsecl_warnings ${CMAKE_DL_LIBS})
+add_dependencies(sparsecl_tests sparsecl_shim sparsecl_tool sparsecl_examples)
 
 set(cache SPARSECL_CACHE=${CMAKE_CURRENT_BINARY_DIR}/kernel-cache)
 

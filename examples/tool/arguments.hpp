@@ -42,8 +42,11 @@ public:
                 continue;
             }
             if (!is_among(name, known)) refuse({"unknown option ", name, "; see sparsecl --help"});
-            if (name == word && i + 1 == words.size()) refuse({name, " needs a value"});
-            options_[name] = name == word ? words[++i] : word.substr(name.size() + 1);
+            std::string value = word.substr(std::min(name.size() + 1, word.size()));
+            if (name == word && i + 1 < words.size() && !is_option(words[i + 1]))
+                value = words[++i];
+            if (value.empty()) refuse({name, " needs a value"});
+            options_[name] = value;
         }
         if (operands_.size() < fewest)
             refuse(
@@ -113,6 +116,8 @@ public:
     }
 
 private:
+    static bool is_option(std::string_view word) { return word.starts_with("--") || word == "-o"; }
+
     std::vector<std::string> operands_;
     std::map<std::string, std::string> options_;
 };

@@ -17,10 +17,15 @@ struct matrix_kind {
             symmetry_of(a, 64 * std::numeric_limits<sparsecl::detail::real_of<Value>>::epsilon());
         std::vector<Value> diagonal(rows);
         std::vector<bool> is_used(rows);
+        bool has_lower = false;
+        bool has_upper = false;
         for_each_entry(a, [&](std::size_t i, std::size_t j, Value value) {
+            has_lower = has_lower || i > j;
+            has_upper = has_upper || i < j;
             if (i == j) diagonal[i] = value;
             if (value != Value{}) is_used[i] = true;
         });
+        if (has_lower != has_upper) triangle = has_lower ? "lower triangular" : "upper triangular";
         for (std::size_t i = 0; i < rows; ++i) {
             has_zeros = has_zeros || (diagonal[i] == Value{} && is_used[i]);
             has_positive = has_positive || std::real(diagonal[i]) > 0;
@@ -36,7 +41,8 @@ struct matrix_kind {
     }
     [[nodiscard]] std::string description() const {
         if (!is_square) return "rectangular";
-        return sparsecl::detail::join({symmetry, "; its diagonal has ",
+        return sparsecl::detail::join({triangle.empty() ? symmetry : triangle,
+                                       "; its diagonal has ",
                                        has_zeros                      ? "zeros"
                                        : has_positive && has_negative ? "both signs"
                                                                       : "one sign"});
@@ -45,6 +51,8 @@ struct matrix_kind {
     std::size_t rows;
     bool is_square;
     std::string_view symmetry = "rectangular";
+    /// Empty unless entries are stored on just one side of the diagonal.
+    std::string_view triangle;
     /// Of the diagonal. A row of nothing but zeros does not count.
     bool has_zeros = false;
     bool has_positive = false;

@@ -12,7 +12,7 @@
 namespace tool {
 
 /// Shows the table of a profile, if SPARSECL_PROFILING asked for one, once the command is done.
-/// Commands read their matrix first, so that a bad file is refused without the driver's start-up.
+/// Commands read their matrix first, so that a bad file is refused without a context's start-up.
 struct device_context : scl::context {
     device_context() = default;
     device_context(const device_context&) = delete;
@@ -34,15 +34,9 @@ void print_heading(const scl::csr_matrix<Value>& a, const inputs& given) {
               << given.type() << '\n';
 }
 
-template <class Result>
-void write_if_asked(const arguments& args, const Result& result) {
-    if (const auto path = args.text("-o")) scl::write_matrix_market(*path, result.to_host());
-}
-
 inline int list_devices() {
     const std::vector<scl::device_info> all = scl::devices();
-    const auto& chosen =
-        scl::detail::select_device(all, scl::detail::environment("SPARSECL_DEVICE"));
+    const scl::device_info chosen = device_in_use();
     for (std::size_t i = 0; i < all.size(); ++i) {
         const scl::device_info& device = all[i];
         std::cout << (device.id == chosen.id ? "* " : "  ") << i << ": " << device.name << " ("

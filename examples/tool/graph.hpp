@@ -60,7 +60,7 @@ int pagerank(const scl::csr_matrix<Value>& a, const arguments& args) {
     if (args.has("--tol")) options.tolerance = args.amount("--tol", 0.0);
     const auto result = scl::pagerank<scl::detail::real_of<Value>>(a, options);
     std::cout << "iterations: " << result.iterations << "\nchange: " << result.change << '\n';
-    write_if_asked(args, result.ranks);
+    write_if_asked(args, result.ranks, result.converged);
     if (result.converged) return 0;
     std::cerr << "sparsecl: PageRank did not converge within the iteration limit\n";
     return 1;
@@ -68,7 +68,12 @@ int pagerank(const scl::csr_matrix<Value>& a, const arguments& args) {
 
 template <class Value>
 int graph(std::string_view algorithm, inputs& given, const arguments& args) {
-    auto host = given.matrix<Value>();
+    // Of parallel edges, a path takes the lightest.
+    const bool by_magnitude = args.has("--abs") || scl::detail::is_complex<Value>;
+    using enum scl::duplicates;
+    auto host = given.matrix<Value>(0, algorithm != "sssp" ? sum
+                                       : by_magnitude      ? least_magnitude
+                                                           : least);
     const device_context ctx;
     const scl::csr_matrix a(ctx, std::exchange(host, {}));
     scl::detail::require_square(a.rows(), a.cols(), "a graph");

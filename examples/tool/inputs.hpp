@@ -2,7 +2,8 @@
 #pragma once
 
 #include "arguments.hpp"
-#include "gzip_stream.hpp"
+#include "input_stream.hpp"
+#include "outputs.hpp"
 
 #include <sparsecl/sparsecl.hpp>
 
@@ -10,15 +11,24 @@ namespace tool {
 
 /// A Matrix Market file whose header has been read. It is opened once, so a pipe serves too.
 struct open_file {
-    explicit open_file(const std::string& path) : stream(path), reader(stream, path) {}
+    explicit open_file(const std::string& path, content wanted = content::matrix)
+        : stream(path, wanted), reader(stream, path, readable_forms) {
+        if (wanted == content::matrix) reader.require_sparse_shape<std::int32_t>();
+    }
 
-    gzip_stream stream;
+    input_stream stream;
     sparsecl::detail::matrix_market::reader reader;
 };
 
 template <class Value>
-sparsecl::dense_matrix<Value> read_dense(const sparsecl::context& ctx, const std::string& path) {
-    return {ctx, open_file(path).reader.read_dense<Value>()};
+sparsecl::dense_matrix<Value> read_dense(const sparsecl::context& ctx, const std::string& path,
+                                         content wanted = content::other) {
+    return {ctx, open_file(path, wanted).reader.read_dense<Value>()};
+}
+
+inline sparsecl::device_info device_in_use() {
+    return sparsecl::detail::select_device(sparsecl::devices(),
+                                           sparsecl::detail::environment("SPARSECL_DEVICE"));
 }
 
 /// Refuses a bare word that names no file either.
@@ -32,39 +42,65 @@ inline bool names_model_problem(const std::string& name) {
     return true;
 }
 
-enum class second_operand { vector, matrix };
-
 class inputs {
 public:
-    explicit inputs(const arguments& given, second_operand kind = second_operand::vector) {
+    /// Checks the outputs first. `second` is what the second operand holds.
+    explicit inputs(const arguments& given, content second = content::b) {
+        check_outputs(given);
         for (std::size_t i = 0; i < names_.size() && given.operand(i); ++i) {
             names_[i] = given.operand(i).value_or("");
-            const bool is_matrix = i == 0 || kind == second_operand::matrix;
+            const bool is_matrix = i == 0 || second == content::matrix;
             if (i == 1 && is_matrix && has_one_matrix()) break;
             if (!is_matrix || !names_model_problem(names_[i]))
-                files_[i] = std::make_unique<open_file>(names_[i]);
+                files_[i] =
+                    std::make_unique<open_file>(names_[i], is_matrix ? content::matrix : second);
         }
-        type_ = given.choice("--type", {"double", "float", "complex"});
-        if (!given.text("--type") && (is_complex(files_[0]) || is_complex(files_[1])))
-            type_ = "complex";
+        type_ = given.choice("--type", {"double", "float", "complex", "complex-float"});
+        if (given.has("--type")) return;
+        lacks_double_ = !device_in_use().has_fp64;
+        if (is_complex(files_[0]) || is_complex(files_[1]))
+            type_ = lacks_double_ ? "complex-float" : "complex";
+        else if (lacks_double_)
+            type_ = "float";
     }
 
     /// Whether one name was given twice. It is then read once.
     [[nodiscard]] bool has_one_matrix() const { return names_[0] == names_[1]; }
-    [[nodiscard]] const std::string& type() const { return type_; }
+    /// With the reason, if it is not the usual one.
+    [[nodiscard]] std::string type() const {
+        return type_ + (lacks_double_ ? ", since the device has no double precision" : "");
+    }
 
     /// Calls `command` with a zero of the value type.
     template <class Command>
     int with_type(Command command) const {
         if (type_ == "float") return command(float{});
         if (type_ == "complex") return command(std::complex<double>{});
+        if (type_ == "complex-float") return command(std::complex<float>{});
         return command(double{});
     }
 
     template <class Value>
-    sparsecl::host_csr<Value> matrix(std::size_t which = 0) {
+    sparsecl::host_csr<Value> matrix(std::size_t which = 0,
+                                     sparsecl::duplicates rule = sparsecl::duplicates::sum) {
         if (!files_[which]) return sparsecl::model_problem<Value>(names_[which]);
-        return files_[which]->reader.read_csr<Value, std::int32_t>();
+        return files_[which]->reader.read_csr<Value, std::int32_t>(rule);
+    }
+
+    /// Its b is empty unless the matrix's file has one, and no other was named.
+    template <class Value>
+    sparsecl::host_system<Value> system() {
+        if (!files_[0] || files_[1]) return {matrix<Value>(), {}};
+        return files_[0]->reader.read_system<Value, std::int32_t>();
+    }
+
+    /// That b, or else vector().
+    template <class Value>
+    sparsecl::vector<Value> right_side(const sparsecl::context& ctx,
+                                       const sparsecl::host_system<Value>& read) {
+        if (!files_[1]) std::cout << (read.b.empty() ? "b: ones\n" : "b: from the matrix's file\n");
+        return read.b.empty() ? vector<Value>(ctx, read.a.rows)
+                              : sparsecl::vector<Value>(ctx, read.b);
     }
 
     /// Ones, unless a file was named.
@@ -88,6 +124,7 @@ private:
 
     std::array<std::string, 2> names_;
     std::string type_;
+    bool lacks_double_ = false;
     std::array<std::unique_ptr<open_file>, 2> files_;
 };
 

@@ -15,13 +15,17 @@ constexpr std::string_view usage = R"(Usage:
   sparsecl graph  bfs|sssp|pagerank|triangles|components MATRIX
                                   take entry (i, j) as an edge from i to j
 
-MATRIX is a Matrix Market file, gzipped or not, or a model problem: poisson2d:N, poisson3d:N,
-box27:N, fem3dof:N, ragged27:N, mesh3d:N, road:N, circuit:N or rmat:S.
-X and B are Matrix Market vectors, and default to ones.
+MATRIX is a Matrix Market file, which may be compressed (gz, bz2, xz, zst) or in an archive (tar,
+zip). Or it is a model problem: poisson2d:N, poisson3d:N, box27:N, fem3dof:N, ragged27:N,
+mesh3d:N, road:N, circuit:N or rmat:S.
+X and B are such files of a vector, or bare numbers, one a line. They default to ones, or B to the
+right side that MATRIX holds, as AmgX and Lis write it.
 
 Options:
-  --type float|double|complex     default: double, or complex for a complex file
+  --type T                        double, float, complex or complex-float; default: as the files
+                                  are, in double precision if the device has it
   -o FILE                         write the result as Matrix Market; graph: a value a vertex
+                                  FILE may end in .gz, .bz2, .xz or .zst, or be - for the output
   --format F                      spmv: csr (the default), coo, ell, hyb, mcsr, sell, bsr,
                                   block-ell, cached-ell, or auto for the fastest layout
   --transpose                     spmv: multiply by the transpose of A
@@ -107,12 +111,12 @@ int run(std::span<char* const> words) {
     }
     if (command == "spmv") {
         const arguments args(rest, 1, 2, {"--type", "-o", "--format"}, {"--transpose"});
-        inputs given(args);
+        inputs given(args, content::x);
         return given.with_type([&]<class Value>(Value) { return spmv<Value>(given, args); });
     }
     if (command == "spgemm") {
         const arguments args(rest, 2, 2, {"--type", "-o"}, {"--transpose"});
-        inputs given(args, second_operand::matrix);
+        inputs given(args, content::matrix);
         return given.with_type([&]<class Value>(Value) { return spgemm<Value>(given, args); });
     }
     if (command == "trsv") {

@@ -53,6 +53,16 @@ any_preconditioner<Value> make_inner(const scl::csr_matrix<Value>& a, const argu
     };
 }
 
+/// LSQR's preconditioner is that of A^H A. Jacobi needs only its diagonal, whereas one dense row of
+/// A fills all the rest.
+template <class Value>
+scl::csr_matrix<Value> normal_matrix(const scl::csr_matrix<Value>& a, const arguments& args) {
+    if (args.text("--precond") != "jacobi" || args.has("--inner"))
+        return scl::multiply(scl::adjoint(a), a);
+    const auto norms = scl::row_norms(scl::transposed(a), scl::norm_kind::two);
+    return scl::diagonal_matrix(scl::map<Value>({"square", "x * x"}, norms));
+}
+
 template <class Value>
 scl::solve_report run_method(const arguments& args, const scl::csr_matrix<Value>& a,
                              const shared_layout<Value>& fast, const scl::vector<Value>& b,
@@ -67,9 +77,8 @@ scl::solve_report run_method(const arguments& args, const scl::csr_matrix<Value>
         return run();
     }
 
-    // LSQR's preconditioner is that of the normal equations.
     std::optional<scl::csr_matrix<Value>> normal;
-    if (solver == "lsqr") normal = scl::multiply(scl::adjoint(a), a);
+    if (solver == "lsqr") normal = normal_matrix(a, args);
     const scl::csr_matrix<Value>& square = normal ? *normal : a;
     if (args.has("--mixed"))
         return run(make_inner(scl::cast<scl::detail::single_of<Value>>(square), args, log));

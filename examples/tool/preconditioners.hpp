@@ -21,7 +21,7 @@ scl::amg<Value> make_amg(const scl::csr_matrix<Value>& a, const arguments& args)
     if (const auto path = args.text("--near-null"))
         near_null = read_dense<Value>(a.context(), *path);
     if (const auto path = args.text("--coordinates")) {
-        const auto coordinates = read_dense<Value>(a.context(), *path);
+        const auto coordinates = read_dense<Value>(a.context(), *path, content::coordinates);
         near_null = scl::rigid_body_modes(coordinates);
         options.block_size = coordinates.cols();
     }

@@ -9,10 +9,10 @@ template <class Value>
 int trsv(inputs& given, const arguments& args) {
     if (args.has("--lower") == args.has("--upper"))
         refuse({"trsv needs one of --lower and --upper"});
-    auto host = given.matrix<Value>();
+    const auto host = given.system<Value>();
     const device_context ctx;
-    scl::csr_matrix a(ctx, std::exchange(host, {}));
-    const auto b = given.vector<Value>(ctx, a.rows());
+    scl::csr_matrix a(ctx, host.a);
+    const auto b = given.right_side(ctx, host);
     scl::vector<Value> x(ctx, a.rows());
     print_heading(a, given);
 
@@ -27,7 +27,7 @@ int trsv(inputs& given, const arguments& args) {
               << "time: " << 1e6 * seconds_per_call(ctx, [&] { solver.solve(b, x); }) << " us\n";
     const auto norm = scl::norm2(x);
     std::cout << "norm: " << norm << '\n';
-    write_if_asked(args, x);
+    write_if_asked(args, x, std::isfinite(norm));
     if (std::isfinite(norm)) return 0;
     std::cerr << "sparsecl: the solution is not finite: it overflowed, or the input holds NaN or "
                  "infinity\n";

@@ -12,6 +12,18 @@ KERNEL void flag_large(ulong n, global const value_t* values, real_t threshold,
 #endif
 }
 
+// Keeps the entries that a smaller pattern has too, and any other that has since been given a
+// value.
+KERNEL void flag_given(CSR_MATRIX, global const index_t* given_offsets,
+                       global const index_t* given_columns, global index_t* places) {
+    FOR_EACH_ENTRY (entry, row, size, row_offsets) {
+        const index_t end = given_offsets[row + 1];
+        const index_t at = first_not_below(given_columns, given_offsets[row], end, columns[entry]);
+        places[entry] =
+            (at != end && given_columns[at] == columns[entry]) || !is_zero(values[entry]);
+    }
+}
+
 KERNEL void move_flagged(NAMED_CSR(a), global const index_t* places, CSR_RESULT(c)) {
     FOR_EACH (row, a_size.s0 + 1) c_offsets[row] = places[a_offsets[row]];
     FOR_EACH (entry, a_size.s1) {

@@ -24,15 +24,16 @@ INLINE void add_square(real_t number, real_t top, real_t shift, real_t* sums) {
     }
 }
 
+INLINE void add_squares(value_t element, real_t top, real_t shift, real_t* sums) {
+    add_square(real_part(element), top, shift, sums);
+    if (IS_COMPLEX) add_square(imaginary_part(element), top, shift, sums);
+}
+
 KERNEL void sum_squares(ulong n, CONST_VECTOR(x), real_t top, real_t shift,
                         global value_t* partials) {
     DECLARE_TEAM(team);
     real_t sums[3] = {0, 0, 0};
-    FOR_EACH (i, n) {
-        const value_t element = AT(x, i);
-        add_square(real_part(element), top, shift, sums);
-        if (IS_COMPLEX) add_square(imaginary_part(element), top, shift, sums);
-    }
+    FOR_EACH (i, n) add_squares(AT(x, i), top, shift, sums);
     UNROLLED for (uint c = 0; c < 3; ++c) {
         store_partial(team, SUM, from_real(sums[c]), CHANNEL(partials, c));
     }

@@ -17,6 +17,12 @@ INLINE bool keeps_sign(real_t number, real_t previous) {
     return number != 0 && sign(number) * sign(previous) >= 0;
 }
 
+// One step can lower r . z by far more than the precision, as when it solves the penalty rows. beta
+// is then mere rounding, and so much of the old p would outweigh the new z. So CG starts afresh.
+INLINE real_t unless_negligible(real_t beta) {
+    return fabs(beta) < sqrt(ROUNDING) / 16 ? 0 : beta;
+}
+
 // alpha = (r . z) / (p . q)
 INLINE state_t with_length(state_t state, STEP, team_t team, uint bank) {
     const value_t of_r = SHARE(bank + OF_R_DOT_R), of_q = PRODUCT_SHARE(FIRST_DOT);
@@ -37,7 +43,8 @@ INLINE state_t with_length(state_t state, STEP, team_t team, uint bank) {
 #if OWN_Z
 
 // x += alpha p;  r -= alpha q
-KERNEL void cg_descend(STEP, uint bank, uint next, INPUT(q), INPUT(p), OUTPUT(r), VECTOR(x)) {
+KERNEL void cg_descend(STEP, uint bank, uint next, INPUT(q), INPUT(p), OUTPUT(r),
+                       VECTOR(x) AND_WEIGHTS) {
     OPEN_STEP;
     FIND_LENGTH(bank);
     SAVE_STATE;
@@ -46,7 +53,7 @@ KERNEL void cg_descend(STEP, uint bank, uint next, INPUT(q), INPUT(p), OUTPUT(r)
         const value_t r_i = r[i] - state.alpha * q[i];
         AT(x, i) += unit * state.alpha * p[i];
         r[i] = r_i;
-        r_dot_r = add_dot(r_i, r_i, r_dot_r);
+        r_dot_r = add_square(WEIGHT(i) * r_i, r_dot_r);
     }
     STORE_SUM(next + OF_R_DOT_R, r_dot_r);
 }
@@ -64,7 +71,8 @@ KERNEL void cg_measure(STEP, uint bank, INPUT(r), INPUT(q), INPUT(z)) {
 // p = z + beta p, with the beta that makes it conjugate to the old p even if M has changed.
 KERNEL void cg_direction(STEP, uint bank, INPUT(z), OUTPUT(p)) {
     OPEN_STEP;
-    const real_t beta = -real_part(TOTAL(bank + OF_Q_DOT_DIRECTION)) / state.curvature;
+    const real_t beta =
+        unless_negligible(-real_part(TOTAL(bank + OF_Q_DOT_DIRECTION)) / state.curvature);
     SAVE_STATE;
     WHILE_RUNNING (i) p[i] = z[i] + beta * p[i];
 }
@@ -73,7 +81,7 @@ KERNEL void cg_direction(STEP, uint bank, INPUT(z), OUTPUT(p)) {
 
 typedef struct {
     value_t q, p, old_p, x;
-    real_t d;
+    real_t d, weight;
 } element_t;
 
 // x += alpha p;  r -= alpha q;  next p = z + beta p. An iteration is this one pass and a product.
@@ -86,14 +94,15 @@ typedef struct {
 // where z . q = p . q - old beta (old q . p). The next alpha uses the real sum, so that errors do
 // not build up.
 KERNEL void cg_step(STEP, uint bank, uint next, INPUT(q), INPUT(d), INPUT(p), OUTPUT(other_p),
-                    VECTOR(x)) {
+                    VECTOR(x) AND_WEIGHTS) {
     OPEN_STEP;
     const real_t old_alpha = state.alpha, old_beta = state.beta;
     const value_t of_turn = SHARE(bank + OF_Q_DOT_DIRECTION), of_dq = PRODUCT_SHARE(SECOND_DOT);
     FIND_LENGTH(bank);
     const real_t q_dot_turn = old_beta * REAL_TOTAL_OF(of_turn), q_dot_dq = REAL_TOTAL_OF(of_dq);
     const real_t z_dot_q = state.curvature - q_dot_turn;
-    state.beta = fmax(1 + (state.alpha * q_dot_dq - 2 * z_dot_q) / state.curvature, (real_t)0);
+    const real_t predicted = 1 + (state.alpha * q_dot_dq - 2 * z_dot_q) / state.curvature;
+    state.beta = unless_negligible(fmax(predicted, (real_t)0));
     SAVE_STATE;
 
     const bool moves_x = state.progress.iterations % 2 == 0;
@@ -107,8 +116,12 @@ KERNEL void cg_step(STEP, uint bank, uint next, INPUT(q), INPUT(d), INPUT(p), OU
         UNROLLED for (uint j = 0; j < AT_ONCE; ++j) {
             const ulong i = first + j * GROUP_SIZE;
             if (i >= n) continue;
-            const element_t e = {q[i], p[i], other_p[i], moves_x ? AT(x, i) : ZERO,
-                                 DIAGONAL ? real_part(d[i]) : 1};
+            const element_t e = {q[i],
+                                 p[i],
+                                 other_p[i],
+                                 moves_x ? AT(x, i) : ZERO,
+                                 DIAGONAL ? real_part(d[i]) : 1,
+                                 WEIGHT(i)};
             all[j] = e;
         }
         UNROLLED for (uint j = 0; j < AT_ONCE; ++j) {
@@ -119,7 +132,7 @@ KERNEL void cg_step(STEP, uint bank, uint next, INPUT(q), INPUT(d), INPUT(p), OU
             const value_t r = z / e.d, next_p = z + state.beta * e.p;
             if (moves_x) AT(x, i) = e.x + (unit * old_alpha * e.old_p + unit * state.alpha * e.p);
             other_p[i] = next_p;
-            r_dot_r = add_dot(r, r, r_dot_r);
+            r_dot_r = add_square(e.weight * r, r_dot_r);
             r_dot_z = add_dot(r, z, r_dot_z);
             q_dot_p = add_dot(e.q, next_p, q_dot_p);
         }

@@ -95,22 +95,61 @@ KERNEL void gmres_rotate(STEP, SMALL, uint channel, uint count) {
     SAVE_STATE;
 }
 
+// At the end of a cycle, two arrays are free for other uses: what is left of the right side during
+// a substitution, and each column's largest magnitude.
+enum { REMAINDER = DOTS, COLUMN_SIZES = CORRECTIONS };
+
+// Solves with the first `count` columns of the triangle, and gives the others a coefficient of
+// zero. Returns the norm of y with each y[k] times column k's largest magnitude.
+INLINE real_t substitute(SMALL, uint count) {
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    FOR_EACH (i, place.s0)
+        ARRAY(REMAINDER, i) = ARRAY(RIGHT_SIDE, i), ARRAY(COEFFICIENTS, i) = ZERO;
+    real_t size = 0;
+    NOT_UNROLLED for (uint k = count; k-- != 0;) {
+        barrier(CLK_GLOBAL_MEM_FENCE);
+        const value_t y = ARRAY(REMAINDER, k) / real_part(H(k, k));
+        FOR_EACH (i, k) ARRAY(REMAINDER, i) -= multiply(H(i, k), y);
+        if (get_global_id(0) == 0) ARRAY(COEFFICIENTS, k) = y * BY_NORM(k);
+        size = hypot(size, magnitude(y) * real_part(ARRAY(COLUMN_SIZES, k)));
+    }
+    return size;
+}
+
 // Rotates the first j columns to a triangle, and solves with it.
-KERNEL void gmres_solve(STEP, SMALL) {
+//
+// Where b is out of A's reach, the triangle becomes singular but for rounding, and the last columns
+// only make y huge. So this takes as many as make |r| + ROUNDING |H| |y| least. That nearly
+// always leaves all columns, which one solve shows.
+//
+// By Markov's inequality, a residual polynomial of degree j that stays within 1 has a slope of at
+// most 2 j^2. A y far beyond that pursues a nearly null vector, and must gain a tenth to be taken.
+// A cycle that `has_run_ahead` has too much rounding in H for a y a hundred times larger still.
+KERNEL void gmres_solve(STEP, SMALL, uint has_run_ahead) {
     FOR_EACH (j, place.s0) {
         value_t top = H(0, j);
+        real_t norm = 0;
         for (uint k = 0; k <= j; ++k) {
             const value_t cosine = ARRAY(COSINES, k), below = H(k + 1, j);
             const real_t sine = real_part(ARRAY(SINES, k));
             H(k, j) = multiply(conjugate(cosine), top) + sine * below;
             top = multiply(cosine, below) - sine * top;
+            norm = fmax(norm, magnitude(H(k, j)));
         }
+        ARRAY(COLUMN_SIZES, j) = from_real(norm);
     }
-    NOT_UNROLLED for (uint k = place.s0; k-- != 0;) {
-        barrier(CLK_GLOBAL_MEM_FENCE);
-        const value_t y = ARRAY(RIGHT_SIDE, k) / real_part(H(k, k));
-        FOR_EACH (i, k) ARRAY(RIGHT_SIDE, i) -= multiply(H(i, k), y);
-        if (get_global_id(0) == 0) ARRAY(COEFFICIENTS, k) = y * BY_NORM(k);
+    uint count = place.s0, best = count;
+    const real_t degree = max(count, 30U), usual_size = 10 * degree * degree / BY_NORM(0);
+    real_t residual = magnitude(ARRAY(RIGHT_SIDE, count)), least = INFINITY;
+    for (bool may_gain = true; may_gain; count -= may_gain) {
+        const real_t size = substitute(place, arrays, count);
+        const real_t price = clamp(size / usual_size - 1, (real_t)0, (real_t)1) / 10;
+        const real_t bound = (1 + price) * residual + ROUNDING * size;
+        const bool is_sound = !has_run_ahead || size <= 100 * usual_size;
+        if (is_sound && bound < least) least = bound, best = count;
+        residual = count == 0 ? INFINITY : hypot(residual, magnitude(ARRAY(RIGHT_SIDE, count - 1)));
+        may_gain = residual < least;
     }
+    if (best != count) substitute(place, arrays, best);
 }
 )CL"

@@ -17,10 +17,6 @@ INLINE real_t inverse_or_zero(real_t norm) {
     return norm == 0 ? 0 : 1 / norm;
 }
 
-KERNEL void lsqr_divide(ulong n, global const real_t* norms, OUTPUT(v)) {
-    FOR_EACH (i, n) v[i] *= inverse_or_zero(norms[i]);
-}
-
 // u = A v / alpha - (alpha / beta) u
 KERNEL void lsqr_left(STEP, INPUT(a_v), OUTPUT(u)) {
     OPEN_STEP;
@@ -62,8 +58,9 @@ KERNEL void lsqr_begin(STEP, INPUT(v), OUTPUT(w)) {
 }
 
 // A rotation clears beta from the bidiagonal matrix. Then x += (phi / rho) w, and
-// w = v / alpha - (theta / rho) w. The run also ends where |A^H r| <= flat |r|.
-KERNEL void lsqr_update(STEP, real_t flat, INPUT(v), OUTPUT(w), VECTOR(x)) {
+// w = v / alpha - (theta / rho) w. The run also ends where |A^H r| <= flat |r|. If A's columns have
+// been multiplied by `column_weights`, so is the step.
+KERNEL void lsqr_update(STEP, real_t flat, INPUT(v), OUTPUT(w), VECTOR(x), INPUT(column_weights)) {
     OPEN_STEP;
     const real_t p_norm = sqrt(OWN_TOTAL(P_DOT_P)), p_dot_v = OWN_TOTAL(P_DOT_V);
     const real_t rho = hypot(state.rho_bar, state.beta);
@@ -76,7 +73,7 @@ KERNEL void lsqr_update(STEP, real_t flat, INPUT(v), OUTPUT(w), VECTOR(x)) {
     const real_t by_alpha = inverse_or_zero(state.alpha), back = sine * state.alpha / rho;
     WHILE_RUNNING (i) {
         const value_t w_i = w[i];
-        AT(x, i) += unit * (length * w_i);
+        AT(x, i) += unit * (length * w_i) * (column_weights ? real_part(column_weights[i]) : 1);
         w[i] = v[i] * by_alpha - back * w_i;
     }
     WATCH(state.phi_bar * state.phi_bar);

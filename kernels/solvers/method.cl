@@ -9,7 +9,7 @@ R"CL(
 
 // The channels of `sums`. The first two are the product's.
 enum { FIRST_DOT, SECOND_DOT, R_DOT_R, OWN_CHANNELS };
-enum { RUNNING, SMALL_ENOUGH, BREAKDOWN, NOT_FINITE };
+enum { RUNNING, SMALL_ENOUGH, BREAKDOWN, NOT_FINITE, STALLED };
 enum { HISTORY = 128 };
 
 typedef struct {
@@ -55,8 +55,25 @@ typedef struct {
 #define BLOCK(x) global value_t *x, ulong x##_pitch
 #define IN_BLOCK(x, j, i) x[(j)*x##_pitch + (i)]
 
+// With NORM_WEIGHTS, a run stops by the norm of U r, and the steps that sum it end with U.
+#if NORM_WEIGHTS
+#define AND_WEIGHTS , INPUT(norm_weights)
+#define WEIGHT(i) real_part(norm_weights[i])
+#else
+#define AND_WEIGHTS
+#define WEIGHT(i) (real_t)1
+#endif
+
+// A correction d brings rounding of up to about ROUNDING |A| |d| into the residual. It is 16
+// machine epsilons, which is more than what rounding makes of a zero eigenvalue in a Krylov space.
+#define ROUNDING (sizeof(real_t) == 4 ? 0x1p-19f : 0x1p-48f)
+
 INLINE value_t add_dot(value_t a, value_t b, value_t sum) {
     return multiply_add(conjugate(a), b, sum);
+}
+
+INLINE value_t add_square(value_t a, value_t sum) {
+    return add_dot(a, a, sum);
 }
 
 INLINE value_t divide(value_t a, value_t b) {

@@ -4,6 +4,10 @@ R"CL(
 //
 // The method minimises r in the norm that M gives. It also carries r itself along, so that it stops
 // by the 2-norm as the other solvers do.
+//
+// Where b is out of A's reach, rounding turns a zero eigenvalue into a tiny one. Once the residual
+// is least, x then grows along the null vector until rounding swamps the residual. So the method
+// keeps the x for which |r| + ROUNDING |A| |x - guess| is least, and stops once that sum rises.
 
 enum { V_DOT_Z = OWN_CHANNELS };
 
@@ -11,10 +15,41 @@ typedef struct {
     real_t cosine, sine;
 } rotation_t;
 
+// The norm of the correction x - guess comes from scalars alone. All is given in an orthonormal
+// basis of the plane of the last two directions, with the last one along the first axis.
+typedef struct {
+    real_t w, old_w1, old_w2, x1, x2, x_outside;
+} plane_t;
+
+// next w = (v - near w - far old w) / pivot;  x += length next w, for a unit vector v that is
+// orthogonal to all so far.
+INLINE plane_t after_step(plane_t p, real_t near, real_t far, real_t by_pivot, real_t length) {
+    // The new plane holds w and the part of next w across it. That part is (tilt, 1) / pivot.
+    const real_t tilt = -far * p.old_w2, secant = hypot(tilt, (real_t)1);
+    const real_t along = -(near * p.w + far * p.old_w1) * by_pivot, across = secant * by_pivot;
+    const real_t x1 = p.x1 + length * along, x2 = p.x2 * tilt / secant + length * across;
+    const real_t w = hypot(along, across), cosine = along / w, sine = across / w;
+    const plane_t next = {w,
+                          cosine * p.w,
+                          -sine * p.w,
+                          cosine * x1 + sine * x2,
+                          cosine * x2 - sine * x1,
+                          hypot(p.x_outside, p.x2 / secant)};
+    return next;
+}
+
+INLINE real_t correction_norm(plane_t p) {
+    return hypot(hypot(p.x1, p.x2), p.x_outside);
+}
+
 typedef struct {
     progress_t progress;
     real_t gamma, old_gamma, delta, eta;
     rotation_t last, before_last;
+    plane_t plane;
+    real_t a_norm, best_eta, best_correction;
+    // Whether the best x so far is an earlier one, in best_x.
+    uint is_past_best;
 } state_t;
 
 KERNEL void minres_begin(STEP) {
@@ -23,7 +58,7 @@ KERNEL void minres_begin(STEP) {
     WATCH(real_part(TOTAL(R_DOT_R)));
     STOP_UNLESS(isfinite(v_dot_z), NOT_FINITE);
     STOP_UNLESS(v_dot_z > 0, BREAKDOWN);
-    state.eta = state.gamma = state.old_gamma = sqrt(v_dot_z);
+    state.best_eta = state.eta = state.gamma = state.old_gamma = sqrt(v_dot_z);
     state.last.cosine = state.before_last.cosine = 1;
     SAVE_STATE;
 }
@@ -48,7 +83,7 @@ KERNEL void minres_lanczos(STEP, INPUT(q), INPUT(v), OUTPUT(other_v)) {
 // Rotates the tridiagonal matrix's new column to (far, near, pivot), and takes the step:
 //     next w = (z / gamma - near w - far old w) / pivot;  x += cosine eta next w
 KERNEL void minres_update(STEP, INPUT(z), INPUT(next_v), INPUT(w), OUTPUT(other_w), OUTPUT(r),
-                          VECTOR(x)) {
+                          VECTOR(x), OUTPUT(best_x) AND_WEIGHTS) {
     OPEN_STEP;
     const real_t v_dot_z = real_part(TOTAL(V_DOT_Z)), next_gamma = sqrt(v_dot_z);
     const real_t turned = state.before_last.cosine * state.gamma;
@@ -60,6 +95,16 @@ KERNEL void minres_update(STEP, INPUT(z), INPUT(next_v), INPUT(w), OUTPUT(other_
     const real_t length = now.cosine * state.eta, by_gamma = 1 / state.gamma;
     STOP_UNLESS(isfinite(v_dot_z) && isfinite(state.delta), NOT_FINITE);
     STOP_UNLESS(isfinite(by_pivot) && v_dot_z >= 0, BREAKDOWN);
+
+    const plane_t plane = after_step(state.plane, near, far, by_pivot, length);
+    state.a_norm = fmax(state.a_norm, hypot(state.delta, next_gamma));
+    const real_t eta = fabs(now.sine * state.eta), correction = correction_norm(plane);
+    const real_t bound = eta + ROUNDING * state.a_norm * correction;
+    const real_t best_bound = state.best_eta + ROUNDING * state.a_norm * state.best_correction;
+    STOP_UNLESS(bound <= 1.01f * best_bound, STALLED);
+    const bool leaves_best = bound > best_bound && !state.is_past_best;
+    if (IS_RUNNING) state.plane = plane, state.is_past_best = bound > best_bound;
+    if (IS_RUNNING && !state.is_past_best) state.best_eta = eta, state.best_correction = correction;
     COUNT_ITERATION;
     state.old_gamma = state.gamma, state.gamma = next_gamma, state.eta *= -now.sine;
     state.before_last = state.last, state.last = now;
@@ -69,10 +114,18 @@ KERNEL void minres_update(STEP, INPUT(z), INPUT(next_v), INPUT(w), OUTPUT(other_
     WHILE_RUNNING (i) {
         const value_t next_w = (z[i] * by_gamma - near * w[i] - far * other_w[i]) * by_pivot;
         const value_t r_i = now.sine * now.sine * r[i] - length * by_pivot * next_v[i];
+        if (leaves_best) best_x[i] = AT(x, i);
         AT(x, i) += unit * (length * next_w);
         other_w[i] = next_w, r[i] = r_i;
-        r_dot_r = add_dot(r_i, r_i, r_dot_r);
+        r_dot_r = add_square(WEIGHT(i) * r_i, r_dot_r);
     }
     STORE_SUM(R_DOT_R, r_dot_r);
+}
+
+// x = best_x, if x has since grown for nothing.
+KERNEL void minres_go_back(STEP, INPUT(best_x), VECTOR(x)) {
+    const state_t state = *(global const state_t*)board->sides[side];
+    const bool has_grown = correction_norm(state.plane) > 2 * state.best_correction;
+    FOR_EACH (i, state.is_past_best && has_grown ? n : 0) AT(x, i) = best_x[i];
 }
 )CL"

@@ -1,5 +1,6 @@
 // The solvers take the same steps on distributed operands as on whole ones.
 #include "support/files.hpp"
+#include "support/grids.hpp"
 #include "support/ranks.hpp"
 
 using test::ranks;
@@ -80,6 +81,35 @@ TEST_CASE("complex, tiny, singular and rectangular systems are solved", "[mpi]")
         scl::lsqr, dist::matrix(rows, test::uneven(8, 0), test::rows_of(tall, rows)), c);
     CHECK(test::distance<double>(
               scaled.x, test::eigen(test::solve(scl::lsqr, test::on_device(tall), c).x)) < 1e-4);
+}
+
+TEST_CASE("large rows on some ranks do not hide the rows of others", "[mpi]") {
+    const test::linear_problem s = test::penalty_grid(12, 1e30);
+    const Eigen::VectorXd exact = s.solution();
+    const auto a = test::spread(s.a, test::uneven(s.a.rows));
+    const auto check = [&](const test::solution<double>& found) {
+        CHECK((found.converged() && test::error_of(found.x, exact) < 1e-5));
+    };
+    test::for_each_solver([&](const auto& solver) { check(test::solve(solver, a, s.b)); });
+    test::for_each_square_solver(
+        [&](const auto& solver) { check(test::solve(solver, a, s.b, scl::jacobi(a.local()))); });
+}
+
+TEST_CASE("a failed solve is no worse than its guess on any rank", "[mpi]") {
+    test::linear_problem s = test::neumann_grid(4);
+    s.b[0] = 1;
+    const auto a = test::spread(s.a, test::uneven(s.a.rows));
+    test::for_each_solver([&](const auto& solver) {
+        const auto found = test::solve(solver, a, s.b, scl::solve_options{.max_iterations = 200});
+        CHECK((!found.converged() && found.residual <= 1));
+        CHECK(std::abs(found.residual - test::relative_residual(s.a, s.b, found.x)) <
+              1e-14 * (1 + test::eigen(found.x).norm()));
+    });
+    CHECK(test::solve(scl::minres, a, s.b).residual < 0.2501);
+
+    s.a.values.back() = test::poison<double>();
+    CHECK(test::solve(scl::cg, test::spread(s.a, a.row_parts()), std::vector(16, 0.0)).status ==
+          scl::solve_status::not_finite);
 }
 
 TEST_CASE("an iteration takes few all-reduces", "[mpi]") {

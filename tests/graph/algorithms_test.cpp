@@ -168,3 +168,25 @@ TEST_CASE("the algorithms refuse what is no graph, and take an empty one", "[gra
     CHECK(scl::pagerank(none).converged);
     CHECK(scl::bfs(graph_of(2, {}), 1).to_host() == std::vector{-1, 0});
 }
+
+TEST_CASE("the zeros that a format adds are no edges", "[graph]") {
+    // 0 -> 1 -> 2, and an edge of weight zero from 4 to 3.
+    const scl::csr_matrix given(
+        test::context(), scl::host_csr<double>{5, 5, {0, 1, 2, 2, 2, 3}, {1, 2, 3}, {5, 7, 0}});
+    const auto check = [&](const auto& a) {
+        CHECK(scl::without_added_zeros(a).to_host() == given.to_host());
+        CHECK(scl::shortest_paths(a, 0).to_host() == std::vector{0., 5., 12., HUGE_VAL, HUGE_VAL});
+        CHECK(scl::bfs(a, 4).to_host() == std::vector{-1, -1, -1, 1, 0});
+        CHECK(scl::connected_components(a).count == 2);
+        CHECK(scl::count_triangles(a) == 0);
+        CHECK(scl::count_triangles_by_vertex(a).to_host() == std::vector<std::int64_t>(5));
+        CHECK(scl::pagerank(a).ranks.to_host() == scl::pagerank(given).ranks.to_host());
+    };
+    const scl::bsr_matrix blocks(given, 3);
+    const scl::bsr_matrix turned(scl::transposed(given), 2);
+    check(blocks);
+    check(scl::mcsr_matrix(given));
+    check(scl::transposed(turned));
+    check(scl::csr_matrix(scl::block_ell_matrix(scl::transpose(turned), 3)));
+    check(scl::transpose(scl::transpose(blocks)));
+}

@@ -6,6 +6,7 @@
 
 using test::complex_double;
 using test::sparse;
+using namespace std::string_literals;
 
 #include <sys/resource.h>
 
@@ -103,6 +104,9 @@ TEST_CASE("files as people save and type them give the same matrix", "[host]") {
                  real_banner + "2 3 2\n1 3 1.5D+00\n2 1 -0.2d2\n",
                  real_banner + "2 3 2 % sizes\n% between\n2 1 -20 % last\n1 3 15d-1%first\n% end",
                  real_banner + "2 3 3\n1 3 1\n2 1 -20\n1 3 0.5\n",
+                 "%%MatrixMarket matrix coordinate general\n2 3 2\n1 3 1.5\n2 1 -20\n",
+                 "%%MatrixMarket matrix coordinate real\n2 3 2\n1 3 1.5\n2 1 -20\n",
+                 real_banner + "%%AMGX base0\n2 3 2\n0 2 1.5\n1 0 -20\n",
                  "%%MatrixMarket matrix array real general\n2 3\n0\n-20\n0\n0\n1.5\n0\n");
     INFO(text);
     CHECK(parse(text) == sparse<double>({{0, 0, 1.5}, {-20, 0, 0}}));
@@ -129,6 +133,11 @@ TEST_CASE("symmetries are expanded", "[host]") {
 TEST_CASE("stored zeros stay, and values convert only where they fit", "[host]") {
     CHECK(parse(real_banner + "1 2 2\n1 1 0\n1 2 1e-400\n").values == std::vector{0.0, 0.0});
     CHECK(parse<float>(real_banner + "1 1 1\n1 1 1e-60\n").values == std::vector{0.0F});
+    for (const std::string& tiny :
+         {"-1D-99999999999999999999"s, "0." + std::string(400, '0') + "1e+9"})
+        CHECK(parse(real_banner + "1 1 1\n1 1 " + tiny).values == std::vector{0.0});
+    CHECK_REFUSED(scl::parse_error, "range of double",
+                  parse(real_banner + "1 1 1\n1 1 1" + std::string(400, '0') + "e-9"));
     CHECK(parse<int>(real_banner + "1 1 1\n1 1 3.0e1\n").values == std::vector{30});
     CHECK_REFUSED(scl::parse_error, "range of float",
                   parse<float>(real_banner + "1 1 1\n1 1 1e60\n"));
@@ -168,6 +177,12 @@ TEST_CASE("inputs that are no Matrix Market file are refused", "[host]") {
     const test::temporary_folder folder;
     CHECK_REFUSED(scl::parse_error, "empty", parse(""));
     CHECK_REFUSED(scl::parse_error, "uncompressed", parse("\x1f\x8b\x08"));
+    for (const std::string& bytes :
+         {"secret\n"s, "1\n2\n"s, "secret" + std::string(3U << 20U, 'x')}) {
+        const std::string message = test::message_of<scl::parse_error>([&] { parse(bytes); });
+        CHECK((test::contains(message, "not a Matrix Market file") &&
+               !test::contains(message, "secret")));
+    }
     CHECK_REFUSED(scl::parse_error, "square", parse_kind("coordinate real symmetric", "2 3 0\n"));
     CHECK_REFUSED(scl::io_error, "cannot open",
                   scl::read_matrix_market<double>(folder / "none.mtx"));
@@ -193,7 +208,56 @@ TEST_CASE("vectors are one column or one row, in any format", "[host]") {
     CHECK(read("matrix coordinate integer general\n1 3 2\n1 3 6\n1 1 4\n") == expected);
     CHECK(read("vector array real general\n3\n4\n0\n6\n") == expected);
     CHECK(read("vector coordinate real general\n3 3\n3 1\n1 4\n3 5\n") == expected);
+    CHECK(read("matrix array unsigned-integer general\n3\n4\n0\n6\n") == expected);
+    CHECK(read("vector array real general\n3 1\n4\n0\n6\n") == expected);
+    CHECK(read("vector coordinate real general\n3\n1 4\n2 0\n3 6\n") == expected);
     CHECK_REFUSED(scl::parse_error, "not 2 x 2", read("matrix coordinate real general\n2 2 0\n"));
+}
+
+TEST_CASE("a vector may be bare numbers, one a line", "[host]") {
+    const auto read = [](const std::string& text) {
+        std::istringstream in(text);
+        return scl::read_matrix_market_vector<double>(in);
+    };
+    CHECK(read("4\n0\n6") == std::vector{4., 0., 6.});
+    CHECK(read("\xEF\xBB\xBF# load\r\n +4.0D0 \r\n\r\n# next\r\n-6e0\r\n") == std::vector{4., -6.});
+    CHECK_REFUSED(scl::parse_error, "line 2: unexpected '1'", read("4\n2 1\n"));
+    CHECK_REFUSED(scl::parse_error, "not a Matrix Market file", read("1 4\n2 1\n"));
+}
+
+TEST_CASE("a right side may follow the entries, as AmgX and Lis write it", "[host]") {
+    const auto read = [](const std::string& rest) {
+        std::istringstream in(real_banner + rest);
+        return scl::read_matrix_market_system<double>(in);
+    };
+    const std::string entries = "1 1 2\n2 2 3\n";
+    for (const std::string& rest :
+         {"%%AMGX rhs\n2 2 2\n" + entries + "2\n0.5\n7\n",
+          "% note\n%%NVAMG 1 1 sorted rhs solution\n2 2 2\n" + entries + "2\n0.5\n7\n2\n0\n0\n",
+          "2 2 2 1 0\n" + entries + "1 0.5\n2 7\n",
+          "2 2 2 1 1\n" + entries + "2 7\n1 0.5\n1 0\n2 0\n"}) {
+        INFO(rest);
+        const auto [a, b] = read(rest);
+        CHECK((a == sparse<double>({{2, 0}, {0, 3}}) && b == std::vector{0.5, 7.}));
+        CHECK(parse<int>(real_banner + rest) == sparse<int>({{2, 0}, {0, 3}}));
+    }
+    CHECK(read("2 2 2 0 0\n" + entries).b.empty());
+    CHECK_REFUSED(scl::parse_error, "1 of the 2 elements of b",
+                  read("2 2 2 1 0\n" + entries + "1 4\n"));
+    CHECK_REFUSED(scl::parse_error, "given twice", read("2 2 2 1 0\n" + entries + "1 4\n1 4\n"));
+    CHECK_REFUSED(scl::parse_error, "b has 3 elements",
+                  read("%%AMGX rhs\n2 2 2\n" + entries + "3\n"));
+    CHECK_REFUSED(scl::parse_error, "separate diagonal", read("%%AMGX diagonal\n2 2 0\n1\n1\n"));
+}
+
+TEST_CASE("of duplicates, a reader can keep the least", "[host]") {
+    const auto read = [](scl::duplicates rule) {
+        std::istringstream in(real_banner + "1 2 4\n1 2 5\n1 1 9\n1 2 -7\n1 2 3\n");
+        return scl::read_matrix_market<double>(in, rule).values;
+    };
+    CHECK(read(scl::duplicates::sum) == std::vector{9., 1.});
+    CHECK(read(scl::duplicates::least) == std::vector{9., -7.});
+    CHECK(read(scl::duplicates::least_magnitude) == std::vector{9., 3.});
 }
 
 TEMPLATE_LIST_TEST_CASE("what is written reads back to the same bits", "[host]", test::all_values) {
@@ -235,6 +299,17 @@ TEST_CASE("writing through a link keeps the link", "[host]") {
     CHECK_REFUSED(scl::invalid_argument, "column 5",
                   scl::write_matrix_market(folder / "link", broken));
     CHECK(scl::read_matrix_market_vector<double>(folder / "a.mtx") == std::vector{2.0});
+}
+
+TEST_CASE("the file behind a redirected stream keeps its content", "[host]") {
+    const test::temporary_folder folder;
+    test::write_text(folder / "log", "earlier\n");
+    std::FILE* const stream = std::fopen((folder / "log").c_str(), "a");
+    test::fs::create_symlink("/dev/fd/" + std::to_string(fileno(stream)), folder / "stdout");
+    scl::write_matrix_market(folder / "stdout", std::vector{2.0});
+    std::fclose(stream);
+    CHECK(test::read_text(folder / "log") ==
+          "earlier\n%%MatrixMarket matrix array real general\n1 1\n2\n");
 }
 
 TEST_CASE("a file may have the longest name", "[host]") {

@@ -1,4 +1,5 @@
 // Eigen's types in and out, and its programs with our solvers' names.
+#include "support/grids.hpp"
 #include "support/systems.hpp"
 
 #include <sparsecl/interop/eigen.hpp>
@@ -39,6 +40,21 @@ Eigen::MatrixXd program(const sparse& a) {
     return results;
 }
 
+template <class Solver>
+void check_solves(const sparse& a, const Eigen::VectorXd& b, const Eigen::VectorXd& exact) {
+    Solver solver(context());
+    for (const double tolerance : {1e-9, std::numeric_limits<double>::epsilon()}) {
+        REQUIRE(solver.setTolerance(tolerance).compute(a).info() == Eigen::Success);
+        const Eigen::VectorXd x = solver.solve(b);
+        CHECK(solver.info() == Eigen::Success);
+        CHECK(test::error_of(test::to_std(x), exact) < 1e-5);
+    }
+}
+
+using with_cholesky =
+    scl::eigen::ConjugateGradient<sparse, Eigen::Lower, Eigen::IncompleteCholesky<double>>;
+using with_lu = scl::eigen::BiCGSTAB<sparse, Eigen::IncompleteLUT<double>>;
+
 } // namespace
 
 TEST_CASE("Eigen's sparse types go there and back", "[eigen]") {
@@ -55,6 +71,9 @@ TEST_CASE("Eigen's sparse types go there and back", "[eigen]") {
     const sparse back = scl::to_eigen(wide);
     CHECK(back.toDense() == 2 * a.toDense().transpose());
     CHECK(scl::to_eigen(scl::from_eigen(context(), sparse(2, 0))).rows() == 2);
+
+    CHECK_REFUSED(scl::invalid_argument, "value_order",
+                  scl::from_eigen(context(), a).set_values(std::vector{1., 5., 2.}));
 
     auto broken = expected;
     broken.columns[1] = 4;
@@ -80,9 +99,7 @@ TEST_CASE("an Eigen program gives the same with our solvers' names", "[eigen]") 
     CHECK(program<scl::eigen::ConjugateGradient<sparse>>(lower).isApprox(expected, 1e-7));
     CHECK(program<scl::eigen::MINRES<sparse, Eigen::Upper>>(lower.transpose())
               .isApprox(expected, 1e-7));
-    using with_ic =
-        scl::eigen::ConjugateGradient<sparse, Eigen::Lower, Eigen::IncompleteCholesky<double>>;
-    CHECK(program<with_ic>(a).isApprox(expected, 1e-7));
+    CHECK(program<with_cholesky>(a).isApprox(expected, 1e-7));
     using with_amg =
         scl::eigen::ConjugateGradient<sparse, Eigen::Lower | Eigen::Upper, scl::amg<double>>;
     CHECK(program<with_amg>(a).isApprox(expected, 1e-7));
@@ -120,4 +137,43 @@ TEST_CASE("our Eigen solvers tell what went wrong", "[eigen]") {
     const scl::eigen::BiCGSTAB<sparse, scl::ilu0<double>> broken(swap);
     CHECK(broken.info() == Eigen::NumericalIssue);
     CHECK_REFUSED(scl::invalid_argument, "broke down", broken.solve(x));
+}
+
+TEST_CASE("penalty rows do not mislead our Eigen solvers", "[eigen]") {
+    const test::linear_problem s = test::penalty_grid(20, GENERATE(1e12, 1e30));
+    const sparse a = test::eigen(s.a);
+    const Eigen::VectorXd exact = s.solution();
+    check_solves<scl::eigen::ConjugateGradient<sparse>>(a, test::eigen(s.b), exact);
+    check_solves<scl::eigen::BiCGSTAB<sparse>>(a, test::eigen(s.b), exact);
+    check_solves<with_cholesky>(a, test::eigen(s.b), exact);
+    check_solves<with_lu>(a, test::eigen(s.b), exact);
+}
+
+TEST_CASE("our Eigen solvers survive the pivots that Eigen's survive", "[eigen]") {
+    const sparse grid = model("poisson2d:10");
+    Eigen::VectorXd exact = Eigen::VectorXd::LinSpaced(100, 1, 2);
+    check_solves<with_cholesky>(-grid, -grid * exact, exact);
+
+    // Two multipliers come first.
+    sparse saddle = grid;
+    saddle.prune([](Eigen::Index i, Eigen::Index j, double) { return i > 1 || j > 1; });
+    check_solves<with_lu>(saddle, saddle * exact, exact);
+
+    Eigen::VectorXd kept = Eigen::VectorXd::Ones(100);
+    kept[7] = exact[7] = 0;
+    const sparse with_zero_row = kept.asDiagonal() * grid * kept.asDiagonal();
+    check_solves<with_cholesky>(with_zero_row, with_zero_row * exact, exact);
+    CHECK(with_lu(context()).compute(with_zero_row).info() == Eigen::NumericalIssue);
+}
+
+TEST_CASE("a dense first row does not fill Eigen's ILUT", "[eigen]") {
+    constexpr int n = 50'000; // at which a quadratic time would be minutes
+    std::vector<Eigen::Triplet<double>> entries{{0, 0, n}};
+    for (int i = 1; i < n; ++i) entries.insert(entries.end(), {{0, i, 1}, {i, 0, 1}, {i, i, 4}});
+    sparse arrow(n, n);
+    arrow.setFromTriplets(entries.begin(), entries.end());
+    const Eigen::VectorXd exact = Eigen::VectorXd::LinSpaced(n, 1, 2);
+    with_lu solver(context());
+    const Eigen::VectorXd x = solver.setTolerance(1e-10).compute(arrow).solve(arrow * exact);
+    CHECK((solver.iterations() < 10 && x.isApprox(exact, 1e-6)));
 }

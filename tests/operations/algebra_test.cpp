@@ -233,3 +233,11 @@ TEST_CASE("the algebra refuses bad input", "[algebra]") {
     CHECK_REFUSED(scl::invalid_argument, "different contexts",
                   scl::submatrix(a, list({0}), scl::vector<std::int32_t>(other, 1)));
 }
+
+TEST_CASE("an added zero that has been given a value is an entry", "[algebra][small]") {
+    const scl::csr_matrix given(test::context(), scl::host_csr<double>{2, 2, {0, 1, 1}, {1}, {0}});
+    scl::csr_matrix filled(scl::bsr_matrix(given, 2));
+    filled.set_values(std::vector{0., 0., 3., 0.});
+    CHECK(scl::without_added_zeros(filled).to_host() ==
+          scl::host_csr<double>{2, 2, {0, 1, 2}, {1, 0}, {0, 3}});
+}

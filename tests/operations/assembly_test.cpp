@@ -74,3 +74,59 @@ TEST_CASE("assembly sums in the given order, and refuses bad triplets", "[format
                   scl::assembly_plan(2, 3, i, i).assemble(values, a));
     CHECK(a.to_host().values == std::vector{5., 1.});
 }
+
+TEMPLATE_TEST_CASE("integer sums that do not fit are refused, and change nothing",
+                   "[formats][small]", std::int32_t, std::int64_t) {
+    const scl::context& ctx = test::context();
+    using values = scl::vector<TestType>;
+    constexpr TestType most = std::numeric_limits<TestType>::max();
+    const scl::vector<std::int32_t> places(ctx, {1, 0, 1});
+    const scl::assembly_plan plan(2, 2, places, places);
+    auto a = plan.assemble(values(ctx, {most - 1, 5, 1}));
+    CHECK_REFUSED(scl::overflow_error, "sum to more", plan.assemble(values(ctx, {most, 6, 1}), a));
+    CHECK_REFUSED(scl::overflow_error, "sum to more",
+                  scl::assemble(2, 2, places, places, values(ctx, {-most, 6, -2})));
+    CHECK(a.to_host().values == std::vector<TestType>{5, most});
+}
+
+TEST_CASE("set_values does not guess the order of entries that were sorted or summed",
+          "[formats][small]") {
+    const scl::context& ctx = test::context();
+    using enum scl::value_order;
+    const auto expected = test::sparse<double>({{4, -1}, {-2, 5}});
+    const auto check = [&](scl::csr_matrix<double> a, const std::vector<double>& values) {
+        CHECK_REFUSED(scl::invalid_argument, "value_order::given", a.set_values(values));
+        CHECK_REFUSED(scl::invalid_argument, "value_order::given",
+                      a.clone().set_values(scl::vector(ctx, expected.values)));
+        CHECK_REFUSED(scl::dimension_error, "not 1", a.set_values(std::vector{1.}, given));
+        CHECK(a.to_host() == expected);
+        a.set_values(std::vector{1., 2., 3., 4.}, stored);
+        CHECK(a.to_host().values == std::vector{1., 2., 3., 4.});
+        a.set_values(values, given);
+        CHECK(a.to_host() == expected);
+        a.set_values(scl::vector<double>(ctx, values.size()), given);
+        CHECK(a.to_host().values == std::vector(4, 0.0));
+    };
+    const std::vector unsorted{4., -1., 5., -2.};
+    const std::vector repeated{3., -1., 1., -2., 5.};
+    const std::vector by_column{4., -2., -1., 5.};
+    check({ctx, scl::host_csr<double>{2, 2, {0, 2, 4}, {0, 1, 1, 0}, unsorted}}, unsorted);
+    check({ctx, scl::host_csr<double>{2, 2, {0, 3, 5}, {0, 1, 0, 0, 1}, repeated}}, repeated);
+    const std::vector offsets{0, 2, 4};
+    const std::vector indices{0, 1, 0, 1};
+    check({ctx, scl::from_compressed(2, 2, offsets, indices, by_column,
+                                     {.order = scl::layout::column_major})},
+          by_column);
+    const scl::vector<std::int32_t> slow(ctx, {0, 0, 1, 1});
+    const scl::vector fast(ctx, indices);
+    check(scl::assemble(2, 2, fast, slow, scl::vector(ctx, by_column)), by_column);
+
+    // Where the two orders are the same, neither has to be named.
+    auto in_order = scl::assemble(2, 2, slow, fast, scl::vector(ctx, by_column));
+    in_order.set_values(expected.values);
+    CHECK(in_order.to_host() == expected);
+    in_order = {ctx, scl::from_compressed(2, 2, offsets, indices, by_column)};
+    in_order.set_values(expected.values);
+    in_order.set_values(expected.values, given);
+    CHECK(in_order.to_host() == expected);
+}

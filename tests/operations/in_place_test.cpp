@@ -151,3 +151,40 @@ TEST_CASE("Dirichlet rows that cannot be fixed change nothing", "[formats]") {
     scl::apply_dirichlet(scl::vector<std::int32_t>(ctx, 1), a);
     CHECK(a.to_host().values == std::vector{1., 0., 1.});
 }
+
+TEST_CASE("a column that has been moved to the right side cannot be moved again",
+          "[formats][small]") {
+    const scl::context& ctx = test::context();
+    const auto host = scl::model_problem<double>("poisson2d:2");
+    const scl::csr_matrix whole(ctx, host);
+    test::in_each_format(host, [&](const test::format_rules&, auto& a) {
+        const auto fix = [&](auto& matrix, int unknown, double value,
+                             scl::dirichlet which = scl::dirichlet::rows_and_columns) {
+            scl::vector<double> b(ctx, 4);
+            scl::apply_dirichlet(scl::vector(ctx, std::vector{unknown}),
+                                 scl::vector(ctx, std::vector{value}), matrix, b, which);
+            return b.to_host();
+        };
+        CHECK(fix(a, 0, 1, scl::dirichlet::rows) == std::vector{1., 0., 0., 0.});
+        CHECK(fix(a, 0, 1) == std::vector{1., 1., 1., 0.});
+        auto copy = a.clone();
+        CHECK_REFUSED(scl::invalid_argument, "unknown 0", fix(a, 0, 2));
+        CHECK_REFUSED(scl::invalid_argument, "Assemble the matrix again",
+                      fix(copy, 0, 2, scl::dirichlet::rows));
+        CHECK(fix(a, 0, 0) == std::vector(4, 0.0));
+        CHECK(fix(a, 3, 5) == std::vector{0., 5., 5., 5.});
+        a.refresh(whole);
+        CHECK(fix(a, 0, 2) == std::vector{2., 2., 2., 0.});
+    });
+}
+
+TEST_CASE("infinity in a free column does not reach the right side", "[formats]") {
+    const scl::context& ctx = test::context();
+    const auto host = test::sparse<double>({{2, 1, 0}, {1, 2, HUGE_VAL}, {0, 0, HUGE_VAL}});
+    test::in_each_format(host, [&](const test::format_rules&, auto& a) {
+        scl::vector<double> b(ctx, {7, 8, 9});
+        scl::apply_dirichlet(scl::vector(ctx, std::vector{0}), scl::vector(ctx, std::vector{3.}), a,
+                             b, scl::dirichlet::rows_and_columns);
+        CHECK(b.to_host() == std::vector{3., 5., 9.});
+    });
+}

@@ -303,3 +303,13 @@ TEST_CASE("every real matrix with a full diagonal is solved in every variant",
           "[data][triangles]") {
     test::for_each_full_diagonal([](const auto& a) { check_every_variant(a); });
 }
+
+TEST_CASE("a solver with a transpose does not take the matrix itself for it", "[triangles]") {
+    const scl::csr_matrix a(test::context(), test::sparse<double>({{1, 2}, {3, 4}}));
+    scl::triangular_solver back(scl::transposed(a), scl::triangle::upper);
+    CHECK_REFUSED(scl::invalid_argument, "transposed(a)", back.refresh(a));
+    back.refresh(scl::transposed(a));
+    scl::vector<double> x(test::context(), {4, 4});
+    back.solve(x, x);
+    CHECK(x.to_host() == std::vector{1., 1.});
+}

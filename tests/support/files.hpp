@@ -5,7 +5,7 @@
 
 #include <sparsecl/host/matrix_market.hpp>
 
-#include <tool/gzip_stream.hpp>
+#include <tool/input_stream.hpp>
 
 #include <cstdlib>
 #include <optional>
@@ -35,7 +35,7 @@ inline fs::path real_matrix_path(const std::string& name) {
 
 template <class Value, class Index = std::int32_t>
 sparsecl::host_csr<Value, Index> read_gzipped(const fs::path& path) {
-    tool::gzip_stream stream(path.string());
+    tool::input_stream stream(path.string());
     return sparsecl::read_matrix_market<Value, Index>(stream);
 }
 
@@ -46,7 +46,7 @@ void for_each_public_matrix(Visit visit) {
     REQUIRE(!files.empty());
     for (const auto& path : files) {
         INFO(path);
-        tool::gzip_stream stream(path.string());
+        tool::input_stream stream(path.string());
         sparsecl::detail::matrix_market::reader reader(stream, "");
         if (reader.is_complex())
             visit(reader.read_csr<std::complex<double>, std::int64_t>());

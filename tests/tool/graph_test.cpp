@@ -58,3 +58,13 @@ TEST_CASE("the tool shows a profile if asked", "[tool]") {
     CHECK(here.run("python3 -m json.tool sparsecl-profile.json").status == 0);
     CHECK(here.run("SPARSECL_PROFILING=0 sparsecl graph bfs a.mtx").err.empty());
 }
+
+TEST_CASE("a path takes the lightest of parallel edges", "[tool]") {
+    const test::workplace here;
+    test::write_text(here / "g.mtx", "%%MatrixMarket matrix coordinate real general\n3 3 4\n"
+                                     "1 2 5\n1 2 3\n2 3 1\n2 3 -2\n");
+    CHECK(here.run("sparsecl graph sssp g.mtx -o x.mtx").status == 0);
+    CHECK(here.result() == std::vector{0., 3., 1.});
+    CHECK(here.run("sparsecl graph sssp g.mtx --abs -o x.mtx").status == 0);
+    CHECK(here.result() == std::vector{0., 3., 4.});
+}

@@ -1,3 +1,4 @@
+#include "support/grids.hpp"
 #include "support/workplace.hpp"
 
 #include <sparsecl/host/model_problems.hpp>
@@ -19,6 +20,11 @@ double iterations(const workplace& here, const std::string& words) {
     INFO(words << ": " << solved.err);
     CHECK((solved.status == 0 && solved.err.empty()));
     return number_after(solved.out, "\niterations: ");
+}
+
+void write_problem(const workplace& here, const test::linear_problem& s) {
+    scl::write_matrix_market(here / "a.mtx", s.a);
+    scl::write_matrix_market(here / "b.mtx", s.b);
 }
 
 } // namespace
@@ -104,6 +110,54 @@ TEST_CASE("a failed solve says why and what to try", "[tool]") {
     }
 }
 
+TEST_CASE("the tool gets x right with penalty rows, and with rows of the identity", "[tool]") {
+    const workplace here;
+    for (const test::linear_problem& s :
+         {test::penalty_grid(60, 1e8), test::penalty_grid(60, 1e12), test::penalty_grid(60, 1e30),
+          test::reservoir_grid(60, false), test::reservoir_grid(60, true)}) {
+        write_problem(here, s);
+        CHECK(iterations(here, "a.mtx b.mtx -o x.mtx") < 300);
+        CHECK(test::error_of(here.result(), s.solution()) < 1e-5);
+    }
+    for (const double k : {1e-9, 1e9}) {
+        write_problem(here, {sparse<double>({{1, 0, 0}, {-k, 2 * k, -k}, {0, 0, 1}}), {0, 0, 1}});
+        iterations(here, "a.mtx b.mtx -o x.mtx");
+        CHECK(test::error_of(here.result(), Eigen::Vector3d(0, 0.5, 1)) < 1e-5);
+        write_problem(here, {sparse<double>({{1, 0, 0}, {0, 2 * k, 0}, {0, 0, 1}}), {0, k, 1}});
+        iterations(here, "a.mtx b.mtx -o x.mtx");
+        CHECK(test::error_of(here.result(), Eigen::Vector3d(0, 0.5, 1)) < 1e-5);
+    }
+}
+
+TEST_CASE("on an unreachable b, the tool blames neither the iterations nor rounding", "[tool]") {
+    const workplace here;
+    test::linear_problem s = test::neumann_grid(10);
+    s.b[0] = 1;
+    s.b[99] = GENERATE(0, -0.999, -0.99999);
+    write_problem(here, s);
+    const double least = (1 + s.b[99]) / 10 / test::eigen(s.b).norm();
+    for (const std::string choice :
+         {"", "--solver minres", "--solver bicgstab --precond ilu0", "--solver cg --precond none",
+          "--solver gmres --precond none"}) {
+        const outcome failed = here.run("sparsecl solve a.mtx b.mtx " + choice);
+        INFO(choice << '\n' << failed.out);
+        CHECK(failed.status == 1);
+        CHECK(number_after(failed.out, "\nresidual: ") <= (choice.empty() ? 1.05 * least : 1));
+        check_contains(failed.err, "singular");
+    }
+}
+
+TEST_CASE("LSQR's Jacobi preconditioner needs no A^H A", "[tool]") {
+    // A dense row over the identity, whose A^H A has more entries than 32 bits can count.
+    constexpr int n = 50'000;
+    std::vector<scl::detail::triplet<double, int>> entries;
+    for (int j = 0; j < n; ++j) entries.insert(entries.end(), {{0, j, 1}, {j + 1, j, 1}});
+    const workplace here;
+    scl::write_matrix_market(here / "a.mtx", scl::detail::assemble(n + 1, n, entries));
+    CHECK(iterations(here, "a.mtx --precond jacobi -o x.mtx") < 5);
+    CHECK(test::error_of(here.result(), Eigen::VectorXd::Constant(n, 2.0 / (n + 1))) < 1e-6);
+}
+
 TEST_CASE("a pivot that stops a named method comes with the option that gets past it", "[tool]") {
     const workplace here;
     scl::write_matrix_market(here / "zeros.mtx", sparse<double>({{0, 2}, {1, 0}}));
@@ -182,5 +236,18 @@ TEST_CASE("with no options, the tool solves all that Eigen's iterative solvers d
         // Some are so near the limit of double that the host's rounding shows.
         CHECK(test::relative_residual(a, std::vector<complex>(a.rows, 1), here.result<complex>()) <
               2e-8);
+    }
+}
+
+TEST_CASE("on public matrices that it cannot solve, the tool does no worse than zeros",
+          "[data][tool]") {
+    const workplace here;
+    for (const char* name : {"nnc1374", "zenios"}) {
+        const test::scoped_variable matrix("MATRIX",
+                                           test::fs::absolute(test::real_matrix_path(name)));
+        const outcome failed = here.run(R"(sparsecl solve "$MATRIX")");
+        INFO(name << '\n' << failed.err);
+        CHECK((failed.status == 1 && number_after(failed.out, "\nresidual: ") <= 1));
+        CHECK(!test::contains(failed.err, "--max-iterations"));
     }
 }

@@ -38,7 +38,8 @@ TEST_CASE("the tool multiplies files, gzipped files and pipes", "[tool]") {
     const workplace here;
     CHECK(here.run("gzip -k a.mtx && sparsecl spmv a.mtx.gz -o x.mtx").status == 0);
     CHECK(here.result() == std::vector{5., 4.});
-    CHECK(here.run("cat a.mtx | sparsecl spmv /dev/stdin x.mtx --type=float --format csr -o x.mtx")
+    CHECK(here.run("cat a.mtx | sparsecl spmv /dev/stdin x.mtx --type=float --format csr -o y.mtx "
+                   "&& mv y.mtx x.mtx")
               .status == 0);
     CHECK(here.result() == std::vector{24., 17.});
 
@@ -157,4 +158,27 @@ TEST_CASE("an error is one line and exit status 2", "[tool]") {
     CHECK(failed.status == 2);
     CHECK(failed.err.find('\n') == failed.err.size() - 1);
     check_contains(failed.err, message);
+}
+
+TEST_CASE("on a device without double precision, the tool takes float and says so", "[tool]") {
+    const workplace here;
+    const auto run = [&](const std::string& words) {
+        const outcome ran = here.run("LD_PRELOAD=\"$TEST_PROGRAMS/../tests/libsparsecl_shim.so\" "
+                                     "SPARSECL_TEST_HIDE=cl_khr_fp64 sparsecl " +
+                                     words);
+        INFO(words << '\n' << ran.err);
+        CHECK(ran.status == 0);
+        check_contains(ran.out, "float, since the device has no double precision");
+    };
+    for (const char* words :
+         {"info a.mtx", "spgemm a.mtx a.mtx", "trsv a.mtx --lower", "graph bfs a.mtx",
+          "graph sssp a.mtx", "graph pagerank a.mtx", "graph triangles a.mtx",
+          "graph components a.mtx", "solve a.mtx -o x.mtx"})
+        run(words);
+    CHECK((11 * test::eigen(here.result())).isApprox(Eigen::Vector2d(2, 3), 1e-4));
+
+    using complex = test::complex_double;
+    scl::write_matrix_market(here / "z.mtx", std::vector<complex>{{0, 1}, {1, 0}});
+    run("spmv a.mtx z.mtx -o x.mtx");
+    CHECK(here.result<complex>() == std::vector<complex>{{1, 4}, {3, 1}});
 }

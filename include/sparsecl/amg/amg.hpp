@@ -5,8 +5,8 @@
 
 namespace sparsecl {
 
-/// Applying it runs one cycle. It is symmetric and definite if A is. refresh() keeps the aggregates
-/// and the plans of the products.
+/// Applying it runs one cycle. It is symmetric and definite if A is, unless the smoother is ILU(0).
+/// refresh() keeps the aggregates and the plans of the products.
 template <floating_value Value, index_value Index = std::int32_t>
 class amg : public detail::preconditioner_base<detail::multigrid::hierarchy, Value, Index> {
 public:

@@ -12,16 +12,37 @@
 
 namespace sparsecl::detail {
 
+/// Whether a path is that of one of the process's open files.
+inline bool names_descriptor(const std::filesystem::path& path) {
+    std::error_code ignored;
+    const std::string folder = std::filesystem::canonical(path.parent_path(), ignored).string();
+    return folder == "/dev/fd" || (folder.starts_with("/proc/") && folder.ends_with("/fd"));
+}
+
+/// Where a chain of links ends, whether or not a file is there. It also ends at an open file, as
+/// that from /dev/stdout does.
+inline std::filesystem::path behind_links(std::filesystem::path path) {
+    namespace fs = std::filesystem;
+    std::error_code ignored;
+    for (int links_left = 40;
+         links_left != 0 && fs::is_symlink(path, ignored) && !names_descriptor(path); --links_left)
+        path = path.parent_path() / fs::read_symlink(path, ignored);
+    return path;
+}
+
 /// Takes the output for `target` in a file beside it, which commit() moves into place.
 class replacement_file {
 public:
     SPARSECL_NOINLINE explicit replacement_file(const std::filesystem::path& target)
-        : target_(target), place_(target) {
+        : target_(target), place_(behind_links(target)) {
         namespace fs = std::filesystem;
         std::error_code ignored;
-        // A link stays, and the file behind it is replaced.
-        if (fs::path behind = fs::canonical(target, ignored); !behind.empty())
-            place_ = std::move(behind);
+        // The file behind a redirected stream keeps what it has.
+        if (names_descriptor(place_)) {
+            out_.open(target, std::ios::binary | std::ios::app);
+            if (!out_) refuse(std::strerror(errno));
+            return;
+        }
         const fs::file_status old = fs::symlink_status(place_, ignored);
         // Renaming would get past a file's write protection.
         if (fs::is_regular_file(old) && !std::ofstream(target, std::ios::app))
@@ -59,6 +80,7 @@ private:
     }
 
     std::filesystem::path target_;
+    /// A link stays, and the file behind it is replaced.
     std::filesystem::path place_;
     std::filesystem::path draft_;
     std::ofstream out_;

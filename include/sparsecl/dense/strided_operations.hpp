@@ -102,20 +102,32 @@ inline double reduce_magnitudes(const strided& x, reduction how) {
     return read_real_totals(partials, groups_for(x.owner(), x.size), how)[0];
 }
 
-inline double euclidean_norm(const strided& x) {
+/// Runs a kernel like sum_squares of kernels/dense/norms.cl, which fills three channels for each of
+/// `Count` norms. Waits.
+template <std::size_t Count, class... Arguments>
+std::array<double, Count> euclidean_norms(const recipe& program, const char* name, const strided& x,
+                                          const Arguments&... others) {
     // 2^48 squares of numbers up to 2^top have a finite sum. The shift takes the largest number
     // down to 2^top, and the smallest up to where its square is still a normal number.
     const type_tag real = x.type().real_part();
     const int top = real.needs_fp64() ? 460 : 40;
     const int shift = (real.needs_fp64() ? 1024 : 128) - top;
-    const buffer partials = make_partials(x.owner(), x.type(), 3);
-    map(x.owner(), {{kernels::norms}, x.type()}, "sum_squares", x.size, x,
-        scalar::of(real, std::ldexp(1.0, top)), scalar::of(real, std::ldexp(1.0, shift)), partials);
-    const auto [tiny, medium, huge] =
-        read_real_totals(partials, groups_for(x.owner(), x.size), reduction::sum);
-    if (std::isnan(medium)) return medium;
-    return std::hypot(std::hypot(std::ldexp(std::sqrt(tiny), -shift), std::sqrt(medium)),
-                      std::ldexp(std::sqrt(huge), shift));
+    const buffer partials = make_partials(x.owner(), x.type(), 3 * Count);
+    map(x.owner(), program, name, x.size, x, scalar::of(real, std::ldexp(1.0, top)),
+        scalar::of(real, std::ldexp(1.0, shift)), partials, others...);
+    const auto sums = read_real_totals(partials, groups_for(x.owner(), x.size), reduction::sum);
+    std::array<double, Count> norms{};
+    for (std::size_t k = 0; k < Count; ++k) {
+        const double tiny = std::ldexp(std::sqrt(sums[3 * k]), -shift);
+        const double medium = std::sqrt(sums[3 * k + 1]);
+        const double huge = std::ldexp(std::sqrt(sums[3 * k + 2]), shift);
+        norms[k] = std::isnan(medium) ? medium : std::hypot(std::hypot(tiny, medium), huge);
+    }
+    return norms;
+}
+
+inline double euclidean_norm(const strided& x) {
+    return euclidean_norms<1>({{kernels::norms}, x.type()}, "sum_squares", x)[0];
 }
 
 inline void download(const strided& x, void* to) {

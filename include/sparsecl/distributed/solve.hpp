@@ -80,9 +80,8 @@ inline solve_options agreed_options(const group& ranks, const solve_options& own
     return options;
 }
 
-template <class Method>
-solve_report solve(const partition& equations, const partition& unknowns,
-                   const linear_system& own) {
+inline solve_report solve(const partition& equations, const partition& unknowns,
+                          const linear_system& own, const method_maker& make) {
     const group& ranks = group_of(unknowns);
     ranks.together([&] {
         require_tolerances(own.options);
@@ -91,26 +90,25 @@ solve_report solve(const partition& equations, const partition& unknowns,
                 {"on several ranks, the only null space is that of the constants"});
     });
     const solve_options options = agreed_options(ranks, own.options, static_cast<bool>(own.m));
-    linear_system system{options, own.b, own.x, own.a, own.adjoint, own.m};
+    linear_system system{options, own.kind, own.b, own.x, own.a, own.adjoint, own.m};
     system.ranks = ranks.size > 1 ? &ranks : nullptr;
     system.equations = equations.total();
     system.unknowns = unknowns.total();
+    system.first_equation = static_cast<std::size_t>(equations.first());
     system.first_unknown = static_cast<std::size_t>(unknowns.first());
     system.column_norms = own.column_norms;
     // A solver folds a diagonal into its own steps, which then differ.
     if (own.m && !ranks.holds_everywhere(own.m.is_diagonal)) system.m = guarded(ranks, own.m);
 
-    std::optional<Method> chosen;
-    ranks.together([&] {
-        prepare_system(system, Method::is_for_least_squares);
-        chosen.emplace(system);
-    });
+    ranks.together([&] { check_system(system); });
     // The NaN of a guarded failure must not stay in x.
     const strided given = system.a.call || system.m.call ? scratch_copy(own.x) : strided{};
     solve_report report;
     try {
         const running_solve running(ranks);
-        report = driver(system, *chosen).solve();
+        report = solve_system(system, [&](const linear_system& form) {
+            return ranks.together([&] { return make(form); });
+        });
         ranks.throw_if_any(std::exchange(ranks.held_back, nullptr));
     } catch (...) {
         if (given.size != 0) copy_disjoint(given, own.x);
@@ -134,13 +132,14 @@ solve_report solve_across_ranks(std::type_identity<Method> /*method*/, A& a,
                                 M* m, const solve_options& options) {
     using matrix = distributed::matrix<Value>;
     constexpr bool is_matrix = std::same_as<std::remove_const_t<A>, matrix>;
+    constexpr bool is_for_least_squares = Method::kind == method_kind::least_squares;
     static_assert(is_matrix || callable_on<A, Value>,
                   "distributed vectors need a distributed matrix or a callable");
     const mpi::group& ranks = mpi::group_of(x.parts());
     linear_system system = ranks.together([&] {
-        linear_system own{options, range_of(b.local()), range_of(x.local())};
+        linear_system own{options, Method::kind, range_of(b.local()), range_of(x.local())};
         require_same_context(own.b.owner(), own.x.owner());
-        if (!Method::is_for_least_squares) mpi::require_partition(x.parts(), b.parts(), "x");
+        if (!is_for_least_squares) mpi::require_partition(x.parts(), b.parts(), "x");
         if constexpr (is_matrix) {
             mpi::require_partition(b.parts(), a.row_parts(), "b");
             mpi::require_partition(x.parts(), a.column_parts(), "x");
@@ -154,17 +153,17 @@ solve_report solve_across_ranks(std::type_identity<Method> /*method*/, A& a,
         }
         return own;
     });
-    if constexpr (Method::is_for_least_squares && is_matrix) {
+    if constexpr (is_for_least_squares && is_matrix) {
         const matrix adjoint = distributed::conjugate_transpose(a);
         system.adjoint = mpi::map_of_matrix(adjoint);
         system.column_norms = ranks.together([&] {
             return row_norms(reader_of(csr_matrix(system.x.owner(), adjoint.own_rows())),
                              norm_kind::two);
         });
-    } else if constexpr (Method::is_for_least_squares) {
+    } else if constexpr (is_for_least_squares) {
         system.adjoint = mpi::guarded(ranks, Method::template adjoint_of<Value>(a));
     }
-    return mpi::solve<Method>(b.parts(), x.parts(), system);
+    return mpi::solve(b.parts(), x.parts(), system, make_method<Method>);
 }
 
 } // namespace detail

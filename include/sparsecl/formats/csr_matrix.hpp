@@ -1,9 +1,9 @@
 // A sparse matrix on the device in compressed sparse rows.
 #pragma once
 
-#include "../host/assembly.hpp"
 #include "csr_spmv.hpp"
 #include "matrix_base.hpp"
+#include "scatter_map.hpp"
 
 namespace sparsecl {
 namespace detail {
@@ -43,6 +43,12 @@ private:
 
 } // namespace detail
 
+/// The order of the values for set_values().
+enum class value_order : std::uint8_t {
+    stored, ///< as to_host() shows them
+    given,  ///< as the entries were given when the matrix was made, with any duplicates
+};
+
 /// Columns are sorted within each row and never repeat. Stored zeros stay stored.
 template <numeric_value Value, index_value Index = std::int32_t>
 class csr_matrix
@@ -57,19 +63,30 @@ public:
                std::span<const Value> values)
         : base(validated(ctx, rows, cols, row_offsets, columns, values)) {}
     csr_matrix(const sparsecl::context& ctx, const host_csr<Value, Index>& a)
-        : csr_matrix(ctx, a.rows, a.cols, a.row_offsets, a.columns, a.values) {}
+        : csr_matrix(ctx, a.rows, a.cols, a.row_offsets, a.columns, a.values) {
+        if (!detail::storage_of(*this).pattern.cache->given)
+            keep_order(detail::storage_of(*this).pattern, a.given_places);
+    }
     /// From any format, or from the elements of a dense matrix that are not zero. Waits.
     template <detail::source_of<Value, Index> A>
     explicit csr_matrix(const A& a)
         : base(detail::convert<detail::csr_storage>(detail::arrays_of<Index>(a))) {}
 
-    /// New values for the same pattern: nnz() of them, in the stored order that to_host() shows.
-    /// Waits.
-    void set_values(std::span<const Value> values) {
-        detail::upload(values.data(), values.size(), values_to_change());
+    /// New values for the same pattern. Their order has to be named if the entries were not given
+    /// in the stored one. Waits.
+    void set_values(std::span<const Value> values, std::optional<value_order> order = {}) {
+        if (map_for(order) == nullptr)
+            return detail::upload(values.data(), values.size(), values_to_change());
+        const detail::buffer terms =
+            detail::buffer::scratch(this->context(), detail::tag_of<Value>, values.size());
+        terms.write(0, terms.bytes(), values.data());
+        set_values(detail::access::wrap<vector<Value>>(terms), order);
     }
-    /// The same from the device, without waiting.
-    void set_values(const vector_view<const Value>& values) {
+    /// The same from the device. Only integers with duplicates wait.
+    void set_values(const vector_view<const Value>& values, std::optional<value_order> order = {}) {
+        detail::csr_storage& own = detail::storage_of(*this);
+        if (const detail::scatter_map* const map = map_for(order))
+            return map->sum_into(detail::range_of(values), own.pattern, own);
         detail::copy_range(detail::range_of(values), values_to_change());
     }
 
@@ -77,10 +94,21 @@ private:
     friend detail::access;
     explicit csr_matrix(storage inside) : base(std::move(inside)) {}
 
+    /// Null if the values are in the stored order.
+    [[nodiscard]] const detail::scatter_map* map_for(std::optional<value_order> order) const {
+        const detail::csr_pattern& pattern = detail::storage_of(*this).pattern;
+        if (!pattern.cache->given || order == value_order::stored) return nullptr;
+        if (!order)
+            detail::fail<invalid_argument>(
+                {"the matrix's entries were sorted or summed when it was made, so set_values needs "
+                 "the order of the values: value_order::given or value_order::stored"});
+        return &pattern.cache->given->map_into(pattern);
+    }
+
     detail::strided values_to_change() {
         detail::csr_storage& own = detail::storage_of(*this);
         own.require_writable();
-        own.forget_mirrors();
+        own.forget_derived();
         return detail::strided::whole(own.values);
     }
 
@@ -110,7 +138,26 @@ private:
                                  {columns.begin(), columns.end()},
                                  {values.begin(), values.end()}};
         detail::sort_and_merge_rows(a);
-        return upload(ctx, rows, cols, a.row_offsets, a.columns, a.values);
+        std::vector<Index> places(columns.size());
+        for (std::size_t i = 0, k = 0; i < rows; ++i)
+            for (; k < static_cast<std::size_t>(row_offsets[i + 1]); ++k)
+                places[k] = detail::place_of(a, i, columns[k]);
+        storage result = upload(ctx, rows, cols, a.row_offsets, a.columns, a.values);
+        keep_order(result->pattern, places);
+        return result;
+    }
+
+    /// Places that do not name each entry are left from before a change to the host's arrays.
+    static void keep_order(const detail::csr_pattern& pattern, const std::vector<Index>& places) {
+        if (places.empty()) return;
+        std::vector<bool> is_named(pattern.nnz());
+        for (const Index place : places) {
+            if (static_cast<std::size_t>(place) >= is_named.size()) return;
+            is_named[static_cast<std::size_t>(place)] = true;
+        }
+        if (std::find(is_named.begin(), is_named.end(), false) != is_named.end()) return;
+        pattern.cache->given = std::make_shared<detail::given_order>(detail::buffer::from_host(
+            pattern.owner(), detail::tag_of<Index>, places.size(), places.data()));
     }
 };
 

@@ -7,6 +7,7 @@
 namespace sparsecl::detail {
 
 struct csr_pattern;
+class given_order;
 class pattern_product;
 class row_order;
 struct row_pieces;
@@ -16,6 +17,12 @@ struct transposed_pattern;
 struct pattern_cache {
     /// The pattern to which a format added zeros to make this one.
     std::shared_ptr<const csr_pattern> origin;
+    /// The same for the pattern of which this one is the transpose.
+    std::shared_ptr<const csr_pattern> turned_origin;
+    /// Null if the entries were given in their stored order.
+    std::shared_ptr<given_order> given;
+    /// A flag for each column that apply_dirichlet has ever moved to a right side. Empty for none.
+    buffer moved_columns;
     /// These are worked out on first use.
     std::shared_ptr<const row_pieces> pieces;
     std::shared_ptr<const row_pieces> team_pieces;

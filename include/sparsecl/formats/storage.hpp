@@ -6,6 +6,8 @@
 
 namespace sparsecl::detail {
 
+struct row_scales;
+
 /// A matrix on its way from one format to another. The values may be the source's own.
 struct csr_arrays {
     csr_pattern pattern;
@@ -58,7 +60,16 @@ public:
         bool is_current = false;
     };
     mutable std::array<mirror, 2> mirrors;
-    /// The user has the values' buffer, so a mirror is never known to be current.
+    /// What the solvers know of the rows' norms.
+    struct known_rows {
+        std::shared_ptr<const row_scales> scales;
+        /// A solve sets this, and assign() then finds `norms` while it has the values in CSR. Most
+        /// layouts of optimize() would later have to be decoded, which takes several times as long.
+        buffer (*find_norms)(const row_reader&) = nullptr;
+        std::optional<buffer> norms;
+    };
+    mutable known_rows for_solvers;
+    /// The user has the values' buffer, so neither of those is ever known to be current.
     bool changes_unseen = false;
     bool is_read_only = false;
 
@@ -99,14 +110,18 @@ public:
     /// `from` has a pattern that require_same_pattern() accepts.
     void assign(const csr_arrays& from) {
         require_writable();
-        forget_mirrors();
+        forget_derived();
         store(from.pattern.nnz() == pattern.nnz() ? from.values : with_added_zeros(from));
+        if (for_solvers.find_norms != nullptr)
+            for_solvers.norms = for_solvers.find_norms(from.reader());
     }
     /// To be called after writing through `rows`, which reader() gave.
     virtual void keep_changes(const row_reader& /*rows*/) {}
     /// To be called before a change, which may fail halfway.
-    void forget_mirrors() const {
+    void forget_derived() const {
         for (mirror& cached : mirrors) cached.is_current = false;
+        for_solvers.scales.reset();
+        for_solvers.norms.reset();
     }
 
     /// The elements (i, i), in scratch memory.

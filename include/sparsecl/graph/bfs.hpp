@@ -25,6 +25,7 @@ template <detail::sparse_format A>
 [[nodiscard]] vector<detail::index_of<A>> bfs(const A& a, std::size_t source) {
     using index = detail::index_of<A>;
     const index start = detail::checked_source(a, source);
+    if (detail::has_added_zeros(a)) return bfs(without_added_zeros(a), source);
     const profile_scope scope(a.context(), "bfs");
     const semiring reach(monoids::logical_or(), ops::pair());
 

@@ -18,6 +18,7 @@ template <detail::sparse_format A>
 [[nodiscard]] components_result<detail::index_of<A>> connected_components(const A& a) {
     using index = detail::index_of<A>;
     detail::require_square(a.rows(), a.cols(), "finding components");
+    if (detail::has_added_zeros(a)) return connected_components(without_added_zeros(a));
     const profile_scope scope(a.context(), "components");
     const std::size_t n = a.rows();
     const semiring min_second(monoids::min(), ops::second());

@@ -1,6 +1,7 @@
 // A matrix or its transpose, of which only what is needed is ever made.
 #pragma once
 
+#include "../operations/extraction.hpp"
 #include "../operations/transposed.hpp"
 
 namespace sparsecl::detail {
@@ -36,6 +37,13 @@ oriented oriented_of(const A& a) {
         if (const mirror_link& link = access::inside(a); link && !link.conjugated)
             return {link.source.get(), true};
     return {&storage_of(a)};
+}
+
+/// Such zeros are no edges of a graph.
+template <sparse_format A>
+bool has_added_zeros(const A& a) {
+    const pattern_cache& known = *oriented_of(a).stored->pattern.cache;
+    return known.origin || known.turned_origin;
 }
 
 } // namespace sparsecl::detail

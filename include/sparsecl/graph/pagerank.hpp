@@ -31,6 +31,7 @@ struct pagerank_result {
 template <std::floating_point Real = double, detail::sparse_format A>
 [[nodiscard]] pagerank_result<Real> pagerank(const A& a, const pagerank_options& options = {}) {
     detail::require_square(a.rows(), a.cols(), "PageRank");
+    if (detail::has_added_zeros(a)) return pagerank<Real>(without_added_zeros(a), options);
     const double tolerance = options.tolerance.value_or(std::same_as<Real, float> ? 1e-6 : 1e-10);
     if (!(options.damping >= 0 && options.damping <= 1))
         detail::fail<invalid_argument>({"the damping must be between 0 and 1"});

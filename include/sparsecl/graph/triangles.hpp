@@ -33,6 +33,7 @@ auto detours(const A& first_steps, const Edges& edges) {
 /// Of the undirected graph with an edge for each stored entry off the diagonal. Waits.
 template <detail::sparse_format A>
 [[nodiscard]] std::int64_t count_triangles(const A& a) {
+    if (detail::has_added_zeros(a)) return count_triangles(without_added_zeros(a));
     const profile_scope scope(a.context(), "triangles");
     const auto edges = detail::edges_by_degree(a);
     return reduce<std::int64_t>(monoids::plus(), detail::detours(edges, edges));
@@ -41,6 +42,7 @@ template <detail::sparse_format A>
 /// How many of them each vertex is a corner of. Waits.
 template <detail::sparse_format A>
 [[nodiscard]] vector<std::int64_t> count_triangles_by_vertex(const A& a) {
+    if (detail::has_added_zeros(a)) return count_triangles_by_vertex(without_added_zeros(a));
     const profile_scope scope(a.context(), "triangles");
     const auto edges = detail::edges_by_degree(a);
     // A triangle is i -> k -> j beside i -> j, and k <- i -> j beside k -> j.

@@ -4,6 +4,8 @@
 #include "validation.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 namespace sparsecl::detail {
 
@@ -85,6 +87,59 @@ assemble(std::size_t rows, std::size_t cols, const std::vector<triplet<Value, In
         a.values[k] = t.value;
     }
     sort_and_merge_rows(a);
+    return a;
+}
+
+/// The place of an entry that a matrix in stored form has.
+template <class Value, class Index>
+Index place_of(const host_csr<Value, Index>& a, std::size_t row, Index column) {
+    const Index* const columns = a.columns.data();
+    return static_cast<Index>(
+        std::lower_bound(columns + a.row_offsets[row], columns + a.row_offsets[row + 1], column) -
+        columns);
+}
+
+/// As assemble(), but of duplicates it keeps the least, or the one of least magnitude. NaN stays.
+template <class Value, class Index>
+host_csr<Value, Index> assemble_least(std::size_t rows, std::size_t cols,
+                                      const std::vector<triplet<Value, Index>>& triplets,
+                                      bool by_magnitude) {
+    if (is_complex<Value> && !by_magnitude)
+        fail<invalid_argument>({"complex values have no least; take the least magnitude"});
+    const auto rank = [&](Value value) {
+        const std::complex<double> number(static_cast<double>(std::real(value)),
+                                          static_cast<double>(std::imag(value)));
+        return std::isnan(std::abs(number)) ? -HUGE_VAL
+               : by_magnitude               ? std::abs(number)
+                                            : number.real();
+    };
+    std::vector<triplet<Value, Index>> positions = triplets;
+    for (auto& position : positions) position.value = {};
+    host_csr<Value, Index> a = assemble(rows, cols, positions);
+    std::vector<bool> is_set(a.nnz());
+    for (const auto& t : triplets) {
+        const auto k =
+            static_cast<std::size_t>(place_of(a, static_cast<std::size_t>(t.row), t.column));
+        if (!is_set[k] || rank(t.value) < rank(a.values[k])) a.values[k] = t.value;
+        is_set[k] = true;
+    }
+    return a;
+}
+
+/// As assemble(), for triplets whose order their user knows. Sets given_places unless that order is
+/// the stored one.
+template <class Value, class Index>
+host_csr<Value, Index> assemble_given(std::size_t rows, std::size_t cols,
+                                      const std::vector<triplet<Value, Index>>& triplets) {
+    host_csr<Value, Index> a = assemble(rows, cols, triplets);
+    const auto is_out_of_order = [](const auto& first, const auto& next) {
+        return std::pair(first.row, first.column) >= std::pair(next.row, next.column);
+    };
+    if (std::adjacent_find(triplets.begin(), triplets.end(), is_out_of_order) == triplets.end())
+        return a;
+    a.given_places.reserve(triplets.size());
+    for (const auto& t : triplets)
+        a.given_places.push_back(place_of(a, static_cast<std::size_t>(t.row), t.column));
     return a;
 }
 

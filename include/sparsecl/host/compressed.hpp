@@ -74,7 +74,7 @@ auto from_compressed(std::size_t rows, std::size_t cols, const Offsets& offsets,
                           static_cast<Index>(by_row ? other : line), std::data(values)[k]};
         }
     }
-    return assemble(rows, cols, entries);
+    return assemble_given(rows, cols, entries);
 }
 
 } // namespace sparsecl

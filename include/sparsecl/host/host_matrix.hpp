@@ -16,9 +16,15 @@ struct host_csr {
     std::vector<Index> row_offsets = std::vector<Index>(1);
     std::vector<Index> columns;
     std::vector<Value> values;
+    /// If from_compressed() had to sort or sum the entries: where each one that it was given went.
+    /// A csr_matrix keeps that for set_values().
+    std::vector<Index> given_places{};
 
     [[nodiscard]] std::size_t nnz() const { return values.size(); }
-    bool operator==(const host_csr&) const = default;
+    bool operator==(const host_csr& other) const {
+        return rows == other.rows && cols == other.cols && row_offsets == other.row_offsets &&
+               columns == other.columns && values == other.values;
+    }
 };
 
 enum class layout { row_major, column_major };

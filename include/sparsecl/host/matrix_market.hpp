@@ -28,15 +28,26 @@ private:
 
 } // namespace detail::matrix_market
 
-/// Any Matrix Market file as CSR: symmetries expanded, columns sorted, duplicates summed. The zeros
+/// Any Matrix Market file as CSR: symmetries expanded, columns sorted, duplicates merged. The zeros
 /// of a coordinate file stay stored; those of an array file do not.
 template <numeric_value Value, index_value Index = std::int32_t>
-host_csr<Value, Index> read_matrix_market(std::istream& in) {
-    return detail::matrix_market::reader(in, "").read_csr<Value, Index>();
+host_csr<Value, Index> read_matrix_market(std::istream& in, duplicates rule = duplicates::sum) {
+    return detail::matrix_market::reader(in, "").read_csr<Value, Index>(rule);
 }
 template <numeric_value Value, index_value Index = std::int32_t>
-host_csr<Value, Index> read_matrix_market(const std::filesystem::path& path) {
-    return detail::matrix_market::file_reader(path)->read_csr<Value, Index>();
+host_csr<Value, Index> read_matrix_market(const std::filesystem::path& path,
+                                          duplicates rule = duplicates::sum) {
+    return detail::matrix_market::file_reader(path)->read_csr<Value, Index>(rule);
+}
+
+/// The same, with any right side that follows the entries.
+template <numeric_value Value, index_value Index = std::int32_t>
+host_system<Value, Index> read_matrix_market_system(std::istream& in) {
+    return detail::matrix_market::reader(in, "").read_system<Value, Index>();
+}
+template <numeric_value Value, index_value Index = std::int32_t>
+host_system<Value, Index> read_matrix_market_system(const std::filesystem::path& path) {
+    return detail::matrix_market::file_reader(path)->read_system<Value, Index>();
 }
 
 /// Any Matrix Market file as a dense, column-major matrix.
@@ -49,7 +60,7 @@ host_dense<Value> read_matrix_market_dense(const std::filesystem::path& path) {
     return detail::matrix_market::file_reader(path)->read_dense<Value>();
 }
 
-/// A Matrix Market file of one column or one row.
+/// A Matrix Market file of one column or one row, or bare numbers, one a line.
 template <numeric_value Value>
 std::vector<Value> read_matrix_market_vector(std::istream& in) {
     return detail::matrix_market::reader(in, "").read_vector<Value>();

@@ -141,11 +141,11 @@ private:
     template <class Derived>
     static csr_matrix<Scalar> uploaded(const sparsecl::context& ctx, const Derived& a) {
         if constexpr (UpLo == (Eigen::Lower | Eigen::Upper)) {
-            return from_eigen(ctx, a);
+            return copy_of(ctx, a);
         } else {
             require_square(static_cast<std::size_t>(a.rows()), static_cast<std::size_t>(a.cols()),
                            "a self-adjoint solver");
-            const csr_matrix<Scalar> given = from_eigen(ctx, a);
+            const csr_matrix<Scalar> given = copy_of(ctx, a);
             const auto part = [&](std::ptrdiff_t from_diagonal) {
                 return UpLo == Eigen::Lower ? lower_triangle(given, -from_diagonal)
                                             : upper_triangle(given, from_diagonal);
@@ -161,10 +161,7 @@ private:
         loaded_->a.refresh(given);
         loaded_->fast.refresh(loaded_->a);
         try {
-            if constexpr (std::same_as<typename chosen::type, jacobi<Scalar>>)
-                loaded_->m = chosen::make(loaded_->a);
-            else if (loaded_->m)
-                loaded_->m->refresh(loaded_->a);
+            if (loaded_->m) chosen::refresh(*loaded_->m, loaded_->a);
         } catch (const pivot_error&) {
             return false;
         }
@@ -190,10 +187,11 @@ private:
         if (report.converged()) return Eigen::Success;
         if (report.status == solve_status::not_finite) return Eigen::NumericalIssue;
         const double estimate = *std::min_element(report.history.begin(), report.history.end());
+        const double error = residuals{report.residual, report.scaled_residual}.error();
         const bool is_stuck =
             tolerance <= epsilon &&
-            (report.status != solve_status::iteration_limit || report.residual <= 100 * epsilon);
-        return (estimate <= tolerance || is_stuck) && report.residual <= std::sqrt(epsilon)
+            (report.status != solve_status::iteration_limit || error <= 100 * epsilon);
+        return (estimate <= tolerance || is_stuck) && error <= std::sqrt(epsilon)
                    ? Eigen::Success
                    : Eigen::NoConvergence;
     }

@@ -6,28 +6,45 @@
 #include <Eigen/Sparse>
 
 namespace sparsecl {
+namespace detail::eigen {
 
-/// A csr_matrix from any sparse matrix, map or expression, compressed or not.
-template <index_value Index = std::int32_t, class Derived>
-[[nodiscard]] csr_matrix<typename Derived::Scalar, Index>
-from_eigen(const context& ctx, const Eigen::SparseMatrixBase<Derived>& a) {
+/// In the order in which Eigen holds them.
+template <class Index, class Derived>
+auto entries_of(const Eigen::SparseMatrixBase<Derived>& a) {
     using value = typename Derived::Scalar;
-    detail::require_index_holds<Index>(static_cast<std::size_t>(a.rows()), "rows");
-    detail::require_index_holds<Index>(static_cast<std::size_t>(a.cols()), "columns");
-    std::vector<detail::triplet<value, Index>> entries;
+    require_index_holds<Index>(static_cast<std::size_t>(a.rows()), "rows");
+    require_index_holds<Index>(static_cast<std::size_t>(a.cols()), "columns");
+    std::vector<triplet<value, Index>> entries;
     const Eigen::internal::evaluator<Derived> lines(a.derived());
     for (Eigen::Index line = 0; line < a.outerSize(); ++line)
         for (typename decltype(lines)::InnerIterator entry(lines, line); entry; ++entry) {
             // A map may hold anything.
             if (entry.index() < 0 || entry.index() >= a.innerSize())
-                detail::fail<invalid_argument>({"entry (", entry.row(), ", ", entry.col(),
-                                                ") is outside a ", a.rows(), " x ", a.cols(),
-                                                " matrix"});
+                fail<invalid_argument>({"entry (", entry.row(), ", ", entry.col(),
+                                        ") is outside a ", a.rows(), " x ", a.cols(), " matrix"});
             entries.push_back(
                 {static_cast<Index>(entry.row()), static_cast<Index>(entry.col()), entry.value()});
         }
-    return {ctx, detail::assemble(static_cast<std::size_t>(a.rows()),
-                                  static_cast<std::size_t>(a.cols()), entries)};
+    return entries;
+}
+
+/// As from_eigen(), for a matrix that will get no set_values().
+template <class Derived>
+csr_matrix<typename Derived::Scalar> copy_of(const context& ctx,
+                                             const Eigen::SparseMatrixBase<Derived>& a) {
+    return {ctx, assemble(static_cast<std::size_t>(a.rows()), static_cast<std::size_t>(a.cols()),
+                          entries_of<std::int32_t>(a))};
+}
+
+} // namespace detail::eigen
+
+/// A csr_matrix from any sparse matrix, map or expression, compressed or not.
+template <index_value Index = std::int32_t, class Derived>
+[[nodiscard]] csr_matrix<typename Derived::Scalar, Index>
+from_eigen(const context& ctx, const Eigen::SparseMatrixBase<Derived>& a) {
+    return {ctx, detail::assemble_given(static_cast<std::size_t>(a.rows()),
+                                        static_cast<std::size_t>(a.cols()),
+                                        detail::eigen::entries_of<Index>(a))};
 }
 
 /// A vector from what Eigen knows to be one, or else a dense_matrix in the same order.

@@ -301,6 +301,9 @@ inline constexpr char null_space[] =
 inline constexpr char refine[] =
 #include SPARSECL_KERNEL(solvers/refine.cl)
 ;
+inline constexpr char scales[] =
+#include SPARSECL_KERNEL(solvers/scales.cl)
+;
 inline constexpr char share[] =
 #include SPARSECL_KERNEL(solvers/share.cl)
 ;

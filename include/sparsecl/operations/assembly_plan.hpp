@@ -2,8 +2,6 @@
 #pragma once
 
 #include "../formats/csr_matrix.hpp"
-#include "../formats/pattern_steps.hpp"
-#include "../primitives/sort.hpp"
 
 namespace sparsecl {
 namespace detail {
@@ -28,39 +26,39 @@ public:
         const buffer row_list = checked_copy(given_rows, rows, "row");
         sorted = sort(gathered(sorted.order, strided::whole(row_list)), rows, sorted.order);
         const buffer columns = gathered(sorted.order, given_columns);
-        order_ = sorted.order.clone();
+        map_.order = sorted.order.clone();
 
         const buffer flags = buffer::scratch(ctx, index, count + 1);
         map(ctx, {{kernels::assembly}, index, index}, "flag_new_positions", count, sorted.keys,
             columns, flags);
-        starts_ = compact(flags).clone();
+        map_.starts = compact(flags).clone();
         pattern = {rows, cols,
-                   offsets_of_rows(gathered(starts_, strided::whole(sorted.keys)), rows),
-                   buffer::allocate(ctx, index, starts_.size())};
-        gather(starts_, strided::whole(columns), pattern.columns);
+                   offsets_of_rows(gathered(map_.starts, strided::whole(sorted.keys)), rows),
+                   buffer::allocate(ctx, index, map_.starts.size())};
+        gather(map_.starts, strided::whole(columns), pattern.columns);
+        // With duplicates, the number of values alone tells that they are not in the stored order.
+        if (count == pattern.nnz() && has_moved_any())
+            pattern.cache->given = std::make_shared<given_order>(map_);
     }
 
     /// `a` has this pattern.
     void sum_into(const strided& terms, sparse_storage& a) const {
-        const context& ctx = pattern.owner();
-        require_same_context(ctx, terms.owner());
-        if (terms.size != order_.size())
-            fail<dimension_error>(
-                {order_.size(), " triplets need as many values, not ", terms.size});
-        a.require_writable();
-        const bool is_direct = a.is_by_row() && a.pattern.nnz() == pattern.nnz();
-        const buffer sums =
-            is_direct ? a.values : buffer::scratch(ctx, terms.type(), pattern.nnz());
-        map(ctx, {{kernels::assembly}, terms.type(), pattern.index()}, "sum_triplets",
-            pattern.nnz(), order_.size(), starts_, order_, terms, sums);
-        a.assign({pattern, sums});
+        map_.sum_into(terms, pattern, a);
     }
 
     csr_pattern pattern;
 
 private:
-    buffer order_;
-    buffer starts_;
+    /// Waits.
+    [[nodiscard]] bool has_moved_any() const {
+        const context& ctx = pattern.owner();
+        const buffer partials = make_partials(ctx, pattern.index());
+        map(ctx, {{kernels::assembly}, pattern.index(), pattern.index()}, "any_moved",
+            map_.order.size(), map_.order, partials);
+        return any_flag(partials, groups_for(ctx, map_.order.size()));
+    }
+
+    scatter_map map_;
 };
 
 } // namespace detail
@@ -84,7 +82,8 @@ public:
         return detail::access::wrap<csr_matrix<value, Index>>(std::move(a));
     }
 
-    /// New values for a matrix, in any format, that has this plan's pattern. Enqueued.
+    /// New values for a matrix, in any format, that has this plan's pattern. Enqueued, but
+    /// integers with duplicates wait, and throw overflow_error if a sum does not fit.
     template <detail::writable_format A>
     requires std::same_as<detail::index_of<A>, Index>
     void assemble(const detail::input_like<A>& values, A& a) const {

@@ -1,7 +1,7 @@
 // Fixes unknowns of a system, without changing the matrix's pattern.
 #pragma once
 
-#include "../formats/format.hpp"
+#include "../formats/csr_matrix.hpp"
 #include "row_pieces.hpp"
 
 namespace sparsecl {
@@ -11,7 +11,7 @@ enum class dirichlet : std::uint8_t { rows, rows_and_columns };
 
 namespace detail {
 
-/// The constructor makes every check, so that a refusal changes nothing.
+/// All checks come before the first change, so that a refusal changes nothing.
 class fixed_unknowns {
 public:
     fixed_unknowns(sparse_storage& a, const strided& listed, dirichlet which)
@@ -42,21 +42,61 @@ public:
 
     /// Comes before change_matrix(), since it needs the columns that are to be cleared.
     void change_right_side(const strided& given, const strided& b) const {
-        if (which_ == dirichlet::rows_and_columns) {
-            const strided known = scratch_like(b);
-            known.storage.set_to_zero();
-            map(b.owner(), program_, "set_fixed", b.size, marks_, given, known);
-            a_->multiply({scalar::of(b.type(), -1), known, scalar::of(b.type(), 1), b});
-        }
+        const strided known = scratch_like(b);
+        known.storage.set_to_zero();
+        map(b.owner(), program_, "set_fixed", b.size, marks_, given, known);
+        require_columns_for(known);
+        if (which_ == dirichlet::rows_and_columns)
+            csr_storage(fixed_columns())
+                .multiply({scalar::of(b.type(), -1), known, scalar::of(b.type(), 1), b});
         map(b.owner(), program_, "set_fixed", b.size, marks_, given, b);
     }
 
     void change_matrix() const {
+        buffer& moved = moved_columns();
+        if (which_ == dirichlet::rows_and_columns && moved.size() == 0) {
+            const buffer none = buffer::allocate(rows_.owner(), marks_.type(), marks_.size());
+            none.set_to_zero();
+            moved = none;
+        }
         change_stored(*a_, rows_, program_, "clear_fixed", marks_,
-                      static_cast<cl_uint>(which_ == dirichlet::rows_and_columns));
+                      which_ == dirichlet::rows_and_columns ? moved : buffer());
     }
 
 private:
+    /// Clones and conversions share these with the pattern, so they only say where to look.
+    [[nodiscard]] buffer& moved_columns() const {
+        return first_origin(a_->pattern).cache->moved_columns;
+    }
+
+    /// A value that is not zero needs its column, which an earlier call may have cleared. Waits if
+    /// there was one.
+    void require_columns_for(const strided& known) const {
+        if (moved_columns().size() == 0) return;
+        const context& ctx = rows_.owner();
+        const buffer findings = buffer::scratch(ctx, marks_.type(), marks_.size());
+        const buffer lost = buffer::scratch(ctx, marks_.type(), 1);
+        findings.set_to_zero();
+        lost.set_to_padding();
+        for_each_stored(rows_, program_, "survey_moved", marks_, moved_columns(), known.storage,
+                        findings);
+        map(ctx, program_, "find_lost_column", findings.size(), findings, lost);
+        if (const std::uint32_t place = lost.to_host<std::uint32_t>()[0]; place != UINT32_MAX)
+            fail<invalid_argument>({"unknown ", place,
+                                    " (counted from 0) cannot take a value: an earlier "
+                                    "apply_dirichlet has cleared its column. Assemble the matrix "
+                                    "again, or fix a clone"});
+    }
+
+    /// A with zeros in the free columns, since infinity there times a zero would be NaN.
+    [[nodiscard]] csr_arrays fixed_columns() const {
+        const buffer all = a_->values_by_row();
+        const buffer kept = buffer::scratch(all.owner(), all.type(), all.size());
+        map(all.owner(), program_, "keep_fixed_columns", all.size(), marks_, a_->pattern.columns,
+            all, kept);
+        return {a_->pattern, kept};
+    }
+
     sparse_storage* a_;
     row_reader rows_;
     recipe program_;
@@ -75,7 +115,8 @@ void apply_dirichlet(const vector_view<const detail::index_of<A>>& fixed, A& a,
 }
 
 /// The same, and changes b so that A x = b gives x[fixed[i]] = values[i]. An unknown that is listed
-/// twice takes its last value.
+/// twice takes its last value. A value other than zero is refused for an unknown whose column an
+/// earlier call has cleared.
 template <detail::writable_format A>
 void apply_dirichlet(const vector_view<const detail::index_of<A>>& fixed,
                      const detail::input_like<A>& values, A& a, const detail::output_like<A>& b,

@@ -3,6 +3,7 @@
 
 #include "../formats/csr_matrix.hpp"
 #include "selection.hpp"
+#include "transposed_pattern.hpp"
 
 namespace sparsecl {
 namespace detail {
@@ -21,6 +22,22 @@ inline csr_arrays drop_small(const csr_arrays& a, const scalar& threshold) {
     const buffer flags = flags_for(a.pattern);
     map(flags.owner(), a.program(kernels::select_entries), "flag_large", a.pattern.nnz(), a.values,
         threshold, flags);
+    return keep_flagged(a, flags);
+}
+
+/// The pattern without the zeros that any format has added to it, or to its transpose.
+inline const csr_pattern& given_pattern(const csr_pattern& pattern) {
+    const csr_pattern& first = first_origin(pattern);
+    const auto& turned = first.cache->turned_origin;
+    return turned ? transposed_pattern_of(given_pattern(*turned)).pattern : first;
+}
+
+inline csr_arrays without_added_zeros(const csr_arrays& a) {
+    const csr_pattern& given = given_pattern(a.pattern);
+    const buffer flags = flags_for(a.pattern);
+    launch(flags.owner(), a.program(kernels::select_entries), "flag_given",
+           groups_for_entries(flags.owner(), a.pattern.nnz()), a, given.row_offsets, given.columns,
+           flags);
     return keep_flagged(a, flags);
 }
 
@@ -58,6 +75,13 @@ template <detail::sparse_format A>
         detail::fail<invalid_argument>({"the threshold for dropping entries must be zero or more"});
     return detail::result_like<A>(
         detail::drop_small(detail::storage_of(a).arrays(), detail::scalar(threshold)));
+}
+
+/// Without the zeros that MCSR or a block format has added, to this matrix or to one that it was
+/// converted or transposed from. The zeros that were given stay.
+template <detail::sparse_format A>
+[[nodiscard]] detail::csr_like<A> without_added_zeros(const A& a) {
+    return detail::result_like<A>(detail::without_added_zeros(detail::storage_of(a).arrays()));
 }
 
 } // namespace sparsecl

@@ -75,7 +75,7 @@ void for_each_stored(const row_reader& a, const recipe& program, const char* nam
 template <class... Arguments>
 void change_stored(sparse_storage& a, const row_reader& rows, const recipe& program,
                    const char* name, const Arguments&... others) {
-    a.forget_mirrors();
+    a.forget_derived();
     for_each_stored(rows, program, name, others...);
     a.keep_changes(rows);
 }

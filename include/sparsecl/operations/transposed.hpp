@@ -22,6 +22,7 @@ inline const sparse_storage& mirror_of(const sparse_storage& source, bool conjug
     const transposed_pattern& turned = transposed_pattern_of(source.pattern);
     if (!mirror.storage)
         mirror.storage = std::make_shared<csr_storage>(turned.pattern, source.values.type());
+    mirror.storage->forget_derived();
     gather(turned.order, strided::whole(source.values_by_row()), mirror.storage->values,
            conjugated);
     mirror.is_current = true;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../formats/format.hpp"
+#include "transposed_pattern.hpp"
 #include "triangular/solver.hpp"
 
 namespace sparsecl {
@@ -29,7 +30,13 @@ public:
     /// Takes the values of a matrix with the same pattern. Waits, unless the diagonal is ones.
     template <detail::format_of<Value, Index> A>
     void refresh(const A& a) {
-        detail::require_equal_pattern(pattern(), detail::storage_of(a).pattern);
+        const detail::csr_pattern& given = detail::storage_of(a).pattern;
+        // A symmetric pattern would pass the comparison, and give the other triangle's values.
+        if (given.cache->transposed && given.cache->transposed->pattern.is_same_as(pattern()))
+            detail::fail<invalid_argument>(
+                {"the solver was made from this matrix's transpose, so "
+                 "new values need the same pattern: transposed(a) or adjoint(a)"});
+        detail::require_equal_pattern(pattern(), given);
         inside_.load(detail::reader_of(a), pivots_);
     }
 

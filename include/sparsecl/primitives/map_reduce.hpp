@@ -64,18 +64,18 @@ SPARSECL_NOINLINE inline void read_totals(const buffer& partials, std::size_t co
     results.read(0, results.bytes(), totals);
 }
 
-/// The real parts of up to three channels' totals, for floating-point types.
-inline std::array<double, 3> read_real_totals(const buffer& partials, std::size_t count,
+/// The real parts of up to nine channels' totals, for floating-point types.
+inline std::array<double, 9> read_real_totals(const buffer& partials, std::size_t count,
                                               reduction how) {
     const std::size_t step = partials.type().kind == type_tag::family::complex ? 2 : 1;
-    if (partials.type().needs_fp64()) {
-        std::array<double, 6> totals{};
+    const auto read_as = [&]<class Real>(std::array<Real, 18> totals) {
         read_totals(partials, count, how, totals.data());
-        return {totals[0], totals[step], totals[2 * step]};
-    }
-    std::array<float, 6> totals{};
-    read_totals(partials, count, how, totals.data());
-    return {totals[0], totals[step], totals[2 * step]};
+        std::array<double, 9> reals{};
+        for (std::size_t k = 0; k < reals.size(); ++k) reals[k] = totals[k * step];
+        return reals;
+    };
+    return partials.type().needs_fp64() ? read_as(std::array<double, 18>{})
+                                        : read_as(std::array<float, 18>{});
 }
 
 /// Whether a maximum over flags found one set. Waits.

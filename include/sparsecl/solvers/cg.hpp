@@ -9,6 +9,8 @@ namespace detail {
 /// See kernels/solvers/cg.cl.
 class cg_method final : public method {
 public:
+    static constexpr method_kind kind = method_kind::symmetric;
+
     explicit cg_method(const linear_system& given)
         : method(given, kernels::cg, std::size_t{2} * bank_channels), diagonal_(given.m.diagonal),
           has_own_z_(given.m && !given.m.is_diagonal), p_(scratch_like(x)), q_(scratch_like(x)),
@@ -17,8 +19,6 @@ public:
         program.define("OWN_Z", has_own_z_ ? 1 : 0);
         program.define("AT_ONCE", at_once());
     }
-
-    [[nodiscard]] bool needs_symmetry() const override { return true; }
 
     void iterate(std::size_t k) override {
         const cl_uint bank = std::exchange(residual_channel, other_bank());
@@ -30,14 +30,15 @@ public:
                 step("cg_direction", bank, z_.storage, p_.storage); // p = z + beta p
             }
             multiply(p_, q_, {sums});
-            step("cg_descend", bank, residual_channel, q_.storage, p_.storage, r.storage, x);
+            step("cg_descend", bank, residual_channel, q_.storage, p_.storage, r.storage, x,
+                 norm_weights);
             has_summed(residual_channel);
         } else { // all of that in one pass, with the directions taking turns in p and r
             const strided& p = k % 2 == 0 ? p_ : r;
             multiply(p, q_, {sums, diagonal_});
             const std::size_t groups = step_groups();
             step_in(groups, x.size, "cg_step", bank, residual_channel, q_.storage, diagonal_,
-                    p.storage, (k % 2 == 0 ? r : p_).storage, x);
+                    p.storage, (k % 2 == 0 ? r : p_).storage, x, norm_weights);
             partial_count = groups;
             has_summed(residual_channel, 1, groups);
             if (system.m) has_summed(residual_channel + r_dot_z, 1, groups);
@@ -72,7 +73,7 @@ private:
         system.m ? system.m.apply(r, p_) : copy_disjoint(r, p_);
         if (system.is_preconditioned) balance(p_);
         sums.set_to_zero();
-        dot(r, r, residual_channel);
+        measure_residual(q_, residual_channel);
         dot(r, p_, residual_channel + r_dot_z);
     }
 

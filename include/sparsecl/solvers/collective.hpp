@@ -21,9 +21,9 @@ public:
     virtual void follow_first(void* bytes, std::size_t size) const = 0;
 };
 
-/// Of a vector whose parts the `ranks` hold, or of x alone if that is null. Waits.
-SPARSECL_NOINLINE inline double euclidean_norm(const strided& x, const collective* ranks) {
-    const double own = euclidean_norm(x);
+/// The 2-norm of a vector whose parts the `ranks` hold, from that of this one's part. With no
+/// ranks, the part is the whole.
+SPARSECL_NOINLINE inline double joined_norm(double own, const collective* ranks) {
     if (ranks == nullptr) return own;
     // Three ranges, so that no square overflows or underflows.
     constexpr std::array units{0x1p-600, 1.0, 0x1p600};
@@ -34,6 +34,17 @@ SPARSECL_NOINLINE inline double euclidean_norm(const strided& x, const collectiv
     if (std::isnan(squares[1])) return squares[1];
     return std::hypot(std::hypot(std::sqrt(squares[0]) * units[0], std::sqrt(squares[1])),
                       std::sqrt(squares[2]) * units[2]);
+}
+
+/// Waits.
+inline double euclidean_norm(const strided& x, const collective* ranks) {
+    return joined_norm(euclidean_norm(x), ranks);
+}
+
+/// Waits.
+inline double largest_magnitude(const strided& x, const collective* ranks) {
+    const double own = reduce_magnitudes(x, reduction::maximum);
+    return ranks != nullptr ? ranks->largest(own) : own;
 }
 
 /// The channels of partial sums that are still those of one process alone.

@@ -1,6 +1,8 @@
 // Runs an iterative method until the true residual is small enough, or says why it is not.
 #pragma once
 
+#include "best_iterate.hpp"
+#include "course.hpp"
 #include "method.hpp"
 
 namespace sparsecl::detail {
@@ -18,113 +20,200 @@ inline std::size_t next_batch(std::size_t iterations, double first, double lates
 
 class driver {
 public:
-    driver(const linear_system& system, method& chosen)
-        : system_(system), options_(system.options), nulls_(access::inside(options_.null_space)),
-          method_(chosen), b_norm_(system.norm(system.b)) {}
+    /// `best` and the report go on from those of an `earlier` attempt, if there was one.
+    driver(const linear_system& system, const stopping_test& test, method& chosen,
+           best_iterate& best, std::optional<solve_report> earlier = {})
+        : system_(system), options_(system.options), test_(test), method_(chosen), best_(best),
+          is_second_attempt_(earlier.has_value()),
+          report_(std::move(earlier).value_or(solve_report{})) {}
 
     /// Rounding lets a recurrence drift from b - A x. So each run ends with the true residual, and
     /// the next starts from it for as long as that helps.
     SPARSECL_NOINLINE solve_report solve() {
-        const profile_scope scope(system_.x.owner(), "solve");
-        if (!std::isfinite(b_norm_)) return finished(solve_status::not_finite, std::nan(""));
-        const bool from_zero = b_norm_ == 0 || !options_.warm_start;
-        if (from_zero) {
-            fill_range(system_.x, scalar::of(system_.x.type(), 0));
-            copy_disjoint(system_.b, method_.r);
-        }
-        if (b_norm_ == 0) return finished(solve_status::converged, 0);
+        if (!test_.has_finite_input())
+            return finished(solve_status::not_finite, {std::nan(""), std::nan("")});
+        const bool from_zero = test_.b_norm == 0 || !options_.warm_start;
+        if (from_zero) fill_range(system_.x, scalar::of(system_.x.type(), 0));
+        if (test_.b_norm == 0) return finished(solve_status::converged, {0, 0});
 
-        const double wanted = std::max(options_.tolerance, options_.absolute_tolerance / b_norm_);
-        double residual = from_zero ? 1 : true_residual();
-        if (options_.record_history) report_.history.push_back(residual);
-        for (double least = HUGE_VAL;; residual = true_residual()) {
-            if (residual <= wanted || method_.is_as_near_as_can_be(residual * b_norm_))
-                return finished(solve_status::converged, residual);
-            runs_without_gain_ = residual < least ? 0 : runs_without_gain_ + 1;
-            least = std::min(least, residual);
-            const bool went_badly =
-                runs_without_gain_ != 0 || residual > 2 * estimate_ || stop_ > reason::small_enough;
-            if (went_badly && method_.take_more_care()) {
-                least = residual;
-                runs_without_gain_ = 0;
-                stop_ = reason::running;
-            }
-            if (const solve_status why = failure(residual); why != solve_status::converged)
-                return finished(why, residual);
-            // A second try aims lower, to leave room for the drift that made it necessary.
-            run(residual * b_norm_, wanted * b_norm_ / (stop_ == reason::small_enough ? 4 : 1));
+        residuals now = from_zero ? residuals_of_zero() : true_residuals(system_.x);
+        if (options_.record_history && !is_second_attempt_) report_.history.push_back(now.plain);
+        course trend(system_, in_norm_of_runs(now));
+        for (bool is_zero = from_zero;; is_zero = false) {
+            const double error = method_.error(now, test_);
+            if (error <= test_.wanted) return finished(solve_status::converged, now);
+            note_gain(now, error, trend);
+            if (const std::optional<solve_status> why = failure(now, trend))
+                return given_up(*why, now, trend);
+            if (!is_zero) offer(system_.x, now);
+            run(now, std::max(error, now.error()), trend);
+            now = true_residuals(system_.x);
         }
     }
 
 private:
     using reason = board::reason;
 
-    double true_residual() {
-        const type_tag type = system_.x.type();
-        system_.remove_null_part(system_.x);
-        system_.a.apply(system_.x, method_.r);
-        axpby_range(scalar::of(type, 1), system_.b, scalar::of(type, -1), method_.r);
-        return system_.norm(method_.r) / b_norm_;
+    /// A copy of x from within a run, of which only the estimate is known.
+    struct snapshot {
+        strided x;
+        double estimate;
+        std::size_t iterations;
+    };
+
+    residuals residuals_of_zero() {
+        if (!is_second_attempt_) best_.start_from_zero();
+        copy_disjoint(system_.b, method_.r);
+        if (system_.row_weights) weigh(*system_.row_weights, method_.r);
+        return {1, 1};
     }
 
-    /// `converged` if another run may help.
-    [[nodiscard]] solve_status failure(double residual) const {
+    /// Also sets the method's r.
+    residuals true_residuals(const strided& x) {
+        system_.remove_null_part(x);
+        const residuals found = test_.measure(x, method_.r);
+        if (system_.row_weights) weigh(*system_.row_weights, method_.r);
+        return found;
+    }
+
+    [[nodiscard]] double in_norm_of_runs(const residuals& r) const {
+        return system_.row_weights ? r.scaled : system_.norm_weights ? r.error() : r.plain;
+    }
+
+    /// A run has gained if it lowered any of the measures by more than rounding.
+    void note_gain(const residuals& now, double error, const course& trend) {
+        const std::array measures{now.plain, now.scaled, error};
+        bool has_gained = false;
+        for (std::size_t k = 0; k < measures.size(); ++k) {
+            has_gained = has_gained || measures[k] < least_[k] * (1 - 1e-8);
+            least_[k] = std::min(least_[k], measures[k]);
+        }
+        runs_without_gain_ = has_gained ? 0 : runs_without_gain_ + 1;
+        const bool went_badly = !has_gained || in_norm_of_runs(now) > 2 * trend.latest() ||
+                                (stop_ != reason::running && stop_ != reason::small_enough);
+        if (went_badly && method_.take_more_care()) {
+            least_ = measures;
+            runs_without_gain_ = 0;
+            stop_ = reason::running;
+        }
+    }
+
+    /// None if another run may help.
+    [[nodiscard]] std::optional<solve_status> failure(const residuals& now,
+                                                      const course& trend) const {
         using enum solve_status;
-        if (!std::isfinite(residual) || stop_ == reason::not_finite) return not_finite;
+        if (!std::isfinite(now.error()) || stop_ == reason::not_finite) return not_finite;
         if (is_stopped_) return stopped;
+        if (trend.has_diverged()) return divergence;
         // The other methods may have met bad luck, which a fresh start cures.
-        if (stop_ == reason::breakdown && (method_.needs_symmetry() || runs_without_gain_ != 0))
+        if (stop_ == reason::breakdown &&
+            (system_.kind == method_kind::symmetric || runs_without_gain_ != 0))
             return breakdown;
+        if (stop_ == reason::stalled) return stagnation;
         if (report_.iterations == options_.max_iterations) return iteration_limit;
-        return runs_without_gain_ > method_.patience() ? stagnation : converged;
+        if (runs_without_gain_ > method_.patience() || has_scaling_failed(trend)) return stagnation;
+        return {};
     }
 
-    void run(double norm, double aim) {
-        if (method_.needs_symmetry() && !nulls_.is_empty()) { // then no x changes that part of r
+    /// A scaled system that gets nowhere leaves half of the iterations to the user's own.
+    [[nodiscard]] bool has_scaling_failed(const course& trend) const {
+        return system_.is_equilibrated && report_.iterations >= options_.max_iterations / 2 &&
+               !trend.is_falling();
+    }
+
+    /// A solve that was only cut short keeps its last iterate. Any other returns its best.
+    solve_report given_up(solve_status why, const residuals& last, const course& trend) {
+        const bool is_at_limit = why == solve_status::iteration_limit;
+        const double residual = in_norm_of_runs(last);
+        // Where b is out of reach, x can grow until its rounding exceeds the guess's residual.
+        const bool is_cut_short = is_at_limit && !is_second_attempt_ &&
+                                  trend.is_on_course(residual) &&
+                                  !(trend.is_above_start(residual) && last.rounding > 0.1);
+        if (why == solve_status::stopped || is_cut_short) return finished(why, last);
+        if (is_at_limit && trend.is_above_start(residual)) why = solve_status::divergence;
+        offer(system_.x, last);
+        if (snapshot_) offer(snapshot_->x, true_residuals(snapshot_->x));
+        return finished(why, best_.restore(system_.x));
+    }
+
+    void offer(const strided& x, const residuals& found) {
+        best_.offer(x, found, system_.kind != method_kind::least_squares || system_.row_weights);
+    }
+
+    /// Aims to lower the residual by as much as `error` is too large.
+    void run(const residuals& now, double error, course& trend) {
+        double norm = in_norm_of_runs(now) * test_.b_norm;
+        // A second try aims lower, to leave room for the drift that made it necessary.
+        const double aim = test_.wanted * test_.b_norm * (in_norm_of_runs(now) / error) /
+                           (stop_ == reason::small_enough ? 4 : 1);
+        if (system_.kind == method_kind::symmetric &&
+            !access::inside(options_.null_space).is_empty()) { // then no x changes that part of r
             system_.remove_null_part(method_.r);
-            norm = system_.norm(method_.r);
+            if (!system_.norm_weights) norm = system_.norm(method_.r);
         }
         method_.start_run(norm, aim);
         const std::size_t limit =
             std::min(options_.max_iterations - report_.iterations, method_.longest_run());
         std::size_t done = 0;
-        for (stop_ = reason::running; stop_ == reason::running && !is_stopped_ && done < limit;) {
+        for (stop_ = reason::running; stop_ == reason::running && done < limit;) {
+            if (is_stopped_ || trend.has_diverged() || has_scaling_failed(trend)) break;
+            if (done != 0) take_snapshot(trend.latest());
             const double latest = done == 0 ? norm : method_.residual_after(done);
-            if (report_.iterations == 0) first_norm_ = norm;
+            if (trend.iterations() == 0) first_norm_ = norm;
             const std::size_t batch = options_.monitor ? 1
-                                                       : next_batch(report_.iterations, first_norm_,
+                                                       : next_batch(trend.iterations(), first_norm_,
                                                                     latest, method_.aim());
             for (std::size_t k = done; k < std::min(done + batch, limit); ++k) method_.iterate(k);
             const board::progress& progress = method_.look();
             stop_ = progress.stop;
-            while (done < progress.iterations) tell(method_.residual_after(++done) / b_norm_);
+            while (done < progress.iterations)
+                tell(method_.residual_after(++done) / test_.b_norm, trend);
         }
         method_.end_run(done);
     }
 
-    void tell(double estimate) {
+    /// So that a run which goes wrong late does not lose all that it gained. The copies are far
+    /// enough apart to cost under 1% of the iterations.
+    void take_snapshot(double estimate) {
+        constexpr std::size_t spacing = 32;
+        const double before = snapshot_ ? snapshot_->estimate : first_norm_ / test_.b_norm;
+        if (!method_.keeps_x_current() || !(estimate < 0.99 * before) ||
+            report_.iterations < (snapshot_ ? snapshot_->iterations : 0) + spacing)
+            return;
+        snapshot_ = {snapshot_ ? snapshot_->x : scratch_like(system_.x), estimate,
+                     report_.iterations};
+        copy_disjoint(system_.x, snapshot_->x);
+    }
+
+    void tell(double estimate, course& trend) {
         ++report_.iterations;
-        estimate_ = estimate;
+        trend.note(estimate);
         if (options_.record_history) report_.history.push_back(estimate);
         if (options_.monitor) is_stopped_ = !options_.monitor(report_.iterations, estimate);
     }
 
-    solve_report finished(solve_status status, double residual) {
+    solve_report finished(solve_status status, const residuals& found) {
         system_.x.owner().finish();
-        report_.status = status;
-        report_.residual = residual;
-        if (options_.record_history && report_.history.empty()) report_.history = {residual};
+        // A method on W A aims at a scaled residual without the slack, but need not get there.
+        const bool is_enough = system_.row_weights && found.error() <= test_.wanted &&
+                               system_.kind == method_kind::general;
+        report_.status = is_enough ? solve_status::converged : status;
+        report_.residual = found.plain;
+        report_.scaled_residual = found.scaled;
+        if (options_.record_history && report_.history.empty()) report_.history = {found.plain};
         return std::move(report_);
     }
 
     const linear_system& system_;
     const solve_options& options_;
-    const null_basis& nulls_;
+    const stopping_test& test_;
     method& method_;
-    double b_norm_;
+    best_iterate& best_;
+    std::optional<snapshot> snapshot_;
     double first_norm_ = 0;
-    double estimate_ = HUGE_VAL;
+    std::array<double, 3> least_{HUGE_VAL, HUGE_VAL, HUGE_VAL};
     std::size_t runs_without_gain_ = 0;
+    bool is_second_attempt_;
     solve_report report_;
     reason stop_ = reason::running;
     bool is_stopped_ = false;

@@ -24,6 +24,7 @@ public:
     }
 
     [[nodiscard]] std::size_t longest_run() const override { return length_; }
+    [[nodiscard]] bool keeps_x_current() const override { return false; }
     bool take_more_care() override { return std::exchange(runs_ahead_, false); }
 
     void iterate(std::size_t j) override {
@@ -47,7 +48,7 @@ public:
     /// x += M^-1 V y, with the y that leaves the least residual.
     void end_run(std::size_t iterations) override {
         if (iterations == 0) return;
-        scalar_step("gmres_solve", at(iterations), small_);
+        scalar_step("gmres_solve", at(iterations), small_, static_cast<cl_uint>(runs_ahead_));
         step("gmres_combine", at(iterations), small_, keeps_z_ ? kept_z_ : v_, r.storage);
         axpby_range(number(step_unit()), keeps_z_ ? r : preconditioned(r, z_), number(1), x);
     }

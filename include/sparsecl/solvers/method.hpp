@@ -1,42 +1,15 @@
-// What the iterative methods share: their system, their scalars on the device, and their launches.
+// What the iterative methods share: their scalars on the device, and their launches.
 // The device half is kernels/solvers/method.cl.
 #pragma once
 
-#include "linear_map.hpp"
-#include "solve_report.hpp"
+#include "stopping_test.hpp"
 
 namespace sparsecl::detail {
-
-struct linear_system {
-    const solve_options& options;
-    strided b;
-    strided x;
-    linear_map a{};
-    /// Only for least squares.
-    linear_map adjoint{};
-    linear_map m{};
-    /// False also where `m` only removes the null space.
-    bool is_preconditioned = false;
-    /// Null unless b and x are only this process's parts.
-    const collective* ranks = nullptr;
-    std::size_t equations = b.size;
-    std::size_t unknowns = x.size;
-    /// Which of them x starts with.
-    std::size_t first_unknown = 0;
-    /// For least squares, if the adjoint is a matrix in several parts.
-    std::optional<buffer> column_norms{};
-
-    /// Waits.
-    [[nodiscard]] double norm(const strided& v) const { return euclidean_norm(v, ranks); }
-    void remove_null_part(const strided& v) const {
-        access::inside(options.null_space).remove_from(v, ranks, unknowns);
-    }
-};
 
 /// The device's board_t, up to the methods' own scalars.
 struct board {
     static constexpr std::size_t history = 128;
-    enum class reason : cl_uint { running, small_enough, breakdown, not_finite };
+    enum class reason : cl_uint { running, small_enough, breakdown, not_finite, stalled };
     struct alignas(256) progress {
         cl_ulong iterations = 0;
         reason stop = reason::running;
@@ -55,14 +28,18 @@ public:
     SPARSECL_NOINLINE virtual ~method() = default;
 
     // What a method may say differently of itself.
-    static constexpr bool is_for_least_squares = false;
+    static constexpr method_kind kind = method_kind::general;
     static constexpr bool needs_preconditioner = false;
-    [[nodiscard]] virtual bool needs_symmetry() const { return false; }
     [[nodiscard]] virtual std::size_t longest_run() const { return SIZE_MAX; }
+    /// Whether x follows the iterations within a run, give or take one.
+    [[nodiscard]] virtual bool keeps_x_current() const { return true; }
     /// How many runs in a row may leave the residual no lower than it has been.
     [[nodiscard]] virtual std::size_t patience() const { return 0; }
-    /// Whether x is a solution although r, whose norm is given, is not small. Waits.
-    [[nodiscard]] virtual bool is_as_near_as_can_be(double /*norm*/) { return false; }
+    /// What has to meet the tolerance, for the x whose true residual is in r. A method that
+    /// works on the scaled residual aims at the tolerance itself, without the slack. May wait.
+    [[nodiscard]] virtual double error(const residuals& now, const stopping_test& /*test*/) {
+        return system.row_weights ? std::max(now.scaled, now.plain) : now.error();
+    }
 
     /// After a run that went badly. Returns whether there was a slower, safer way to turn to.
     virtual bool take_more_care() { return false; }
@@ -70,7 +47,8 @@ public:
     /// Aims to take the norm of r from `norm` to `aim`. r is scaled by a power of two, so that
     /// inner products stay in range whatever the units.
     SPARSECL_NOINLINE void start_run(double norm, double aim) {
-        unit_ = power_of_two_near(norm);
+        norm_unit_ = unit_ = power_of_two_near(norm);
+        norm_weights = system.norm_weights;
         scale_range(number(1 / unit_), r);
         // Below the precision the recurrence no longer says anything about the true residual.
         aim_ = std::max(aim, norm * x.type().unit_roundoff());
@@ -92,7 +70,7 @@ public:
     }
     /// The norm of r after one of the latest iterations before the last look.
     [[nodiscard]] double residual_after(std::size_t iterations) const {
-        return unit_ * std::exp2(double{seen_.log2_residuals[iterations % board::history]});
+        return norm_unit_ * std::exp2(double{seen_.log2_residuals[iterations % board::history]});
     }
     [[nodiscard]] double aim() const { return aim_; }
 
@@ -107,7 +85,9 @@ protected:
           sums(make_partials(x.owner(), x.type(), own_channels + channels)),
           program{{kernels::reciprocal, kernels::method, file}, x.type()},
           partial_count(groups_for(x.owner(), r.size)),
-          board_(buffer::scratch(x.owner(), tag_of<std::int32_t>, sizeof(board) / 4)) {}
+          board_(buffer::scratch(x.owner(), tag_of<std::int32_t>, sizeof(board) / 4)) {
+        program.define("NORM_WEIGHTS", given.norm_weights ? 1 : 0);
+    }
 
     virtual void begin() = 0;
 
@@ -152,6 +132,13 @@ protected:
         has_summed(which, 1, groups_for(x.owner(), left.size));
     }
 
+    /// r . r, in the norm by which the run stops. May overwrite `spare`.
+    void measure_residual(const strided& spare, cl_uint which) {
+        if (!norm_weights) return dot(r, r, which);
+        multiply_elements(strided::whole(*norm_weights), r, spare);
+        dot(spare, spare, which);
+    }
+
     /// Records the residual, and stops the run if it is small enough.
     void watch() {
         share_sums();
@@ -189,13 +176,22 @@ protected:
     void scale_matrix_by(double norm) {
         if (!is_moderate(norm)) matrix_scale = 1 / power_of_two_near(norm);
     }
-    /// Scales r and z = M^-1 r so that r . r and r . z lie equally far from 1. Waits.
+    /// Scales r and z = M^-1 r so that inner products stay in range: r . r and r . z then lie
+    /// equally far from 1. With norm weights, U is scaled back so that |U r| stays near 1, and r .
+    /// z can start near the top of the range. It needs that room, as it falls by the ratio of the
+    /// rows' norms. Waits.
     void balance(const strided& z) {
         const double norm = system.norm(z);
         if (is_moderate(norm)) return;
-        const double shift = power_of_two_near(std::sqrt(std::sqrt(norm)));
+        const double high = x.type().needs_fp64() ? 0x1p400 : 0x1p50;
+        const double shift = power_of_two_near(norm_weights ? std::sqrt(norm) / std::sqrt(high)
+                                                            : std::sqrt(std::sqrt(norm)));
         for (const strided* vector : {&r, &z}) scale_range(number(1 / shift), *vector);
         unit_ *= shift;
+        if (norm_weights)
+            norm_weights = derived_weights(*norm_weights, weight_function::identity, shift);
+        else
+            norm_unit_ = unit_;
     }
 
     [[nodiscard]] scalar number(double value) const { return scalar::of(x.type(), value); }
@@ -213,6 +209,8 @@ protected:
     std::size_t partial_count;
     cl_uint residual_channel = r_dot_r;
     double matrix_scale = 1;
+    /// The system's U, in the units of this run.
+    std::optional<buffer> norm_weights;
 
 private:
     SPARSECL_NOINLINE kernel_call step_call(const char* name, std::size_t n) const {
@@ -222,7 +220,7 @@ private:
         call.pass(side_);
         call.pass(sums);
         call.pass(size_pair{partial_count, product_count_});
-        call.pass(real(aim_ / unit_));
+        call.pass(real(aim_ / norm_unit_));
         call.pass(real(step_unit()));
         return call;
     }
@@ -242,7 +240,9 @@ private:
     buffer board_;
     cl_uint side_ = 0;
     std::size_t product_count_ = 0;
+    /// What r has been divided by, and what the norm by which the run stops has.
     double unit_ = 1;
+    double norm_unit_ = 1;
     double aim_ = 0;
     bool is_matrix_scaled_ = false;
     bool watches_itself_ = false;

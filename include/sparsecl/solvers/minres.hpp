@@ -9,15 +9,15 @@ namespace detail {
 /// See kernels/solvers/minres.cl.
 class minres_method final : public method {
 public:
+    static constexpr method_kind kind = method_kind::symmetric;
+
     explicit minres_method(const linear_system& given)
-        : method(given, kernels::minres, 1),
-          q_(scratch_like(x)), v_{scratch_like(x), scratch_like(x)},
+        : method(given, kernels::minres, 1), q_(scratch_like(x)),
+          best_x_(scratch_like(x)), v_{scratch_like(x), scratch_like(x)},
           z_{vector_if(bool{given.m}), vector_if(bool{given.m})}, w_{scratch_like(x),
                                                                      scratch_like(x)} {
         if (!given.m) z_ = v_;
     }
-
-    [[nodiscard]] bool needs_symmetry() const override { return true; }
 
     void iterate(std::size_t k) override {
         const std::size_t now = k % 2;
@@ -30,8 +30,12 @@ public:
             dot(v_[next], z_[next], v_dot_z);
         }
         step("minres_update", z_[now].storage, v_[next].storage, w_[now].storage, w_[next].storage,
-             r.storage, x);
+             r.storage, x, best_x_.storage, norm_weights);
         has_summed(r_dot_r);
+    }
+
+    void end_run(std::size_t /*iterations*/) override {
+        local_step("minres_go_back", best_x_.storage, x);
     }
 
 private:
@@ -43,12 +47,13 @@ private:
         if (system.is_preconditioned) balance(z_[0]);
         copy_disjoint(r, v_[0]);
         for (const strided& before : {v_[1], w_[0], w_[1]}) before.storage.set_to_zero();
-        dot(r, r, r_dot_r);
+        measure_residual(q_, r_dot_r);
         dot(r, z_[0], v_dot_z);
         scalar_step("minres_begin");
     }
 
     strided q_;
+    strided best_x_;
     /// The last two Lanczos vectors, their images under M^-1, and the last two directions.
     std::array<strided, 2> v_;
     std::array<strided, 2> z_;

@@ -7,6 +7,9 @@
 
 namespace sparsecl {
 
+/// A solve has converged only if its scaled residual is within this multiple of the tolerance.
+inline constexpr double scaled_residual_slack = 4;
+
 struct solve_options {
     /// For the 2-norm of b - A x, relative to that of b.
     double tolerance = 1e-8;
@@ -28,12 +31,13 @@ struct solve_options {
 };
 
 enum class solve_status {
-    converged,       ///< the true residual meets a tolerance
+    converged,       ///< the true residual meets a tolerance, and so does the scaled one
     iteration_limit, ///< max_iterations came first
     breakdown,       ///< the matrix or the preconditioner does not suit the method
     stagnation,      ///< the true residual no longer falls
     not_finite,      ///< NaN or infinity in the input or on the way
     stopped,         ///< by the monitor
+    divergence,      ///< the residual has grown, with no sign of coming back
 };
 
 constexpr std::string_view to_string(solve_status status) {
@@ -43,6 +47,7 @@ constexpr std::string_view to_string(solve_status status) {
     case solve_status::breakdown: return "breakdown";
     case solve_status::stagnation: return "stagnation";
     case solve_status::stopped: return "stopped";
+    case solve_status::divergence: return "divergence";
     default: return "not finite";
     }
 }
@@ -54,6 +59,8 @@ struct solve_report {
     double residual = 0;
     /// With record_history: that residual at the start, then its estimate after each iteration.
     std::vector<double> history{};
+    /// The same as `residual`, with each equation divided by the 2-norm of its row of A.
+    double scaled_residual = 0;
 
     [[nodiscard]] bool converged() const { return status == solve_status::converged; }
 };

@@ -21,6 +21,14 @@ struct header {
     std::size_t size_line = 0;
     /// Whether the input is known to be long enough for them.
     bool is_backed = false;
+    /// The file has no banner, and is a column of numbers of unknown length.
+    bool is_bare = false;
+    /// What the entries' indices count from.
+    std::int64_t base = 1;
+    /// Whether a right side and a solution follow the entries, and have an index on each line.
+    bool appends_b = false;
+    bool appends_x = false;
+    bool appends_indices = false;
 };
 
 /// The position of the banner's next word among `names`.
@@ -38,19 +46,25 @@ SPARSECL_NOINLINE inline std::size_t take_keyword(line_reader& in, std::string_v
 }
 
 inline void read_banner(line_reader& in, header& h) {
-    if (!in.find_word()) in.refuse_line(1, {"the input is empty"});
-    const std::string_view first = in.word();
-    if (const std::string word = lower_case(first);
+    if (const std::string word = lower_case(in.word());
         word != "%%matrixmarket" && word != "%matrixmarket")
-        in.refuse(
-            {"expected %%MatrixMarket in uncompressed ASCII or UTF-8 text, not ", excerpt(first)});
+        in.refuse_format();
     h.is_vector = take_keyword(in, "object", {"matrix", "vector"}) == 1;
     h.is_array = take_keyword(in, "format", {"coordinate", "array"}) == 1;
-    // Position 4, "double", is another name for position 0.
-    h.values = static_cast<field>(
-        take_keyword(in, "field", {"real", "integer", "complex", "pattern", "double"}) % 4);
-    h.mirror = static_cast<symmetry>(
-        take_keyword(in, "symmetry", {"general", "symmetric", "skew-symmetric", "hermitian"}));
+    // Some programs leave the field or the symmetry out. Then it is real, or general.
+    const auto is_next = [&](std::string_view start) {
+        return lower_case(in.ahead().substr(0, start.size())) == start;
+    };
+    if (in.has_word() && !is_next("general") && !is_next("symmetric") && !is_next("skew-")) {
+        // As real numbers, unsigned ones may exceed 2^63.
+        constexpr std::array fields{field::real,    field::integer, field::complex,
+                                    field::pattern, field::real,    field::real};
+        h.values = fields.at(take_keyword(
+            in, "field", {"real", "integer", "complex", "pattern", "double", "unsigned-integer"}));
+    }
+    if (in.has_word())
+        h.mirror = static_cast<symmetry>(
+            take_keyword(in, "symmetry", {"general", "symmetric", "skew-symmetric", "hermitian"}));
     in.end_line("the banner");
 
     if (h.is_vector && h.mirror != symmetry::general)
@@ -67,12 +81,43 @@ SPARSECL_NOINLINE inline std::size_t take_count(line_reader& in, std::string_vie
     return static_cast<std::size_t>(count);
 }
 
+/// AmgX says in one of the comments before the sizes what else the file holds.
+inline void read_comments(line_reader& in, header& h) {
+    for (; in.find_word() && !in.has_word(); in.skip_line()) {
+        const std::string first = lower_case(in.word());
+        while ((first == "%%amgx" || first == "%%nvamg") && in.has_word()) {
+            const std::string word = lower_case(in.word());
+            if (word == "rhs") h.appends_b = true;
+            if (word == "solution") h.appends_x = true;
+            if (word == "base0") h.base = 0;
+            if (word == "diagonal")
+                in.refuse({"AmgX's separate diagonal is not read; write it among the entries"});
+        }
+    }
+}
+
+/// Lis ends the size line with a flag for b and one for x.
+inline bool take_flag(line_reader& in) {
+    const std::string_view word = in.word();
+    if (word != "0" && word != "1")
+        in.refuse({"after the three sizes can only come two flags, 0 or 1, for a b and an x"});
+    return word == "1";
+}
+
 inline void read_sizes(line_reader& in, header& h) {
     if (!in.find_data()) in.refuse({"the input ends before its size line"});
     h.size_line = in.line();
-    h.rows = take_count(in, "the number of rows");
-    if (!h.is_vector) h.cols = take_count(in, "the number of columns");
-    if (!h.is_array) h.entries = take_count(in, "the number of entries");
+    h.entries = h.rows = take_count(in, "the number of rows");
+    // With one size, an array is a column, and a vector gives all its elements.
+    if (h.is_array ? in.has_word() : !h.is_vector) h.cols = take_count(in, "the number of columns");
+    if (h.is_vector && h.cols != 1) in.refuse({"a vector has one column, not ", h.cols});
+    if (!h.is_array && (!h.is_vector || in.has_word()))
+        h.entries = take_count(in, "the number of entries");
+    if (!h.is_array && !h.is_vector && in.has_word()) {
+        h.appends_b = take_flag(in);
+        h.appends_x = take_flag(in);
+        h.appends_indices = true;
+    }
     in.end_line("the sizes");
     if (h.mirror != symmetry::general && h.rows != h.cols)
         in.refuse({"a matrix with a symmetry must be square, not ", h.rows, " x ", h.cols});
@@ -85,7 +130,10 @@ inline void read_sizes(line_reader& in, header& h) {
 
 SPARSECL_NOINLINE inline header read_header(line_reader& in) {
     header h;
+    if (!in.find_data("#")) in.refuse_line(1, {"the input is empty"});
+    if (is_at_lone_number(in)) return {.is_bare = true};
     read_banner(in, h);
+    read_comments(in, h);
     read_sizes(in, h);
     if (const auto bytes = in.bytes_left()) {
         const std::size_t indices = h.is_array ? 0 : h.is_vector ? 1 : 2;

@@ -14,6 +14,8 @@ namespace sparsecl::detail::matrix_market {
 
 inline constexpr std::size_t longest_line = std::size_t{1} << 20U;
 
+inline constexpr std::string_view plain_text = "in uncompressed ASCII or UTF-8 text";
+
 constexpr bool is_blank(char c) {
     return c == ' ' || c == '\t';
 }
@@ -25,9 +27,12 @@ constexpr bool is_line_end(char c) {
 /// memory as a whole, with its line end, so that scanning it needs no other bound.
 class line_reader {
 public:
-    /// `name` is how messages refer to the input, and may be empty.
-    SPARSECL_NOINLINE line_reader(std::istream& in, std::string name)
-        : source_(in.rdbuf()), name_(std::move(name)), text_(longest_line / 32, '\0') {
+    /// `name` is how messages refer to the input, and may be empty. `forms` says how a file may
+    /// come.
+    SPARSECL_NOINLINE line_reader(std::istream& in, std::string name,
+                                  std::string_view forms = plain_text)
+        : source_(in.rdbuf()), name_(std::move(name)), forms_(forms),
+          text_(longest_line / 32, '\0') {
         if (!in) fail<io_error>({"cannot read the stream: it is closed or has failed"});
         at_ = lines_end_ = filled_end_ = text_.data();
         refill();
@@ -45,6 +50,12 @@ public:
             join({name_, name_.empty() ? "" : ", ", "line ", line, ": ", join(cause)}), line);
     }
 
+    /// Quotes nothing, since the input may be any bytes.
+    [[noreturn]] void refuse_format() const {
+        refuse({"this is not a Matrix Market file, which starts with %%MatrixMarket and is read ",
+                forms_});
+    }
+
     [[nodiscard]] std::size_t line() const { return line_; }
 
     /// Moves to the first word from here on, past blank lines. False at the end of the input.
@@ -57,13 +68,17 @@ public:
         return false;
     }
 
-    /// The same, and past comments.
-    bool find_data() {
+    /// The same, and past the lines that start with one of the `comment_marks`.
+    bool find_data(std::string_view comment_marks = "%") {
         while (find_word()) {
-            if (*at_ != '%') return true;
-            while (!is_line_end(*at_)) ++at_;
+            if (std::find(comment_marks.begin(), comment_marks.end(), *at_) == comment_marks.end())
+                return true;
+            skip_line();
         }
         return false;
+    }
+    void skip_line() {
+        while (!is_line_end(*at_)) ++at_;
     }
 
     /// The rest of the text from this line's next word on.
@@ -84,11 +99,13 @@ public:
         while (!accept_until(at_)) ++at_;
         return {start, static_cast<std::size_t>(at_ - start)};
     }
-    /// Refuses anything but a comment in the rest of the line.
-    void end_line(std::string_view after) {
+    /// Whether the rest of the line has more than a comment.
+    bool has_word() {
         const char next = ahead().front();
-        if (!is_line_end(next) && next != '%')
-            refuse({"unexpected ", excerpt(word()), " after ", after});
+        return !is_line_end(next) && next != '%';
+    }
+    void end_line(std::string_view after) {
+        if (has_word()) refuse({"unexpected ", excerpt(word()), " after ", after});
     }
 
     /// The bytes from here to the end of the input, if the stream can tell.
@@ -110,6 +127,7 @@ private:
         auto size = static_cast<std::size_t>(filled_end_ - lines_end_);
         std::memmove(text_.data(), lines_end_, size);
         do {
+            if (size > longest_line && line_ == 1 && text_[0] != '%') refuse_format();
             if (size > longest_line) refuse({"the line is longer than ", longest_line, " bytes"});
             text_.resize(std::clamp(2 * size + 2, text_.size(), longest_line + 2));
             const std::size_t room = text_.size() - 1 - size; // one is kept for a last line's end
@@ -137,6 +155,7 @@ private:
 
     std::streambuf* source_;
     std::string name_;
+    std::string_view forms_;
     std::string text_;
     const char* at_ = nullptr;
     const char* lines_end_ = nullptr;

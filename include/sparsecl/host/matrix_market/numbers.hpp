@@ -47,23 +47,50 @@ inline std::int64_t take_integer(line_reader& in, std::string_view what) {
     return take_plain(in, number) ? number : take_unusual_integer(in, what);
 }
 
+/// With Fortran's exponent letter as C++ spells it.
+inline std::string respelled(std::string_view word) {
+    std::string spelled = lower_case(word);
+    std::replace(spelled.begin(), spelled.end(), 'd', 'e');
+    return spelled;
+}
+
+/// Whether a number that is out of some type's range is too small for it, and not too large.
+inline bool is_below_one(std::string_view number) {
+    const std::size_t letter = std::min(number.find('e'), number.size());
+    const std::size_t point = std::min(number.find('.'), letter);
+    std::string_view exponent = number.substr(std::min(letter + 1, number.size()));
+    if (exponent.starts_with('+')) exponent.remove_prefix(1);
+    std::int64_t power = 0;
+    if (parse_word(exponent, power) == std::errc::result_out_of_range)
+        return exponent.starts_with('-');
+    const auto first_digit = static_cast<std::int64_t>(number.find_first_of("123456789"));
+    return power < first_digit - static_cast<std::int64_t>(point);
+}
+
 template <std::floating_point Real>
 SPARSECL_NOINLINE Real take_unusual_real(line_reader& in) {
     const std::string_view word = take_number_word(in, "a value");
-    std::string spelled(word);
-    for (char& c : spelled)
-        if (c == 'D' || c == 'd') c = 'e'; // Fortran's exponent
+    const std::string spelled = respelled(word);
     Real number = 0;
     const std::errc status = parse_word(spelled, number);
     if (status == std::errc{}) return number;
     if (status != std::errc::result_out_of_range)
         in.refuse({"a value must be a number, not ", excerpt(word)});
     // Too small is rounded like any other number. Too large is refused.
-    long double wide = 0;
-    if (parse_word(spelled, wide) != std::errc{} || std::abs(wide) > 1)
+    if (!is_below_one(spelled))
         in.refuse({"the value ", excerpt(word), " is outside the range of ",
                    sizeof(Real) == sizeof(float) ? "float" : "double"});
-    return static_cast<Real>(wide);
+    return spelled.starts_with('-') ? -Real{} : Real{};
+}
+
+/// Whether the rest of the line is one number. Takes nothing.
+inline bool is_at_lone_number(line_reader& in) {
+    std::string_view line = in.ahead();
+    line = line.substr(0, line.find_first_of("%\r\n"));
+    line = line.substr(0, line.find_last_not_of(" \t") + 1);
+    if (line.starts_with('+')) line.remove_prefix(1);
+    double number = 0;
+    return parse_word(respelled(line), number) != std::errc::invalid_argument;
 }
 
 /// A number from a file of real values, or if `is_integer_file` of integers, as a Number.

@@ -2,39 +2,75 @@
 #pragma once
 
 #include "../assembly.hpp"
-#include "header.hpp"
+#include "values.hpp"
 
 #include <new>
+
+namespace sparsecl {
+
+/// What a reader makes of entries that a file gives more than once.
+enum class duplicates : std::uint8_t {
+    sum,
+    least, ///< as suits the parallel edges of a graph; not for complex values
+    least_magnitude,
+};
+
+/// A matrix, with the right side that AmgX or Lis has written after its entries.
+template <numeric_value Value, index_value Index = std::int32_t>
+struct host_system {
+    host_csr<Value, Index> a;
+    /// Empty if the file has none.
+    std::vector<Value> b;
+};
+
+} // namespace sparsecl
 
 namespace sparsecl::detail::matrix_market {
 
 /// Reads the header on construction. Then one of the read functions takes the rest.
 class reader {
 public:
-    reader(std::istream& in, std::string name)
-        : in_(in, std::move(name)), header_(read_header(in_)) {}
+    reader(std::istream& in, std::string name, std::string_view forms = plain_text)
+        : in_(in, std::move(name), forms), header_(read_header(in_)) {}
 
     [[nodiscard]] bool is_complex() const { return header_.values == field::complex; }
     [[nodiscard]] bool is_pattern() const { return header_.values == field::pattern; }
 
-    template <class Value, class Index>
-    host_csr<Value, Index> read_csr() {
+    /// Refuses all that the header alone shows to be unfit for read_csr().
+    template <class Index>
+    void require_sparse_shape() const {
+        if (header_.is_bare) in_.refuse_format();
         const std::size_t largest = std::max({header_.rows, header_.cols, header_.entries});
         if (largest > largest_index<Index>)
             in_.refuse({"the size ", largest, " is more than ", index_limit_advice<Index>});
         require_entries_for(header_.rows, "rows", free_rows);
         require_entries_for(header_.cols, "columns", free_rows);
-        return guarded(
-            [&] { return assemble(header_.rows, header_.cols, read_triplets<Value, Index>()); });
+    }
+
+    template <class Value, class Index>
+    host_csr<Value, Index> read_csr(duplicates rule = duplicates::sum) {
+        host_csr<Value, Index> a = read_entries<Value, Index>(rule);
+        read_rest<std::complex<double>>();
+        return a;
+    }
+
+    template <class Value, class Index>
+    host_system<Value, Index> read_system() {
+        return {read_entries<Value, Index>(duplicates::sum), read_rest<Value>()};
     }
 
     /// Column-major, as the file is.
     template <class Value>
     host_dense<Value> read_dense() {
+        if (header_.is_bare) {
+            std::vector<Value> column = guarded([&] { return read_bare_numbers<Value>(in_); });
+            return {column.size(), 1, std::move(column), layout::column_major};
+        }
         const std::size_t elements = saturating_product(header_.rows, header_.cols);
         require_entries_for(elements, "elements", free_elements);
         return guarded([&] {
             const auto triplets = read_triplets<Value, std::int64_t>(true);
+            read_rest<std::complex<double>>();
             host_dense<Value> a{header_.rows, header_.cols, std::vector<Value>(elements),
                                 layout::column_major};
             for (const auto& t : triplets) {
@@ -82,20 +118,30 @@ private:
         }
     }
 
-    std::size_t take_index(std::size_t limit, std::string_view what) {
-        const std::int64_t index = take_integer(in_, what);
-        if (index < 1 || static_cast<std::size_t>(index) > limit)
-            in_.refuse({what, " is ", index, ", outside 1 to ", limit});
-        return static_cast<std::size_t>(index - 1);
+    template <class Value, class Index>
+    host_csr<Value, Index> read_entries(duplicates rule) {
+        require_sparse_shape<Index>();
+        return guarded([&] {
+            const auto triplets = read_triplets<Value, Index>();
+            return rule == duplicates::sum ? assemble(header_.rows, header_.cols, triplets)
+                                           : assemble_least(header_.rows, header_.cols, triplets,
+                                                            rule == duplicates::least_magnitude);
+        });
     }
 
+    /// All that follows the entries. Returns b, which is empty if there is none.
     template <class Value>
-    Value take_value() {
-        if (header_.values == field::pattern) return 1;
-        const auto real = take_number<real_of<Value>>(in_, header_.values == field::integer);
-        if constexpr (detail::is_complex<Value>)
-            if (is_complex()) return {real, take_number<real_of<Value>>(in_, false)};
-        return real;
+    std::vector<Value> read_rest() {
+        std::vector<Value> b;
+        guarded([&] {
+            if (header_.appends_b) b = read_appended_vector<Value>(in_, header_, header_.rows, "b");
+            if (header_.appends_x)
+                read_appended_vector<std::complex<double>>(in_, header_, header_.cols, "x");
+        });
+        if (in_.find_data())
+            in_.refuse({"there is more than the ", header_.entries, " entries that line ",
+                        header_.size_line, " promises"});
+        return b;
     }
 
     template <class Value>
@@ -130,12 +176,13 @@ private:
             if (!in_.find_data())
                 in_.refuse({"the input ends after ", n, " of its ", header_.entries, " entries"});
             if (!header_.is_array) {
-                i = take_index(header_.rows, "the row");
-                if (!header_.is_vector) j = take_index(header_.cols, "the column");
+                i = take_index(in_, header_.rows, "the row", header_.base);
+                if (!header_.is_vector)
+                    j = take_index(in_, header_.cols, "the column", header_.base);
             } else if (i == header_.rows) {
                 i = first_row_of(++j);
             }
-            const auto value = take_value<Value>();
+            const auto value = take_value<Value>(in_, header_.values);
             in_.end_line("the entry");
             if (header_.is_array && !keep_array_zeros && value == Value{}) continue;
             triplets.push_back({static_cast<Index>(i), static_cast<Index>(j), value});
@@ -144,9 +191,6 @@ private:
             if (std::size_t& line = first_line_in_triangle[i < j ? 1 : 0]; line == 0)
                 line = in_.line();
         }
-        if (in_.find_data())
-            in_.refuse({"there is more than the ", header_.entries, " entries that line ",
-                        header_.size_line, " promises"});
         if (const auto [lower, upper] = first_line_in_triangle; lower != 0 && upper != 0)
             refuse_mirrored_pairs(triplets, std::max(lower, upper));
         return triplets;

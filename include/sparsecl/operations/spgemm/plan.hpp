@@ -41,7 +41,7 @@ public:
             c.values.memory() == a.values.memory() || c.values.memory() == b.values.memory();
         if (is_operand || !c.is_by_row() || c.pattern.nnz() != c_.nnz())
             return c.assign(multiply(a, b));
-        c.forget_mirrors();
+        c.forget_derived();
         multiply(a, b, c.values);
     }
 

@@ -1,0 +1,62 @@
+R"CL(
+#line 3 "kernels/solvers/scales.cl"
+// Finds the norms of an operator's rows, and makes weights of them. A weight is a positive real
+// number, stored as a value_t.
+
+// Independent numbers with a mean of 0 and a variance of 1. Their signs are random, and so are
+// their magnitudes, from 0.48 to 1.44: signs alone would often cancel in a row like (1, -1).
+KERNEL void draw_probe(ulong n, ulong first, uint probe, global value_t* v) {
+    FOR_EACH (i, n) {
+        ulong bits = ((first + i) * 256 + probe + 1) * 0x9e3779b97f4a7c15UL; // SplitMix64
+        bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9UL;
+        bits = (bits ^ bits >> 27) * 0x94d049bb133111ebUL;
+        const real_t size = 0.96f * (0.5f + (uint)(bits >> 40) * 0x1p-24f);
+        v[i] = from_real(bits & 1UL << 39 ? size : -size);
+    }
+}
+
+// norms = the root mean square of the images so far, of which this one is number `count`.
+KERNEL void add_probe(ulong n, uint count, global const value_t* image, global real_t* norms) {
+    const real_t share = 1 / (real_t)count;
+    FOR_EACH (i, n) {
+        const real_t earlier = count == 1 ? 0 : sqrt(1 - share) * norms[i];
+        norms[i] = hypot(earlier, sqrt(share) * magnitude(image[i]));
+    }
+}
+
+// weights = 1 / norms, or `usual` for a row of zeros.
+KERNEL void invert_norms(ulong n, real_t usual, global const real_t* norms,
+                         global value_t* weights) {
+    const real_t largest = nextafter((real_t)INFINITY, (real_t)0);
+    FOR_EACH (i, n) weights[i] = from_real(fmin(norms[i] != 0 ? 1 / norms[i] : usual, largest));
+}
+
+enum { AS_THEY_ARE, INVERSES, ROOTS };
+
+// to = max(least, f(factor from)), with the f that `how` names.
+KERNEL void derive_weights(ulong n, uint how, real_t factor, real_t least,
+                           global const value_t* from, global value_t* to) {
+    FOR_EACH (i, n) {
+        const real_t weight = factor * real_part(from[i]);
+        const real_t image = how == INVERSES ? 1 / weight : how == ROOTS ? sqrt(weight) : weight;
+        to[i] = from_real(fmax(least, image));
+    }
+}
+
+// As sum_squares of dense/norms.cl, with three channels each for r, W r and x. x has m elements.
+KERNEL void sum_residual_squares(ulong n, CONST_VECTOR(r), real_t top, real_t shift,
+                                 global value_t* partials, global const value_t* weights, ulong m,
+                                 CONST_VECTOR(x)) {
+    DECLARE_TEAM(team);
+    real_t sums[9] = {0, 0, 0, 0, 0, 0, 0, 0, 0};
+    FOR_EACH (i, n) {
+        const value_t element = AT(r, i);
+        add_squares(element, top, shift, sums);
+        add_squares(element * real_part(weights[i]), top, shift, sums + 3);
+    }
+    FOR_EACH (i, m) add_squares(AT(x, i), top, shift, sums + 6);
+    UNROLLED for (uint c = 0; c < 9; ++c) {
+        store_partial(team, SUM, from_real(sums[c]), CHANNEL(partials, c));
+    }
+}
+)CL"
