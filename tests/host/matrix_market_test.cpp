@@ -135,7 +135,8 @@ TEST_CASE("stored zeros stay, and values convert only where they fit", "[host]")
     CHECK(parse<float>(real_banner + "1 1 1\n1 1 1e-60\n").values == std::vector{0.0F});
     for (const std::string& tiny :
          {"-1D-99999999999999999999"s, "0." + std::string(400, '0') + "1e+9"})
-        CHECK(parse(real_banner + "1 1 1\n1 1 " + tiny).values == std::vector{0.0});
+        CHECK(parse_kind("coordinate real general", "1 1 1\n1 1 " + tiny).values ==
+              std::vector{0.0});
     CHECK_REFUSED(scl::parse_error, "range of double",
                   parse(real_banner + "1 1 1\n1 1 1" + std::string(400, '0') + "e-9"));
     CHECK(parse<int>(real_banner + "1 1 1\n1 1 3.0e1\n").values == std::vector{30});

@@ -85,10 +85,10 @@ TEST_CASE("results are compressed as their names say, and read back", "[tool]") 
                                         {"bz2", "BZh"},
                                         {"xz", "\xfd\x37zXZ"},
                                         {"zst", "\x28\xb5\x2f\xfd"}}) {
-        CHECK(here.run("sparsecl spmv a.mtx -o y.mtx." + ending + " && cat y.mtx." + ending +
-                       " | sparsecl spmv a.mtx /dev/stdin -o x.mtx")
-                  .status == 0);
-        CHECK(read_text(here / ("y.mtx." + ending)).starts_with(magic));
+        const std::string name = "y.mtx." + ending;
+        CHECK(here.run("sparsecl spmv a.mtx -o " + name).status == 0);
+        CHECK(here.run("cat " + name + " | sparsecl spmv a.mtx /dev/stdin -o x.mtx").status == 0);
+        CHECK(read_text(here / name).starts_with(magic));
         CHECK(here.result() == std::vector{24., 17.});
     }
     CHECK(here.run("gzip -dc y.mtx.gz >x.mtx").status == 0);
