@@ -36,18 +36,15 @@ inline std::string advice_for(const attempt& failed, const matrix_kind& a, bool 
     if (failed.is_rounding)
         return failed.meets_scaled_tolerance
                    ? "x meets the tolerance with the rows scaled alike, but rounding in the "
-                     "largest "
-                     "rows allows no smaller residual; scale those down, or loosen --tol"
+                     "largest rows allows no smaller residual; scale those down, or loosen --tol"
                    : "rounding allows no smaller residual; loosen --tol";
     if (failed.meets_plain_tolerance && status != solve_status::iteration_limit)
         return "the residual is small, but large rows or columns hide the error in the others, so "
-               "x may be "
-               "wrong; scale them alike, or try another method";
+               "x may be wrong; scale them alike, or try another method";
     if (solver == "lsqr" && status != solve_status::iteration_limit)
         return "no x meets all the equations, and this one comes nearest; check b";
     const std::string singular = "A may be singular, with b out of its reach (check b, or try "
-                                 "--null-space, or --solver lsqr "
-                                 "for the nearest x)";
+                                 "--null-space, or --solver lsqr for the nearest x)";
     const std::string other =
         was_chosen ? singular + " or need a direct solver"
                    : singular + ", or suit another method (leave the choice to the tool)";

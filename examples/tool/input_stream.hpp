@@ -20,8 +20,7 @@ namespace tool {
 
 inline constexpr std::string_view readable_forms =
     "in ASCII or UTF-8 text that is plain, compressed by gzip, bzip2, xz or zstd, or in a tar or "
-    "zip "
-    "archive";
+    "zip archive";
 
 /// What an input is for, by which it is found in an archive.
 enum class content { matrix, b, x, coordinates, other };
