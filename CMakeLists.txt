@@ -25,6 +25,9 @@ target_include_directories(sparsecl INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE
 target_compile_features(sparsecl INTERFACE cxx_std_20)
 target_link_libraries(sparsecl INTERFACE OpenCL::OpenCL sparsecl::clblast)
 
+include(cmake/sparsecl-compiled.cmake)
+sparsecl_add_compiled(${PROJECT_SOURCE_DIR}/include)
+
 if(SPARSECL_MPI)
   find_package(MPI QUIET COMPONENTS CXX)
   include(cmake/sparsecl-mpi.cmake)

@@ -1,9 +1,10 @@
 // Usage: sparsecl_collection FOLDER
-// Solves each of the folder's square matrices that has values, with b = ones, by the tool's default
-// choice and by Eigen. Prints a table for the manual.
+// Solves each of the folder's square matrices that has values, with b = ones, by solve() and by
+// Eigen. Prints a table for the manual.
 #include "peers/eigen_solvers.hpp"
 
-#include <tool/attempts.hpp>
+#include <sparsecl/sparsecl.hpp>
+#include <tool/inputs.hpp>
 
 #include <future>
 #include <iomanip>
@@ -22,24 +23,21 @@ std::future<std::string> compare(const scl::context& ctx, const std::string& nam
     const scl::vector b(ctx, std::vector<Value>(a.rows(), 1));
     scl::vector<Value> x(ctx, a.rows());
     const scl::solve_options options;
-    std::ostringstream log;
-    const tool::attempt ours = tool::best_attempt(
-        tool::methods_for(tool::matrix_kind(host), tool::arguments({}, 0, 0, {})), a, b, x, options,
-        log);
+    const scl::solve_report ours = scl::solve(a, b, x, options);
+    const scl::settings method(ours.method);
 
     return std::async(std::launch::async, [=, host = std::move(host)] {
         const bench::eigen_outcome theirs = bench::best_of_eigen(
             host, options.tolerance, static_cast<Eigen::Index>(options.max_iterations));
         std::ostringstream row;
-        row << "| " << name << " | " << host.rows << " | "
-            << ours.method.text("--solver").value_or("") << ", "
-            << ours.method.text("--precond").value_or("") << std::scientific
+        row << "| " << name << " | " << host.rows << " | " << method.get("solver").value_or("")
+            << ", " << method.get("precond").value_or("") << std::scientific
             << std::setprecision(1);
         const auto add = [&](auto iterations, double residual, std::string_view failure) {
             row << " | " << iterations << " | " << residual;
             if (!(residual <= options.tolerance)) row << " (**" << failure << "**)";
         };
-        add(ours.report.iterations, ours.report.residual, to_string(ours.report.status));
+        add(ours.iterations, ours.residual, to_string(ours.status));
         row << " | " << theirs.method;
         add(theirs.iterations, theirs.residual, "failed");
         return row.str() + " |\n";

@@ -74,10 +74,12 @@ void time_additions(const scl::context& ctx, std::size_t side) {
     const mpi::staging_area host(ctx, bytes);
     std::cout << "halo: " << faces.size() << " elements\n";
     each("pack and read", [&] { gathered(rows, range_of(x)).read(0, bytes, host.data()); });
+    mpi::blocks halo_block;
+    halo_block.outer = access::inside(outer);
+    halo_block.outer_rows = rows;
     each("write and halo product", [&] {
         access::inside(ghosts).write(0, bytes, host.data());
-        mpi::blocks{{}, access::inside(outer), rows, {}}.add_outer_product(
-            scalar(1.0), access::inside(ghosts), range_of(x));
+        halo_block.add_outer_product(scalar(1.0), access::inside(ghosts), range_of(x));
     });
     const buffer sums = make_partials(ctx, tag_of<double>, 4);
     sums.set_to_zero();
@@ -85,7 +87,7 @@ void time_additions(const scl::context& ctx, std::size_t side) {
         const product_dots dots{sums};
         dots_in_own_pass({scalar(1.0), range_of(x), scalar(0.0), range_of(y)}, &dots);
     });
-    unshared_sums noted;
+    pending_all_reduce noted;
     each("sums out and in", [&] {
         noted.note(0, 4, groups_for(ctx, x.size()));
         noted.share(sums, alone());

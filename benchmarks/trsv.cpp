@@ -98,7 +98,7 @@ prepared<double> prepare_factors(const scl::context& ctx, const problem<double>&
 /// As on a device whose groups may not wait for each other.
 scl::context without_waiting(const scl::context& ctx) {
     using namespace scl::detail;
-    device_profile shapes = profile_of(ctx);
+    device_tuning shapes = tuning_of(ctx);
     shapes.groups_may_wait = false;
     return access::wrap<scl::context>(
         std::make_shared<context_state>(ctx.device(), shapes, disk_cache::from_environment()));

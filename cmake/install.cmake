@@ -12,5 +12,6 @@ install(EXPORT sparsecl-targets NAMESPACE sparsecl:: DESTINATION ${package_dir})
 write_basic_package_version_file(sparsecl-config-version.cmake
                                  COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
 install(FILES cmake/sparsecl-config.cmake cmake/sparsecl-clblast.cmake cmake/sparsecl-mpi.cmake
+              cmake/sparsecl-compiled.cmake
               ${PROJECT_BINARY_DIR}/sparsecl-config-version.cmake
         DESTINATION ${package_dir})

@@ -14,7 +14,11 @@ if(NOT MSVC)
                          $<$<BOOL:${SPARSECL_WARNINGS_AS_ERRORS}>:-Werror>)
 endif()
 
+# It was defined before these settings.
+set_target_properties(sparsecl_compiled PROPERTIES CXX_EXTENSIONS OFF EXPORT_COMPILE_COMMANDS ON)
+target_link_libraries(sparsecl_compiled PRIVATE sparsecl_warnings)
+
 add_library(sparsecl_program INTERFACE)
 target_include_directories(sparsecl_program INTERFACE ${PROJECT_SOURCE_DIR}/examples)
-target_link_libraries(sparsecl_program INTERFACE sparsecl::sparsecl sparsecl_warnings
+target_link_libraries(sparsecl_program INTERFACE sparsecl::compiled sparsecl_warnings
                       LibArchive::LibArchive ZLIB::ZLIB)

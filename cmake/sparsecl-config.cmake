@@ -10,6 +10,10 @@ endif()
 
 include("${CMAKE_CURRENT_LIST_DIR}/sparsecl-targets.cmake")
 
+include("${CMAKE_CURRENT_LIST_DIR}/sparsecl-compiled.cmake")
+get_target_property(sparsecl_INCLUDE_DIR sparsecl::sparsecl INTERFACE_INCLUDE_DIRECTORIES)
+sparsecl_add_compiled("${sparsecl_INCLUDE_DIR}")
+
 foreach(component IN LISTS sparsecl_FIND_COMPONENTS)
   if(component STREQUAL "mpi")
     find_package(MPI QUIET COMPONENTS CXX)
@@ -19,6 +23,6 @@ foreach(component IN LISTS sparsecl_FIND_COMPONENTS)
     set(sparsecl_${component}_FOUND TRUE)
   elseif(sparsecl_FIND_REQUIRED_${component})
     set(sparsecl_FOUND FALSE)
-    set(sparsecl_NOT_FOUND_MESSAGE "no component ${component}: the only one is mpi, which needs an MPI for C++")
+    set(sparsecl_NOT_FOUND_MESSAGE "no component ${component}: there are compiled, and mpi if an MPI for C++ is found")
   endif()
 endforeach()

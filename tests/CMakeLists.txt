@@ -9,10 +9,11 @@ target_include_directories(sparsecl_test_program INTERFACE .)
 target_link_libraries(sparsecl_test_program INTERFACE sparsecl_program Catch2::Catch2 Eigen3::Eigen Threads::Threads)
 target_compile_definitions(sparsecl_test_program INTERFACE
   _GLIBCXX_ASSERTIONS
-  SPARSECL_DEFAULT_TEST_DATA="${PROJECT_SOURCE_DIR}/../shared"
+  SPARSECL_SOURCE="${PROJECT_SOURCE_DIR}"
   $<$<BOOL:${SPARSECL_FULL_TESTS}>:SPARSECL_FULL_TESTS>)
+target_compile_definitions(sparsecl_compiled PRIVATE _GLIBCXX_ASSERTIONS)
 if(NOT MSVC)
-  target_compile_options(sparsecl_test_program INTERFACE -O1) # the time goes into compiling them
+  target_compile_options(sparsecl_test_program INTERFACE -O0) # the time goes into compiling them
 endif()
 
 add_executable(sparsecl_tests
@@ -26,6 +27,11 @@ add_executable(sparsecl_tests
   solvers/options_test.cpp
   solvers/units_test.cpp
   solvers/failure_test.cpp
+  solvers/any_operator_test.cpp
+  automatic/settings_test.cpp
+  automatic/linear_solver_test.cpp
+  orderings/matching_test.cpp
+  opencl/contracts_test.cpp
   amg/amg_test.cpp
   interop/eigen_test.cpp
   interop/opencl_test.cpp
@@ -47,7 +53,7 @@ add_executable(sparsecl_tests
   preconditioners/smoothers_test.cpp
   optimize/optimize_test.cpp
   optimize/row_order_test.cpp
-  optimize/shortcut_test.cpp
+  optimize/structure_test.cpp
   operations/assembly_test.cpp
   primitives/primitives_test.cpp
   operations/multiply_test.cpp
@@ -69,13 +75,15 @@ add_executable(sparsecl_tests
   tool/solve_test.cpp
   tool/tool_test.cpp)
 target_link_libraries(sparsecl_tests PRIVATE sparsecl_test_program ${CMAKE_DL_LIBS})
+target_precompile_headers(sparsecl_tests PRIVATE support/catch.hpp support/eigen.hpp <sparsecl/sparsecl.hpp>)
+set_source_files_properties(main.cpp shim/shim.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
 # The shim again, to hold the tool to another device's limits through LD_PRELOAD.
 add_library(sparsecl_shim MODULE shim/shim.cpp)
 target_link_libraries(sparsecl_shim PRIVATE sparsecl::sparsecl sparsecl_warnings ${CMAKE_DL_LIBS})
 add_dependencies(sparsecl_tests sparsecl_shim sparsecl_tool sparsecl_examples)
 
-set(cache SPARSECL_CACHE=${CMAKE_CURRENT_BINARY_DIR}/kernel-cache)
+set(cache SPARSECL_CACHE=${CMAKE_CURRENT_BINARY_DIR}/kernel-cache SPARSECL_CHECK_KERNELS=1)
 
 # Runs the cases that match `tags`, with any further arguments as a prefix of the command.
 function(add_cases name tags profile)
@@ -123,7 +131,7 @@ endforeach()
 add_test(NAME graphs-against-scipy COMMAND ${scipy_python} ${CMAKE_CURRENT_SOURCE_DIR}/graph/against_scipy.py
   $<TARGET_FILE:sparsecl_tool> ${PROJECT_SOURCE_DIR}/../shared)
 set_tests_properties(graphs-against-scipy PROPERTIES
-  ENVIRONMENT ${cache} SKIP_RETURN_CODE 77 DISABLED $<BOOL:${lacks_scipy}>)
+  ENVIRONMENT "${cache}" SKIP_RETURN_CODE 77 DISABLED $<BOOL:${lacks_scipy}>)
 
 include(oclgrind.cmake)
 add_subdirectory(lifetime)

@@ -7,6 +7,28 @@ namespace {
 
 int cut_short = 0;
 
+/// Takes the selected cases that need GPU shapes out of a session that has none, and names them.
+/// Returns whether that leaves nothing to run.
+bool skips_all(Catch::Session& session) {
+    const Catch::Config& config = session.config();
+    const auto selected =
+        Catch::filterTests(Catch::getAllTestCasesSorted(config), config.testSpec(), config);
+    std::size_t skipped = 0;
+    for (const auto& each : selected) {
+        const Catch::TestCaseInfo& info = each.getTestCaseInfo();
+        if (!test::contains(info.tagsAsString(), "[gpu-shapes]") || test::tuning().has_gpu_shapes())
+            continue;
+        std::cout << "Skipped, as it needs GPU shapes: " << info.name << '\n';
+        ++skipped;
+    }
+    if (skipped == 0) return false;
+    const bool are_all = skipped == selected.size();
+    Catch::ConfigData without = session.configData();
+    without.testsOrTags.emplace_back("~[gpu-shapes]");
+    session.useConfigData(without);
+    return are_all;
+}
+
 } // namespace
 
 // On a device without double precision, a case ends where it first needs that.
@@ -23,7 +45,11 @@ int main(int argc, char** argv) try {
         std::cout << "Skipped: there is no test data in " << test::data_folder() << '\n';
         return skipped;
     }
-    const int failures = Catch::Session().run(argc, argv);
+    setenv("SPARSECL_CHECK_KERNELS", "1", 0);
+    Catch::Session session;
+    if (session.applyCommandLine(argc, argv) != 0) return 1;
+    if (skips_all(session)) return skipped;
+    const int failures = session.run();
     if (cut_short != 0)
         std::cout << "Skipped: " << cut_short << " of these need double precision\n";
     return failures == cut_short ? 0 : 1;

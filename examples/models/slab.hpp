@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sparsecl/distributed/partition.hpp>
+#include <sparsecl/host/host_matrix.hpp>
 
 namespace models {
 

@@ -1,6 +1,7 @@
 // Splits the command line into operands and options, and refuses what a command does not take.
 #pragma once
 
+#include <set>
 #include <sparsecl/core/error.hpp>
 #include <sparsecl/core/text.hpp>
 
@@ -14,6 +15,7 @@
 namespace tool {
 
 using names = std::initializer_list<std::string_view>;
+using name_list = std::set<std::string>;
 
 [[noreturn]] inline void refuse(sparsecl::detail::text_pieces message) {
     sparsecl::detail::fail<sparsecl::invalid_argument>(message);
@@ -27,8 +29,8 @@ class arguments {
 public:
     /// The `known` options take a value, as `--name value` or `--name=value`, and `flags` take
     /// none.
-    arguments(std::span<char* const> words, std::size_t fewest, std::size_t most, names known,
-              names flags = {}) {
+    arguments(std::span<char* const> words, std::size_t fewest, std::size_t most,
+              const name_list& known, const name_list& flags = {}) {
         for (std::size_t i = 0; i < words.size(); ++i) {
             const std::string word = words[i];
             if (word.size() < 2 || word[0] != '-') {
@@ -36,12 +38,12 @@ public:
                 continue;
             }
             const std::string name = word.substr(0, word.find('='));
-            if (is_among(name, flags)) {
+            if (flags.contains(name)) {
                 if (name != word) refuse({name, " takes no value"});
                 options_.try_emplace(name);
                 continue;
             }
-            if (!is_among(name, known)) refuse({"unknown option ", name, "; see sparsecl --help"});
+            if (!known.contains(name)) refuse({"unknown option ", name, "; see sparsecl --help"});
             std::string value = word.substr(std::min(name.size() + 1, word.size()));
             if (name == word && i + 1 < words.size() && !is_option(words[i + 1]))
                 value = words[++i];
@@ -65,22 +67,6 @@ public:
         return found->second;
     }
 
-    /// The same as if the option had been given, unless it was.
-    [[nodiscard]] arguments with(const std::string& name, const std::string& value = "") const {
-        arguments more = *this;
-        more.options_.try_emplace(name, value);
-        return more;
-    }
-
-    /// Those of the options that were given, as they would be typed, each after a space.
-    [[nodiscard]] std::string spelled(const std::vector<std::string_view>& wanted) const {
-        std::string words;
-        for (const std::string_view name : wanted)
-            if (const auto value = text(std::string(name)))
-                sparsecl::detail::append(words, {" ", name, value->empty() ? "" : " ", *value});
-        return words;
-    }
-
     [[nodiscard]] bool has(const std::string& name) const { return options_.contains(name); }
 
     /// The first of `choices` is the default.
@@ -93,13 +79,6 @@ public:
             all += option;
         }
         refuse({name, " cannot be '", value, "'; choose from ", all});
-    }
-
-    /// The same for the values of an enumeration, in their order.
-    template <class Enumeration>
-    [[nodiscard]] Enumeration choice_of(const std::string& name, names choices) const {
-        return static_cast<Enumeration>(
-            std::find(choices.begin(), choices.end(), choice(name, choices)) - choices.begin());
     }
 
     template <class Number>

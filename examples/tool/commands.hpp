@@ -5,6 +5,7 @@
 #include "inputs.hpp"
 #include "structure.hpp"
 
+#include <sparsecl/opencl/recorder.hpp>
 #include <sparsecl/sparsecl.hpp>
 
 #include <iostream>
@@ -54,7 +55,7 @@ int info(inputs& given) {
     const device_context ctx;
     const scl::csr_matrix a(ctx, host);
     print_heading(a, given);
-    std::cout << "symmetry: " << symmetry_of(host) << '\n';
+    std::cout << "symmetry: " << scl::survey(a, 0).symmetry() << '\n';
     print_row_lengths(std::cout, host);
     print_spy_plot(std::cout, host);
     scl::vector<Value> y(ctx, a.rows());

@@ -40,45 +40,20 @@ Options of graph:
   --tol T                         pagerank: the last change's 1-norm; default: 1e-10, 1e-6 in float
   --max-iterations N              pagerank; default: 1000
 
-Options of solve, which chooses whichever of the first two is not given:
-  --solver S                      cg, minres, bicgstab, gmres, fgmres, idr, lsqr or refine
-  --precond P                     none, jacobi, l1-jacobi, block-jacobi, gauss-seidel, ssor,
-                                  chebyshev, ic0, ilu0, iluk, ilut, block-ilu or amg
-  --tol T                         the relative residual; default: 1e-8, or 1e-4 in float
-  --abs-tol T                     the residual's norm that is also enough; default: 0
-  --max-iterations N              default: 10000
+Options of solve, which chooses whichever of --solver and --precond is not given:
+  --config FILE                   settings as key=value words, which the options below override
   --guess FILE                    start from this x, not from zero
-  --null-space constants|FILE     keep x orthogonal to the constants, or to the file's columns
+  --null-space FILE               keep x orthogonal to the file's columns
   --history FILE                  write the residual after each iteration as Matrix Market
-  --restart N                     gmres, fgmres; default: 30
-  --shadow-vectors N              idr; default: 4
-  --inner S                       precondition with this solver, to which P then applies
+  --inner S                       precondition with this solver, to which --precond then applies
   --inner-tol T                   its tolerance; default: 1e-2
-  --mixed                         run P, and any inner solver, in single precision
-
-Options of preconditioners:
-  --shift S                       ic0 and the ILUs: enlarge the diagonal by this share first
-  --multicolour                   ic0, ilu0, iluk, ilut, gauss-seidel, ssor: order by colours
-  --reorder                       ic0 and the ILUs: order by reverse Cuthill-McKee
-  --match                         the ILUs: permute large entries to the diagonal, and scale
-  --sweeps N                      ic0, ilu0, iluk, ilut: approximate each solve by N Jacobi sweeps
-                                  amg: smoothing steps, or Chebyshev's degree; default: 2
-  --weight W                      gauss-seidel, ssor; default: 1
-  --block N                       block-jacobi, default 3; block-ilu, default 4096
-                                  amg: the unknowns of a node; default: 1
-  --level K                       iluk; default: 1
-  --drop T                        ilut; default: 1e-3
-  --fill N                        ilut; default: 10
-  --degree N                      chebyshev; default: 3
-  --aggregation smoothed|plain    amg
-  --cycle v|w                     amg
-  --smoother S                    amg: chebyshev (the default), jacobi, gauss-seidel or ilu0
-  --strength S                    amg: the share that makes a coupling strong; default: 0.25
   --near-null FILE                amg: a column for each vector that A nearly maps to zero
   --coordinates FILE              amg: a row for each node, from which to make rigid-body modes
+)";
 
+constexpr std::string_view closing_notes = R"(
 SPARSECL_DEVICE chooses the device, by its index or part of its name.
-SPARSECL_PROFILING=1 shows the time of each kernel, and writes sparsecl-profile.txt and .json.
+SPARSECL_PROFILING=1 shows the time of each kernel, and writes sparsecl-tuning.txt and .json.
 Exit status: 0 on success, 1 if a solve or PageRank did not converge or is not finite, 2 on
 an error.
 )";
@@ -87,7 +62,7 @@ int run(std::span<char* const> words) {
     using namespace tool;
     for (const std::string_view word : words)
         if (word == "--help" || word == "-h") {
-            std::cout << usage;
+            std::cout << usage << help_on_settings() << closing_notes;
             return 0;
         }
     if (words.empty())
@@ -125,11 +100,7 @@ int run(std::span<char* const> words) {
         inputs given(args);
         return given.with_type([&]<class Value>(Value) { return trsv<Value>(given, args); });
     }
-    if (command == "solve") {
-        const arguments args = solve_arguments(rest);
-        inputs given(args);
-        return given.with_type([&]<class Value>(Value) { return solve<Value>(given, args); });
-    }
+    if (command == "solve") return solve(solve_arguments(rest));
     if (command == "graph") {
         const std::string_view algorithm = rest.empty() ? "" : rest[0];
         const arguments args = graph_arguments(algorithm, rest.subspan(rest.empty() ? 0 : 1));

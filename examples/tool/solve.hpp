@@ -1,8 +1,8 @@
-// The tool's iterative solve.
+// The tool's solve: files in, the library's linear_solver, and its report out.
 #pragma once
 
-#include "advice.hpp"
 #include "commands.hpp"
+#include "solve_arguments.hpp"
 
 #include <unistd.h>
 
@@ -10,16 +10,10 @@ namespace tool {
 
 template <class Value>
 scl::solve_options options_from(const arguments& args, const scl::context& ctx) {
-    scl::solve_options options;
-    options.tolerance =
-        args.amount("--tol", scl::detail::tag_of<Value>.needs_fp64() ? options.tolerance : 1e-4);
-    options.absolute_tolerance = args.amount("--abs-tol", 0.0);
-    options.max_iterations = args.amount("--max-iterations", options.max_iterations);
-    options.record_history = true;
-    if (const auto source = args.text("--null-space"))
-        options.null_space = *source == "constants"
-                                 ? scl::null_space::constants()
-                                 : scl::null_space(read_dense<Value>(ctx, *source));
+    scl::solve_options options = scl::usual_options<Value>();
+    options.record_history = args.has("--history");
+    if (const auto path = args.text("--null-space"); path && *path != "constants")
+        options.null_space = scl::null_space(read_dense<Value>(ctx, *path));
     if (isatty(STDERR_FILENO) != 0)
         options.monitor = [](std::size_t iterations, double residual) {
             if (iterations % 8 == 0)
@@ -30,34 +24,50 @@ scl::solve_options options_from(const arguments& args, const scl::context& ctx) 
 }
 
 template <class Value>
-int solve(inputs& given, const arguments& args) {
+scl::linear_solver<Value> solver_from(const arguments& args, const scl::csr_matrix<Value>& a,
+                                      scl::settings settings, const scl::solve_options& options) {
+    if (const auto path = args.text("--near-null"))
+        return {a, read_dense<Value>(a.context(), *path), settings, options};
+    const auto path = args.text("--coordinates");
+    if (!path) return scl::linear_solver(a, settings, options);
+    const auto coordinates = read_dense<Value>(a.context(), *path, content::coordinates);
+    const std::string block = scl::detail::innermost_preconditioner(settings).key_of("block");
+    if (!settings.get(block)) settings.set(block, std::to_string(coordinates.cols()));
+    return {a, scl::rigid_body_modes(coordinates), settings, options};
+}
+
+template <class Value>
+int solve(inputs& given, const arguments& args, const scl::settings& settings) {
     const scl::host_system<Value> host = given.system<Value>();
     const device_context ctx;
-    const scl::solve_options options = options_from<Value>(args, ctx);
+    scl::solve_options options = options_from<Value>(args, ctx);
     const scl::csr_matrix a(ctx, host.a);
     const auto b = given.right_side(ctx, host);
     scl::vector<Value> x(ctx, a.cols());
     if (const auto path = args.text("--guess"))
         x.set_values(open_file(*path, content::x).reader.read_vector<Value>());
+
     print_heading(a, given);
-    const matrix_kind kind(host.a);
-    std::cout << "kind: " << kind.description() << '\n';
-    if (!kind.triangle.empty())
+    const scl::matrix_survey kind = scl::survey(a);
+    std::cout << "kind: " << to_string(kind) << '\n';
+    if (kind.has_lower != kind.has_upper)
         std::cout << "note: if this is half of a symmetric matrix, its banner must say symmetric\n";
 
-    const std::vector<arguments> methods = methods_for(kind, args);
-    std::optional<attempt> best;
-    const double seconds = seconds_for([&] {
-        try {
-            best = best_attempt(methods, a, b, x, options, std::cout);
-        } catch (const scl::pivot_error& failure) {
-            refuse({failure.what(), "; ", advice_on_pivot(methods.back(), kind)});
-        }
-    });
+    const solve_flags flags(args);
+    std::size_t methods = 0;
+    options.log = [&](scl::solve_event event, std::string_view text) {
+        if (event == scl::solve_event::trying)
+            ++methods, std::cout << "solver: " << flags.spelled(text) << std::endl;
+        if (event == scl::solve_event::set_up) std::cout << text;
+        if (event == scl::solve_event::gave_up) std::cout << "gave up: " << text << '\n';
+    };
+    scl::solve_report report;
+    const double seconds =
+        seconds_for([&] { report = solver_from(args, a, settings, options).solve(b, x); });
     if (options.monitor) std::cerr << "\x1b[K";
-    const scl::solve_report& report = best->report;
-    if (!report.converged() && methods.size() > 1)
-        std::cout << "nearest: " << spelled(best->method) << '\n';
+
+    if (!report.converged() && methods > 1)
+        std::cout << "nearest: " << flags.spelled(report.method) << '\n';
     std::cout << "status: " << to_string(report.status) << '\n'
               << "iterations: " << report.iterations << '\n'
               << "residual: " << report.residual << '\n'
@@ -66,9 +76,24 @@ int solve(inputs& given, const arguments& args) {
     write_if_asked(args, x, report.converged());
     if (const auto path = args.text("--history")) write_output(*path, report.history);
     if (report.converged()) return 0;
-    const bool was_chosen = !args.has("--solver") && !args.has("--precond");
-    std::cerr << "sparsecl: not converged: " << advice_for(*best, kind, was_chosen) << '\n';
+    std::cerr << "sparsecl: not converged: " << flags.reworded(report.advice) << '\n';
     return 1;
+}
+
+/// The library's errors name settings, which become flags here.
+inline int solve(const arguments& args) {
+    const solve_flags flags(args);
+    try {
+        const scl::settings settings = flags.settings();
+        inputs given(args);
+        return given.with_type(
+            [&]<class Value>(Value) { return solve<Value>(given, args, settings); });
+    } catch (const scl::invalid_argument& failure) {
+        // Whoever writes a file of settings knows the keys.
+        refuse({args.has("--config") ? failure.what() : flags.reworded(failure.what())});
+    } catch (const scl::pivot_error& failure) {
+        refuse({flags.reworded(failure.what())});
+    }
 }
 
 } // namespace tool

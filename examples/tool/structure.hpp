@@ -1,4 +1,4 @@
-// Describes a host matrix: its symmetry, its row lengths and a text spy plot.
+// Describes a host matrix: its row lengths and a text spy plot.
 #pragma once
 
 #include <sparsecl/host/host_matrix.hpp>
@@ -14,41 +14,6 @@ void for_each_entry(const sparsecl::host_csr<Value>& a, Visit visit) {
     for (std::size_t i = 0, k = 0; i < a.rows; ++i)
         for (; k < static_cast<std::size_t>(a.row_offsets[i + 1]); ++k)
             visit(i, static_cast<std::size_t>(a.columns[k]), a.values[k]);
-}
-
-/// Entries count as equal if they differ by the share `slack` of the largest in either row.
-template <class Value>
-std::string_view symmetry_of(const sparsecl::host_csr<Value>& a, double slack = 0) {
-    if (a.rows != a.cols) return "rectangular";
-    bool pattern = true;
-    bool symmetric = true;
-    bool hermitian = true;
-    bool skew = true;
-    std::vector<double> largest(a.rows);
-    for_each_entry(a, [&](std::size_t i, std::size_t, Value value) {
-        largest[i] = std::max<double>(largest[i], std::abs(value));
-    });
-    for_each_entry(a, [&](std::size_t i, std::size_t j, Value value) {
-        const auto end = a.columns.begin() + a.row_offsets[j + 1];
-        const auto column = static_cast<std::int32_t>(i);
-        const auto found = std::lower_bound(a.columns.begin() + a.row_offsets[j], end, column);
-        const bool stored = found != end && *found == column;
-        const Value mirror =
-            stored ? a.values[static_cast<std::size_t>(found - a.columns.begin())] : 0;
-        const auto mirrors = [&](std::complex<double> wanted) {
-            const std::complex<double> other = mirror;
-            return other == wanted ||
-                   std::abs(other - wanted) <= slack * std::min(largest[i], largest[j]);
-        };
-        pattern = pattern && stored;
-        symmetric = symmetric && mirrors(value);
-        hermitian = hermitian && mirrors(std::conj(value));
-        skew = skew && mirrors(-value);
-    });
-    if (symmetric) return hermitian ? "symmetric" : "complex symmetric";
-    if (hermitian) return "hermitian";
-    if (skew) return "skew-symmetric";
-    return pattern ? "unsymmetric, with a symmetric pattern" : "unsymmetric";
 }
 
 template <class Value>

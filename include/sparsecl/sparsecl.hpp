@@ -3,6 +3,8 @@
 
 #include "amg/amg.hpp"
 #include "amg/rigid_body_modes.hpp"
+#include "automatic/linear_solver.hpp"
+#include "automatic/survey.hpp"
 #include "core/error.hpp"
 #include "core/version.hpp"
 #include "dense/dense_matrix.hpp"
@@ -58,6 +60,7 @@
 #include "preconditioners/ic0.hpp"
 #include "preconditioners/ilu.hpp"
 #include "preconditioners/jacobi.hpp"
+#include "solvers/any_operator.hpp"
 #include "solvers/bicgstab.hpp"
 #include "solvers/cg.hpp"
 #include "solvers/gmres.hpp"

@@ -1,5 +1,10 @@
-R"CL(
-#line 3 "kernels/amg/aggregate.cl"
+#pragma once
+#include "../formats/csr.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file amg_aggregate{
+.needs = {csr},
+.text = R"CL(
+#line 8 "kernels/amg/aggregate.cl"
 // Aggregation by a maximal independent set of distance two, a work-item per node.
 //
 // Each node draws a key. In each round, one whose key is the largest within two ties becomes a
@@ -41,7 +46,7 @@ KERNEL void spread_keys(CSR_MATRIX, global const uint* keys, global uint* best_n
 
 KERNEL void decide_roots(CSR_MATRIX, global const uint* best_near, global uint* keys,
                          global uint* undecided) {
-    DECLARE_TEAM(team);
+    DECLARE_SUB_GROUP(sg);
     bool is_left = false;
     FOR_EACH (node, size.s0) {
         const uint own = keys[node];
@@ -50,7 +55,7 @@ KERNEL void decide_roots(CSR_MATRIX, global const uint* best_near, global uint* 
         keys[node] = best == own ? ROOT : best == ROOT ? OUT : own;
         is_left |= best != own && best != ROOT;
     }
-    if (group_reduce(team, MAXIMUM, is_left) != 0 && get_local_id(0) == 0) atomic_or(undecided, 1);
+    if (group_reduce(sg, MAXIMUM, is_left) != 0 && get_local_id(0) == 0) atomic_or(undecided, 1);
 }
 
 KERNEL void flag_roots(CSR_MATRIX, global const uint* keys, global index_t* flags) {
@@ -86,4 +91,5 @@ KERNEL void join_neighbours(CSR_MATRIX, global const index_t* old, global index_
         aggregates[node] = chosen;
     }
 }
-)CL"
+)CL"};
+}

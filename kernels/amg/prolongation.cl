@@ -1,5 +1,11 @@
-R"CL(
-#line 3 "kernels/amg/prolongation.cl"
+#pragma once
+#include "../opencl/reciprocal.cl"
+#include "rows.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file amg_prolongation{
+.needs = {reciprocal, amg_rows},
+.text = R"CL(
+#line 9 "kernels/amg/prolongation.cl"
 // The matrix S = I - omega W F, for the smoothed prolongation P = S T.
 //
 // F is A. With `places` it has only A's strong entries, and the others are moved to the diagonal so
@@ -15,7 +21,7 @@ INLINE value_t null_vector_at(NAMED_CSR(t), global const value_t* coarse, index_
 KERNEL void fill_smoothing(ROWS, global const value_t* diagonal, global const real_t* roots,
                            global const index_t* places, NAMED_CSR(t), global const value_t* coarse,
                            global value_t* restrict s) {
-    DECLARE_TEAM(team);
+    DECLARE_SUB_GROUP(sg);
     // The best weight for a tight bound is 4/3. This one is seldom tight, least of all for systems.
     const real_t omega = places ? 1.6f : 1.8f;
     FOR_EACH_ROW (row) {
@@ -44,4 +50,5 @@ KERNEL void fill_smoothing(ROWS, global const value_t* diagonal, global const re
                                           : -weight * multiply(values[entry], inverse);
     }
 }
-)CL"
+)CL"};
+}

@@ -1,5 +1,8 @@
-R"CL(
-#line 3 "kernels/amg/rigid_body.cl"
+#pragma once
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file amg_rigid_body{
+.text = R"CL(
+#line 6 "kernels/amg/rigid_body.cl"
 // A work-item per displacement. `modes` starts as zeros. Rotations are about the first node, so
 // that a body far from the origin loses no digits. `steps` lead to the next node and the next axis.
 KERNEL void fill_modes(ulong n, uint dimensions, global const value_t* coordinates, ulong offset,
@@ -18,4 +21,5 @@ KERNEL void fill_modes(ulong n, uint dimensions, global const value_t* coordinat
         }
     }
 }
-)CL"
+)CL"};
+}

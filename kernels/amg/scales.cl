@@ -1,5 +1,11 @@
-R"CL(
-#line 3 "kernels/amg/scales.cl"
+#pragma once
+#include "../opencl/reciprocal.cl"
+#include "rows.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file amg_scales{
+.needs = {reciprocal, amg_rows},
+.text = R"CL(
+#line 9 "kernels/amg/scales.cl"
 // What is measured of each row of a level.
 //
 // Its root is 1 / sqrt|a(i, i)|, or 0 if the row depends on no other, as that of a fixed unknown.
@@ -9,7 +15,7 @@ R"CL(
 // element that is mere rounding shows a null vector, and is replaced so that the row does no harm.
 KERNEL void measure_rows(ROWS, real_t rounding, global uint* failed, global real_t* references,
                          global value_t* diagonal, global real_t* roots) {
-    DECLARE_TEAM(team);
+    DECLARE_SUB_GROUP(sg);
     FOR_EACH_ROW (row) {
         value_t own = ZERO;
         real_t others = 0;
@@ -38,7 +44,7 @@ KERNEL void measure_rows(ROWS, real_t rounding, global uint* failed, global real
 
 // On the rows of R.
 KERNEL void restrict_references(ROWS, global const real_t* finer, global real_t* references) {
-    DECLARE_TEAM(team);
+    DECLARE_SUB_GROUP(sg);
     FOR_EACH_ROW (row) {
         real_t sum = 0;
         FOR_EACH_IN_ROW (entry, row)
@@ -52,7 +58,7 @@ KERNEL void restrict_references(ROWS, global const real_t* finer, global real_t*
 // By Gershgorin's theorem, no eigenvalue of diag(weights) A is beyond 1.
 KERNEL void weigh_rows(ROWS, global const value_t* diagonal, global const real_t* roots,
                        global value_t* weights) {
-    DECLARE_TEAM(team);
+    DECLARE_SUB_GROUP(sg);
     FOR_EACH_ROW (row) {
         const real_t root = OWN(roots, row);
         real_t sum = 0;
@@ -67,7 +73,7 @@ KERNEL void weigh_rows(ROWS, global const value_t* diagonal, global const real_t
 // vector: for the constants and a positive diagonal, if it is negative.
 KERNEL void measure_ties(ROWS, global const real_t* roots, global const value_t* diagonal,
                          global const value_t* null, global float* ties) {
-    DECLARE_TEAM(team);
+    DECLARE_SUB_GROUP(sg);
     FOR_EACH_ROW (row) {
         const value_t turn = null ? conjugate(multiply(direction_of(OWN(diagonal, row)),
                                                        direction_of(OWN(null, row))))
@@ -84,4 +90,5 @@ KERNEL void measure_ties(ROWS, global const real_t* roots, global const value_t*
         }
     }
 }
-)CL"
+)CL"};
+}

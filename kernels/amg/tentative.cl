@@ -1,5 +1,10 @@
-R"CL(
-#line 3 "kernels/amg/tentative.cl"
+#pragma once
+#include "../formats/csr.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file amg_tentative{
+.needs = {csr},
+.text = R"CL(
+#line 8 "kernels/amg/tentative.cl"
 // Builds the tentative prolongation. `shape` has the rows of a node and the number of vectors.
 
 KERNEL void fill_constants(ulong n, ulong block, global value_t* vectors) {
@@ -68,4 +73,5 @@ KERNEL void orthonormalise(ulong n, uint count, real_t least_share, global const
         }
     }
 }
-)CL"
+)CL"};
+}

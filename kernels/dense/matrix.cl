@@ -1,5 +1,8 @@
-R"CL(
-#line 3 "kernels/dense/matrix.cl"
+#pragma once
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file dense_matrix{
+.text = R"CL(
+#line 6 "kernels/dense/matrix.cl"
 // Element-wise operations on dense sub-matrices: `n` elements in lines (rows or columns) of
 // `width`. A view holds the offset of the first element and the distance between lines.
 
@@ -13,4 +16,5 @@ KERNEL void scale_lines(ulong n, ulong width, value_t beta, VECTOR(a)) {
     FOR_EACH (i, n)
         IN_LINES(a, i, width) = is_zero(beta) ? ZERO : multiply(beta, IN_LINES(a, i, width));
 }
-)CL"
+)CL"};
+}

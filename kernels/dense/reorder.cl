@@ -1,5 +1,9 @@
-R"CL(
-#line 3 "kernels/dense/reorder.cl"
+#pragma once
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file reorder{
+.constants = "TILE_COLUMNS TILE_ROWS",
+.text = R"CL(
+#line 7 "kernels/dense/reorder.cl"
 // Copies a dense matrix of `shape` rows and columns from column-major to row-major order. A group
 // takes a tile of TILE_ROWS x TILE_COLUMNS through local memory, so that it reads and writes runs.
 KERNEL void to_row_major(ulong2 shape, CONST_VECTOR(from), global value_t* restrict to) {
@@ -23,4 +27,5 @@ KERNEL void to_row_major(ulong2 shape, CONST_VECTOR(from), global value_t* restr
             to[(top + row) * shape.s1 + left + column] = tile[column][row];
     }
 }
-)CL"
+)CL"};
+}

@@ -1,5 +1,8 @@
-R"CL(
-#line 3 "kernels/dense/vector.cl"
+#pragma once
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file vector_operations{
+.text = R"CL(
+#line 6 "kernels/dense/vector.cl"
 // Element-wise vector operations and the inner product. Operands are the same view or disjoint.
 
 #if WITH_MONOID
@@ -33,19 +36,20 @@ KERNEL void multiply_elements(ulong n, CONST_VECTOR(d), CONST_VECTOR(x), VECTOR(
 
 KERNEL void inner_product(ulong n, CONST_VECTOR(x), CONST_VECTOR(y), global value_t* partials,
                           uint channel) {
-    DECLARE_TEAM(team);
+    DECLARE_SUB_GROUP(sg);
     value_t sum = ZERO;
     FOR_EACH (i, n) sum = multiply_add(conjugate(AT(x, i)), AT(y, i), sum);
-    store_partial(team, SUM, sum, CHANNEL(partials, channel));
+    store_partial(sg, SUM, sum, CHANNEL(partials, channel));
 }
 
 // For integers. The total is 1 if the vectors differ anywhere, else 0.
 KERNEL void any_difference(ulong n, CONST_VECTOR(x), CONST_VECTOR(y), global value_t* partials) {
-    DECLARE_TEAM(team);
+    DECLARE_SUB_GROUP(sg);
     bool differs = false;
     FOR_EACH (i, n) differs |= real_part(AT(x, i)) != real_part(AT(y, i));
-    store_partial(team, MAXIMUM, from_real(differs), partials);
+    store_partial(sg, MAXIMUM, from_real(differs), partials);
 }
 
 #endif
-)CL"
+)CL"};
+}

@@ -1,5 +1,10 @@
-R"CL(
-#line 3 "kernels/formats/cached_ell.cl"
+#pragma once
+#include "readers/reader.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file cached_ell_lists{
+.needs = {reader},
+.text = R"CL(
+#line 8 "kernels/formats/cached_ell.cl"
 // Lists the distinct columns of each block of `height` rows: a group per block, with a hash set of
 // `slots` columns, a power of two, in local memory.
 
@@ -76,4 +81,5 @@ KERNEL void list_columns(MATRIX, global const index_t* from, local uint* set, ui
         }
     }
 }
-)CL"
+)CL"};
+}

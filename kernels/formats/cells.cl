@@ -1,5 +1,10 @@
-R"CL(
-#line 3 "kernels/formats/cells.cl"
+#pragma once
+#include "csr.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file cells{
+.needs = {csr},
+.text = R"CL(
+#line 8 "kernels/formats/cells.cl"
 // Finds the square cells that a CSR pattern touches. A cell's first entry, in CSR order, stands for
 // it.
 
@@ -73,4 +78,5 @@ KERNEL void sample_sides(ulong n, CSR_PATTERN, global const index_t* columns, gl
         sides[i] = side;
     }
 }
-)CL"
+)CL"};
+}

@@ -1,5 +1,8 @@
-R"CL(
-#line 3 "kernels/formats/csr.cl"
+#pragma once
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file csr{
+.text = R"CL(
+#line 6 "kernels/formats/csr.cl"
 // How kernels take a CSR matrix and find their way in it.
 
 // size holds the number of rows and of entries.
@@ -73,4 +76,5 @@ INLINE index_t sampled(ulong number, ulong size) {
                  entry##_end = min((ulong)(get_global_id(0) / LANES + 1) * ENTRY_RUN, size.s1);    \
          entry < entry##_end && (row = row_of(entry, row, size.s0, row_offsets), true);            \
          entry += LANES)
-)CL"
+)CL"};
+}

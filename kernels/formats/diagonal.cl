@@ -1,5 +1,10 @@
-R"CL(
-#line 3 "kernels/formats/diagonal.cl"
+#pragma once
+#include "readers/reader.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file diagonal{
+.needs = {reader},
+.text = R"CL(
+#line 8 "kernels/formats/diagonal.cl"
 // A work-item per row finds the diagonal entry by bisection. One that is not stored is zero.
 KERNEL void read_diagonal(ulong n, MATRIX, global value_t* diagonal) {
     DECLARE_MATRIX(a);
@@ -9,4 +14,5 @@ KERNEL void read_diagonal(ulong n, MATRIX, global value_t* diagonal) {
         diagonal[number] = k == NO_INDEX ? ZERO : values[slot_at(a, row, k)];
     }
 }
-)CL"
+)CL"};
+}

@@ -1,5 +1,10 @@
-R"CL(
-#line 3 "kernels/formats/embed.cl"
+#pragma once
+#include "csr.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file embed{
+.needs = {csr},
+.text = R"CL(
+#line 8 "kernels/formats/embed.cl"
 // Puts the values of a CSR matrix in their places in a larger pattern: a work-item per entry.
 KERNEL void embed_values(CSR_MATRIX, global const index_t* restrict all_offsets,
                          global const index_t* restrict all_columns, global value_t* restrict all) {
@@ -9,4 +14,5 @@ KERNEL void embed_values(CSR_MATRIX, global const index_t* restrict all_offsets,
         all[first_not_below(all_columns, earliest, latest, columns[entry])] = values[entry];
     }
 }
-)CL"
+)CL"};
+}

@@ -1,5 +1,9 @@
-R"CL(
-#line 3 "kernels/formats/from_dense.cl"
+#pragma once
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file from_dense{
+.constants = "STRETCH",
+.text = R"CL(
+#line 7 "kernels/formats/from_dense.cl"
 // Finds the elements of a dense matrix that are not zero. A work-item takes a stretch of STRETCH
 // columns of a row. `shape` has the columns and the stretches of a row.
 
@@ -28,4 +32,5 @@ KERNEL void list_elements(ulong n, DENSE, global const index_t* places, global i
         if ((stretch + 1) % shape.s1 == 0) row_offsets[stretch / shape.s1 + 1] = entry;
     }
 }
-)CL"
+)CL"};
+}

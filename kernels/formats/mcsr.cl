@@ -1,5 +1,10 @@
-R"CL(
-#line 3 "kernels/formats/mcsr.cl"
+#pragma once
+#include "csr.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file off_diagonal{
+.needs = {csr},
+.text = R"CL(
+#line 8 "kernels/formats/mcsr.cl"
 // Takes the diagonal out of a CSR pattern.
 
 // A work-item per row.
@@ -20,4 +25,5 @@ KERNEL void list_off_diagonal(CSR_PATTERN, global const index_t* restrict column
         if (column != row) to[offsets[edge] + entry - row_offsets[edge]] = column;
     }
 }
-)CL"
+)CL"};
+}

@@ -1,5 +1,10 @@
-R"CL(
-#line 3 "kernels/formats/sell.cl"
+#pragma once
+#include "csr.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file sell_slices{
+.needs = {csr},
+.text = R"CL(
+#line 8 "kernels/formats/sell.cl"
 // Sorts rows by length within windows, and measures slices of rows.
 
 // Keys that put long rows first.
@@ -29,4 +34,5 @@ KERNEL void slice_widths(ulong n, CSR_PATTERN, ulong height, global const index_
         widths[slice] = (width + unit - 1) / unit;
     }
 }
-)CL"
+)CL"};
+}

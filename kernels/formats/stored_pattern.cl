@@ -1,5 +1,10 @@
-R"CL(
-#line 3 "kernels/formats/stored_pattern.cl"
+#pragma once
+#include "readers/reader.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file stored_pattern{
+.needs = {reader},
+.text = R"CL(
+#line 8 "kernels/formats/stored_pattern.cl"
 // The CSR pattern of a format that added entries.
 
 // A work-item per row. It does not use the matrix's row offsets.
@@ -14,4 +19,5 @@ KERNEL void read_columns(MATRIX, global index_t* to) {
     FOR_EACH_ENTRY (entry, number, size, row_offsets)
         to[entry] = column_at(a, open_row(a, number), entry - row_offsets[number]);
 }
-)CL"
+)CL"};
+}

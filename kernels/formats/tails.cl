@@ -1,5 +1,10 @@
-R"CL(
-#line 3 "kernels/formats/tails.cl"
+#pragma once
+#include "csr.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file tails{
+.needs = {csr},
+.text = R"CL(
+#line 8 "kernels/formats/tails.cl"
 // Copies the last entries of some rows to a list of their own, from `start` on, or back. The
 // pattern is the list's. A work-item per entry.
 KERNEL void copy_tails(CSR_PATTERN, global const index_t* restrict all_offsets, uint back,
@@ -12,4 +17,5 @@ KERNEL void copy_tails(CSR_PATTERN, global const index_t* restrict all_offsets, 
             list[start + entry] = all[place];
     }
 }
-)CL"
+)CL"};
+}

@@ -1,5 +1,10 @@
-R"CL(
-#line 3 "kernels/formats/to_dense.cl"
+#pragma once
+#include "readers/reader.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file to_dense{
+.needs = {reader},
+.text = R"CL(
+#line 8 "kernels/formats/to_dense.cl"
 // A work-item per entry. `steps` are the distances between the rows and between the columns.
 KERNEL void write_dense(MATRIX, ulong2 steps, global value_t* dense) {
     DECLARE_MATRIX(a);
@@ -9,4 +14,5 @@ KERNEL void write_dense(MATRIX, ulong2 steps, global value_t* dense) {
         dense[number * steps.s0 + column_at(a, row, k) * steps.s1] = values[slot_at(a, row, k)];
     }
 }
-)CL"
+)CL"};
+}

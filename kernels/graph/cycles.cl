@@ -1,5 +1,10 @@
-R"CL(
-#line 3 "kernels/graph/cycles.cl"
+#pragma once
+#include "../formats/csr.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file cycles{
+.needs = {csr},
+.text = R"CL(
+#line 8 "kernels/graph/cycles.cl"
 // Looks for a negative cycle among the edges that explain the distances so far: a work-item per
 // vertex. A cycle of edges that each shorten or equal the distance at their end weighs at most
 // zero, and less if one shortens it.
@@ -30,9 +35,10 @@ KERNEL void double_links(ulong n, global const index_t* links, global index_t* l
 
 // Links of n steps or more end on a cycle, and from there go all the way round it.
 KERNEL void flag_cycles(ulong n, global const index_t* links, global value_t* partials) {
-    DECLARE_TEAM(team);
+    DECLARE_SUB_GROUP(sg);
     bool is_found = false;
     FOR_EACH (j, n) is_found |= links[links[j] / 2] % 2;
-    store_partial(team, MAXIMUM, is_found, partials);
+    store_partial(sg, MAXIMUM, is_found, partials);
 }
-)CL"
+)CL"};
+}

@@ -1,5 +1,10 @@
-R"CL(
-#line 3 "kernels/graph/entries.cl"
+#pragma once
+#include "../formats/csr.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file operator_entries{
+.needs = {csr},
+.text = R"CL(
+#line 8 "kernels/graph/entries.cl"
 // A user's operator on a matrix's entries, a work-item each. One that selects gives a flag.
 
 KERNEL void map_entries(CSR_PATTERN, global const index_t* columns, global const x_t* values,
@@ -7,4 +12,5 @@ KERNEL void map_entries(CSR_PATTERN, global const index_t* columns, global const
     FOR_EACH_ENTRY (entry, row, size, row_offsets)
         results[entry] = own_operator(values[entry], row, columns[entry], arguments);
 }
-)CL"
+)CL"};
+}

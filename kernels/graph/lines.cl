@@ -1,5 +1,10 @@
-R"CL(
-#line 3 "kernels/graph/lines.cl"
+#pragma once
+#include "../formats/readers/reader.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file lines{
+.needs = {reader},
+.text = R"CL(
+#line 8 "kernels/graph/lines.cl"
 // Copies a row or a column of a matrix in any format: a work-item per element.
 
 KERNEL void read_row(ulong n, MATRIX, ulong number, global index_t* indices, global value_t* to) {
@@ -16,4 +21,5 @@ KERNEL void read_column(ulong n, MATRIX, ulong column, value_t fill, global valu
         to[number] = k != NO_INDEX ? values[slot_at(a, row, k)] : fill;
     }
 }
-)CL"
+)CL"};
+}

@@ -1,5 +1,11 @@
-R"CL(
-#line 3 "kernels/graph/operand.cl"
+#pragma once
+#include "../formats/csr.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file operand{
+.needs = {csr},
+.constants = "WITH_LISTS",
+.text = R"CL(
+#line 9 "kernels/graph/operand.cl"
 // How a kernel reads a vector in any form. The preamble gives each operand's type and fill value.
 
 enum {
@@ -22,16 +28,16 @@ INLINE long slot_of(ulong4 form, global const index_t* indices, ulong place, ulo
 }
 
 #define DEFINE_READER(x, X_FILL)                                                                   \
-    INLINE x##_t read_##x(team_t team, OPERAND(x), ulong place, ulong i) {                         \
+    INLINE x##_t read_##x(sub_group_t sg, OPERAND(x), ulong place, ulong i) {                      \
         const long slot = slot_of(x##_form, x##_indices, place, i);                                \
-        if (WITH_LISTS && (slot < 0 || x##_form.s2 == CONSTANT)) return X_FILL(team.arguments);    \
+        if (WITH_LISTS && (slot < 0 || x##_form.s2 == CONSTANT)) return X_FILL(sg.arguments);      \
         return x[x##_form.s0 + slot * x##_form.s1];                                                \
     }                                                                                              \
-    INLINE bool is_in_##x(team_t team, ulong4 form, x##_t value) {                                 \
-        return form.s2 <= FULL || DIFFERS(value, X_FILL(team.arguments));                          \
+    INLINE bool is_in_##x(sub_group_t sg, ulong4 form, x##_t value) {                              \
+        return form.s2 <= FULL || DIFFERS(value, X_FILL(sg.arguments));                            \
     }
-#define READ(x, place, i) read_##x(team, x, x##_indices, x##_form, place, i)
-#define IS_ENTRY(x, value) is_in_##x(team, x##_form, value)
+#define READ(x, place, i) read_##x(sg, x, x##_indices, x##_form, place, i)
+#define IS_ENTRY(x, value) is_in_##x(sg, x##_form, value)
 
 #ifdef MASK_FILL
 DEFINE_READER(mask, MASK_FILL)
@@ -41,4 +47,5 @@ DEFINE_READER(mask, MASK_FILL)
 #define MASK
 #define ALLOWS(place, i) true
 #endif
-)CL"
+)CL"};
+}

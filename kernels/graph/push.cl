@@ -1,5 +1,10 @@
-R"CL(
-#line 3 "kernels/graph/push.cl"
+#pragma once
+#include "../formats/readers/reader.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file push{
+.needs = {reader},
+.text = R"CL(
+#line 8 "kernels/graph/push.cl"
 // The product of a listed x and the rows that it names: a work-item per entry of x, and then one
 // per product.
 
@@ -17,7 +22,7 @@ KERNEL void count_products(ulong n, global const index_t* row_offsets,
 KERNEL void list_products(ulong n, MATRIX, ulong x_count, global const index_t* x_indices,
                           global const value_t* x, global const index_t* starts, ulong width,
                           global index_t* targets, global value_t* terms ARGUMENTS) {
-    DECLARE_TEAM(team);
+    DECLARE_SUB_GROUP(sg);
     DECLARE_MATRIX(a);
     FOR_EACH (place, n) {
         const index_t source =
@@ -29,4 +34,5 @@ KERNEL void list_products(ulong n, MATRIX, ulong x_count, global const index_t* 
             k < row.length ? multiply(STORED(values[slot_at(a, row, k)]), x[source]) : ZERO;
     }
 }
-)CL"
+)CL"};
+}

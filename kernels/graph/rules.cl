@@ -1,5 +1,12 @@
-R"CL(
-#line 3 "kernels/graph/rules.cl"
+#pragma once
+#include "../primitives/last_group.cl"
+#include "operand.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file rules{
+.needs = {last_group, operand},
+.constants = "IN_FLIGHT PACK_SIZE RULE WITH_LISTS",
+.text = R"CL(
+#line 10 "kernels/graph/rules.cl"
 // Element-wise operations with a user's operator. The RULE makes an element of z from those of x
 // and y; one kernel stores these, and the other sums them. A work-item takes IN_FLIGHT of the n
 // places at a time. A place is an index or, if there is a `domain`, a place in that sorted list of
@@ -29,20 +36,20 @@ typedef struct {
     bool has_x, has_y, is_allowed;
 } element_t;
 
-INLINE value_t result_of(team_t team, element_t e) {
-    const value_t none = Z_FILL(team.arguments);
+INLINE value_t result_of(sub_group_t sg, element_t e) {
+    const value_t none = Z_FILL(sg.arguments);
 #if RULE == MAP
-    return e.has_x ? own_operator(e.x, e.i, 0, team.arguments) : none;
+    return e.has_x ? own_operator(e.x, e.i, 0, sg.arguments) : none;
 #elif RULE == SELECT
-    return e.has_x && own_operator(e.x, e.i, 0, team.arguments) ? e.x : none;
+    return e.has_x && own_operator(e.x, e.i, 0, sg.arguments) ? e.x : none;
 #elif RULE == COUNT
-    return e.has_x && own_operator(e.x, e.i, 0, team.arguments);
+    return e.has_x && own_operator(e.x, e.i, 0, sg.arguments);
 #elif RULE == ASSIGN
     return !e.is_allowed ? e.y : e.has_x ? e.x : none;
 #else
     if (e.has_x && e.has_y)
-        return RULE == ACCUMULATE ? own_operator(e.y, e.x, team.arguments)
-                                  : own_operator(e.x, e.y, team.arguments);
+        return RULE == ACCUMULATE ? own_operator(e.y, e.x, sg.arguments)
+                                  : own_operator(e.x, e.y, sg.arguments);
     return RULE == INTERSECTION ? none : e.has_x ? e.x : e.has_y ? e.y : none;
 #endif
 }
@@ -76,15 +83,16 @@ INLINE value_t result_of(team_t team, element_t e) {
 
 #if WITH_MONOID
 
-INLINE value_t term_of(team_t team, ulong4 x_form, ulong i, x_t value) {
+INLINE value_t term_of(sub_group_t sg, ulong4 x_form, ulong i, x_t value) {
     const element_t e = {.i = i, .x = value, .has_x = IS_ENTRY(x, value)};
-    return result_of(team, e);
+    return result_of(sg, e);
 }
 
 // With a PACK_SIZE above 1, x is the only operand, and is read in aligned packs. The last group
 // to finish forms the total, which saves a launch before the host's wait.
-KERNEL void reduce_elements(ulong n, OPERANDS, global uint* mail, global value_t* total ARGUMENTS) {
-    DECLARE_TEAM(team);
+KERNEL void reduce_elements(ulong n, OPERANDS, global uint* arrivals,
+                            global value_t* total ARGUMENTS) {
+    DECLARE_SUB_GROUP(sg);
     local uint earlier;
     value_t sum = ZERO;
 #if PACK_SIZE > 1
@@ -95,33 +103,33 @@ KERNEL void reduce_elements(ulong n, OPERANDS, global uint* mail, global value_t
             LOAD_PACK(load_words, x + x_form.s0 + PLACE(batch, k) * PACK_SIZE, pack[k]);
         FOR_EACH_OWN (k, batch, packs) {
             UNROLLED for (uint j = 0; j < PACK_SIZE; ++j) {
-                sum =
-                    add(sum, term_of(team, x_form, PLACE(batch, k) * PACK_SIZE + j, pack[k].at[j]));
+                sum = add(sum, term_of(sg, x_form, PLACE(batch, k) * PACK_SIZE + j, pack[k].at[j]));
             }
         }
     }
     const ulong left = packs * PACK_SIZE + get_global_id(0);
-    if (left < n) sum = add(sum, term_of(team, x_form, left, READ(x, 0, left)));
+    if (left < n) sum = add(sum, term_of(sg, x_form, left, READ(x, 0, left)));
 #else
     value_t block = ZERO; // a CPU's long run would lose its late terms to rounding
     FOR_EACH_BATCH (batch, n) {
         DECLARE_ELEMENTS(e, batch, n);
-        FOR_EACH_OWN (k, batch, n) block = add(block, result_of(team, e[k]));
+        FOR_EACH_OWN (k, batch, n) block = add(block, result_of(sg, e[k]));
         if (GROUP_SIZE == 1 && batch % 128 == 0) sum = add(sum, block), block = ZERO;
     }
     sum = add(sum, block);
 #endif
-    sum = group_reduce(team, SUM, sum);
-    global uint* const parts = mail + 1;
-    if (get_local_id(0) == 0) earlier = send_part(sum, parts + get_group_id(0) * VALUE_WORDS, mail);
+    sum = group_reduce(sg, SUM, sum);
+    global uint* const parts = arrivals + 1;
+    if (get_local_id(0) == 0)
+        earlier = send_part(sum, parts + get_group_id(0) * VALUE_WORDS, arrivals);
     barrier(CLK_LOCAL_MEM_FENCE);
 
     const uint groups = earlier + 1 == get_num_groups(0) ? get_num_groups(0) : 0;
     sum = ZERO;
     for (uint g = get_local_id(0); g < groups; g += GROUP_SIZE)
         sum = add(sum, take_part(parts + g * VALUE_WORDS));
-    sum = group_reduce(team, SUM, sum);
-    if (groups != 0 && get_local_id(0) == 0) *total = sum, atomic_xchg(mail, 0);
+    sum = group_reduce(sg, SUM, sum);
+    if (groups != 0 && get_local_id(0) == 0) *total = sum, atomic_xchg(arrivals, 0);
 }
 
 #else
@@ -130,21 +138,21 @@ KERNEL void reduce_elements(ulong n, OPERANDS, global uint* mail, global value_t
 // repeat an index, which counts once.
 KERNEL void map_elements(ulong n, OPERANDS, VECTOR(z), uint by_index,
                          global value_t* changes ARGUMENTS) {
-    DECLARE_TEAM(team);
+    DECLARE_SUB_GROUP(sg);
     FOR_EACH_BATCH (batch, n) {
         DECLARE_ELEMENTS(e, batch, n);
         FOR_EACH_OWN (k, batch, n) {
             const ulong place = PLACE(batch, k);
             const bool repeats = WITH_LISTS && domain && place != 0 && domain[place - 1] == e[k].i;
-            const value_t result = repeats ? Z_FILL(team.arguments) : result_of(team, e[k]);
+            const value_t result = repeats ? Z_FILL(sg.arguments) : result_of(sg, e[k]);
             AT(z, WITH_LISTS && by_index ? e[k].i : place) = result;
 #if RULE == ACCUMULATE
-            changes[place] =
-                !repeats && DIFFERS(result, e[k].y) ? result : UNCHANGED(team.arguments);
+            changes[place] = !repeats && DIFFERS(result, e[k].y) ? result : UNCHANGED(sg.arguments);
 #endif
         }
     }
 }
 
 #endif
-)CL"
+)CL"};
+}

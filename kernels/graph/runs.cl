@@ -1,5 +1,10 @@
-R"CL(
-#line 3 "kernels/graph/runs.cl"
+#pragma once
+#include "operand.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file equal_keys{
+.needs = {operand},
+.text = R"CL(
+#line 8 "kernels/graph/runs.cl"
 // Sums the terms of each run of equal, sorted keys, in rounds: a work-item per key. A round's terms
 // lie at the multiples of `step`. The first key of a run, and each at a multiple of `reach`, adds
 // those up to the next such key. The last round has no `reach`, and leaves each run's sum at its
@@ -8,7 +13,7 @@ R"CL(
 KERNEL void sum_equal_keys(ulong n, ulong step, ulong reach, global const index_t* keys,
                            global const index_t* order, global value_t* terms,
                            global value_t* sums MASK ARGUMENTS) {
-    DECLARE_TEAM(team);
+    DECLARE_SUB_GROUP(sg);
     FOR_EACH (place, n) {
         const index_t key = keys[place];
         const bool is_first = place == 0 || keys[place - 1] != key;
@@ -26,4 +31,5 @@ KERNEL void sum_equal_keys(ulong n, ulong step, ulong reach, global const index_
             terms[order[place]] = sum;
     }
 }
-)CL"
+)CL"};
+}

@@ -1,5 +1,10 @@
-R"CL(
-#line 3 "kernels/operations/dirichlet.cl"
+#pragma once
+#include "../formats/pieces.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file dirichlet{
+.needs = {pieces},
+.text = R"CL(
+#line 8 "kernels/operations/dirichlet.cl"
 // Fixes unknowns of a system. `marks` has, for each unknown, 0 or its last place in the list of
 // fixed ones, counted from 1.
 
@@ -63,4 +68,5 @@ KERNEL void find_lost_column(ulong n, global const uint* findings, global uint* 
     FOR_EACH (column, n)
         if (findings[column] == ZERO_IN_FREE_ROW) atomic_min(lost, (uint)column);
 }
-)CL"
+)CL"};
+}

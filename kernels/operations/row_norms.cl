@@ -1,5 +1,10 @@
-R"CL(
-#line 3 "kernels/operations/row_norms.cl"
+#pragma once
+#include "../formats/pieces.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file row_norms{
+.needs = {pieces},
+.text = R"CL(
+#line 8 "kernels/operations/row_norms.cl"
 // The norm of each row: a work-item per task, and then one per long row, whose norm is that of its
 // pieces' norms.
 
@@ -53,4 +58,5 @@ KERNEL void join_norms(ulong n, PIECES, uint kind, global const real_t* piece_no
         norms[row] = finished(kind, norm);
     }
 }
-)CL"
+)CL"};
+}

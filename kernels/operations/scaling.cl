@@ -1,5 +1,11 @@
-R"CL(
-#line 3 "kernels/operations/scaling.cl"
+#pragma once
+#include "../formats/pieces.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file scaling{
+.needs = {pieces},
+.constants = "REAL_FACTORS",
+.text = R"CL(
+#line 9 "kernels/operations/scaling.cl"
 // Multiplies each entry by the factor of its row or of its column. With
 // REAL_FACTORS, the factors are real although the values are not.
 #if REAL_FACTORS
@@ -19,4 +25,5 @@ KERNEL void scale_entries(ulong n, MATRIX, PIECES, uint by_column, global const 
             scaled(*value, AT(factors, by_column ? column_at(a, task.row, k) : task.row.number));
     }
 }
-)CL"
+)CL"};
+}

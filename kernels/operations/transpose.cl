@@ -1,5 +1,11 @@
-R"CL(
-#line 3 "kernels/operations/transpose.cl"
+#pragma once
+#include "../formats/csr.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file transpose{
+.needs = {csr},
+.constants = "HINT_STEP",
+.text = R"CL(
+#line 9 "kernels/operations/transpose.cl"
 // Transposes a pattern whose columns are short. Atomic counters drop the entries into their columns
 // in any order, and each entry then finds its place by counting those before it.
 // A work-item per entry. Built with 64-bit integers as values.
@@ -23,14 +29,14 @@ KERNEL void draw_tickets(CSR_PATTERN, global index_t* hints, global const index_
 
 // The longest column, and the sum of the squares of all lengths.
 KERNEL void survey_columns(ulong n, global const index_t* counts, global value_t* partials) {
-    DECLARE_TEAM(team);
+    DECLARE_SUB_GROUP(sg);
     value_t longest = 0, squares = 0;
     FOR_EACH (column, n) {
         const value_t length = counts[column];
         longest = max(longest, length), squares += length * length;
     }
-    longest = group_reduce(team, MAXIMUM, longest);
-    squares = group_reduce(team, SUM, squares);
+    longest = group_reduce(sg, MAXIMUM, longest);
+    squares = group_reduce(sg, SUM, squares);
     if (get_local_id(0) == 0)
         partials[2 * get_group_id(0)] = longest, partials[2 * get_group_id(0) + 1] = squares;
 }
@@ -92,4 +98,5 @@ KERNEL void order_entries(CSR_PATTERN, global const index_t* restrict hints,
     }
     if (entry == get_global_id(0)) columns[place] = own.row, order[place] = own.entry;
 }
-)CL"
+)CL"};
+}

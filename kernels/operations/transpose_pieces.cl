@@ -1,5 +1,10 @@
-R"CL(
-#line 3 "kernels/operations/transpose_pieces.cl"
+#pragma once
+#include "../formats/csr.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file transpose_pieces{
+.needs = {csr},
+.text = R"CL(
+#line 8 "kernels/operations/transpose_pieces.cl"
 // Transposes a pattern piece by piece. `keys` are the n columns of a piece's entries after a stable
 // sort, and a work-item takes each.
 
@@ -21,4 +26,5 @@ KERNEL void place_piece(ulong n, CSR_PATTERN, ulong first, global const index_t*
         order[place] = entry;
     }
 }
-)CL"
+)CL"};
+}

@@ -1,5 +1,10 @@
-R"CL(
-#line 3 "kernels/optimize/find_mirrors.cl"
+#pragma once
+#include "structure.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file find_mirrors{
+.needs = {structure},
+.text = R"CL(
+#line 8 "kernels/optimize/find_mirrors.cl"
 // Works out where each step finds its mirror images, for the values at hand.
 
 // Where `count` values of the diagonal `base` lie, from that of `row` on, or NO_INDEX.
@@ -7,7 +12,7 @@ INLINE index_t place_on(index_t base, index_t row, uint count, global const slic
                         global const step_t* steps) {
     const slice_t slice = slices[row / LANES];
     index_t place = slice.first_run;
-    for (uint s = 0; has_mirrors(slice) && s < slice.steps; ++s) {
+    for (uint s = 0; may_be_symmetric(slice) && s < slice.steps; ++s) {
         const step_t step = steps[slice.first_step + s];
         place += popcount(step.lanes);
         const uint left = popcount(step.lanes >> row % LANES);
@@ -36,17 +41,18 @@ INLINE index_t start_for(lane_mask part, step_t step, index_t first_row, index_t
 // alternately, so that a diagonal and its image are read at about the same time.
 KERNEL void find_mirrors(ulong n, global const slice_t* restrict slices,
                          global const step_t* restrict steps, global const value_t* restrict values,
-                         global mirror_t* restrict mirrors) {
+                         global symmetric_step_t* restrict mirrors) {
     FOR_EACH (i, n) {
         const slice_t slice = slices[i / LANES];
         const index_t first_row = i / LANES * LANES;
         index_t own = slice.first_run;
-        for (uint s = i % LANES, counted = 0; has_mirrors(slice) && s < slice.steps; s += LANES) {
+        for (uint s = i % LANES, counted = 0; may_be_symmetric(slice) && s < slice.steps;
+             s += LANES) {
             for (; counted < s; ++counted) own += popcount(steps[slice.first_step + counted].lanes);
             const step_t step = steps[slice.first_step + s];
             const lane_mask below = step.base > NO_INDEX / 2 ? step.lanes : 0;
             const lane_mask first = below & lanes_below(-step.base % LANES);
-            const mirror_t found = {
+            const symmetric_step_t found = {
                 step.lanes, step.base,
                 start_for(first, step, first_row, own, slices, steps, values),
                 start_for(below & ~first, step, first_row, own, slices, steps, values)};
@@ -54,4 +60,5 @@ KERNEL void find_mirrors(ulong n, global const slice_t* restrict slices,
         }
     }
 }
-)CL"
+)CL"};
+}

@@ -1,5 +1,11 @@
-R"CL(
-#line 3 "kernels/optimize/find_points.cl"
+#pragma once
+#include "structure.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file find_points{
+.needs = {structure},
+.constants = "POINTS",
+.text = R"CL(
+#line 9 "kernels/optimize/find_points.cl"
 // Works out which points of the stencil each row takes, for the values at hand.
 
 // A work-item per eight rows, and some for rows past the last. Diagonals are in order in every
@@ -25,4 +31,5 @@ KERNEL void find_points(ulong n, ulong count, global const slice_t* restrict sli
         row_points[i] = to_eight_points(points);
     }
 }
-)CL"
+)CL"};
+}

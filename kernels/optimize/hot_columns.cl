@@ -1,6 +1,12 @@
-R"CL(
-#line 3 "kernels/optimize/hot_columns.cl"
+#pragma once
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file hot_columns{
+.text = R"CL(
+#line 6 "kernels/optimize/hot_columns.cl"
 // Finds the most used columns, and numbers them apart. A work-item per element.
+//
+// Hot columns gain only in local memory. The H100's L1 cache does not keep them, with or without
+// hints, and a hint against caching the cold ones also drops them from L2.
 
 KERNEL void count_uses(ulong n, ulong spacing, global const index_t* columns, global uint* uses) {
     FOR_EACH (i, n) atomic_inc(uses + columns[i * spacing]);
@@ -18,4 +24,5 @@ KERNEL void renumber_hot(ulong n, global const index_t* restrict columns, ulong 
         to[entry] = places[column + 1] != place ? cols + place : column;
     }
 }
-)CL"
+)CL"};
+}

@@ -1,7 +1,14 @@
-R"CL(
-#line 3 "kernels/optimize/slice_plan.cl"
-// Lays a CSR pattern out in slices: a team per slice, a lane per row. `left_out` holds, or is the
-// scan of, the lengths of the rows that slices do not take.
+#pragma once
+#include "../formats/csr.cl"
+#include "slices.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file slice_plan{
+.needs = {csr, slices},
+.constants = "RUN",
+.text = R"CL(
+#line 10 "kernels/optimize/slice_plan.cl"
+// Lays a CSR pattern out in slices: a sub-group per slice, a lane per row. `left_out` holds, or is
+// the scan of, the lengths of the rows that slices do not take.
 
 // Makes the distances from the diagonal positive, and keeps them below NO_INDEX.
 #define BIAS (NO_INDEX / 2)
@@ -15,10 +22,10 @@ INLINE index_t next_key(global const index_t* columns, cursor_t row) {
 }
 
 // The next step goes to the leftmost entry, and takes along all that a code can reach from there.
-INLINE step_t next_step(team_t team, index_t key, uint code_bytes) {
-    const index_t least = lane_least(team, key);
+INLINE step_t next_step(sub_group_t sg, index_t key, uint code_bytes) {
+    const index_t least = lane_least(sg, key);
     const bool reaches = code_bytes == sizeof(index_t) || (key - least) >> 8 * code_bytes == 0;
-    const step_t step = {lane_ballot(team, key != NO_INDEX && reaches), least - BIAS};
+    const step_t step = {lane_ballot(sg, key != NO_INDEX && reaches), least - BIAS};
     return step;
 }
 
@@ -37,8 +44,8 @@ KERNEL void plan_slices(ulong n, CSR_PATTERN, global const index_t* columns, uin
                         uint step_cost, global index_t* left_out, global slice_t* slices,
                         global index_t* step_counts, global index_t* run_counts,
                         global index_t* code_counts, global uint* extremes) {
-    DECLARE_TEAM(team);
-    const index_t slice = team_number(team), number = slice * LANES + team.lane;
+    DECLARE_SUB_GROUP(sg);
+    const index_t slice = sub_group_number(sg), number = slice * LANES + sg.lane;
     if (slice >= n) return;
     cursor_t start = {0, 0, number / RUN};
     if (number < size.s0) {
@@ -48,7 +55,7 @@ KERNEL void plan_slices(ulong n, CSR_PATTERN, global const index_t* columns, uin
         if (!fits) start.end = start.next;
     }
     const index_t own_runs = (start.end - start.next) / RUN;
-    const uint runs = lane_sum(team, own_runs, LANES), fewest_steps = ~lane_least(team, ~own_runs);
+    const uint runs = lane_sum(sg, own_runs, LANES), fewest_steps = ~lane_least(sg, ~own_runs);
 
     uint best_steps = fewest_steps, best_bytes = sizeof(index_t);
     NOT_UNROLLED for (uint bytes = 0; bytes < sizeof(index_t); bytes = max(2 * bytes, 1U)) {
@@ -57,14 +64,14 @@ KERNEL void plan_slices(ulong n, CSR_PATTERN, global const index_t* columns, uin
         cursor_t row = start;
         while (left != 0 &&
                max(steps + (left + LANES - 1) / LANES, fewest_steps) * step_cost < to_beat) {
-            const step_t step = next_step(team, next_key(columns, row), bytes);
-            if (takes_part(step, team.lane)) row.next += RUN;
+            const step_t step = next_step(sg, next_key(columns, row), bytes);
+            if (takes_part(step, sg.lane)) row.next += RUN;
             left -= popcount(step.lanes), ++steps;
         }
         if (left == 0 && steps <= USHRT_MAX && steps * step_cost < to_beat)
             best_steps = steps, best_bytes = bytes;
     }
-    if (team.lane != 0) return;
+    if (sg.lane != 0) return;
     slices[slice].steps = step_counts[slice] = best_steps;
     slices[slice].code_bytes = best_bytes;
     run_counts[slice] = runs;
@@ -79,13 +86,13 @@ KERNEL void fill_slices(ulong n, CSR_PATTERN, global const index_t* columns,
                         global const index_t* first_steps, global const index_t* first_runs,
                         global const index_t* first_codes, global step_t* steps,
                         global index_t* all_codes) {
-    DECLARE_TEAM(team);
-    const index_t slice = team_number(team), number = slice * LANES + team.lane;
+    DECLARE_SUB_GROUP(sg);
+    const index_t slice = sub_group_number(sg), number = slice * LANES + sg.lane;
     if (slice >= n) return;
     cursor_t row = {0, 0, number / RUN};
     if (number < size.s0 && left_out[number] == left_out[number + 1])
         row.next = row_offsets[number], row.end = row_offsets[number + 1];
-    if (team.lane == 0) {
+    if (sg.lane == 0) {
         if (slice + 1 == n) slices[n].first_run = first_runs[n];
         slices[slice].first_step = first_steps[slice];
         slices[slice].first_run = first_runs[slice];
@@ -96,11 +103,11 @@ KERNEL void fill_slices(ulong n, CSR_PATTERN, global const index_t* columns,
     uint done = 0;
     for (index_t s = first_steps[slice]; s < first_steps[slice + 1]; ++s) {
         const index_t key = next_key(columns, row);
-        const step_t step = next_step(team, key, bytes);
-        if (team.lane == 0) steps[s] = step;
-        if (takes_part(step, team.lane)) {
+        const step_t step = next_step(sg, key, bytes);
+        if (sg.lane == 0) steps[s] = step;
+        if (takes_part(step, sg.lane)) {
             const index_t code = key - BIAS - step.base;
-            const uint place = done + popcount(step.lanes & lanes_below(team.lane));
+            const uint place = done + popcount(step.lanes & lanes_below(sg.lane));
             if (bytes == 1) ((global uchar*)codes)[place] = code;
             if (bytes == 2) ((global ushort*)codes)[place] = code;
             if (bytes == 4) ((global uint*)codes)[place] = code;
@@ -110,4 +117,5 @@ KERNEL void fill_slices(ulong n, CSR_PATTERN, global const index_t* columns,
         done += popcount(step.lanes);
     }
 }
-)CL"
+)CL"};
+}

@@ -1,25 +1,32 @@
-R"CL(
-#line 3 "kernels/optimize/slice_values.cl"
-// Moves values between CSR order and slices: a team per slice, a lane per row. Every slice has room
-// for its values in full, so new values choose their form afresh, and nothing is allocated.
-// A lane moves STEPS steps at a time, while its row's cache line is at hand.
+#pragma once
+#include "../formats/csr.cl"
+#include "slices.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file slice_values{
+.needs = {csr, slices},
+.constants = "CAN_NARROW RUN STEPS",
+.text = R"CL(
+#line 10 "kernels/optimize/slice_values.cl"
+// Moves values between CSR order and slices: a sub-group per slice, a lane per row. Every slice has
+// room for its values in full, so new values choose their form afresh, and nothing is allocated. A
+// lane moves STEPS steps at a time, while its row's cache line is at hand.
 
 // Fills the slice's table on the way, and stops as soon as no short form is left.
-INLINE uint shortest_form(team_t team, global const step_t* steps, uint count,
+INLINE uint shortest_form(sub_group_t sg, global const step_t* steps, uint count,
                           global const value_t* row, global value_t* table) {
     bool shares = true, narrows = CAN_NARROW;
     for (uint s = 0; s < count && (shares || narrows); ++s) {
         const step_t step = steps[s];
-        const bool has_value = takes_part(step, team.lane);
+        const bool has_value = takes_part(step, sg.lane);
         OVER_LANES for (uint u = 0; u < RUN; ++u) {
             const value_t value = has_value ? *row++ : ZERO;
-            const value_t common = lane_shuffle_value(team, value, highest_lane(step.lanes));
-            if (team.lane == 0) table[s * RUN + u] = common;
+            const value_t common = lane_shuffle_value(sg, value, highest_lane(step.lanes));
+            if (sg.lane == 0) table[s * RUN + u] = common;
             shares &= !has_value || same_bits(value, common);
             narrows &= same_bits(value, widened(narrowed(value)));
         }
-        shares = lane_ballot(team, !shares) == 0;
-        narrows = lane_ballot(team, !narrows) == 0;
+        shares = lane_ballot(sg, !shares) == 0;
+        narrows = lane_ballot(sg, !narrows) == 0;
     }
     return shares ? SHARED : narrows ? NARROWED : IN_FULL;
 }
@@ -27,17 +34,17 @@ INLINE uint shortest_form(team_t team, global const step_t* steps, uint count,
 KERNEL void encode_values(ulong n, CSR_PATTERN, global slice_t* slices,
                           global const step_t* restrict steps, global value_t* restrict values,
                           ulong table_start, global const value_t* restrict from) {
-    DECLARE_TEAM(team);
-    const index_t slice = team_number(team);
+    DECLARE_SUB_GROUP(sg);
+    const index_t slice = sub_group_number(sg);
     if (slice >= n) return;
     const index_t first_step = slices[slice].first_step;
     const uint count = slices[slice].steps;
     global value_t* const room = values + (ulong)slices[slice].first_run * RUN;
-    from += row_offsets[min((ulong)slice * LANES + team.lane, size.s0)];
+    from += row_offsets[min((ulong)slice * LANES + sg.lane, size.s0)];
     steps += first_step;
     const uint form =
-        shortest_form(team, steps, count, from, values + table_start + (ulong)first_step * RUN);
-    if (team.lane == 0) slices[slice].value_form = form;
+        shortest_form(sg, steps, count, from, values + table_start + (ulong)first_step * RUN);
+    if (sg.lane == 0) slices[slice].value_form = form;
 
     uint done = 0;
     NOT_UNROLLED for (uint first = 0; first < count && form != SHARED; first += STEPS) {
@@ -47,13 +54,13 @@ KERNEL void encode_values(ulong n, CSR_PATTERN, global slice_t* slices,
             step[j] = steps[min(first + j, count - 1)];
             if (first + j >= count) step[j].lanes = 0;
             UNROLLED for (uint u = 0; u < RUN; ++u) {
-                value[j][u] = takes_part(step[j], team.lane) ? *from++ : ZERO;
+                value[j][u] = takes_part(step[j], sg.lane) ? *from++ : ZERO;
             }
         }
         UNROLLED for (uint j = 0; j < STEPS; ++j) {
             UNROLLED for (uint u = 0; u < RUN; ++u) {
-                if (!takes_part(step[j], team.lane)) continue;
-                const uint place = value_place(step[j], team.lane, done, u);
+                if (!takes_part(step[j], sg.lane)) continue;
+                const uint place = value_place(step[j], sg.lane, done, u);
                 if (form == NARROWED)
                     ((global narrow_t*)room)[place] = narrowed(value[j][u]);
                 else
@@ -97,4 +104,5 @@ KERNEL void decode_values(ulong n, CSR_PATTERN, global const slice_t* slices,
         }
     }
 }
-)CL"
+)CL"};
+}

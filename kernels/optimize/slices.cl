@@ -1,5 +1,9 @@
-R"CL(
-#line 3 "kernels/optimize/slices.cl"
+#pragma once
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file slices{
+.constants = "CAN_NARROW RUN",
+.text = R"CL(
+#line 7 "kernels/optimize/slices.cl"
 // The sliced layout. A slice is LANES rows, a lane each, stored as steps. In a step, each lane of a
 // mask takes its row's next RUN entries, which lie in neighbouring columns from
 //     (row / RUN + base + code) * RUN.
@@ -24,6 +28,7 @@ typedef struct __attribute__((aligned(16))) {
     ushort steps;
     uchar code_bytes, value_form;
 } slice_t;
+CHECK_SIZE(slice_t, 4 * sizeof(index_t));
 
 #if !CAN_NARROW
 typedef value_t narrow_t;
@@ -64,4 +69,5 @@ INLINE bool takes_part(step_t step, uint lane) {
 INLINE uint value_place(step_t step, uint lane, uint done, uint in_run) {
     return done * RUN + in_run * popcount(step.lanes) + popcount(step.lanes & lanes_below(lane));
 }
-)CL"
+)CL"};
+}

@@ -1,5 +1,10 @@
-R"CL(
-#line 3 "kernels/optimize/sorted_rows.cl"
+#pragma once
+#include "../formats/csr.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file sorted_rows{
+.needs = {csr},
+.text = R"CL(
+#line 8 "kernels/optimize/sorted_rows.cl"
 // Moves columns or values between a matrix and a copy of it that has row i at `places[i]`.
 
 // A work-item per row.
@@ -17,4 +22,5 @@ KERNEL void move_entries(CSR_PATTERN, global const index_t* restrict places,
         to[back ? entry : sorted] = from[back ? sorted : entry];
     }
 }
-)CL"
+)CL"};
+}

@@ -1,5 +1,10 @@
-R"CL(
-#line 3 "kernels/preconditioners/arrange.cl"
+#pragma once
+#include "../formats/csr.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file arrange{
+.needs = {csr},
+.text = R"CL(
+#line 8 "kernels/preconditioners/arrange.cl"
 // Carries a matrix's values to the pattern that a preconditioner works on.
 //
 // An entry's origin is the number of the matrix's entry, counted from 1. It is negative for the
@@ -42,4 +47,5 @@ KERNEL void shift_diagonal(ulong n, global const index_t* row_offsets,
 }
 
 #endif
-)CL"
+)CL"};
+}

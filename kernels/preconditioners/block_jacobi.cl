@@ -1,5 +1,12 @@
-R"CL(
-#line 3 "kernels/preconditioners/block_jacobi.cl"
+#pragma once
+#include "../formats/readers/reader.cl"
+#include "../opencl/reciprocal.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file block_jacobi{
+.needs = {reader, reciprocal},
+.constants = "LARGEST_SIDE",
+.text = R"CL(
+#line 10 "kernels/preconditioners/block_jacobi.cl"
 // The inverses of a matrix's diagonal blocks of `side` rows; the last may have fewer. Element j of
 // a row's part of its block is at j * rows + row.
 
@@ -75,4 +82,5 @@ KERNEL void apply_blocks(ulong rows, uint side, real_t weight, global const valu
         AT(z, row) = sum * weight;
     }
 }
-)CL"
+)CL"};
+}

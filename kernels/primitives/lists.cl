@@ -1,5 +1,10 @@
-R"CL(
-#line 3 "kernels/primitives/lists.cl"
+#pragma once
+#include "../formats/csr.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file lists{
+.needs = {csr},
+.text = R"CL(
+#line 8 "kernels/primitives/lists.cl"
 // Small steps on lists of indices, a work-item per element.
 
 // `places` is a scan of n flags.
@@ -46,4 +51,5 @@ KERNEL void lengths_of_rows(ulong n, global const index_t* row_offsets, ulong sk
     FOR_EACH (row, n)
         lengths[row] = sub_sat((ulong)row_offsets[row + 1] - row_offsets[row], skipped);
 }
-)CL"
+)CL"};
+}

@@ -1,5 +1,9 @@
-R"CL(
-#line 3 "kernels/primitives/sort.cl"
+#pragma once
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file sort{
+.constants = "DIGITS",
+.text = R"CL(
+#line 7 "kernels/primitives/sort.cl"
 // One pass of a stable radix sort, on the digit at bit `shift`. Each group takes a run of `run`
 // keys. `places` has an element for each digit and group, digit by digit.
 
@@ -51,51 +55,50 @@ typedef union {
     uint words[sizeof(lane_mask) / sizeof(uint)];
 } lane_set;
 
-// How many of the team's keys with this digit came before. `holders` is empty before and after.
-INLINE uint rank_in_team(team_t team, local uint* count, local lane_set* holders) {
-    atomic_or(holders->words + team.lane / 32, 1U << team.lane % 32);
-    lane_barrier(team);
+// How many of the sub-group's keys with this digit came before. `holders` is empty before and
+// after.
+INLINE uint rank_in_sub_group(sub_group_t sg, local uint* count, local lane_set* holders) {
+    atomic_or(holders->words + sg.lane / 32, 1U << sg.lane % 32);
+    lane_barrier(sg);
     const lane_mask peers = holders->lanes;
-    const uint rank = *count + popcount(peers & lanes_below(team.lane));
-    lane_barrier(team);
-    if (highest_lane(peers) == team.lane) *count = rank + 1, holders->lanes = 0;
-    lane_barrier(team);
+    const uint rank = *count + popcount(peers & lanes_below(sg.lane));
+    lane_barrier(sg);
+    if (highest_lane(peers) == sg.lane) *count = rank + 1, holders->lanes = 0;
+    lane_barrier(sg);
     return rank;
 }
 
 // Scattered writes are slow, so a group sorts a tile in local memory and then writes it in runs.
 KERNEL void move_by_digit(MOVE_PARAMETERS) {
     enum { EACH = 32 / sizeof(index_t), TILE = EACH * GROUP_SIZE };
-    DECLARE_TEAM(team);
+    DECLARE_SUB_GROUP(sg);
     local index_t tile_keys[TILE], tile_order[TILE], next[DIGITS];
-    local uint counts[TEAMS_PER_GROUP][DIGITS], totals[DIGITS], starts[DIGITS];
-    local lane_set holders[TEAMS_PER_GROUP][DIGITS];
+    local uint counts[SUB_GROUPS][DIGITS], totals[DIGITS], starts[DIGITS];
+    local lane_set holders[SUB_GROUPS][DIGITS];
     FOR_EACH_DIGIT (digit) next[digit] = PLACE_OF(digit), totals[digit] = 0;
 
     const ulong begin = get_group_id(0) * run, end = min(begin + run, n);
     for (ulong first = begin; first < end; first += TILE) {
         FOR_EACH_DIGIT (digit) {
             next[digit] += totals[digit];
-            for (uint t = 0; t < TEAMS_PER_GROUP; ++t)
-                counts[t][digit] = holders[t][digit].lanes = 0;
+            for (uint t = 0; t < SUB_GROUPS; ++t) counts[t][digit] = holders[t][digit].lanes = 0;
         }
         index_t key[EACH], origin[EACH];
         uint rank[EACH];
         UNROLLED for (uint j = 0; j < EACH; ++j) { // places past the end sort last
-            const ulong i = first + (team.in_group * EACH + j) * LANES + team.lane;
+            const ulong i = first + (sg.id * EACH + j) * LANES + sg.lane;
             key[j] = i < end ? keys[i] : (index_t)(DIGITS - 1) << shift;
             origin[j] = order ? order[min(i, end - 1)] : i;
         }
         barrier(CLK_LOCAL_MEM_FENCE);
         OVER_OWN for (uint j = 0; j < EACH; ++j) {
             const uint digit = DIGIT_OF(key[j]);
-            rank[j] =
-                rank_in_team(team, &counts[team.in_group][digit], &holders[team.in_group][digit]);
+            rank[j] = rank_in_sub_group(sg, &counts[sg.id][digit], &holders[sg.id][digit]);
         }
         barrier(CLK_LOCAL_MEM_FENCE);
         FOR_EACH_DIGIT (digit) {
             uint total = 0;
-            for (uint t = 0; t < TEAMS_PER_GROUP; ++t) {
+            for (uint t = 0; t < SUB_GROUPS; ++t) {
                 const uint count = counts[t][digit];
                 counts[t][digit] = total, total += count;
             }
@@ -111,7 +114,7 @@ KERNEL void move_by_digit(MOVE_PARAMETERS) {
         barrier(CLK_LOCAL_MEM_FENCE);
         UNROLLED for (uint j = 0; j < EACH; ++j) {
             const uint digit = DIGIT_OF(key[j]);
-            const uint place = starts[digit] + counts[team.in_group][digit] + rank[j];
+            const uint place = starts[digit] + counts[sg.id][digit] + rank[j];
             tile_keys[place] = key[j], tile_order[place] = origin[j];
         }
         barrier(CLK_LOCAL_MEM_FENCE);
@@ -125,4 +128,5 @@ KERNEL void move_by_digit(MOVE_PARAMETERS) {
 }
 
 #endif
-)CL"
+)CL"};
+}

@@ -1,15 +1,26 @@
-R"CL(
-#line 3 "kernels/solvers/cg.cl"
-// The steps of conjugate gradients.
+#pragma once
+#include "method.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file cg{
+.needs = {method},
+.constants = "AT_ONCE DIAGONAL SEPARATE_Z",
+.text = R"CL(
+#line 9 "kernels/solvers/cg.cl"
+// The steps of conjugate gradients, with q = A p and z = M^-1 r:
+//     alpha = (r . z) / (p . q);  x += alpha p;  r -= alpha q;  p = z + beta p.
+// The product with A has left p . q in FIRST_DOT, and q . M^-1 q in SECOND_DOT if M is diagonal.
 //
-// With DIAGONAL, z = d r is formed on the fly; with OWN_Z a preconditioner writes z; else z = r.
-// The sums lie in two banks of channels, which take turns.
+// With SEPARATE_Z, any preconditioner writes z between the steps. Otherwise M^-1 is the vector d
+// (DIAGONAL) or the identity, and one fused step does the rest of the iteration.
 
-enum { OF_R_DOT_R, OF_R_DOT_Z, OF_Q_DOT_DIRECTION };
+// A step reads the last iteration's sums while other groups already write the next. So there are
+// two banks of these channels, which take turns.
+enum { OF_R_DOT_R, OF_Q_DOT_DIRECTION, OF_R_DOT_Z };
 
 typedef struct {
     progress_t progress;
-    real_t rho, curvature, alpha, beta;
+    real_t rho, curvature; // r . z and p . q
+    real_t alpha, beta;
 } state_t;
 
 // A definite matrix, positive or negative, keeps `number` on one side of zero.
@@ -18,63 +29,70 @@ INLINE bool keeps_sign(real_t number, real_t previous) {
 }
 
 // One step can lower r . z by far more than the precision, as when it solves the penalty rows. beta
-// is then mere rounding, and so much of the old p would outweigh the new z. So CG starts afresh.
+// is then mere rounding, and so much of the old p would outweigh the new z. So below the square
+// root of the unit roundoff, about, CG starts afresh with p = z.
 INLINE real_t unless_negligible(real_t beta) {
     return fabs(beta) < sqrt(ROUNDING) / 16 ? 0 : beta;
 }
 
-// alpha = (r . z) / (p . q)
-INLINE state_t with_length(state_t state, STEP, team_t team, uint bank) {
-    const value_t of_r = SHARE(bank + OF_R_DOT_R), of_q = PRODUCT_SHARE(FIRST_DOT);
-    const value_t of_z = DIAGONAL || OWN_Z ? SHARE(bank + OF_R_DOT_Z) : ZERO;
-    const real_t r_dot_r = REAL_TOTAL_OF(of_r), curvature = REAL_TOTAL_OF(of_q);
-    const real_t rho = DIAGONAL || OWN_Z ? REAL_TOTAL_OF(of_z) : r_dot_r;
-    WATCH(r_dot_r);
-    STOP_UNLESS(isfinite(rho) && isfinite(curvature), NOT_FINITE);
-    STOP_UNLESS(keeps_sign(rho, state.rho) && keeps_sign(curvature, state.curvature), BREAKDOWN);
-    STOP_UNLESS(isfinite(rho / curvature), BREAKDOWN);
-    COUNT_ITERATION;
-    if (IS_RUNNING) state.rho = rho, state.curvature = curvature, state.alpha = rho / curvature;
+// Tests the last iteration's residual, and starts this one with alpha = (r . z) / (p . q).
+INLINE state_t with_alpha(step_t step, state_t state, uint bank) {
+    const value_t of_r = share(step, bank + OF_R_DOT_R), of_q = product_share(step, FIRST_DOT);
+    const value_t of_z = DIAGONAL || SEPARATE_Z ? share(step, bank + OF_R_DOT_Z) : ZERO;
+    const real_t r_dot_r = real_total(step, of_r), curvature = real_total(step, of_q);
+    const real_t rho = DIAGONAL || SEPARATE_Z ? real_total(step, of_z) : r_dot_r;
+    check_residual(step, &state.progress, r_dot_r);
+    STOP_UNLESS(state, isfinite(rho) && isfinite(curvature), NOT_FINITE);
+    STOP_UNLESS(state, keeps_sign(rho, state.rho) && keeps_sign(curvature, state.curvature),
+                BREAKDOWN);
+    STOP_UNLESS(state, isfinite(rho / curvature), BREAKDOWN);
+    COUNT_ITERATION(state);
+    if (IS_RUNNING(state))
+        state.rho = rho, state.curvature = curvature, state.alpha = rho / curvature;
     return state;
 }
-#define FIND_LENGTH(bank)                                                                          \
-    state = with_length(state, n, board, side, sums, counts, goal, unit, team, bank)
 
-#if OWN_Z
+#if SEPARATE_Z
 
-// x += alpha p;  r -= alpha q
-KERNEL void cg_descend(STEP, uint bank, uint next, INPUT(q), INPUT(p), OUTPUT(r),
-                       VECTOR(x) AND_WEIGHTS) {
-    OPEN_STEP;
-    FIND_LENGTH(bank);
-    SAVE_STATE;
+// x += alpha p;  r -= alpha q;  sums r . r
+KERNEL void cg_update(STEP_PARAMETERS, uint bank, uint next_bank, INPUT(q), INPUT(p), OUTPUT(r),
+                      VECTOR(x) AND_WEIGHTS(weights)) {
+    DECLARE_STEP(step);
+    const state_t state = with_alpha(step, LOAD_STATE(step), bank);
+    SAVE_STATE(step, state);
     value_t r_dot_r = ZERO;
-    WHILE_RUNNING (i) {
+    WHILE_RUNNING (state, i, n) {
         const value_t r_i = r[i] - state.alpha * q[i];
         AT(x, i) += unit * state.alpha * p[i];
         r[i] = r_i;
-        r_dot_r = add_square(WEIGHT(i) * r_i, r_dot_r);
+        r_dot_r = add_square(WEIGHT(weights, i) * r_i, r_dot_r);
     }
-    STORE_SUM(next + OF_R_DOT_R, r_dot_r);
+    store_sum(step, next_bank + OF_R_DOT_R, r_dot_r);
 }
 
-KERNEL void cg_measure(STEP, uint bank, INPUT(r), INPUT(q), INPUT(z)) {
-    OPEN_STEP;
-    SAVE_STATE;
+// Sums r . z and q . z, for the new r and z and the old q.
+KERNEL void cg_dots(STEP_PARAMETERS, uint bank, INPUT(r), INPUT(q), INPUT(z)) {
+    DECLARE_STEP(step);
+    const state_t state = LOAD_STATE(step);
+    SAVE_STATE(step, state);
     value_t r_dot_z = ZERO, q_dot_z = ZERO;
-    WHILE_RUNNING (i)
+    WHILE_RUNNING (state, i, n)
         r_dot_z = add_dot(r[i], z[i], r_dot_z), q_dot_z = add_dot(q[i], z[i], q_dot_z);
-    STORE_SUM(bank + OF_R_DOT_Z, r_dot_z);
-    STORE_SUM(bank + OF_Q_DOT_DIRECTION, q_dot_z);
+    store_sum(step, bank + OF_R_DOT_Z, r_dot_z);
+    store_sum(step, bank + OF_Q_DOT_DIRECTION, q_dot_z);
 }
 
-// p = z + beta p, with the beta that makes it conjugate to the old p even if M has changed.
-KERNEL void cg_direction(STEP, uint bank, INPUT(z), OUTPUT(p)) {
-    OPEN_STEP;
-    const real_t beta =
-        unless_negligible(-real_part(TOTAL(bank + OF_Q_DOT_DIRECTION)) / state.curvature);
-    SAVE_STATE;
-    WHILE_RUNNING (i) p[i] = z[i] + beta * p[i];
+// beta = -(q . z) / (p . q);  p = z + beta p
+//
+// This beta makes p conjugate to the old p even if M has changed (Notay, "Flexible conjugate
+// gradients", 2000). For a fixed M it equals the usual (r . z) / (old r . z).
+KERNEL void cg_direction(STEP_PARAMETERS, uint bank, INPUT(z), OUTPUT(p)) {
+    DECLARE_STEP(step);
+    const state_t state = LOAD_STATE(step);
+    const real_t q_dot_z = real_part(total(step, bank + OF_Q_DOT_DIRECTION));
+    const real_t beta = unless_negligible(-q_dot_z / state.curvature);
+    SAVE_STATE(step, state);
+    WHILE_RUNNING (state, i, n) p[i] = z[i] + beta * p[i];
 }
 
 #else
@@ -84,33 +102,42 @@ typedef struct {
     real_t d, weight;
 } element_t;
 
-// x += alpha p;  r -= alpha q;  next p = z + beta p. An iteration is this one pass and a product.
+// x += alpha p;  z -= alpha d q;  next p = z + beta p;  sums r . r, r . z and q . next p
 //
-// The last two directions are kept in place of r, since z = p - old beta old p. With both at hand,
-// x takes two steps in every other iteration.
+// An iteration is a product and this one pass, which moves five vectors on average:
 //
-// beta needs the new r . z before any group has it, so it is predicted:
+// Neither r nor z is stored. z = p - old beta old p follows from the last two directions, and
+// r = z / d. `other_p` holds the old p, and gets the next.
+//
+// With both directions at hand, x takes two updates in every other iteration.
+//
+// beta = (next r . z) / (r . z) needs the new sum before any group has it, so that is predicted
+// (Saad, "Practical use of polynomial preconditionings for the conjugate gradient method", 1985):
 //     (r - alpha q) . d (r - alpha q) = r . z - 2 alpha z . q + alpha^2 q . d q,
-// where z . q = p . q - old beta (old q . p). The next alpha uses the real sum, so that errors do
-// not build up.
-KERNEL void cg_step(STEP, uint bank, uint next, INPUT(q), INPUT(d), INPUT(p), OUTPUT(other_p),
-                    VECTOR(x) AND_WEIGHTS) {
-    OPEN_STEP;
+//     z . q = p . q - old beta (old p . q),  and by symmetry old p . q = old q . p.
+// The next alpha uses the real sum, so that errors do not build up.
+KERNEL void cg_fused_step(STEP_PARAMETERS, uint bank, uint next_bank, INPUT(q), INPUT(d), INPUT(p),
+                          OUTPUT(other_p), VECTOR(x) AND_WEIGHTS(weights)) {
+    DECLARE_STEP(step);
+    state_t state = LOAD_STATE(step);
     const real_t old_alpha = state.alpha, old_beta = state.beta;
-    const value_t of_turn = SHARE(bank + OF_Q_DOT_DIRECTION), of_dq = PRODUCT_SHARE(SECOND_DOT);
-    FIND_LENGTH(bank);
-    const real_t q_dot_turn = old_beta * REAL_TOTAL_OF(of_turn), q_dot_dq = REAL_TOTAL_OF(of_dq);
-    const real_t z_dot_q = state.curvature - q_dot_turn;
+    const value_t of_old_q = share(step, bank + OF_Q_DOT_DIRECTION),
+                  of_dq = product_share(step, SECOND_DOT);
+    state = with_alpha(step, state, bank);
+    const real_t old_q_dot_p = real_total(step, of_old_q), q_dot_dq = real_total(step, of_dq);
+    const real_t z_dot_q = state.curvature - old_beta * old_q_dot_p;
+    // The prediction over r . z, which is alpha (p . q).
     const real_t predicted = 1 + (state.alpha * q_dot_dq - 2 * z_dot_q) / state.curvature;
     state.beta = unless_negligible(fmax(predicted, (real_t)0));
-    SAVE_STATE;
+    SAVE_STATE(step, state);
 
+    // A group takes tiles of AT_ONCE * GROUP_SIZE elements, and a work-item has a slot in each.
     const bool moves_x = state.progress.iterations % 2 == 0;
-    const ulong turns = (n + AT_ONCE * GROUP_SIZE - 1) / (AT_ONCE * GROUP_SIZE) * GROUP_SIZE;
+    const ulong slots = (n + AT_ONCE * GROUP_SIZE - 1) / (AT_ONCE * GROUP_SIZE) * GROUP_SIZE;
     value_t r_dot_r = ZERO, r_dot_z = ZERO, q_dot_p = ZERO;
-    FOR_EACH (turn, IS_RUNNING ? turns : 0) {
+    WHILE_RUNNING (state, k, slots) {
         // Backwards, because the end of q is still in the cache.
-        const ulong slot = GROUP_SIZE == 1 ? turn : turns - 1 - turn;
+        const ulong slot = GROUP_SIZE == 1 ? k : slots - 1 - k;
         const ulong first = slot + slot / GROUP_SIZE * (AT_ONCE - 1) * GROUP_SIZE;
         element_t all[AT_ONCE];
         UNROLLED for (uint j = 0; j < AT_ONCE; ++j) {
@@ -121,7 +148,7 @@ KERNEL void cg_step(STEP, uint bank, uint next, INPUT(q), INPUT(d), INPUT(p), OU
                                  other_p[i],
                                  moves_x ? AT(x, i) : ZERO,
                                  DIAGONAL ? real_part(d[i]) : 1,
-                                 WEIGHT(i)};
+                                 WEIGHT(weights, i)};
             all[j] = e;
         }
         UNROLLED for (uint j = 0; j < AT_ONCE; ++j) {
@@ -137,16 +164,17 @@ KERNEL void cg_step(STEP, uint bank, uint next, INPUT(q), INPUT(d), INPUT(p), OU
             q_dot_p = add_dot(e.q, next_p, q_dot_p);
         }
     }
-    STORE_SUM(next + OF_R_DOT_R, r_dot_r);
-    if (DIAGONAL) STORE_SUM(next + OF_R_DOT_Z, r_dot_z);
-    STORE_SUM(next + OF_Q_DOT_DIRECTION, q_dot_p);
+    store_sum(step, next_bank + OF_R_DOT_R, r_dot_r);
+    if (DIAGONAL) store_sum(step, next_bank + OF_R_DOT_Z, r_dot_z);
+    store_sum(step, next_bank + OF_Q_DOT_DIRECTION, q_dot_p);
 }
 
-// The step that x still lacks after an odd number.
-KERNEL void cg_catch_up(STEP, INPUT(p), VECTOR(x)) {
-    const real_t alpha = ((global const state_t*)board->sides[side])->alpha;
+// x += alpha p, the update that x still lacks after an odd number of iterations.
+KERNEL void cg_last_update(STEP_PARAMETERS, INPUT(p), VECTOR(x)) {
+    const real_t alpha = ((global const state_t*)shared->copies[current])->alpha;
     FOR_EACH (i, n) AT(x, i) += unit * alpha * p[i];
 }
 
 #endif
-)CL"
+)CL"};
+}

@@ -1,5 +1,11 @@
-R"CL(
-#line 3 "kernels/solvers/gmres.cl"
+#pragma once
+#include "hessenberg.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file gmres{
+.needs = {hessenberg},
+.constants = "CHUNK PARTS",
+.text = R"CL(
+#line 9 "kernels/solvers/gmres.cl"
 // The passes of GMRES over its basis. w is A M^-1 times the stored v[j].
 
 // A work-item has up to CHUNK vectors of the basis at hand.
@@ -17,7 +23,7 @@ R"CL(
 // A group takes a strip of the rows and a chunk of v[0] to v[j], and leaves their inner products
 // with w and with v[j] in two channels each. `shape` has j and the number of chunks.
 KERNEL void gmres_dots(ulong n, ulong2 shape, BLOCK(v), INPUT(w), global value_t* sums) {
-    DECLARE_TEAM(team);
+    DECLARE_SUB_GROUP(sg);
     const uint j = shape.s0, chunks = shape.s1, chunk = get_group_id(0) % chunks;
     const uint strip = get_group_id(0) / chunks, strips = get_num_groups(0) / chunks;
     const uint first = chunk * (j + 1) / chunks, count = (chunk + 1) * (j + 1) / chunks - first;
@@ -35,8 +41,8 @@ KERNEL void gmres_dots(ulong n, ulong2 shape, BLOCK(v), INPUT(w), global value_t
         }
     }
     OVER_OWN FOR_EACH_OWN (c) {
-        const value_t one = group_reduce(team, SUM, with_w[c]);
-        const value_t other = group_reduce(team, SUM, with_last[c]);
+        const value_t one = group_reduce(sg, SUM, with_w[c]);
+        const value_t other = group_reduce(sg, SUM, with_last[c]);
         if (get_local_id(0) != 0 || c >= count) continue;
         CHANNEL(sums, OWN_CHANNELS + 2 * (first + c))[strip] = one;
         CHANNEL(sums, OWN_CHANNELS + 2 * (first + c) + 1)[strip] = other;
@@ -55,31 +61,34 @@ INLINE value_t combination(SMALL, BLOCK(v), uint count, ulong i) {
 }
 
 // v[j + 1] = w - V h
-KERNEL void gmres_orthogonalise(STEP, SMALL, BLOCK(v), INPUT(w)) {
-    OPEN_STEP;
-    SAVE_STATE;
+KERNEL void gmres_orthogonalise(STEP_PARAMETERS, SMALL, BLOCK(v), INPUT(w)) {
+    DECLARE_STEP(step);
+    state_t state = LOAD_STATE(step);
+    SAVE_STATE(step, state);
     const uint j = place.s0;
     const real_t scale = BY_NORM(j);
     value_t v_dot_v = ZERO;
-    FOR_EACH (i, n) { // a user's callable may still be given it after the run has stopped
-        const value_t next =
-            IS_RUNNING ? w[i] * scale - combination(place, arrays, v, v_pitch, j + 1, i) : ZERO;
+    FOR_EACH (i, n) { // a user's callable may still be given it after the cycle has stopped
+        const value_t next = IS_RUNNING(state)
+                                 ? w[i] * scale - combination(place, arrays, v, v_pitch, j + 1, i)
+                                 : ZERO;
         IN_BLOCK(v, j + 1, i) = next;
         v_dot_v = add_dot(next, next, v_dot_v);
     }
-    STORE_SUM(R_DOT_R, v_dot_v);
+    store_sum(step, R_DOT_R, v_dot_v);
 }
 
 // That step and the next iteration's dots, in one pass. It is given u = A M^-1 w, and H tells the
 // product with V h, so the next w needs no product with v[j + 1].
 //
 // Up to PARTS lanes share a row, `height` lanes apart, and each takes every `parts`-th vector.
-KERNEL void gmres_advance(STEP, SMALL, BLOCK(v), OUTPUT(w), INPUT(u), uint parts) {
-    OPEN_STEP;
-    SAVE_STATE;
+KERNEL void gmres_advance(STEP_PARAMETERS, SMALL, BLOCK(v), OUTPUT(w), INPUT(u), uint parts) {
+    DECLARE_STEP(step);
+    state_t state = LOAD_STATE(step);
+    SAVE_STATE(step, state);
     enum { VECTORS = PARTS * CHUNK };
-    local value_t of_v[VECTORS], of_w[VECTORS], team_sums[TEAMS_PER_GROUP][2 * VECTORS + 2];
-    const uint j = place.s0, height = LANES / parts, part = team.lane / height;
+    local value_t of_v[VECTORS], of_w[VECTORS], sub_group_sums[SUB_GROUPS][2 * VECTORS + 2];
+    const uint j = place.s0, height = LANES / parts, part = sg.lane / height;
     for (uint k = get_local_id(0); k < VECTORS; k += GROUP_SIZE) {
         of_v[k] = k <= j ? ARRAY(COEFFICIENTS, k) : ZERO;
         of_w[k] = k <= j ? ARRAY(CORRECTIONS, k) : ZERO;
@@ -91,9 +100,9 @@ KERNEL void gmres_advance(STEP, SMALL, BLOCK(v), OUTPUT(w), INPUT(u), uint parts
     // The last two are those of v[j + 1].
     value_t with_w[CHUNK + 1], with_next[CHUNK + 1];
     UNROLLED for (uint c = 0; c <= CHUNK; ++c) with_w[c] = with_next[c] = ZERO;
-    if (!IS_RUNNING) n = 0;
-    FOR_EACH_TILE (top, get_group_id(0), get_num_groups(0), TEAMS_PER_GROUP * height) {
-        const ulong i = top + team.in_group * height + team.lane % height;
+    if (!IS_RUNNING(state)) n = 0;
+    FOR_EACH_TILE (top, get_group_id(0), get_num_groups(0), SUB_GROUPS * height) {
+        const ulong i = top + sg.id * height + sg.lane % height;
         value_t own[CHUNK], next_v = ZERO, next_w = ZERO;
         UNROLLED FOR_EACH_OWN (c) own[c] =
             i < n && c * parts + part <= j ? IN_BLOCK(v, c * parts + part, i) : ZERO;
@@ -105,9 +114,9 @@ KERNEL void gmres_advance(STEP, SMALL, BLOCK(v), OUTPUT(w), INPUT(u), uint parts
             next_v -= multiply(of_v[c * parts + part], own[c]);
             next_w -= multiply(of_w[c * parts + part], own[c]);
         }
-        OVER_LANES for (uint step = height; step < LANES; step *= 2) {
-            next_v += lane_shuffle_value(team, next_v, team.lane ^ step);
-            next_w += lane_shuffle_value(team, next_w, team.lane ^ step);
+        OVER_LANES for (uint distance = height; distance < LANES; distance *= 2) {
+            next_v += lane_shuffle_value(sg, next_v, sg.lane ^ distance);
+            next_w += lane_shuffle_value(sg, next_w, sg.lane ^ distance);
         }
         if (i < n && part == 0) IN_BLOCK(v, j + 1, i) = next_v, w[i] = next_w;
         UNROLLED for (uint c = 0; c <= CHUNK; ++c) {
@@ -119,20 +128,22 @@ KERNEL void gmres_advance(STEP, SMALL, BLOCK(v), OUTPUT(w), INPUT(u), uint parts
 
     OVER_OWN for (uint c = 0; c <= CHUNK; ++c) {
         const uint k = c < CHUNK ? c * parts + part : j + 1;
-        const value_t one = lane_sum(team, with_w[c], height),
-                      other = lane_sum(team, with_next[c], height);
-        if (c < CHUNK ? team.lane % height == 0 && k <= j : team.lane == 0)
-            team_sums[team.in_group][2 * k] = one, team_sums[team.in_group][2 * k + 1] = other;
+        const value_t one = lane_sum(sg, with_w[c], height),
+                      other = lane_sum(sg, with_next[c], height);
+        if (c < CHUNK ? sg.lane % height == 0 && k <= j : sg.lane == 0)
+            sub_group_sums[sg.id][2 * k] = one, sub_group_sums[sg.id][2 * k + 1] = other;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint channel = get_local_id(0); channel < 2 * (j + 2); channel += GROUP_SIZE) {
         value_t sum = ZERO;
-        for (uint t = 0; t < TEAMS_PER_GROUP; ++t) sum += team_sums[t][channel];
+        for (uint t = 0; t < SUB_GROUPS; ++t) sum += sub_group_sums[t][channel];
         CHANNEL(sums, OWN_CHANNELS + channel)[get_group_id(0)] = sum;
     }
 }
 
-KERNEL void gmres_combine(STEP, SMALL, BLOCK(v), OUTPUT(sum)) {
+// sum = V y, for the coefficients y that gmres_solve left.
+KERNEL void gmres_combine(STEP_PARAMETERS, SMALL, BLOCK(v), OUTPUT(sum)) {
     FOR_EACH (i, n) sum[i] = combination(place, arrays, v, v_pitch, place.s0, i);
 }
-)CL"
+)CL"};
+}

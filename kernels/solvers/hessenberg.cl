@@ -1,5 +1,10 @@
-R"CL(
-#line 3 "kernels/solvers/hessenberg.cl"
+#pragma once
+#include "method.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file hessenberg{
+.needs = {method},
+.text = R"CL(
+#line 8 "kernels/solvers/hessenberg.cl"
 // The small half of GMRES: the Hessenberg matrix H and its least-squares problem, in one group.
 //
 // The basis vectors are stored as they come, and `by_norms` scales them to the unit vectors V.
@@ -20,16 +25,18 @@ enum { BY_NORMS, DOTS, COEFFICIENTS, CORRECTIONS, COSINES, SINES, LAST_ROW, RIGH
 // together.
 #define ADD_UP(sum, k, first, end, term)                                                           \
     for (uint start = first; start < (end); start += 16)                                           \
-        UNROLLED for (uint step = 0; step < 16; ++step) {                                          \
-            const uint k = min(start + step, (uint)(end)-1);                                       \
+        UNROLLED for (uint ahead = 0; ahead < 16; ++ahead) {                                       \
+            const uint k = min(start + ahead, (uint)(end)-1);                                      \
             const value_t one = term;                                                              \
-            sum += start + step < (end) ? one : ZERO;                                              \
+            sum += start + ahead < (end) ? one : ZERO;                                             \
         }
 
-KERNEL void gmres_begin(STEP, SMALL) {
-    OPEN_STEP;
-    const real_t norm = sqrt(real_part(TOTAL(R_DOT_R)));
-    SAVE_STATE;
+// The right side of the least-squares problem starts as |r| e1.
+KERNEL void gmres_begin(STEP_PARAMETERS, SMALL) {
+    DECLARE_STEP(step);
+    state_t state = LOAD_STATE(step);
+    const real_t norm = sqrt(real_part(total(step, R_DOT_R)));
+    SAVE_STATE(step, state);
     if (get_global_id(0) != 0) return;
     ARRAY(RIGHT_SIDE, 0) = from_real(norm);
     ARRAY(BY_NORMS, 0) = from_real(1 / norm);
@@ -38,9 +45,9 @@ KERNEL void gmres_begin(STEP, SMALL) {
 
 // A group for each channel: two for each stored vector k, with its products with w and with v[j].
 KERNEL void gmres_totals(SMALL, global const value_t* sums, uint count) {
-    DECLARE_TEAM(team);
+    DECLARE_SUB_GROUP(sg);
     const uint channel = get_group_id(0), k = channel / 2;
-    const value_t total = total_of(team, SUM, CHANNEL(sums, OWN_CHANNELS + channel), count);
+    const value_t total = total_of(sg, SUM, CHANNEL(sums, OWN_CHANNELS + channel), count);
     if (get_local_id(0) == 0) *(channel % 2 == 0 ? &ARRAY(DOTS, k) : &OVERLAP(place.s0, k)) = total;
 }
 
@@ -49,10 +56,11 @@ KERNEL void gmres_totals(SMALL, global const value_t* sums, uint count) {
 // L's new row, which gives the modified method's stability without its many passes.
 //
 // The corrections are H h without its last term, by which gmres_advance knows A V h.
-KERNEL void gmres_column(STEP, SMALL, uint with_corrections) {
-    OPEN_STEP;
-    SAVE_STATE;
-    const uint j = place.s0, rows = IS_RUNNING ? j + 1 : 0;
+KERNEL void gmres_column(STEP_PARAMETERS, SMALL, uint with_corrections) {
+    DECLARE_STEP(step);
+    state_t state = LOAD_STATE(step);
+    SAVE_STATE(step, state);
+    const uint j = place.s0, rows = IS_RUNNING(state) ? j + 1 : 0;
     FOR_EACH (i, rows) {
         value_t h = ARRAY(DOTS, i);
         ADD_UP(h, k, 0, i, -multiply(OVERLAP(i, k) * BY_NORM(k) * BY_NORM(k), ARRAY(DOTS, k)));
@@ -70,29 +78,30 @@ KERNEL void gmres_column(STEP, SMALL, uint with_corrections) {
 
 // Finds the Givens rotation that ends column j, and so the residual's norm. The last row of the
 // product of those before it tells what they leave on the diagonal.
-KERNEL void gmres_rotate(STEP, SMALL, uint channel, uint count) {
-    OPEN_STEP;
-    const uint j = place.s0, rows = IS_RUNNING ? j + 1 : 0;
+KERNEL void gmres_rotate(STEP_PARAMETERS, SMALL, uint channel, uint count) {
+    DECLARE_STEP(step);
+    state_t state = LOAD_STATE(step);
+    const uint j = place.s0, rows = IS_RUNNING(state) ? j + 1 : 0;
     const real_t left = get_global_id(0) == 0 ? real_part(ARRAY(RIGHT_SIDE, j)) : 0;
     value_t top = ZERO;
     FOR_EACH (k, rows) top += multiply(ARRAY(LAST_ROW, k), H(k, j));
-    const real_t norm = sqrt(real_part(total_of(team, SUM, CHANNEL(sums, channel), count)));
-    top = group_reduce(team, SUM, top);
+    const real_t norm = sqrt(real_part(total_of(sg, SUM, CHANNEL(sums, channel), count)));
+    top = group_reduce(sg, SUM, top);
     const real_t pivot = hypot(magnitude(top), norm), sine = norm / pivot;
     FOR_EACH (k, rows) ARRAY(LAST_ROW, k) *= -sine;
-    if (get_global_id(0) == 0 && IS_RUNNING) {
-        STOP_UNLESS(isfinite(pivot) && isfinite(norm), NOT_FINITE);
-        STOP_UNLESS(isfinite(1 / pivot), BREAKDOWN);
-        COUNT_ITERATION;
+    if (get_global_id(0) == 0 && IS_RUNNING(state)) {
+        STOP_UNLESS(state, isfinite(pivot) && isfinite(norm), NOT_FINITE);
+        STOP_UNLESS(state, isfinite(1 / pivot), BREAKDOWN);
+        COUNT_ITERATION(state);
         H(j + 1, j) = from_real(norm);
         ARRAY(BY_NORMS, j + 1) = from_real(norm == 0 ? 0 : 1 / norm);
         ARRAY(COSINES, j) = ARRAY(LAST_ROW, j + 1) = top / pivot;
         ARRAY(SINES, j) = from_real(sine);
         ARRAY(RIGHT_SIDE, j) = conjugate(top / pivot) * left;
         ARRAY(RIGHT_SIDE, j + 1) = from_real(-sine * left);
-        WATCH(sine * left * sine * left);
+        check_residual(step, &state.progress, sine * left * sine * left);
     }
-    SAVE_STATE;
+    SAVE_STATE(step, state);
 }
 
 // At the end of a cycle, two arrays are free for other uses: what is left of the right side during
@@ -125,7 +134,7 @@ INLINE real_t substitute(SMALL, uint count) {
 // By Markov's inequality, a residual polynomial of degree j that stays within 1 has a slope of at
 // most 2 j^2. A y far beyond that pursues a nearly null vector, and must gain a tenth to be taken.
 // A cycle that `has_run_ahead` has too much rounding in H for a y a hundred times larger still.
-KERNEL void gmres_solve(STEP, SMALL, uint has_run_ahead) {
+KERNEL void gmres_solve(STEP_PARAMETERS, SMALL, uint has_run_ahead) {
     FOR_EACH (j, place.s0) {
         value_t top = H(0, j);
         real_t norm = 0;
@@ -152,4 +161,5 @@ KERNEL void gmres_solve(STEP, SMALL, uint has_run_ahead) {
     }
     if (best != count) substitute(place, arrays, best);
 }
-)CL"
+)CL"};
+}

@@ -1,53 +1,83 @@
-R"CL(
-#line 3 "kernels/solvers/method.cl"
+#pragma once
+#include "../opencl/reciprocal.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file method{
+.needs = {reciprocal},
+.constants = "HISTORY NORM_WEIGHTS STATE_BYTES",
+.text = R"CL(
+#line 9 "kernels/solvers/method.cl"
 // What the steps of the iterative methods share. Their scalars stay on the device.
 //
 // A step first totals the partial sums that earlier kernels left, and works out its coefficients.
-// Each group does that for itself. The state that it reads is on one side of the board, and the one
-// that it writes on the other, so the groups need no order. A method's state_t starts with a
-// progress_t, and is all zero at the start of a run.
+// Each work-group does that for itself. The solver state is double-buffered: a step reads one copy
+// and writes the other, so the groups need no order. A method's state_t starts with a progress_t,
+// and is all zero at the start of a cycle.
 
-// The channels of `sums`. The first two are the product's.
+// The channels of `sums`. A product with A leaves its two inner products in the first two.
 enum { FIRST_DOT, SECOND_DOT, R_DOT_R, OWN_CHANNELS };
 enum { RUNNING, SMALL_ENOUGH, BREAKDOWN, NOT_FINITE, STALLED };
-enum { HISTORY = 128 };
 
 typedef struct {
     ulong iterations;
     uint stop;
 } progress_t;
 
+// The host's solver_state.
 typedef struct {
     float log2_residuals[HISTORY];
-    uint4 sides[2][16];
-} board_t;
+    uint4 copies[2][16]; // room for two of any method's state_t
+} solver_state_t;
+CHECK_SIZE(solver_state_t, STATE_BYTES);
 
-// `counts` says how many partial sums r's channel and the product's hold. The run is to take r's
-// norm to `goal`, and `unit` takes a step back to the scale of x.
-#define STEP                                                                                       \
-    ulong n, global board_t *board, uint side, global value_t *sums, ulong2 counts, real_t goal,   \
-        real_t unit
+// What every step is given. DECLARE_STEP makes it from the kernel's STEP_PARAMETERS.
+typedef struct {
+    sub_group_t sg;
+    global solver_state_t* shared;
+    uint current; // which copy of the state to read
+    global value_t* sums;
+    uint partials, product_partials; // how many partial sums a channel holds, and the product's
+    real_t goal;                     // the norm of r at which the cycle ends
+} step_t;
 
-#define OPEN_STEP                                                                                  \
-    DECLARE_TEAM(team);                                                                            \
-    state_t state = *(global const state_t*)board->sides[side]
-#define SAVE_STATE                                                                                 \
-    if (get_global_id(0) == 0) *(global state_t*)board->sides[1 - side] = state
+// The step covers n elements. r and the directions are scaled, so x takes `unit` times each update.
+#define STEP_PARAMETERS                                                                            \
+    ulong n, global solver_state_t *shared, uint current, global value_t *sums, ulong2 partials,   \
+        real_t goal, real_t unit
+#define DECLARE_STEP(name)                                                                         \
+    DECLARE_SUB_GROUP(sg);                                                                         \
+    const step_t name = {sg, shared, current, sums, partials.s0, partials.s1, goal}
+#define LOAD_STATE(step) (*(global const state_t*)(step).shared->copies[(step).current])
+#define SAVE_STATE(step, state)                                                                    \
+    if (get_global_id(0) == 0) *(global state_t*)(step).shared->copies[1 - (step).current] = state
 
-#define IS_RUNNING (state.progress.stop == RUNNING)
-#define WHILE_RUNNING(i) FOR_EACH (i, IS_RUNNING ? n : 0)
-#define STOP_UNLESS(holds, reason)                                                                 \
-    if (IS_RUNNING && !(holds)) state.progress.stop = reason
-#define COUNT_ITERATION state.progress.iterations += IS_RUNNING
-#define WATCH(r_dot_r) watch(&state.progress, r_dot_r, goal, board)
+// Once a cycle has stopped, the steps that the host has already enqueued change nothing.
+#define IS_RUNNING(state) ((state).progress.stop == RUNNING)
+#define WHILE_RUNNING(state, i, n) FOR_EACH (i, IS_RUNNING(state) ? (n) : 0)
+#define STOP_UNLESS(state, holds, reason)                                                          \
+    if (IS_RUNNING(state) && !(holds)) (state).progress.stop = reason
+#define COUNT_ITERATION(state) (state).progress.iterations += IS_RUNNING(state)
 
-#define TOTAL(channel) total_of(team, SUM, CHANNEL(sums, channel), counts.s0)
-#define PRODUCT_TOTAL(channel) total_of(team, SUM, CHANNEL(sums, channel), counts.s1)
-// Loads do not pass a total's barriers, so several totals are sooner had from shares read first.
-#define SHARE(channel) share_of(team, SUM, CHANNEL(sums, channel), counts.s0)
-#define PRODUCT_SHARE(channel) share_of(team, SUM, CHANNEL(sums, channel), counts.s1)
-#define REAL_TOTAL_OF(share) real_part(group_reduce(team, SUM, share))
-#define STORE_SUM(channel, sum) store_partial(team, SUM, sum, CHANNEL(sums, channel))
+// A total is had in two halves: a work-item loads its share of the partial sums, and the group
+// reduces the shares. Loads do not pass a reduction's barriers, so a step that needs several totals
+// loads all shares first.
+INLINE value_t share(step_t step, uint channel) {
+    return share_of(step.sg, SUM, CHANNEL(step.sums, channel), step.partials);
+}
+INLINE value_t product_share(step_t step, uint channel) {
+    return share_of(step.sg, SUM, CHANNEL(step.sums, channel), step.product_partials);
+}
+INLINE real_t real_total(step_t step, value_t own_share) {
+    return real_part(group_reduce(step.sg, SUM, own_share));
+}
+INLINE value_t total(step_t step, uint channel) {
+    return group_reduce(step.sg, SUM, share(step, channel));
+}
+INLINE value_t product_total(step_t step, uint channel) {
+    return group_reduce(step.sg, SUM, product_share(step, channel));
+}
+INLINE void store_sum(step_t step, uint channel, value_t own_sum) {
+    store_partial(step.sg, SUM, own_sum, CHANNEL(step.sums, channel));
+}
 
 #define INPUT(x) global const value_t* restrict x
 #define OUTPUT(x) global value_t* restrict x
@@ -55,13 +85,14 @@ typedef struct {
 #define BLOCK(x) global value_t *x, ulong x##_pitch
 #define IN_BLOCK(x, j, i) x[(j)*x##_pitch + (i)]
 
-// With NORM_WEIGHTS, a run stops by the norm of U r, and the steps that sum it end with U.
+// With NORM_WEIGHTS, a cycle stops by the norm of U r for a diagonal U, and the steps that sum that
+// norm take U as their last parameter.
 #if NORM_WEIGHTS
-#define AND_WEIGHTS , INPUT(norm_weights)
-#define WEIGHT(i) real_part(norm_weights[i])
+#define AND_WEIGHTS(u) , INPUT(u)
+#define WEIGHT(u, i) real_part(u[i])
 #else
-#define AND_WEIGHTS
-#define WEIGHT(i) (real_t)1
+#define AND_WEIGHTS(u)
+#define WEIGHT(u, i) (real_t)1
 #endif
 
 // A correction d brings rounding of up to about ROUNDING |A| |d| into the residual. It is 16
@@ -84,22 +115,23 @@ INLINE bool is_finite(value_t a) {
     return isfinite(real_part(a)) && isfinite(imaginary_part(a));
 }
 
-// Takes note of the residual that the latest iteration left.
-INLINE void watch(progress_t* progress, real_t r_dot_r, real_t goal, global board_t* board) {
+// Records the residual that the latest iteration left, and stops the cycle if it meets the goal.
+INLINE void check_residual(step_t step, progress_t* progress, real_t r_dot_r) {
     if (progress->stop != RUNNING) return;
     if (get_global_id(0) == 0)
-        board->log2_residuals[progress->iterations % HISTORY] = log2(r_dot_r) / 2;
+        step.shared->log2_residuals[progress->iterations % HISTORY] = log2(r_dot_r) / 2;
     if (!isfinite(r_dot_r)) progress->stop = NOT_FINITE;
-    if (r_dot_r <= goal * goal) progress->stop = SMALL_ENOUGH;
+    if (r_dot_r <= step.goal * step.goal) progress->stop = SMALL_ENOUGH;
 }
 
-// The same for a single group, in place. n is the channel.
-KERNEL void watch_alone(STEP) {
-    DECLARE_TEAM(team);
-    const real_t r_dot_r = real_part(TOTAL(n));
+// The same as a launch of a single group, which changes the state in place. n is r . r's channel.
+KERNEL void check_convergence(STEP_PARAMETERS) {
+    DECLARE_STEP(step);
+    const real_t r_dot_r = real_part(total(step, n));
     if (get_global_id(0) != 0) return;
-    progress_t progress = *(global progress_t*)board->sides[side];
-    watch(&progress, r_dot_r, goal, board);
-    *(global progress_t*)board->sides[side] = progress;
+    progress_t progress = *(global progress_t*)shared->copies[current];
+    check_residual(step, &progress, r_dot_r);
+    *(global progress_t*)shared->copies[current] = progress;
 }
-)CL"
+)CL"};
+}

@@ -1,5 +1,10 @@
-R"CL(
-#line 3 "kernels/solvers/minres.cl"
+#pragma once
+#include "method.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file minres{
+.needs = {method},
+.text = R"CL(
+#line 8 "kernels/solvers/minres.cl"
 // The steps of MINRES. The Lanczos vector is v / gamma, with z = M^-1 v and gamma^2 = v . z.
 //
 // The method minimises r in the norm that M gives. It also carries r itself along, so that it stops
@@ -52,40 +57,44 @@ typedef struct {
     uint is_past_best;
 } state_t;
 
-KERNEL void minres_begin(STEP) {
-    OPEN_STEP;
-    const real_t v_dot_z = real_part(TOTAL(V_DOT_Z));
-    WATCH(real_part(TOTAL(R_DOT_R)));
-    STOP_UNLESS(isfinite(v_dot_z), NOT_FINITE);
-    STOP_UNLESS(v_dot_z > 0, BREAKDOWN);
+// gamma = eta = sqrt(v . z), with no rotations yet.
+KERNEL void minres_begin(STEP_PARAMETERS) {
+    DECLARE_STEP(step);
+    state_t state = LOAD_STATE(step);
+    const real_t v_dot_z = real_part(total(step, V_DOT_Z));
+    check_residual(step, &state.progress, real_part(total(step, R_DOT_R)));
+    STOP_UNLESS(state, isfinite(v_dot_z), NOT_FINITE);
+    STOP_UNLESS(state, v_dot_z > 0, BREAKDOWN);
     state.best_eta = state.eta = state.gamma = state.old_gamma = sqrt(v_dot_z);
     state.last.cosine = state.before_last.cosine = 1;
-    SAVE_STATE;
+    SAVE_STATE(step, state);
 }
 
 // With q = A z:  next v = (q - delta v) / gamma - (gamma / old gamma) old v
-KERNEL void minres_lanczos(STEP, INPUT(q), INPUT(v), OUTPUT(other_v)) {
-    OPEN_STEP;
-    state.delta = real_part(PRODUCT_TOTAL(FIRST_DOT)) / state.gamma / state.gamma;
-    WATCH(real_part(TOTAL(R_DOT_R)));
-    STOP_UNLESS(state.gamma != 0, BREAKDOWN);
-    SAVE_STATE;
+KERNEL void minres_lanczos(STEP_PARAMETERS, INPUT(q), INPUT(v), OUTPUT(other_v)) {
+    DECLARE_STEP(step);
+    state_t state = LOAD_STATE(step);
+    state.delta = real_part(product_total(step, FIRST_DOT)) / state.gamma / state.gamma;
+    check_residual(step, &state.progress, real_part(total(step, R_DOT_R)));
+    STOP_UNLESS(state, state.gamma != 0, BREAKDOWN);
+    SAVE_STATE(step, state);
     const real_t by_gamma = 1 / state.gamma, back = state.gamma / state.old_gamma;
     value_t v_dot_v = ZERO;
-    WHILE_RUNNING (i) {
+    WHILE_RUNNING (state, i, n) {
         const value_t next = (q[i] - state.delta * v[i]) * by_gamma - back * other_v[i];
         other_v[i] = next;
         v_dot_v = add_dot(next, next, v_dot_v);
     }
-    STORE_SUM(V_DOT_Z, v_dot_v);
+    store_sum(step, V_DOT_Z, v_dot_v);
 }
 
 // Rotates the tridiagonal matrix's new column to (far, near, pivot), and takes the step:
 //     next w = (z / gamma - near w - far old w) / pivot;  x += cosine eta next w
-KERNEL void minres_update(STEP, INPUT(z), INPUT(next_v), INPUT(w), OUTPUT(other_w), OUTPUT(r),
-                          VECTOR(x), OUTPUT(best_x) AND_WEIGHTS) {
-    OPEN_STEP;
-    const real_t v_dot_z = real_part(TOTAL(V_DOT_Z)), next_gamma = sqrt(v_dot_z);
+KERNEL void minres_update(STEP_PARAMETERS, INPUT(z), INPUT(next_v), INPUT(w), OUTPUT(other_w),
+                          OUTPUT(r), VECTOR(x), OUTPUT(best_x) AND_WEIGHTS(weights)) {
+    DECLARE_STEP(step);
+    state_t state = LOAD_STATE(step);
+    const real_t v_dot_z = real_part(total(step, V_DOT_Z)), next_gamma = sqrt(v_dot_z);
     const real_t turned = state.before_last.cosine * state.gamma;
     const real_t far = state.before_last.sine * state.gamma;
     const real_t near = state.last.sine * state.delta + state.last.cosine * turned;
@@ -93,39 +102,41 @@ KERNEL void minres_update(STEP, INPUT(z), INPUT(next_v), INPUT(w), OUTPUT(other_
     const real_t pivot = hypot(diagonal, next_gamma), by_pivot = 1 / pivot;
     const rotation_t now = {diagonal / pivot, next_gamma / pivot};
     const real_t length = now.cosine * state.eta, by_gamma = 1 / state.gamma;
-    STOP_UNLESS(isfinite(v_dot_z) && isfinite(state.delta), NOT_FINITE);
-    STOP_UNLESS(isfinite(by_pivot) && v_dot_z >= 0, BREAKDOWN);
+    STOP_UNLESS(state, isfinite(v_dot_z) && isfinite(state.delta), NOT_FINITE);
+    STOP_UNLESS(state, isfinite(by_pivot) && v_dot_z >= 0, BREAKDOWN);
 
     const plane_t plane = after_step(state.plane, near, far, by_pivot, length);
     state.a_norm = fmax(state.a_norm, hypot(state.delta, next_gamma));
     const real_t eta = fabs(now.sine * state.eta), correction = correction_norm(plane);
     const real_t bound = eta + ROUNDING * state.a_norm * correction;
     const real_t best_bound = state.best_eta + ROUNDING * state.a_norm * state.best_correction;
-    STOP_UNLESS(bound <= 1.01f * best_bound, STALLED);
+    STOP_UNLESS(state, bound <= 1.01f * best_bound, STALLED);
     const bool leaves_best = bound > best_bound && !state.is_past_best;
-    if (IS_RUNNING) state.plane = plane, state.is_past_best = bound > best_bound;
-    if (IS_RUNNING && !state.is_past_best) state.best_eta = eta, state.best_correction = correction;
-    COUNT_ITERATION;
+    if (IS_RUNNING(state)) state.plane = plane, state.is_past_best = bound > best_bound;
+    if (IS_RUNNING(state) && !state.is_past_best)
+        state.best_eta = eta, state.best_correction = correction;
+    COUNT_ITERATION(state);
     state.old_gamma = state.gamma, state.gamma = next_gamma, state.eta *= -now.sine;
     state.before_last = state.last, state.last = now;
-    SAVE_STATE;
+    SAVE_STATE(step, state);
 
     value_t r_dot_r = ZERO;
-    WHILE_RUNNING (i) {
+    WHILE_RUNNING (state, i, n) {
         const value_t next_w = (z[i] * by_gamma - near * w[i] - far * other_w[i]) * by_pivot;
         const value_t r_i = now.sine * now.sine * r[i] - length * by_pivot * next_v[i];
         if (leaves_best) best_x[i] = AT(x, i);
         AT(x, i) += unit * (length * next_w);
         other_w[i] = next_w, r[i] = r_i;
-        r_dot_r = add_square(WEIGHT(i) * r_i, r_dot_r);
+        r_dot_r = add_square(WEIGHT(weights, i) * r_i, r_dot_r);
     }
-    STORE_SUM(R_DOT_R, r_dot_r);
+    store_sum(step, R_DOT_R, r_dot_r);
 }
 
 // x = best_x, if x has since grown for nothing.
-KERNEL void minres_go_back(STEP, INPUT(best_x), VECTOR(x)) {
-    const state_t state = *(global const state_t*)board->sides[side];
+KERNEL void minres_go_back(STEP_PARAMETERS, INPUT(best_x), VECTOR(x)) {
+    const state_t state = *(global const state_t*)shared->copies[current];
     const bool has_grown = correction_norm(state.plane) > 2 * state.best_correction;
     FOR_EACH (i, state.is_past_best && has_grown ? n : 0) AT(x, i) = best_x[i];
 }
-)CL"
+)CL"};
+}

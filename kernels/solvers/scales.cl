@@ -1,5 +1,10 @@
-R"CL(
-#line 3 "kernels/solvers/scales.cl"
+#pragma once
+#include "../dense/norms.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file scales{
+.needs = {norms},
+.text = R"CL(
+#line 8 "kernels/solvers/scales.cl"
 // Finds the norms of an operator's rows, and makes weights of them. A weight is a positive real
 // number, stored as a value_t.
 
@@ -47,7 +52,7 @@ KERNEL void derive_weights(ulong n, uint how, real_t factor, real_t least,
 KERNEL void sum_residual_squares(ulong n, CONST_VECTOR(r), real_t top, real_t shift,
                                  global value_t* partials, global const value_t* weights, ulong m,
                                  CONST_VECTOR(x)) {
-    DECLARE_TEAM(team);
+    DECLARE_SUB_GROUP(sg);
     real_t sums[9] = {0, 0, 0, 0, 0, 0, 0, 0, 0};
     FOR_EACH (i, n) {
         const value_t element = AT(r, i);
@@ -56,7 +61,8 @@ KERNEL void sum_residual_squares(ulong n, CONST_VECTOR(r), real_t top, real_t sh
     }
     FOR_EACH (i, m) add_squares(AT(x, i), top, shift, sums + 6);
     UNROLLED for (uint c = 0; c < 9; ++c) {
-        store_partial(team, SUM, from_real(sums[c]), CHANNEL(partials, c));
+        store_partial(sg, SUM, from_real(sums[c]), CHANNEL(partials, c));
     }
 }
-)CL"
+)CL"};
+}

@@ -62,7 +62,7 @@ TEST_CASE("monoids have their identities, and may have parameters", "[graph][sma
 
 TEST_CASE("programs are told apart by their text, not by names or values", "[graph]") {
     const test::scoped_variable cache("SPARSECL_CACHE", "off");
-    const scl::context ctx = test::context_with(context().device(), test::profile());
+    const scl::context ctx = test::context_with(context().device(), test::tuning());
     const scl::vector<float> x(ctx, {1, 5});
     const auto mapped = [&](const scl::unary_operator& op) { return scl::map(op, x).to_host(); };
     const auto builds = [&] { return scl::detail::state_of(ctx).programs.builds_from_source(); };

@@ -184,7 +184,7 @@ TEST_CASE("a product follows every change to the semiring before it", "[graph]")
 
 TEST_CASE("a semiring that ignores the values takes a matrix of any type", "[graph]") {
     // Large enough for hot columns on any device.
-    const std::size_t scale = std::bit_width(test::profile().resident_items()) - 1;
+    const std::size_t scale = std::bit_width(test::tuning().resident_items()) - 1;
     const auto host = scl::model_problem<float>(scl::detail::join({"rmat:", scale}));
     const scl::csr_matrix a(context(), host);
     const auto xs = test::random(1).values<double>(host.rows);

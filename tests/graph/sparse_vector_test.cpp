@@ -102,7 +102,7 @@ TEST_CASE("a vector too long for a dense form stays a list", "[graph]") {
 }
 
 TEST_CASE("many small changes do not each go through the whole list", "[graph]") {
-    const std::size_t n = 32 * test::profile().resident_items() + 40'000;
+    const std::size_t n = 32 * test::tuning().resident_items() + 40'000;
     scl::sparse_vector<float> y(context(), n);
     for (std::int32_t i = 0; i < 150; ++i) {
         scl::assign(1, y, scl::sparse_vector<float>(context(), n, {i}, {1}));

@@ -31,7 +31,7 @@ set_tests_properties(manual PROPERTIES ENVIRONMENT SPARSECL_CACHE=off SKIP_RETUR
 foreach(program ${programs})
   add_manual_program(${program})
   add_test(NAME consumer-manual-${program} COMMAND manual_${program})
-  set_tests_properties(consumer-manual-${program} PROPERTIES ENVIRONMENT ${cache})
+  set_tests_properties(consumer-manual-${program} PROPERTIES ENVIRONMENT "${cache}")
 endforeach()
 
 if(TARGET sparsecl::mpi)

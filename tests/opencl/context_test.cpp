@@ -42,15 +42,15 @@ TEST_CASE("a device is chosen by rank, index or name", "[opencl]") {
     CHECK_REFUSED(scl::device_error, "Install", select_device({}, ""));
 }
 
-TEST_CASE("the environment chooses the device and the profile", "[opencl]") {
+TEST_CASE("the environment chooses the device and the tuning", "[opencl]") {
     const test::scoped_variable name("SPARSECL_DEVICE", test::context().device().name);
     for (const std::string shapes : {"cpu", "gpu"}) {
-        const test::scoped_variable profile("SPARSECL_PROFILE", shapes);
+        const test::scoped_variable tuning("SPARSECL_PROFILE", shapes);
         const scl::context ctx;
         CHECK(ctx.device().name == test::context().device().name);
-        CHECK(state_of(ctx).profile.has_gpu_shapes() == (shapes == "gpu"));
+        CHECK(state_of(ctx).tuning.has_gpu_shapes() == (shapes == "gpu"));
     }
-    const test::scoped_variable profile("SPARSECL_PROFILE", "fast");
+    const test::scoped_variable tuning("SPARSECL_PROFILE", "fast");
     CHECK_REFUSED(scl::invalid_argument, "gpu or cpu", scl::context());
     const test::scoped_variable missing("SPARSECL_DEVICE", "no such device");
     CHECK_REFUSED(scl::device_error, "Set SPARSECL_DEVICE", scl::context());
@@ -72,7 +72,7 @@ TEST_CASE("a user's queue is adopted and kept alive", "[opencl]") {
 TEST_CASE("without fp64, float works and double says what to do", "[opencl]") {
     scl::device_info device = test::context().device();
     device.has_fp64 = false;
-    const scl::context ctx = test::context_with(device, test::profile());
+    const scl::context ctx = test::context_with(device, test::tuning());
     CHECK(scl::norm1(scl::vector<float>(ctx, {3, -4})) == 7);
     CHECK_REFUSED(scl::device_error, "Use float", scl::vector<double>(ctx, 1));
     CHECK_REFUSED(scl::device_error, "Use float", scl::vector<test::complex_double>(ctx, 0));

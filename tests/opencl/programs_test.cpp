@@ -12,13 +12,14 @@ namespace {
 
 constexpr const char* answer_source =
     "KERNEL void answer(global value_t* out) { out[0] = ANSWER; }";
+constexpr kernel_file answer_file{.constants = "ANSWER", .text = answer_source};
 
 /// Runs a tiny program in a new context. Returns how often that had to compile.
 std::size_t builds_to_answer(std::size_t answer) {
     const scl::context ctx = test::context_with(test::context().device(), {});
     const buffer out = buffer::allocate(ctx, tag_of<int>, 1);
     for (int call = 0; call < 2; ++call)
-        launch(ctx, {{answer_source}, tag_of<int>, {}, {{{"ANSWER", answer}}}}, "answer", 1, out);
+        launch(ctx, {{answer_file}, tag_of<int>, {}, {{{"ANSWER", answer}}}}, "answer", 1, out);
     CHECK(out.to_host<int>()[0] == static_cast<int>(answer));
     return state_of(ctx).programs.builds_from_source();
 }
@@ -114,8 +115,9 @@ TEST_CASE("a full cache drops what was used longest ago", "[host]") {
 }
 
 TEST_CASE("a failed build throws with its log", "[opencl]") {
-    const recipe broken{{"\n#line 7 \"mine.cl\"\nKERNEL void k() { undeclared_name = 1; }"},
-                        tag_of<float>};
+    static constexpr kernel_file file{
+        .text = "\n#line 7 \"mine.cl\"\nKERNEL void k() { undeclared_name = 1; }"};
+    const program_key broken{{file}, tag_of<float>};
     const std::string log =
         test::message_of<scl::build_error>([&] { launch(test::context(), broken, "k", 1); });
     test::check_contains(log, "undeclared_name");
@@ -123,20 +125,19 @@ TEST_CASE("a failed build throws with its log", "[opencl]") {
     if (!test::contains(log, "<kernel>")) test::check_contains(log, "mine.cl");
 }
 
-TEST_CASE("lanes shuffle, vote and sum within their team", "[device][small]") {
-    const recipe program{{R"(
+TEST_CASE("lanes shuffle, vote and sum within their sub-group", "[device][small]") {
+    static constexpr kernel_file file{.text = R"(
         KERNEL void lanes(global value_t* all) {
-            DECLARE_TEAM(team);
-            const long own = (get_group_id(0) * TEAMS_PER_GROUP + team.in_group) * LANES + team.lane;
+            DECLARE_SUB_GROUP(sg);
+            const long own = (get_group_id(0) * SUB_GROUPS + sg.id) * LANES + sg.lane;
             global value_t* out = all + 3 * own;
-            out[0] = lane_shuffle_index(team, own << 33, LANES - 1 - team.lane) >> 33;
-            out[1] = lane_ballot(team, own % 3 == 0);
-            out[2] = lane_sum(team, own, LANES);
-        })"},
-                         tag_of<std::int64_t>,
-                         tag_of<std::int64_t>};
-    const std::size_t lanes = test::profile().lanes;
-    const std::size_t items = 2 * test::profile().group_size;
+            out[0] = lane_shuffle_index(sg, own << 33, LANES - 1 - sg.lane) >> 33;
+            out[1] = lane_ballot(sg, own % 3 == 0);
+            out[2] = lane_sum(sg, own, LANES);
+        })"};
+    const program_key program{{file}, tag_of<std::int64_t>, tag_of<std::int64_t>};
+    const std::size_t lanes = test::tuning().lanes;
+    const std::size_t items = 2 * test::tuning().group_size;
     const buffer out = buffer::allocate(test::context(), tag_of<std::int64_t>, 3 * items);
     launch(test::context(), program, "lanes", 2, out);
 

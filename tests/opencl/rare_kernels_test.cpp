@@ -1,6 +1,8 @@
 // Small cases for the kernels that otherwise only large problems or several ranks reach.
 #include "support/systems.hpp"
 
+#include "../../kernels/distributed/halo.cl"
+
 using namespace scl::detail;
 using numbers = std::vector<double>;
 using test::context;
@@ -32,7 +34,7 @@ TEST_CASE("products without terms still write their result", "[device][small]") 
 TEST_CASE("a product is refused by a bound on its size", "[products][small]") {
     scl::device_info cramped = context().device();
     cramped.max_buffer_bytes = sizeof(double) * 9999;
-    const scl::context ctx = test::context_with(cramped, test::profile());
+    const scl::context ctx = test::context_with(cramped, test::tuning());
     const scl::csr_matrix row(ctx, test::sparse<double>({numbers(100, 1)}));
     CHECK_REFUSED(scl::out_of_memory, "10000 or more entries",
                   scl::multiply(scl::transposed(row), row));
@@ -61,7 +63,7 @@ TEST_CASE("what ranks exchange is added in its place", "[device][small]") {
     };
     const buffer sums = make_partials(context(), tag_of<double>);
     access::inside(y).copy_to(sums);
-    unshared_sums noted;
+    pending_all_reduce noted;
     noted.note(0, 1, y.size());
     noted.share(sums, with_a_twin());
     double total = 0;

@@ -173,7 +173,7 @@ TEST_CASE("a matrix that is large for its device is transposed in pieces", "[alg
     const auto a = random_matrix(test::skewed(90, 70, 1), 75);
     scl::device_info cramped = test::context().device();
     cramped.memory_bytes = 16 * sizeof(std::int32_t) * (a.nnz() - 1);
-    check_equal(scl::transpose(scl::csr_matrix(test::context_with(cramped, test::profile()), a)),
+    check_equal(scl::transpose(scl::csr_matrix(test::context_with(cramped, test::tuning()), a)),
                 test::from_eigen<double, std::int32_t>(eigen(a).transpose()));
 }
 

@@ -35,7 +35,7 @@ kernel check_product(const lengths& rows, std::size_t cols, std::size_t stride =
 }
 
 kernel on_gpus(kernel expected) {
-    return test::profile().has_gpu_shapes() ? expected : kernel::runs;
+    return test::tuning().has_gpu_shapes() ? expected : kernel::runs;
 }
 
 using plain = test::types<double, std::int32_t>;
@@ -45,7 +45,7 @@ using plain = test::types<double, std::int32_t>;
 TEMPLATE_LIST_TEST_CASE("each kernel matches Eigen", "[device][small]", test::sparse_types) {
     const std::size_t stride =
         test::is_full_run || std::same_as<TestType, plain> ? GENERATE(1U, 3U) : 1;
-    const std::size_t longest = 35 * test::profile().lanes + 3;
+    const std::size_t longest = 35 * test::tuning().lanes + 3;
     CHECK(check_product<TestType>({7, 0, 9, 8, 5, 6, 11}, 11, stride) == on_gpus(kernel::rows));
     CHECK(check_product<TestType>(skewed(90, longest, stride), longest + 4, stride) ==
           on_gpus(kernel::tiles));
@@ -78,7 +78,7 @@ TEST_CASE("every number of lanes to a row, on both sides of its threshold", "[de
 }
 
 TEST_CASE("a long row may start and end anywhere in a tile", "[device]") {
-    const std::size_t lanes = test::profile().lanes;
+    const std::size_t lanes = test::tuning().lanes;
     for (std::size_t shift = 0; shift<28 * lanes; shift += lanes> 32 ? 5 : 1) {
         lengths rows(shift / 2, 1);
         rows.insert(rows.end(), {shift % 2 + 33 * lanes, 70 * lanes + shift % 7, shift % 3});
@@ -95,13 +95,13 @@ TEST_CASE("many groups share one huge row", "[device]") {
 
 TEST_CASE("long rows take their turns by where they read a large x", "[device][small]") {
     const scl::context ctx = test::context_with_few_groups();
-    const std::size_t longest = 130 * test::profile().group_size;
-    lengths rows(20 * test::profile().group_size, 3);
+    const std::size_t longest = 130 * test::tuning().group_size;
+    lengths rows(20 * test::tuning().group_size, 3);
     rows[1] = rows[rows.size() / 2] = rows.back() = longest;
     const auto host = test::random(1).matrix<double, std::int32_t>(rows, 4 * longest);
     const auto x = test::random(2).values<double>(host.cols);
     const scl::csr_matrix a(ctx, host);
-    CHECK(scl::detail::storage_of(a).plan.is_reordered() == test::profile().has_gpu_shapes());
+    CHECK(scl::detail::storage_of(a).plan.is_reordered() == test::tuning().has_gpu_shapes());
     const test::eigen_vector<double> expected = test::eigen(host) * test::eigen(x);
     for (int repeat = 0; repeat < 2; ++repeat) {
         scl::vector<double> y(ctx, host.rows);
@@ -120,13 +120,13 @@ TEST_CASE("the device and the host find the longest row", "[device][small]") {
 }
 
 TEST_CASE("groups take several batches of rows", "[device][small]") {
-    const std::size_t rows = 33 * test::profile().group_size + 1;
+    const std::size_t rows = 33 * test::tuning().group_size + 1;
     check_product<test::types<float, std::int32_t>>(lengths(rows, 2), 9, 1,
                                                     test::context_with_few_groups());
 }
 
 TEST_CASE("NaN reaches only the rows that touch it", "[device][small]") {
-    const std::size_t length = GENERATE(std::size_t{3}, 33 * test::profile().lanes);
+    const std::size_t length = GENERATE(std::size_t{3}, 33 * test::tuning().lanes);
     auto host = test::random(1).matrix<double, std::int32_t>({1, length, 1, length, 1}, length);
     std::fill(host.values.begin(), host.values.end(), 1);
     for (const std::size_t k : {std::size_t{0}, length + 1, 2 * length + 2}) host.columns[k] = 1;

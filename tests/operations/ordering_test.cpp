@@ -57,7 +57,7 @@ TEST_CASE("colours are those of the greedy method", "[triangles][small]") {
 TEST_CASE("colours take stencils, graphs, and more than one window of them", "[triangles]") {
     for (const char* name : {"poisson3d:12", "rmat:9"})
         check_colours(scl::model_problem<double>(name));
-    const std::size_t n = 32 * test::profile().lanes + 2;
+    const std::size_t n = 32 * test::tuning().lanes + 2;
     check_colours(test::random(1).matrix<double, std::int32_t>(test::lengths(n, n), n));
     const scl::csr_matrix stencil(test::context(),
                                   scl::model_problem<double, std::int64_t>("box27:5"));

@@ -86,17 +86,17 @@ TEMPLATE_LIST_TEST_CASE("products take a row for each method in every type", "[p
 
 TEST_CASE("products take rows at the limits of merging", "[products][small]") {
     std::vector<row_shape> rows;
-    for (const std::size_t ways : around(limits::merge_ways))
-        for (const std::size_t length : around(limits::longest_way)) {
+    for (const std::size_t ways : around(limits::most_merged_rows))
+        for (const std::size_t length : around(limits::longest_merged_row)) {
             rows.push_back({ways, ways * length});
             rows.push_back({ways, length, 2, ways});
         }
     check_rows(rows, 900);
-    check_rows({{limits::merge_ways, limits::merge_ways * limits::longest_way}});
+    check_rows({{limits::most_merged_rows, limits::most_merged_rows * limits::longest_merged_row}});
 }
 
 TEST_CASE("products take rows at the limits of hashing", "[products]") {
-    const std::size_t lanes = test::profile().lanes;
+    const std::size_t lanes = test::tuning().lanes;
     for (const std::size_t cols : {limits::narrow_matrix, limits::narrow_matrix + 1}) {
         std::vector<row_shape> rows;
         for (const std::size_t slots : {limits::small_table, limits::large_table}) {
@@ -114,17 +114,17 @@ TEST_CASE("products take rows at the limits of hashing", "[products]") {
 }
 
 TEST_CASE("products take rows at the edges of a bitmap's window", "[products]") {
-    const std::size_t window = 32 * limits::symbolic_phase::most_window_words(test::profile());
+    const std::size_t window = 32 * limits::symbolic_phase::most_window_words(test::tuning());
     for (const std::size_t cols : around(window))
         check_rows({{3, 1500, 40, 2, cols - 59'961}, {2, 9000}}, 1000);
     std::vector<row_shape> rows{
         {5, 1500, window / 300, 2}, {1, 9000, 1, 1, window - 4500}, {2, 1500, 33, 1, 3 * window}};
-    for (const std::size_t ways : around(4 * test::profile().lanes))
+    for (const std::size_t ways : around(4 * test::tuning().lanes))
         rows.push_back({ways, 1500, 200, 2});
     check_rows(rows, 1000);
 }
 
-TEST_CASE("products take rows at the limits of a team's room", "[products]") {
+TEST_CASE("products take rows at the limits of a sub-group's room", "[products]") {
     // The longest row and the mean one decide the room. Many repeats leave a plan no script.
     for (const std::size_t room : {128U, 256U, 512U, 1024U})
         for (const std::size_t repeats : {1U, 9U}) {
@@ -153,7 +153,7 @@ TEST_CASE("products take rows that are long in A", "[products]") {
 
 TEST_CASE("a masked product searches the rows of B that are far longer than the mask's",
           "[products][small]") {
-    const std::size_t edge = 16 * (std::max<std::size_t>(test::profile().lanes, 3) + 1);
+    const std::size_t edge = 16 * (std::max<std::size_t>(test::tuning().lanes, 3) + 1);
     std::vector<std::size_t> inner(80, 5);
     for (const std::size_t k : {0U, 1U, 15U, 31U, 40U, 63U, 79U}) inner[k] = edge - k % 3 + 1;
     test::random random(1);

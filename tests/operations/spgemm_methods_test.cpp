@@ -33,7 +33,7 @@ scl::host_csr<double, Index> in_runs(const test::lengths& runs, std::size_t cols
 /// Enough rows that a product with 12 rows of B each, of 45 entries, is worth packing those.
 template <class Index>
 scl::host_csr<double, Index> busy_left(const scl::context& ctx, std::size_t cols) {
-    const std::size_t rows = std::max(scl::detail::profile_of(ctx).resident_items() / 7, cols);
+    const std::size_t rows = std::max(scl::detail::tuning_of(ctx).resident_items() / 7, cols);
     return test::random(1).matrix<double, Index>(test::lengths(rows, 12), cols);
 }
 
@@ -41,7 +41,8 @@ scl::host_csr<double, Index> busy_left(const scl::context& ctx, std::size_t cols
 
 TEST_CASE("a large product packs the rows of B into words", "[products][small]") {
     const scl::context ctx = test::context_with_few_groups();
-    test::lengths runs(71, 16); // more words than a team stages, and a last team that is not full
+    test::lengths runs(
+        71, 16); // more words than a sub-group stages, and a last sub-group that is not full
     runs[0] = runs[40] = runs[70] = 0;
     const auto a = busy_left<std::int32_t>(ctx, runs.size());
     CHECK(kernels_of(ctx, a, in_runs<std::int32_t>(runs, 3000)).contains("pack_words"));
@@ -63,7 +64,7 @@ TEST_CASE("packed rows reach every method, and scattered ones are not packed", "
 }
 
 TEST_CASE("a method is built only once a row needs it", "[products]") {
-    const scl::context ctx = test::context_with(test::context().device(), test::profile());
+    const scl::context ctx = test::context_with(test::context().device(), test::tuning());
     const auto seeded = [](const test::lengths& rows, std::size_t cols) {
         return test::random(1).matrix<double, std::int32_t>(rows, cols);
     };

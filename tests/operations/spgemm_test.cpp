@@ -31,7 +31,11 @@ void check_real_product(const scl::host_csr<Value, Index>& a) {
     const scl::csr_matrix right(test::context(), b);
     const bool is_near_dense =
         a.rows > 5000 && known_longest_row(storage_of(right).pattern) == a.cols;
-    if (is_near_dense && !test::context().device().is_gpu) return;
+    if (is_near_dense && !test::context().device().is_gpu) {
+        std::cout << "Skipped: a nearly dense product of " << a.rows
+                  << " rows, which needs a GPU\n";
+        return;
+    }
     const scl::spgemm_plan plan(left, right);
     const auto found = scl::multiply(left, right).to_host();
     const auto expected = product_of(a, b);
@@ -220,7 +224,7 @@ TEST_CASE("products refuse wrong shapes and results that are too large", "[produ
 
     scl::device_info small = test::context().device();
     small.max_buffer_bytes = sizeof(double) * 9999;
-    const scl::context cramped = test::context_with(small, test::profile());
+    const scl::context cramped = test::context_with(small, test::tuning());
     const matrix a(cramped, full(100, 10));
     const matrix b(cramped, seeded(test::lengths(10, 10), 1'000'000));
     CHECK_REFUSED(scl::out_of_memory, "10000 entries of the product need 120000 bytes",
@@ -232,7 +236,7 @@ TEST_CASE("products refuse wrong shapes and results that are too large", "[produ
 
 TEST_CASE("a product's workspace does not grow with its multiplications", "[products]") {
     // More than 2^32 of them take a CPU minutes.
-    const bool has_time = test::is_full_run && !test::profile().has_gpu_shapes();
+    const bool has_time = test::is_full_run && !test::tuning().has_gpu_shapes();
     const std::size_t n = test::context().device().is_gpu || has_time ? 1700 : 200;
     host ones = full(n, n);
     std::fill(ones.values.begin(), ones.values.end(), 1);

@@ -123,7 +123,7 @@ TEST_CASE("triangles take empty and seeded awkward shapes", "[triangles]") {
 
 TEST_CASE("triangles take rows on both sides of each length that changes their lanes",
           "[triangles][small]") {
-    const std::size_t round = 4 * test::profile().lanes;
+    const std::size_t round = 4 * test::tuning().lanes;
     test::lengths edges{2 * round + 1, 3 * round + 1};
     for (std::size_t length = 4; length <= 2 * round; length *= 2)
         edges.insert(edges.end(), {length, length + 1});
@@ -151,17 +151,17 @@ TEST_CASE("thin triangles need rows at every distance, within one group's ring a
 }
 
 TEST_CASE("a long chain is solved in few launches", "[triangles]") {
-    const bool is_emulated = test::profile().has_gpu_shapes() && !test::context().device().is_gpu;
+    const bool is_emulated = test::tuning().has_gpu_shapes() && !test::context().device().is_gpu;
     const host a = chain(is_emulated ? 70'000 : 1'000'000);
     check_both_triangles(a);
     test::in_each_schedule([&] {
         const scl::triangular_solver solver(scl::csr_matrix(test::context(), a), triangle::lower);
         CHECK(solver.levels() == a.rows);
-        CHECK(scl::detail::access::inside(solver).laid_out().turns.launches() <= 16);
+        CHECK(scl::detail::access::inside(solver).laid_out().tasks.launches() <= 16);
     });
 }
 
-TEST_CASE("levels are found however little patience the teams have", "[triangles][small]") {
+TEST_CASE("levels are found however little patience the sub-groups have", "[triangles][small]") {
     using namespace scl::detail;
     const host a = test::dominant(test::uneven<double>(300));
     std::vector<std::int32_t> expected(a.rows);

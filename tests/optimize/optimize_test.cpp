@@ -24,7 +24,7 @@ void check_same(const scl::optimized_matrix<Value, Index>& a,
 /// Five slices, whose entries lie on diagonals and then ever farther from them.
 template <class Value, class Index>
 scl::host_csr<Value, Index> ever_farther() {
-    const std::size_t lanes = test::profile().lanes;
+    const std::size_t lanes = test::tuning().lanes;
     scl::host_csr<Value, Index> a{4 * lanes + 1, 3'000'000, {0}, {}, {}};
     test::random random(1);
     for (std::size_t row = 0; row < a.rows; ++row) {
@@ -39,8 +39,8 @@ scl::host_csr<Value, Index> ever_farther() {
 
 } // namespace
 
-TEMPLATE_LIST_TEST_CASE("each slice has its own size of column", "[formats]", test::format_types) {
-    if (!test::profile().has_gpu_shapes()) return;
+TEMPLATE_LIST_TEST_CASE("each slice has its own size of column", "[formats][gpu-shapes]",
+                        test::format_types) {
     const auto host = ever_farther<typename TestType::value, typename TestType::index>();
     const auto a = test::in_slices(scl::csr_matrix(test::context(), host));
     check_contains(a.description(), "5 slices, 2 as diagonals, 1 with 8-bit columns, 1 with 16-bit "
@@ -48,11 +48,11 @@ TEMPLATE_LIST_TEST_CASE("each slice has its own size of column", "[formats]", te
     check_same(a, host);
 }
 
-TEST_CASE("a refresh chooses each slice's values afresh, bit for bit", "[formats][small]") {
-    if (!test::profile().has_gpu_shapes()) return;
+TEST_CASE("a refresh chooses each slice's values afresh, bit for bit",
+          "[formats][small][gpu-shapes]") {
     auto host = scl::model_problem<double>("poisson2d:16");
-    const std::string all = std::to_string(256 / test::profile().lanes);
-    const std::string but_one = std::to_string(256 / test::profile().lanes - 1);
+    const std::string all = std::to_string(256 / test::tuning().lanes);
+    const std::string but_one = std::to_string(256 / test::tuning().lanes - 1);
     scl::csr_matrix source(test::context(), host);
     auto a = test::in_slices(source);
     const auto first = a.clone();
@@ -76,8 +76,7 @@ TEST_CASE("a refresh chooses each slice's values afresh, bit for bit", "[formats
     check_same(first, scl::model_problem<double>("poisson2d:16"));
 }
 
-TEST_CASE("a few irregular rows leave the others their blocks", "[formats][small]") {
-    if (!test::profile().has_gpu_shapes()) return;
+TEST_CASE("a few irregular rows leave the others their blocks", "[formats][small][gpu-shapes]") {
     auto host = scl::model_problem<double>("fem3dof:3", {.symmetric_values = false});
     host.columns.erase(host.columns.begin() + 1);
     host.values.erase(host.values.begin() + 1);
@@ -94,7 +93,7 @@ TEST_CASE("the model chooses by the matrix, and trials give the same matrix", "[
     const auto check = [&](const scl::host_csr<double>& host, const char* expected) {
         const scl::csr_matrix a(ctx, host);
         const auto fast = scl::optimize(a);
-        check_contains(fast.description(), test::profile().has_gpu_shapes() ? expected : "CSR");
+        check_contains(fast.description(), test::tuning().has_gpu_shapes() ? expected : "CSR");
         check_same(fast, host);
         check_same(scl::optimize(a, {.timed_trials = true}), host);
     };
@@ -107,7 +106,6 @@ TEST_CASE("the model chooses by the matrix, and trials give the same matrix", "[
     auto graph = test::random(1).matrix<double, std::int32_t>(test::lengths(20'000, 8), 96);
     graph.cols *= 66'000;
     for (std::int32_t& column : graph.columns) column *= 66'000;
-    const std::size_t room =
-        scl::detail::hot_capacity(test::profile(), scl::detail::tag_of<double>);
+    const std::size_t room = scl::detail::hot_capacity(test::tuning(), scl::detail::tag_of<double>);
     check(graph, room >= 96 ? "96 hot columns" : "hot columns");
 }

@@ -45,8 +45,8 @@ bool is_sorted_for_speed(const scl::csr_matrix<double>& a) {
 
 } // namespace
 
-TEST_CASE("optimize sorts shuffled rows, and gives them back as they were", "[formats]") {
-    if (!test::profile().has_gpu_shapes()) return;
+TEST_CASE("optimize sorts shuffled rows, and gives them back as they were",
+          "[formats][gpu-shapes]") {
     const host first = diagonals(70'000, true);
     scl::csr_matrix source(test::context_with_few_groups(), first);
     auto a = scl::optimize(source);
@@ -86,5 +86,5 @@ TEST_CASE("SpMM takes shuffled rows in order where C is row-major", "[formats]")
         const bool has_looked = storage_of(a).pattern.cache->order != nullptr;
         CHECK(has_looked == (order == scl::layout::row_major));
     }
-    CHECK(is_sorted_for_speed(a) == test::profile().has_gpu_shapes());
+    CHECK(is_sorted_for_speed(a) == test::tuning().has_gpu_shapes());
 }

@@ -142,7 +142,7 @@ TEST_CASE("no format goes past the last row while it forms a solver's dots",
                        const scl::vector x(test::context(), std::vector(n + 256, 1.0));
                        scl::vector y(test::context(), std::vector(n + 256, 1.0));
                        const buffer partials = make_partials(test::context(), tag_of<double>, 2);
-                       const std::size_t count = storage_of(a).multiply(
+                       const std::size_t count = storage_of(a).multiply_with_dots(
                            {scalar::of(tag_of<double>, 2), range_of(x.view(0, n)),
                             scalar::of(tag_of<double>, 0), range_of(y.view(0, n))},
                            {partials});

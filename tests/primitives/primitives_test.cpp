@@ -2,6 +2,7 @@
 #include "support/device.hpp"
 #include "support/values.hpp"
 
+#include <sparsecl/primitives/scan.hpp>
 #include <sparsecl/primitives/sort.hpp>
 
 #include <numeric>

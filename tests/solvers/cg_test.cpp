@@ -73,7 +73,7 @@ TEST_CASE("CG with more groups than partial sums", "[solver]") {
 
 TEST_CASE("CG on an arrow matrix, whose long row is cut, gives the same bits each time",
           "[solver][small]") {
-    const int n = 33 * static_cast<int>(test::profile().lanes) + 5;
+    const int n = 33 * static_cast<int>(test::tuning().lanes) + 5;
     std::vector<scl::detail::triplet<double, int>> entries{{0, 0, 3.0 * n}};
     for (int i = 1; i < n; ++i)
         entries.insert(entries.end(), {{0, i, 1}, {i, 0, 1}, {i, i, 2.0 + i % 3}});

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sparsecl/opencl/context.hpp>
+#include <sparsecl/opencl/context_state.hpp>
 
 #include <iostream>
 
@@ -12,19 +13,19 @@ inline std::unique_ptr<sparsecl::context> shared_context;
 inline const sparsecl::context& context() {
     if (!shared_context) {
         shared_context = std::make_unique<sparsecl::context>();
-        const auto& profile = sparsecl::detail::state_of(*shared_context).profile;
-        std::cout << "Device: " << shared_context->device().name << ", teams of " << profile.lanes
-                  << " in groups of " << profile.group_size << '\n';
+        const auto& tuning = sparsecl::detail::state_of(*shared_context).tuning;
+        std::cout << "Device: " << shared_context->device().name << ", sub-groups of "
+                  << tuning.lanes << " in groups of " << tuning.group_size << '\n';
     }
     return *shared_context;
 }
 
-inline const sparsecl::detail::device_profile& profile() {
-    return sparsecl::detail::state_of(context()).profile;
+inline const sparsecl::detail::device_tuning& tuning() {
+    return sparsecl::detail::state_of(context()).tuning;
 }
 
 inline sparsecl::context context_with(const sparsecl::device_info& device,
-                                      const sparsecl::detail::device_profile& shapes) {
+                                      const sparsecl::detail::device_tuning& shapes) {
     using namespace sparsecl::detail;
     return access::wrap<sparsecl::context>(
         std::make_shared<context_state>(device, shapes, disk_cache::from_environment()));
@@ -32,7 +33,7 @@ inline sparsecl::context context_with(const sparsecl::device_info& device,
 
 /// Small problems then take the paths of large ones.
 inline sparsecl::context context_with_few_groups() {
-    sparsecl::detail::device_profile shapes = profile();
+    sparsecl::detail::device_tuning shapes = tuning();
     shapes.max_groups = 32;
     return context_with(context().device(), shapes);
 }

@@ -19,7 +19,7 @@ namespace fs = std::filesystem;
 /// Holds matrices/ and matrix-market/. Tests that read it are tagged [data].
 inline fs::path data_folder() {
     const char* chosen = std::getenv("SPARSECL_TEST_DATA");
-    return chosen != nullptr ? chosen : SPARSECL_DEFAULT_TEST_DATA;
+    return chosen != nullptr ? chosen : SPARSECL_SOURCE "/../shared";
 }
 
 inline std::set<fs::path> files_in(const fs::path& folder, std::string_view extension) {

@@ -5,6 +5,9 @@
 #include "device.hpp"
 #include "values.hpp"
 
+#include <sparsecl/optimize/hot_storage.hpp>
+#include <sparsecl/optimize/sliced_storage.hpp>
+#include <sparsecl/optimize/sorted_storage.hpp>
 #include <sparsecl/sparsecl.hpp>
 
 #include <map>
@@ -69,7 +72,7 @@ void for_each_format(const scl::csr_matrix<Value, Index>& a, Visit visit) {
     each({"optimized"}, function([&] { return scl::optimize(a); }));
     each({"hot columns"}, function([&] { return with_hot_columns(a); }));
     if (a.nnz() != 0) each({"sorted rows"}, function([&] { return with_sorted_rows(a); }));
-    if (profile().has_gpu_shapes()) each({"slices"}, function([&] { return in_slices(a); }));
+    if (tuning().has_gpu_shapes()) each({"slices"}, function([&] { return in_slices(a); }));
 }
 
 /// The same for a matrix that every format holds: calls visit(rules, converted).

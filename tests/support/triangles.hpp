@@ -14,13 +14,12 @@ namespace test {
 /// its threads run a group to its end.
 template <class Run>
 void in_each_schedule(Run run) {
-    bool& may_wait = scl::detail::state_of(context()).profile.groups_may_wait;
+    bool& may_wait = scl::detail::state_of(context()).tuning.groups_may_wait;
     const bool own = may_wait;
     const std::shared_ptr<void> restore(nullptr, [&](void*) { may_wait = own; });
     may_wait = false;
     run();
-    may_wait =
-        own || (context().device().name.starts_with("pthread") && profile().has_gpu_shapes());
+    may_wait = own || (context().device().name.starts_with("pthread") && tuning().has_gpu_shapes());
     INFO("with waiting");
     if (may_wait) run();
 }

@@ -3,10 +3,6 @@
 
 #include <sparsecl/host/model_problems.hpp>
 
-#include <tool/matching.hpp>
-
-#include <numeric>
-
 using test::check_contains;
 using test::number_after;
 using test::outcome;
@@ -176,49 +172,6 @@ TEST_CASE("a pivot that stops a named method comes with the option that gets pas
     }
 }
 
-TEST_CASE("the matching has the greatest product of any permutation", "[tool]") {
-    constexpr std::size_t n = 6;
-    test::random random(3);
-    for (int trial = 0; trial < 200; ++trial) {
-        std::vector rows(n, std::vector<double>(n));
-        for (auto& row : rows)
-            for (double& entry : row)
-                entry = random.below(2) == 0 ? 0 : static_cast<double>(random.below(1000)) - 300;
-        const auto product = [&](const std::vector<std::size_t>& row_of) {
-            double all = 1;
-            for (std::size_t j = 0; j < n; ++j) all *= std::abs(rows[row_of[j]][j]);
-            return all;
-        };
-        std::vector<std::size_t> order(n);
-        std::iota(order.begin(), order.end(), 0);
-        double best = 0;
-        do best = std::max(best, product(order));
-        while (std::next_permutation(order.begin(), order.end()));
-
-        const tool::matching found(sparse(rows));
-        REQUIRE(std::is_permutation(order.begin(), order.end(), found.row_of.begin()));
-        CHECK(product(found.row_of) >= best * (1 - 1e-12));
-        double largest = 0;
-        for (std::size_t at = 0; at < n * n; ++at)
-            largest = std::max(largest,
-                               std::abs(rows[at / n][at % n]) *
-                                   std::exp(found.row_price[at / n] + found.column_price[at % n]));
-        CHECK((best == 0 || std::abs(largest - 1) < 1e-12));
-    }
-}
-
-TEST_CASE("a chain does not make the matching quadratic, or its scaling overflow", "[tool]") {
-    constexpr int n = 100'000;
-    std::vector<scl::detail::triplet<double, int>> entries;
-    for (int i = 0; i < n; ++i)
-        for (int j = std::max(i - 1, 0); j < std::min(i + 2, n); ++j)
-            entries.push_back({i, j, j < i ? -2.0 : 1.0});
-    tool::matching found(scl::detail::assemble(n, n, entries));
-    found.drop_prices_beyond(200);
-    CHECK(std::set(found.row_of.begin(), found.row_of.end()).size() == n);
-    CHECK(test::eigen(found.column_price).cwiseAbs().maxCoeff() <= 200);
-}
-
 TEST_CASE("with no options, the tool solves all that Eigen's iterative solvers do",
           "[data][tool]") {
     const workplace here;
@@ -249,5 +202,27 @@ TEST_CASE("on public matrices that it cannot solve, the tool does no worse than 
         INFO(name << '\n' << failed.err);
         CHECK((failed.status == 1 && number_after(failed.out, "\nresidual: ") <= 1));
         CHECK(!test::contains(failed.err, "--max-iterations"));
+    }
+}
+
+TEST_CASE("the tool takes its settings from a file, and flags override them", "[tool]") {
+    const workplace here;
+    test::write_text(here / "gmres.cfg",
+                     "\xEF\xBB\xBF# for the grid\r\nsolver = "
+                     "gmres\r\nrestart=5\r\nprecond=ilut\r\nprecond.drop=0\r\nprecond.fill=30");
+    const outcome solved = here.run("sparsecl solve poisson2d:12 --config gmres.cfg");
+    check_contains(solved.out,
+                   "solver: --solver gmres --restart 5 --precond ilut --drop 0 --fill 30\n");
+    CHECK(number_after(solved.out, "\niterations: ") == 1);
+    CHECK(iterations(here, "poisson2d:12 --config gmres.cfg --fill 0") > 5);
+
+    test::write_text(here / "typo.cfg", "solver=gmres restrat=5");
+    for (const auto& [words, message] : {std::pair("--config typo.cfg", "the nearest is `restart`"),
+                                         {"--config none.cfg", "cannot read none.cfg"},
+                                         {"--config .", "cannot read ."},
+                                         {"--config gmres.cfg -o gmres.cfg", "the same file"}}) {
+        const outcome failed = here.run(std::string("sparsecl solve a.mtx ") + words);
+        CHECK(failed.status == 2);
+        check_contains(failed.err, message);
     }
 }

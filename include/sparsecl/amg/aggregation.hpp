@@ -1,8 +1,13 @@
-// Groups the nodes of a graph into aggregates, around roots that are three strong ties apart.
+// Groups the nodes of a graph into aggregates, around the roots of a maximal independent set of
+// distance two (Bell, Dalton and Olson, "Exposing fine-grained parallelism in algebraic multigrid
+// methods", 2012). Its keys are hashed, so every run gives the same.
 #pragma once
 
 #include "../formats/storage.hpp"
+#include "../primitives/map_reduce.hpp"
 #include "../primitives/scan.hpp"
+
+#include SPARSECL_KERNELS(amg/aggregate.cl)
 
 namespace sparsecl::detail::multigrid {
 
@@ -16,7 +21,7 @@ struct aggregates {
 inline aggregates aggregate(const csr_arrays& ties, const csr_arrays& strong) {
     const context& ctx = strong.pattern.owner();
     const std::size_t n = strong.pattern.rows;
-    const recipe program = strong.program(kernels::amg_aggregate);
+    const program_key program = strong.program(kernels::amg_aggregate);
     const auto over_nodes = [&](const char* name, const csr_arrays& graph, const auto&... others) {
         launch(ctx, program, name, groups_for_each(ctx, n), graph, others...);
     };

@@ -1,33 +1,42 @@
 // Algebraic multigrid by aggregation, set up, refreshed and applied on the device.
 #pragma once
 
-#include "hierarchy.hpp"
+#include "../formats/storage.hpp"
+#include "../solvers/operator_handle.hpp"
+#include "options.hpp"
 
 namespace sparsecl {
+namespace detail {
+
+/// `near_null` may be null. A factory that is given replaces the smoother of the options, or the
+/// exact solve on the coarsest level. Waits.
+operator_ptr make_amg(const sparse_storage& a, const amg_options& options,
+                      const dense_block* near_null, const preconditioner_factory& smoother = {},
+                      const preconditioner_factory& coarsest = {});
+
+/// For what make_amg() made.
+amg_summary summary_of(const linear_operator& m);
+
+} // namespace detail
 
 /// Applying it runs one cycle. It is symmetric and definite if A is, unless the smoother is ILU(0).
 /// refresh() keeps the aggregates and the plans of the products.
 template <floating_value Value, index_value Index = std::int32_t>
-class amg : public detail::preconditioner_base<detail::multigrid::hierarchy, Value, Index> {
+class amg : public detail::refreshable_handle<Value, Index> {
 public:
     /// Throws pivot_error for a diagonal entry that cannot be divided by, unless its whole row is
     /// zero and the smoother is Chebyshev or Jacobi. Waits.
     template <detail::format_of<Value, Index> A>
     explicit amg(const A& a, const amg_options& options = {})
-        : amg(detail::storage_of(a), options, nullptr) {}
+        : amg::refreshable_handle(detail::make_amg(detail::storage_of(a), options, nullptr)) {}
 
     /// The columns of `near_null_space` are what A nearly maps to zero, such as rigid_body_modes().
     template <detail::format_of<Value, Index> A>
     amg(const A& a, const dense_view<const Value>& near_null_space, const amg_options& options = {})
-        : amg(detail::storage_of(a), options, &detail::access::inside(near_null_space)) {}
+        : amg::refreshable_handle(detail::make_amg(detail::storage_of(a), options,
+                                                   &detail::access::inside(near_null_space))) {}
 
-    [[nodiscard]] amg_summary summary() const { return this->inside().summary(); }
-
-private:
-    amg(const detail::sparse_storage& a, const amg_options& options,
-        const detail::dense_block* near_null)
-        : amg::preconditioner_base(a, options, near_null,
-                                   &detail::multigrid::invert<Value, Index>) {}
+    [[nodiscard]] amg_summary summary() const { return detail::summary_of(this->held()); }
 };
 
 template <detail::floating_format A>
@@ -36,3 +45,7 @@ template <detail::floating_format A, detail::any_dense Vectors>
 amg(const A&, const Vectors&, amg_options = {}) -> amg<detail::value_of<A>, detail::index_of<A>>;
 
 } // namespace sparsecl
+
+#ifndef SPARSECL_COMPILED
+#include "amg.ipp"
+#endif

@@ -1,46 +1,42 @@
-// The levels of algebraic multigrid, and the cycle through them, without types.
+// The levels of algebraic multigrid, for any coarsening, smoother and coarsest solver.
 #pragma once
 
-#include "coarsest.hpp"
-#include "smoother.hpp"
-#include "transfer.hpp"
+#include "../formats/csr_matrix.hpp"
+#include "../optimize/choice.hpp"
+#include "../preconditioners/preconditioner.hpp"
+#include "cycle.hpp"
+#include "options.hpp"
+#include "parts.hpp"
 
 namespace sparsecl::detail::multigrid {
 
 /// The first load() chooses the levels. Later ones only compute their values.
-class hierarchy {
+class hierarchy final : public preconditioner {
 public:
-    hierarchy(const csr_pattern& a, const amg_options& options, const dense_block* near_null,
-              inversion invert)
-        : options_(checked(options, a.rows)), invert_(invert) {
-        if (near_null != nullptr) vectors_ = candidates::of(*near_null, a);
-    }
+    /// Of the options, it reads the cycle and when to stop coarsening.
+    hierarchy(const sparse_storage& a, const amg_options& options, parts made_of)
+        : preconditioner(a), options_(options), parts_(std::move(made_of)) {}
 
-    SPARSECL_NOINLINE void load(const sparse_storage& a) {
-        const bool is_first = levels_.empty();
-        if (is_first && vectors_.values.size() == 0)
-            vectors_ = candidates::constants(a.pattern, a.values.type(), options_.block_size);
+    void load(const sparse_storage& a) override {
         level_matrix matrix(a.arrays());
         for (std::size_t depth = 0;; ++depth) {
-            if (is_first) add_level(matrix);
+            if (depth == levels_.size()) add_level(matrix);
             level& here = levels_[depth];
-            if (!here.smoothing) {
-                inverse_ = invert_(matrix, inverse_.get());
+            if (is_solved(here)) {
+                here.solver = parts_.make_coarsest(matrix, here.solver.get());
                 break;
             }
-            here.smoothing->load(matrix);
+            here.a = here.a ? here.a->with_values(matrix.a) : fastest_by_model(matrix.a);
+            here.smoothing = parts_.make_smoother(matrix, here.a, here.smoothing.get());
             if (!here.down) break;
-            const csr_arrays p = here.down->prolongation(matrix);
-            const csr_arrays r = transpose(p, transposed_pattern_of(p.pattern), true);
-            here.p = std::make_shared<csr_storage>(p);
-            here.r = std::make_shared<csr_storage>(r);
-            matrix = {here.down->coarse_matrix(r, matrix.a, p), r, matrix};
+            const coarse_level coarse = here.down->coarsen(matrix);
+            here.p = std::make_shared<csr_storage>(coarse.p);
+            here.r = std::make_shared<csr_storage>(coarse.r);
+            here.weight = coarse.weight;
+            matrix = {coarse.a, coarse.r, matrix};
         }
-        vectors_ = {};
-    }
-
-    void apply(const strided& r, const strided& z) const {
-        if (z.size != 0) cycle(0, apart_from(r, z), z);
+        parts_.choose_coarsening = {}; // with the vectors that it holds
+        cycle_ = cycle_from(0);
     }
 
     [[nodiscard]] amg_summary summary() const {
@@ -61,67 +57,52 @@ public:
 private:
     struct level {
         amg_summary::level size;
-        /// None on a last level that is solved exactly.
-        std::optional<smoother> smoothing{};
-        /// None on the last.
-        std::shared_ptr<const transfer> down{};
-        std::shared_ptr<const sparse_storage> p{};
-        std::shared_ptr<const sparse_storage> r{};
+        /// These two are null on a last level that is solved, and `solver` is null on any other.
+        level_layout a{};
+        std::shared_ptr<const smoother> smoothing{};
+        operator_ptr solver{};
+        /// These three are null on the last.
+        std::shared_ptr<const coarsening> down{};
+        operator_ptr p{};
+        operator_ptr r{};
+        double weight = 1;
     };
 
+    [[nodiscard]] std::shared_ptr<preconditioner> copy() const override {
+        return std::make_shared<hierarchy>(*this);
+    }
+
+    void solve(const strided& r, const strided& z) const override {
+        if (z.size != 0) cycle_->apply(apart_from(r, z), z);
+    }
+
+    [[nodiscard]] bool is_solved(const level& here) const {
+        return here.size.rows <= options_.coarsest_rows;
+    }
+
     void add_level(const level_matrix& matrix) {
-        const csr_pattern& pattern = matrix.a.pattern;
-        const std::size_t block = levels_.empty() ? options_.block_size : vectors_.count;
-        level& added = levels_.emplace_back(level{{pattern.rows, pattern.nnz()}});
-        if (pattern.rows <= options_.coarsest_rows) return;
-        added.smoothing.emplace(pattern, options_);
-        if (levels_.size() < options_.max_levels)
-            added.down = transfer::choose(matrix, block, vectors_, options_);
+        level& added = levels_.emplace_back(level{{matrix.a.pattern.rows, matrix.a.pattern.nnz()}});
+        if (!is_solved(added) && levels_.size() < options_.max_levels)
+            added.down = parts_.choose_coarsening(matrix);
     }
 
-    /// x = an approximation of A^-1 b.
-    void cycle(std::size_t depth, const strided& b, const strided& x) const {
-        const auto number = [&](double value) { return scalar::of(x.type(), value); };
+    /// The cycle through the levels from `depth` down. In a W-cycle, a coarse level's runs twice.
+    [[nodiscard]] operator_ptr cycle_from(std::size_t depth) const {
         const level& here = levels_[depth];
-        if (!here.smoothing) return inverse_->multiply({number(1), b, number(0), x});
-
-        const strided guess = scratch_like(b);
-        here.smoothing->before(b, guess);
-        if (here.down) {
-            const strided coarse_b = restricted_residual(here, b, guess);
-            const strided coarse_x = scratch_like(coarse_b);
-            solve_coarse(depth + 1, coarse_b, coarse_x);
-            // Steps at the aggregates' edges make plain corrections too stiff, and so too small.
-            const double boost = here.down->is_smoothed() ? 1 : 1.5;
-            here.p->multiply({number(boost), coarse_x, number(1), guess});
-        }
-        here.smoothing->after(b, guess, x);
-    }
-
-    static strided restricted_residual(const level& here, const strided& b, const strided& x) {
-        const strided residual = scratch_like(b);
-        strided coarse = strided::whole(buffer::scratch(b.owner(), b.type(), here.r->pattern.rows));
-        here.smoothing->residual(b, x, residual);
-        here.r->multiply({scalar::of(b.type(), 1), residual, scalar::of(b.type(), 0), coarse});
-        return coarse;
-    }
-
-    void solve_coarse(std::size_t depth, const strided& b, const strided& x) const {
-        cycle(depth, b, x);
-        const std::optional<smoother>& smoothing = levels_[depth].smoothing;
-        if (options_.cycle == amg_cycle::v || !smoothing) return;
-        const strided residual = scratch_like(b);
-        smoothing->residual(b, x, residual);
-        cycle(depth, residual, b);
-        axpby_range(scalar::of(x.type(), 1), b, scalar::of(x.type(), 1), x);
+        if (is_solved(here)) return here.solver;
+        const operator_ptr correction =
+            here.down ? std::make_shared<coarse_correction>(here.p, cycle_from(depth + 1), here.r)
+                      : nullptr;
+        operator_ptr cycle =
+            std::make_shared<two_grid_cycle>(here.a, here.smoothing, correction, here.weight);
+        if (depth == 0 || options_.cycle == amg_cycle::v) return cycle;
+        return std::make_shared<stationary_iteration>(here.a, cycle, 2);
     }
 
     amg_options options_;
-    inversion invert_;
-    /// Those of the coarsest level so far, while the levels are being chosen.
-    candidates vectors_;
+    parts parts_;
     std::vector<level> levels_;
-    std::shared_ptr<const sparse_storage> inverse_;
+    operator_ptr cycle_;
 };
 
 } // namespace sparsecl::detail::multigrid

@@ -2,26 +2,25 @@
 #pragma once
 
 #include "../formats/format.hpp"
+#include "../formats/storage.hpp"
+
+#include SPARSECL_KERNELS(amg/scales.cl)
 
 namespace sparsecl::detail::multigrid {
 
 /// Launches a kernel that starts with ROWS of kernels/amg/rows.cl.
 template <class... Arguments>
-void for_each_row(const csr_arrays& a, const char* file, const char* name,
+void for_each_row(const csr_arrays& a, kernel_ref file, const char* name,
                   const Arguments&... others) {
     const csr_pattern& pattern = a.pattern;
-    const device_profile& profile = profile_of(pattern.owner());
+    const device_tuning& tuning = tuning_of(pattern.owner());
     // About four entries a lane, or one if the device has room.
-    const std::size_t share = pattern.nnz() > profile.resident_items() ? 4 : 1;
+    const std::size_t share = pattern.nnz() > tuning.resident_items() ? 4 : 1;
     cl_uint log_width = 0;
-    while (2U << log_width <= profile.lanes && (share * pattern.rows << log_width) < pattern.nnz())
+    while (2U << log_width <= tuning.lanes && (share * pattern.rows << log_width) < pattern.nnz())
         ++log_width;
-    launch(pattern.owner(),
-           {{kernels::csr, kernels::reciprocal, kernels::amg_rows, file},
-            a.values.type(),
-            pattern.index()},
-           name, groups_for_each(pattern.owner(), pattern.rows << log_width), a, log_width,
-           others...);
+    launch(pattern.owner(), {{file}, a.values.type(), pattern.index()}, name,
+           groups_for_each(pattern.owner(), pattern.rows << log_width), a, log_width, others...);
 }
 
 /// A diagonal element or pivot that is this share of its reference is taken for rounding.

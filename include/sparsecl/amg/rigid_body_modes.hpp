@@ -4,6 +4,11 @@
 #include "../dense/dense_matrix.hpp"
 
 namespace sparsecl {
+namespace detail {
+
+dense_block modes_of_nodes(const dense_block& nodes);
+
+} // namespace detail
 
 /// `coordinates` has a row for each node, and two or three columns. The result has a row for each
 /// displacement, node by node, and a column for each translation and then each rotation.
@@ -11,15 +16,11 @@ template <detail::any_dense Matrix>
 requires floating_value<detail::value_of<Matrix>>
 [[nodiscard]] auto rigid_body_modes(const Matrix& coordinates) {
     using namespace detail;
-    const dense_block nodes = block_of(coordinates);
-    if (nodes.cols != 2 && nodes.cols != 3)
-        fail<dimension_error>({"coordinates need 2 or 3 columns, not ", nodes.cols});
-    const context& ctx = nodes.storage.owner();
-    dense_matrix<value_of<Matrix>> modes(ctx, nodes.elements(), nodes.cols == 2 ? 3 : 6);
-    map(ctx, {{kernels::amg_rigid_body}, nodes.storage.type()}, "fill_modes", nodes.elements(),
-        static_cast<cl_uint>(nodes.cols), nodes.storage, nodes.offset, nodes.steps(),
-        block_of(modes).storage);
-    return modes;
+    return access::wrap<dense_matrix<value_of<Matrix>>>(modes_of_nodes(block_of(coordinates)));
 }
 
 } // namespace sparsecl
+
+#ifndef SPARSECL_COMPILED
+#include "rigid_body_modes.ipp"
+#endif

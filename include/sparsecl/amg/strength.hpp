@@ -7,6 +7,9 @@
 #include "level_matrix.hpp"
 #include "tentative.hpp"
 
+#include SPARSECL_KERNELS(amg/scales.cl)
+#include SPARSECL_KERNELS(amg/strength.cl)
+
 namespace sparsecl::detail::multigrid {
 
 /// Sums the blocks of `ties`. Waits.

@@ -1,10 +1,13 @@
 // The tentative prolongation: on each aggregate, an orthonormal basis of the near-null vectors.
 #pragma once
 
-#include "../dense/dense_block.hpp"
+#include "../dense/strided_operations.hpp"
+#include "../host/validation.hpp"
 #include "../operations/result.hpp"
 #include "../operations/transposed_pattern.hpp"
 #include "aggregation.hpp"
+
+#include SPARSECL_KERNELS(amg/tentative.cl)
 
 namespace sparsecl::detail::multigrid {
 
@@ -35,8 +38,8 @@ struct candidates {
         return {values, given.cols};
     }
 
-    static recipe program(type_tag value, type_tag index) {
-        return {{kernels::csr, kernels::amg_tentative}, value, index};
+    static program_key program(type_tag value, type_tag index) {
+        return {{kernels::amg_tentative}, value, index};
     }
 };
 
@@ -46,7 +49,7 @@ inline csr_arrays spread(const aggregates& groups, std::size_t block, const cand
                          const buffer& roots) {
     const context& ctx = vectors.values.owner();
     const std::size_t rows = vectors.values.size() / vectors.count;
-    const recipe program = candidates::program(vectors.values.type(), groups.of_nodes.type());
+    const program_key program = candidates::program(vectors.values.type(), groups.of_nodes.type());
     const size_pair shape{block, vectors.count};
     const buffer offsets = buffer::recycled(ctx, program.index, rows + 1);
     map(ctx, program, "count_spread", rows, shape, groups.of_nodes, offsets);

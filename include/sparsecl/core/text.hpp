@@ -3,8 +3,6 @@
 
 #include "attributes.hpp"
 
-#include <array>
-#include <charconv>
 #include <concepts>
 #include <cstdint>
 #include <initializer_list>
@@ -28,13 +26,7 @@ public:
     text_piece(Integer n) : is_number_(true), magnitude_(n) {}
     // NOLINTEND(google-explicit-constructor)
 
-    void append_to(std::string& out) const {
-        out += words_;
-        std::array<char, 20> digits{};
-        if (is_number_)
-            out.append(digits.data(),
-                       std::to_chars(digits.data(), digits.data() + digits.size(), magnitude_).ptr);
-    }
+    void append_to(std::string& out) const;
 
 private:
     std::string_view words_;
@@ -44,35 +36,22 @@ private:
 
 using text_pieces = std::initializer_list<text_piece>;
 
-SPARSECL_NOINLINE inline void append(std::string& out, text_pieces pieces) {
-    for (const text_piece& piece : pieces) piece.append_to(out);
-}
+void append(std::string& out, text_pieces pieces);
 
-SPARSECL_NOINLINE inline std::string join(text_pieces pieces) {
-    std::string out;
-    append(out, pieces);
-    return out;
-}
+std::string join(text_pieces pieces);
 
 template <class Error>
 [[noreturn]] SPARSECL_NOINLINE void fail(text_pieces message) {
     throw Error(join(message));
 }
 
-SPARSECL_NOINLINE inline std::string lower_case(std::string_view text) {
-    std::string out(text);
-    for (char& c : out)
-        if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
-    return out;
-}
+std::string lower_case(std::string_view text);
 
 /// Foreign text made fit for a one-line message: quoted, shortened, printable.
-SPARSECL_COLD inline std::string excerpt(std::string_view text) {
-    constexpr std::size_t longest = 40;
-    std::string shown(text.substr(0, longest));
-    for (char& c : shown)
-        if (c < ' ' || c > '~') c = '?';
-    return join({"'", shown, text.size() > longest ? "...'" : "'"});
-}
+std::string excerpt(std::string_view text);
 
 } // namespace sparsecl::detail
+
+#ifndef SPARSECL_COMPILED
+#include "text.ipp"
+#endif

@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <cstring>
 #include <type_traits>
+#include <utility>
 
 namespace sparsecl {
 
@@ -32,6 +33,9 @@ using real_of = decltype(std::abs(T{}));
 template <class T>
 inline constexpr bool is_complex = !std::same_as<T, real_of<T>>;
 
+template <class T>
+using single_of = std::conditional_t<is_complex<T>, std::complex<float>, float>;
+
 /// A value or index type, known at run time.
 struct type_tag {
     enum class family : std::uint8_t { integer, real, complex };
@@ -42,6 +46,11 @@ struct type_tag {
     [[nodiscard]] constexpr type_tag real_part() const {
         if (kind != family::complex) return *this;
         return {family::real, static_cast<std::uint8_t>(bytes / 2)};
+    }
+    [[nodiscard]] constexpr bool is_complex() const { return kind == family::complex; }
+    /// For a floating-point type.
+    [[nodiscard]] constexpr type_tag in_single_precision() const {
+        return {kind, static_cast<std::uint8_t>(is_complex() ? 8 : 4)};
     }
     [[nodiscard]] constexpr bool needs_fp64() const {
         return kind != family::integer && real_part().bytes == sizeof(double);
@@ -62,7 +71,7 @@ inline constexpr type_tag tag_of{std::integral<T> ? type_tag::family::integer
 class scalar {
 public:
     template <numeric_value T>
-    explicit scalar(T value) : size_(sizeof(T)), is_zero_(value == T{}) {
+    explicit scalar(T value) : type_(tag_of<T>), is_zero_(value == T{}), is_one_(value == T{1}) {
         std::memcpy(bytes_.data(), &value, sizeof(T));
     }
 
@@ -73,18 +82,20 @@ public:
                             ? (wide ? scalar(static_cast<std::int64_t>(number))
                                     : scalar(static_cast<std::int32_t>(number)))
                             : (wide ? scalar(number) : scalar(static_cast<float>(number)));
-        result.size_ = type.bytes; // an imaginary part is the zero bytes that follow
+        result.type_ = type; // an imaginary part is the zero bytes that follow
         return result;
     }
 
     [[nodiscard]] const void* data() const { return bytes_.data(); }
-    [[nodiscard]] std::size_t size() const { return size_; }
+    [[nodiscard]] type_tag type() const { return type_; }
     [[nodiscard]] bool is_zero() const { return is_zero_; }
+    [[nodiscard]] bool is_one() const { return is_one_; }
 
 private:
     alignas(16) std::array<std::byte, 16> bytes_{};
-    std::size_t size_;
+    type_tag type_;
     bool is_zero_;
+    bool is_one_;
 };
 
 constexpr std::size_t divide_up(std::size_t n, std::size_t step) {

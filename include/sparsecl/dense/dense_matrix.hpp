@@ -1,6 +1,7 @@
 // A dense matrix on the device, row- or column-major, and views of its sub-matrices.
 #pragma once
 
+#include "../host/validation.hpp"
 #include "dense_block.hpp"
 #include "vector.hpp"
 

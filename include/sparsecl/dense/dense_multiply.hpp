@@ -5,7 +5,7 @@
 
 #include <clblast.h>
 
-#include <mutex>
+#include <functional>
 
 namespace sparsecl {
 namespace detail {
@@ -14,35 +14,15 @@ template <class Object>
 concept floating_dense = any_dense<Object> && floating_value<value_of<Object>>;
 
 /// CLBlast's kernels index with 32-bit integers.
-inline void require_clblast_operands(const context& ctx, std::initializer_list<strided> operands) {
-    for (const strided& operand : operands) {
-        require_same_context(ctx, operand.owner());
-        if (operand.offset + operand.size * operand.stride > largest_index<std::int32_t>)
-            fail<overflow_error>({"a dense product cannot reach past element 2^31 of a buffer"});
-    }
-}
+void require_clblast_operands(const context& ctx, std::initializer_list<strided> operands);
 
-/// CLBlast's cache is global, and its first calls fail when they race.
-inline std::mutex clblast_turn;
+void call_clblast(const context& ctx, std::string_view name,
+                  const std::function<clblast::StatusCode(cl_command_queue*, cl_event*)>& routine);
 
-template <class Routine>
-void call_clblast(const context& ctx, std::string_view name, Routine routine) {
-    const std::lock_guard lock(clblast_turn);
-    state_of(ctx).submit(name, [&](cl_command_queue queue, cl_event* event) {
-        const auto status = static_cast<cl_int>(routine(&queue, event));
-        state_of(ctx).guard().release_in_time([] { clblast::ClearCache(); });
-        return status;
-    });
-}
-
-inline clblast::Layout clblast_layout(const dense_block& a) {
-    return a.is_row_major() ? clblast::Layout::kRowMajor : clblast::Layout::kColMajor;
-}
+clblast::Layout clblast_layout(const dense_block& a);
 
 /// A matrix stored in the other order is its own transpose stored in this one.
-inline clblast::Transpose seen_from(const dense_block& result, const dense_block& operand) {
-    return operand.order == result.order ? clblast::Transpose::kNo : clblast::Transpose::kYes;
-}
+clblast::Transpose seen_from(const dense_block& result, const dense_block& operand);
 
 // CLBlast refuses empty operands and keeps NaN when a factor is zero, so those cases are ours.
 
@@ -111,3 +91,7 @@ void multiply(const A& a, const dense_view<const detail::value_of<A>>& b,
 }
 
 } // namespace sparsecl
+
+#ifndef SPARSECL_COMPILED
+#include "dense_multiply.ipp"
+#endif

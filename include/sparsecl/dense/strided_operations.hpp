@@ -7,106 +7,50 @@
 
 namespace sparsecl::detail {
 
-SPARSECL_NOINLINE inline recipe vector_program(type_tag type) {
-    return {{kernels::vector_operations}, type};
-}
+program_key vector_program(type_tag type);
 
-SPARSECL_NOINLINE inline void require_alike(const strided& x, const strided& y) {
-    require_same_context(x.owner(), y.owner());
-    if (x.size != y.size)
-        fail<dimension_error>({"the vectors have ", x.size, " and ", y.size, " elements"});
-}
+void require_alike(const strided& x, const strided& y);
 
-inline void require_product_shape(std::size_t rows, std::size_t cols, const strided& x,
-                                  const strided& y) {
-    if (x.size != cols || y.size != rows)
-        fail<dimension_error>({"a ", rows, " x ", cols, " matrix needs x of size ", cols,
-                               " and y of size ", rows, ", not ", x.size, " and ", y.size});
-}
+void require_product_shape(std::size_t rows, std::size_t cols, const strided& x, const strided& y);
 
-SPARSECL_NOINLINE inline strided scratch_like(const strided& x) {
-    return strided::whole(buffer::scratch(x.owner(), x.type(), x.size));
-}
+strided scratch_like(const strided& x);
 
-SPARSECL_NOINLINE inline void copy_disjoint(const strided& x, const strided& y) {
-    map(x.owner(), vector_program(x.type()), "copy", x.size, x, y);
-}
+void copy_disjoint(const strided& x, const strided& y);
 
-inline strided scratch_copy(const strided& x) {
-    strided copied = scratch_like(x);
-    copy_disjoint(x, copied);
-    return copied;
-}
+strided scratch_copy(const strided& x);
 
 /// x, or a copy of it if writing y could change it.
-SPARSECL_NOINLINE inline strided apart_from(const strided& x, const strided& y) {
-    return x.may_overlap(y) ? scratch_copy(x) : x;
-}
+strided apart_from(const strided& x, const strided& y);
 
 /// The same for element-wise operations, where x may also be y itself.
-inline strided elementwise_input(const strided& x, const strided& y) {
-    require_alike(x, y);
-    return x.is_same_as(y) ? x : apart_from(x, y);
-}
+strided elementwise_input(const strided& x, const strided& y);
 
-inline void fill_range(const strided& y, const scalar& value) {
-    map(y.owner(), vector_program(y.type()), "fill", y.size, value, y);
-}
+void fill_range(const strided& y, const scalar& value);
 
-inline void copy_range(const strided& x, const strided& y) {
-    copy_disjoint(elementwise_input(x, y), y);
-}
+void copy_range(const strided& x, const strided& y);
 
-SPARSECL_NOINLINE inline void axpby_range(const scalar& alpha, const strided& x, const scalar& beta,
-                                          const strided& y) {
-    map(y.owner(), vector_program(y.type()), "axpby", y.size, alpha, elementwise_input(x, y), beta,
-        y);
-}
+void axpby_range(const scalar& alpha, const strided& x, const scalar& beta, const strided& y);
 
-inline void scale_range(const scalar& beta, const strided& y) {
-    axpby_range(scalar::of(y.type(), 0), y, beta, y);
-}
+void scale_range(const scalar& beta, const strided& y);
 
 /// y = d x, element by element.
-inline void multiply_elements(const strided& d, const strided& x, const strided& y) {
-    require_alike(d, x);
-    map(y.owner(), vector_program(y.type()), "multiply_elements", y.size, d,
-        elementwise_input(x, y), y);
-}
+void multiply_elements(const strided& d, const strided& x, const strided& y);
 
 /// Leaves groups_for(size) partial sums of x . y in a channel.
-SPARSECL_NOINLINE inline void partial_dot(const strided& x, const strided& y,
-                                          const buffer& partials, cl_uint channel) {
-    require_alike(x, y);
-    map(x.owner(), vector_program(x.type()), "inner_product", x.size, x, y, partials, channel);
-}
+void partial_dot(const strided& x, const strided& y, const buffer& partials, cl_uint channel);
 
-inline void dot_range(const strided& x, const strided& y, void* result) {
-    const buffer partials = make_partials(x.owner(), x.type());
-    partial_dot(x, y, partials, 0);
-    read_totals(partials, groups_for(x.owner(), x.size), reduction::sum, result);
-}
+void dot_range(const strided& x, const strided& y, void* result);
 
 /// Compares two buffers of as many integers. Waits.
-inline bool equal_integers(const buffer& a, const buffer& b) {
-    const buffer partials = make_partials(a.owner(), a.type());
-    map(a.owner(), vector_program(a.type()), "any_difference", a.size(), strided::whole(a),
-        strided::whole(b), partials);
-    return !any_flag(partials, groups_for(a.owner(), a.size()));
-}
+bool equal_integers(const buffer& a, const buffer& b);
 
-inline double reduce_magnitudes(const strided& x, reduction how) {
-    const buffer partials = make_partials(x.owner(), x.type());
-    map(x.owner(), {{kernels::norms}, x.type()}, "reduce_magnitudes", x.size, x,
-        static_cast<cl_uint>(how), partials);
-    return read_real_totals(partials, groups_for(x.owner(), x.size), how)[0];
-}
+double reduce_magnitudes(const strided& x, reduction how);
 
 /// Runs a kernel like sum_squares of kernels/dense/norms.cl, which fills three channels for each of
 /// `Count` norms. Waits.
 template <std::size_t Count, class... Arguments>
-std::array<double, Count> euclidean_norms(const recipe& program, const char* name, const strided& x,
-                                          const Arguments&... others) {
+std::array<double, Count> euclidean_norms(const program_key& program, const char* name,
+                                          const strided& x, const Arguments&... others) {
     // 2^48 squares of numbers up to 2^top have a finite sum. The shift takes the largest number
     // down to 2^top, and the smallest up to where its square is still a normal number.
     const type_tag real = x.type().real_part();
@@ -126,31 +70,16 @@ std::array<double, Count> euclidean_norms(const recipe& program, const char* nam
     return norms;
 }
 
-inline double euclidean_norm(const strided& x) {
-    return euclidean_norms<1>({{kernels::norms}, x.type()}, "sum_squares", x)[0];
-}
+double euclidean_norm(const strided& x);
 
-inline void download(const strided& x, void* to) {
-    const strided packed = x.stride == 1 ? x : scratch_copy(x);
-    const std::size_t bytes = x.type().bytes;
-    packed.storage.read(packed.offset * bytes, x.size * bytes, to);
-}
+void download(const strided& x, void* to);
 
-inline void upload(const void* from, std::size_t count, const strided& y) {
-    if (count != y.size) fail<dimension_error>({"expected ", y.size, " values, not ", count});
-    const strided packed = y.stride == 1 ? y : scratch_like(y);
-    const std::size_t bytes = y.type().bytes;
-    packed.storage.write(packed.offset * bytes, y.size * bytes, from);
-    if (y.stride != 1) copy_disjoint(packed, y);
-}
+void upload(const void* from, std::size_t count, const strided& y);
 
-inline strided sub_range(const strided& x, std::size_t offset, std::size_t size,
-                         std::size_t stride) {
-    if (stride == 0) fail<invalid_argument>({"a view's stride must be at least 1"});
-    if (offset > x.size || (size != 0 && saturating_product(size - 1, stride) >= x.size - offset))
-        fail<dimension_error>({"a view of ", size, " elements from ", offset, " in steps of ",
-                               stride, " does not fit in ", x.size, " elements"});
-    return {x.storage, x.offset + offset * x.stride, size, size > 1 ? stride * x.stride : 1};
-}
+strided sub_range(const strided& x, std::size_t offset, std::size_t size, std::size_t stride);
 
 } // namespace sparsecl::detail
+
+#ifndef SPARSECL_COMPILED
+#include "strided_operations.ipp"
+#endif

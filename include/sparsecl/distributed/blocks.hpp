@@ -4,6 +4,8 @@
 #include "../formats/csr_matrix.hpp"
 #include "halo.hpp"
 
+#include SPARSECL_KERNELS(distributed/halo.cl)
+
 namespace sparsecl::detail::mpi {
 
 template <class Value>
@@ -57,15 +59,21 @@ struct host_blocks {
     std::vector<std::int64_t> ghosts;
 };
 
-struct blocks {
+/// Its vectors are the rank's own parts.
+struct blocks final : linear_operator {
     std::shared_ptr<sparse_storage> local;
     std::shared_ptr<sparse_storage> outer;
     /// Which row of the local block each of the outer one is.
     buffer outer_rows;
     std::shared_ptr<const halo> exchange;
 
-    /// y = alpha A x + beta y
-    void multiply(const product& operands) const {
+    [[nodiscard]] operator_shape shape() const override {
+        operator_shape own = local->shape();
+        own.ranks = &exchange->ranks();
+        return own;
+    }
+
+    void multiply(const product& operands) const override {
         const buffer ghosts = exchange->fetch(operands.x, [&] { local->multiply(operands); });
         add_outer_product(operands.alpha, ghosts, operands.y);
     }
@@ -89,11 +97,10 @@ blocks upload_blocks(const partition& rows, const partition& cols, const global_
     std::vector<std::int64_t> ghosts = group_of(rows).together([&] {
         host_blocks<Value> host(rows, cols, own);
         const auto stored = [](const csr_matrix<Value>& a) { return access::inside(a); };
-        made = {stored({ctx, host.local}),
-                stored({ctx, host.halo}),
-                buffer::from_host(ctx, tag_of<std::int32_t>, host.halo_rows.size(),
-                                  host.halo_rows.data()),
-                {}};
+        made.local = stored({ctx, host.local});
+        made.outer = stored({ctx, host.halo});
+        made.outer_rows = buffer::from_host(ctx, tag_of<std::int32_t>, host.halo_rows.size(),
+                                            host.halo_rows.data());
         return std::move(host.ghosts);
     });
     made.exchange = std::make_shared<halo>(cols, std::move(ghosts));

@@ -3,6 +3,9 @@
 #pragma once
 
 #include "../amg/amg.hpp"
+#include "../amg/cycle.hpp"
+#include "../amg/parts.hpp"
+#include "../amg/strength.hpp"
 #include "../operations/elementwise.hpp"
 #include "matrix.hpp"
 
@@ -62,22 +65,23 @@ public:
               [&] { return membership<Value>(context(), groups.of_rows, groups.count); })),
           cycle_(cycle_for(a, groups.of_rows)) {}
 
-    /// z += P C^-1 P^T r
-    void correct(const strided& r, const strided& z) const {
-        const auto number = [](double value) { return scalar::of(tag_of<Value>, value); };
-        const strided own =
-            strided::whole(buffer::scratch(context(), tag_of<Value>, parts_.count()));
-        mirror_of(storage_of(p_)).multiply({number(1), r, number(0), own});
-        const std::vector<Value> all =
-            group_of(parts_).joined(own.storage.to_host<Value>(), starts_);
-        auto whole =
-            access::wrap<vector<Value>>(buffer::scratch(context(), tag_of<Value>, all.size()));
-        whole.set_values(all);
-        cycle_(whole, whole);
-        storage_of(p_).multiply(
-            {number(1),
-             range_of(whole.view(static_cast<std::size_t>(parts_.first()), parts_.count())),
-             number(1), z});
+    /// P C^-1 P^T. Each rank's part of C^-1 gathers the whole coarse vector, and keeps its own part
+    /// of the solution.
+    [[nodiscard]] operator_ptr correction() const {
+        const auto solve = [parts = parts_, starts = starts_,
+                            cycle = cycle_](const strided& own_b, const strided& own_x) {
+            const std::vector<Value> all =
+                group_of(parts).joined(own_b.storage.to_host<Value>(), starts);
+            auto whole = access::wrap<vector<Value>>(
+                buffer::scratch(own_x.owner(), tag_of<Value>, all.size()));
+            whole.set_values(all);
+            cycle(whole, whole);
+            copy_disjoint(
+                range_of(whole.view(static_cast<std::size_t>(parts.first()), parts.count())),
+                own_x);
+        };
+        return std::make_shared<multigrid::coarse_correction>(
+            as_operator(p_), make_operator({tag_of<Value>}, solve), as_operator(transposed(p_)));
     }
 
 private:

@@ -5,6 +5,8 @@
 #include "partition.hpp"
 #include "staging.hpp"
 
+#include <functional>
+
 namespace sparsecl::detail::mpi {
 
 class halo {
@@ -30,6 +32,9 @@ public:
     }
 
     [[nodiscard]] const std::vector<std::int64_t>& ghosts() const { return ghosts_; }
+
+    [[nodiscard]] const context& owner() const { return parts_.comm().context(); }
+    [[nodiscard]] const group& ranks() const { return group_of(parts_); }
 
     /// The ghosts' values, in scratch memory. What `meanwhile` enqueues runs while they travel.
     /// Waits if the rank has neighbours.

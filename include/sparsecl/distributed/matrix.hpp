@@ -94,6 +94,12 @@ public:
         return detail::assemble(rows_.count(), cols(), entries);
     }
 
+    /// On one rank it is the local block, whose product has the solvers' inner products fused in.
+    friend detail::operator_ptr as_operator(const matrix& a) {
+        if (a.comm().size() == 1) return a.blocks().local;
+        return std::make_shared<detail::mpi::blocks>(a.blocks());
+    }
+
 private:
     friend detail::access;
     using storage = std::shared_ptr<detail::sparse_storage>;

@@ -6,7 +6,9 @@
 #include <mpi.h>
 
 #include <climits>
+#include <cmath>
 #include <exception>
+#include <optional>
 
 namespace sparsecl::detail::mpi {
 

@@ -1,4 +1,5 @@
-// Restricted additive Schwarz: each rank solves on its rows and some layers around them.
+// Restricted additive Schwarz: each rank solves on its rows and some layers around them (Cai and
+// Sarkis, "A restricted additive Schwarz preconditioner for general sparse linear systems", 1999).
 #pragma once
 
 #include "solve.hpp"
@@ -74,66 +75,76 @@ struct subdomain {
     host_csr<Value> block;
 };
 
+/// Applies `inner` to a rank's elements with their ghosts, and keeps the rank's own of the result.
+inline operator_ptr with_overlap(const partition& parts,
+                                 const std::shared_ptr<const halo>& exchange,
+                                 const operator_ptr& inner) {
+    const std::size_t rows = parts.count();
+    const std::size_t below = place_among(exchange->ghosts(), parts.first());
+    const std::size_t above = exchange->ghosts().size() - below;
+    const operator_shape shape{inner->shape().value, &exchange->owner(), rows, rows,
+                               &exchange->ranks()};
+    return make_operator(shape, [=, solver = guarded(parts, inner)](const strided& r,
+                                                                    const strided& z) {
+        const buffer wide = buffer::scratch(r.owner(), r.type(), below + rows + above);
+        const strided solved = scratch_like(strided::whole(wide));
+        const buffer ghosts = exchange->fetch(r, [&] { copy_disjoint(r, {wide, below, rows}); });
+        if (below != 0) copy_disjoint({ghosts, 0, below}, {wide, 0, below});
+        if (above != 0) copy_disjoint({ghosts, below, above}, {wide, below + rows, above});
+        solver->apply(strided::whole(wide), solved);
+        copy_range({solved.storage, below, rows}, z);
+    });
+}
+
 } // namespace detail::mpi
 
 namespace distributed {
 
 /// With overlap it is not symmetric, so it is for gmres, bicgstab and idr.
 template <floating_value Value, detail::preconditioner_for<Value> Inner>
-class schwarz {
+class schwarz : public detail::mpi::collective_handle<Value> {
 public:
     /// make(block) returns the preconditioner of a rank's subdomain, which is a csr_matrix.
     template <class Make>
     schwarz(const matrix<Value>& a, Make make, std::size_t overlap = 1)
         : schwarz(detail::mpi::subdomain(a, overlap), make, overlap) {}
 
-    [[nodiscard]] std::size_t rows() const { return parts_.count(); }
-    [[nodiscard]] const sparsecl::context& context() const { return parts_.comm().context(); }
-
     /// Takes the values of a matrix with the same pattern.
     void refresh(const matrix<Value>& a) {
-        detail::mpi::require_partition(a.row_parts(), parts_, "the matrix");
+        detail::mpi::require_partition(a.row_parts(), this->parts_, "the matrix");
         const detail::mpi::subdomain next(a, overlap_);
-        inner_ = parts_.comm().together([&] {
+        take(this->parts_.comm().together([&] {
+            const sparsecl::context& ctx = this->context();
             if (next.ghosts != halo_->ghosts())
                 detail::fail<invalid_argument>({"new values need the same pattern as before"});
-            Inner refreshed = inner_;
-            refreshed.refresh(csr_matrix(context(), next.block));
+            const auto refreshed = std::make_shared<Inner>(*inner_);
+            refreshed->refresh(csr_matrix(ctx, next.block));
             return refreshed;
-        });
-    }
-
-    /// z = M^-1 r, on this rank's elements. Collective.
-    void operator()(const vector_view<const Value>& r, const vector_view<Value>& z) const {
-        using namespace detail;
-        mpi::require_own_parts(parts_, range_of(r), range_of(z));
-        const std::size_t above = halo_->ghosts().size() - below_;
-        const buffer wide = buffer::scratch(context(), tag_of<Value>, below_ + rows() + above);
-        const strided solved = scratch_like(strided::whole(wide));
-        const buffer ghosts = halo_->fetch(range_of(r), [&] {
-            copy_disjoint(range_of(r), {wide, below_, rows()});
-        });
-        if (below_ != 0) copy_disjoint({ghosts, 0, below_}, {wide, 0, below_});
-        if (above != 0) copy_disjoint({ghosts, below_, above}, {wide, below_ + rows(), above});
-        mpi::guarded(mpi::group_of(parts_), preconditioner_map<Value>(inner_))
-            .apply(strided::whole(wide), solved);
-        copy_range({solved.storage, below_, rows()}, range_of(z));
+        }));
     }
 
 private:
     template <class Make>
     schwarz(const detail::mpi::subdomain<Value>& own, Make& make, std::size_t overlap)
-        : parts_(own.parts), overlap_(overlap),
-          below_(detail::mpi::place_among(own.ghosts, parts_.first())),
-          halo_(std::make_shared<detail::mpi::halo>(parts_, own.ghosts)),
-          inner_(parts_.comm().together([&] { return make(csr_matrix(context(), own.block)); })) {}
+        : schwarz::collective_handle(own.parts), overlap_(overlap),
+          halo_(std::make_shared<detail::mpi::halo>(own.parts, own.ghosts)) {
+        take(own.parts.comm().together(
+            [&] { return std::make_shared<Inner>(make(csr_matrix(halo_->owner(), own.block))); }));
+    }
 
-    partition parts_;
+    void take(std::shared_ptr<const Inner> inner) {
+        using namespace detail;
+        const operator_ptr solver = this->parts_.comm().together([&] {
+            return mpi::fitting<Value>(inner, halo_->owner(),
+                                       this->parts_.count() + halo_->ghosts().size());
+        });
+        this->inside_ = mpi::with_overlap(this->parts_, halo_, solver);
+        inner_ = std::move(inner);
+    }
+
     std::size_t overlap_;
-    /// How many ghosts come before the rank's own rows.
-    std::size_t below_;
     std::shared_ptr<const detail::mpi::halo> halo_;
-    Inner inner_;
+    std::shared_ptr<const Inner> inner_;
 };
 
 template <class Value, class Make>

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "../operations/row_statistics.hpp"
+#include "../operations/transposed.hpp"
+#include "../solvers/operator_handle.hpp"
 #include "../solvers/solver.hpp"
 #include "matrix.hpp"
 
@@ -10,16 +12,17 @@ namespace detail::mpi {
 
 /// A rank's own work, without an all-reduce of its own. If it throws within a solve, the rank goes
 /// on with NaN, which ends the solve on all of them, and the error is thrown then.
-inline linear_map guarded(const group& ranks, linear_map own) {
-    return {.call = [&ranks, own = std::move(own)](const strided& r, const strided& z) {
-        if (ranks.running_solves == 0) return ranks.together([&] { own.apply(r, z); });
+inline operator_ptr guarded(const partition& parts, const operator_ptr& own) {
+    return make_operator(own->shape(), [parts, own](const strided& r, const strided& z) {
+        const group& ranks = group_of(parts);
+        if (ranks.running_solves == 0) return ranks.together([&] { own->apply(r, z); });
         try {
-            return own.apply(r, z);
+            return own->apply(r, z);
         } catch (...) {
             if (!ranks.held_back) ranks.held_back = std::current_exception();
         }
         fill_range(z, scalar::of(z.type(), std::nan("")));
-    }};
+    });
 }
 
 class running_solve {
@@ -46,15 +49,31 @@ inline void require_own_parts(const partition& parts, const strided& r, const st
     });
 }
 
-template <class Value>
-linear_map map_of_matrix(const distributed::matrix<Value>& whole) {
-    const auto local = whole.local();
-    if (whole.comm().size() == 1)
-        return {.matrix = &storage_of(local), .kept = access::inside(local)};
-    return {.call = [a = access::inside(whole)](const strided& x, const strided& y) {
-        a.multiply({scalar::of(y.type(), 1), x, scalar::of(y.type(), 0), y});
-    }};
+/// A rank's own preconditioner, which it keeps alive. Throws unless that has so many rows.
+template <class Value, class M>
+operator_ptr fitting(const std::shared_ptr<const M>& m, const context& ctx, std::size_t rows) {
+    operator_ptr own = preconditioner_of<Value>(m);
+    if (!own) fail<invalid_argument>({"the operator is empty"});
+    require_preconditioner_fit(own, ctx, rows);
+    return own;
 }
+
+/// The typed face of a collective preconditioner, whose misuse on one rank throws on all.
+template <class Value>
+class collective_handle : public operator_handle<Value> {
+public:
+    /// z = M^-1 r, on this rank's elements. Collective.
+    void operator()(const vector_view<const Value>& r, const vector_view<Value>& z) const {
+        require_own_parts(parts_, range_of(r), range_of(z));
+        operator_handle<Value>::operator()(r, z);
+    }
+
+protected:
+    explicit collective_handle(const partition& parts)
+        : operator_handle<Value>(nullptr), parts_(parts) {}
+
+    partition parts_;
+};
 
 /// Throws unless all ranks ask for the same. Any one's monitor can stop them all.
 inline solve_options agreed_options(const group& ranks, const solve_options& own,
@@ -68,7 +87,8 @@ inline solve_options agreed_options(const group& ranks, const solve_options& own
                            number(own.warm_start),
                            number(access::inside(own.null_space).is_empty()),
                            number(has_preconditioner)};
-    if (const auto all = ranks.one_from_each(asked); all != std::vector(all.size(), asked))
+    const auto all = ranks.one_from_each(asked);
+    if (std::ranges::count(all, asked) != std::ssize(all))
         fail<invalid_argument>(
             {"the ranks ask for different options, or only some have a preconditioner"});
     solve_options options = own;
@@ -98,11 +118,13 @@ inline solve_report solve(const partition& equations, const partition& unknowns,
     system.first_unknown = static_cast<std::size_t>(unknowns.first());
     system.column_norms = own.column_norms;
     // A solver folds a diagonal into its own steps, which then differ.
-    if (own.m && !ranks.holds_everywhere(own.m.is_diagonal)) system.m = guarded(ranks, own.m);
+    if (own.m && !ranks.holds_everywhere(own.m->as_diagonal() != nullptr))
+        system.m = guarded(unknowns, own.m);
 
     ranks.together([&] { check_system(system); });
     // The NaN of a guarded failure must not stay in x.
-    const strided given = system.a.call || system.m.call ? scratch_copy(own.x) : strided{};
+    const bool may_throw = !system.a->is_explicit() || (system.m && !system.m->is_explicit());
+    const strided given = may_throw ? scratch_copy(own.x) : strided{};
     solve_report report;
     try {
         const running_solve running(ranks);
@@ -124,46 +146,45 @@ namespace detail {
 template <class Value>
 inline constexpr bool is_distributed_vector<distributed::vector<Value>> = true;
 
-/// The solvers find this through the namespace of `Method`. `m` is null, or works on a rank's own
-/// elements.
-template <class Method, class A, class Value, class M>
-solve_report solve_across_ranks(std::type_identity<Method> /*method*/, A& a,
-                                const distributed::vector<Value>& b, distributed::vector<Value>& x,
-                                M* m, const solve_options& options) {
+/// The solvers find this through the namespace of `Solver`. m() gives null, or what works on a
+/// rank's own elements. It may throw on one rank alone.
+template <class Solver, class A, class Value, class Preconditioner>
+solve_report solve_across_ranks(const Solver& /*solver*/, A& a, const distributed::vector<Value>& b,
+                                distributed::vector<Value>& x, Preconditioner m,
+                                const solve_options& options) {
     using matrix = distributed::matrix<Value>;
     constexpr bool is_matrix = std::same_as<std::remove_const_t<A>, matrix>;
-    constexpr bool is_for_least_squares = Method::kind == method_kind::least_squares;
+    constexpr bool needs_adjoint = Solver::definition.kind == method_kind::least_squares;
     static_assert(is_matrix || callable_on<A, Value>,
                   "distributed vectors need a distributed matrix or a callable");
     const mpi::group& ranks = mpi::group_of(x.parts());
     linear_system system = ranks.together([&] {
-        linear_system own{options, Method::kind, range_of(b.local()), range_of(x.local())};
+        linear_system own{options, Solver::definition.kind, range_of(b.local()),
+                          range_of(x.local())};
         require_same_context(own.b.owner(), own.x.owner());
-        if (!is_for_least_squares) mpi::require_partition(x.parts(), b.parts(), "x");
+        if (!needs_adjoint) mpi::require_partition(x.parts(), b.parts(), "x");
+        own.a = operator_of<Value>(std::addressof(a));
+        own.m = m();
+        if (!own.a || (!own.m && Solver::definition.needs_preconditioner))
+            fail<invalid_argument>({"the operator is empty"});
         if constexpr (is_matrix) {
             mpi::require_partition(b.parts(), a.row_parts(), "b");
             mpi::require_partition(x.parts(), a.column_parts(), "x");
-            own.a = mpi::map_of_matrix(a);
         } else {
-            own.a = mpi::guarded(ranks, map_of<Value>(a));
-        }
-        if constexpr (!std::is_void_v<M>) {
-            require_preconditioner_fit(*m, own.x);
-            own.m = preconditioner_map<Value>(*m);
+            if (needs_adjoint) own.adjoint = mpi::guarded(x.parts(), adjoint_of(own.a));
+            own.a = mpi::guarded(x.parts(), own.a);
         }
         return own;
     });
-    if constexpr (is_for_least_squares && is_matrix) {
+    if constexpr (needs_adjoint && is_matrix) {
         const matrix adjoint = distributed::conjugate_transpose(a);
-        system.adjoint = mpi::map_of_matrix(adjoint);
+        system.adjoint = as_operator(adjoint);
         system.column_norms = ranks.together([&] {
             return row_norms(reader_of(csr_matrix(system.x.owner(), adjoint.own_rows())),
                              norm_kind::two);
         });
-    } else if constexpr (is_for_least_squares) {
-        system.adjoint = mpi::guarded(ranks, Method::template adjoint_of<Value>(a));
     }
-    return mpi::solve(b.parts(), x.parts(), system, make_method<Method>);
+    return mpi::solve(b.parts(), x.parts(), system, Solver::definition.make);
 }
 
 } // namespace detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../opencl/context.hpp"
+#include "../opencl/context_state.hpp"
 
 namespace sparsecl::detail::mpi {
 

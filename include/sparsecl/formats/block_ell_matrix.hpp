@@ -11,46 +11,18 @@ namespace detail {
 class block_ell_storage final : public sparse_storage {
 public:
     block_ell_storage(const csr_pattern& from, type_tag value,
-                      std::optional<std::size_t> block_size)
-        : sparse_storage(from), cells(from, block_size),
-          part_(cells.pattern.rows, longest_row(cells.pattern), cells.side) {
-        require_little_padding("block ELL", part_.slots(), cells.pattern.nnz(),
-                               cells.side * cells.side);
-        columns_ = buffer::allocate(from.owner(), from.index(), part_.slots());
-        allocate_values(value, 0); // until the entries are known to fit the indices
-        pattern = stored_pattern(reader());
-        allocate_values(value, saturating_product(part_.slots(), cells.side * cells.side));
-        part_.reader(cells.pattern, columns_, values).store_columns();
-    }
+                      std::optional<std::size_t> block_size);
 
-    [[nodiscard]] row_reader reader() const override {
-        return {kernels::blocks_reader,
-                pattern,
-                values,
-                cells.pattern.columns,
-                {cells.side, part_.pitch * cells.side},
-                cells.pattern.row_offsets,
-                {},
-                SIZE_MAX};
-    }
-    [[nodiscard]] footprint bytes() const override {
-        return {columns_.bytes() + values.bytes(),
-                cells.pattern.row_offsets.bytes() + cells.pattern.columns.bytes()};
-    }
-    [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override {
-        return std::make_shared<block_ell_storage>(*this);
-    }
+    [[nodiscard]] row_reader reader() const override;
+    [[nodiscard]] footprint bytes() const override;
+    [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override;
     [[nodiscard]] std::shared_ptr<sparse_storage>
-    without_entries(const csr_pattern& empty) const override {
-        return std::make_shared<block_ell_storage>(empty, values.type(), cells.side);
-    }
+    without_entries(const csr_pattern& empty) const override;
 
     cell_layout cells;
 
 private:
-    std::size_t enqueue(const product& operands, const product_dots* dots) const override {
-        return part_.multiply(columns_, values, operands, dots);
-    }
+    std::size_t enqueue(const product& operands, const product_dots* dots) const override;
 
     ell_part part_;
     buffer columns_;
@@ -86,3 +58,7 @@ block_ell_matrix(const A&, std::optional<std::size_t> = {})
     -> block_ell_matrix<detail::value_of<A>, detail::index_of<A>>;
 
 } // namespace sparsecl
+
+#ifndef SPARSECL_COMPILED
+#include "block_ell_matrix.ipp"
+#endif

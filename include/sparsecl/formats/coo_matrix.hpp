@@ -9,29 +9,17 @@ namespace detail {
 
 class coo_storage final : public sparse_storage {
 public:
-    coo_storage(const csr_pattern& from, type_tag value)
-        : sparse_storage(from), entries_(coo_part::whole(from, value)) {
-        allocate_values(value, from.nnz());
-    }
+    coo_storage(const csr_pattern& from, type_tag value);
 
     [[nodiscard]] row_reader reader() const override { return row_reader::of_csr(pattern, values); }
     [[nodiscard]] bool is_by_row() const override { return true; }
-    [[nodiscard]] footprint bytes() const override {
-        return {entries_.bytes() + pattern.columns.bytes() + values.bytes()};
-    }
-    [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override {
-        return std::make_shared<coo_storage>(*this);
-    }
+    [[nodiscard]] footprint bytes() const override;
+    [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override;
     [[nodiscard]] std::shared_ptr<sparse_storage>
-    without_entries(const csr_pattern& empty) const override {
-        return std::make_shared<coo_storage>(empty, values.type());
-    }
+    without_entries(const csr_pattern& empty) const override;
 
 private:
-    std::size_t enqueue(const product& operands, const product_dots* dots) const override {
-        entries_.multiply(pattern.columns, values, operands);
-        return dots_in_own_pass(operands, dots);
-    }
+    std::size_t enqueue(const product& operands, const product_dots* dots) const override;
 
     coo_part entries_;
 };
@@ -60,3 +48,7 @@ template <detail::any_matrix A>
 coo_matrix(const A&) -> coo_matrix<detail::value_of<A>, detail::index_of<A>>;
 
 } // namespace sparsecl
+
+#ifndef SPARSECL_COMPILED
+#include "coo_matrix.ipp"
+#endif

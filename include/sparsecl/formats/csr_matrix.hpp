@@ -1,9 +1,10 @@
 // A sparse matrix on the device in compressed sparse rows.
 #pragma once
 
+#include "../host/assembly.hpp"
+#include "assembly_map.hpp"
 #include "csr_spmv.hpp"
 #include "matrix_base.hpp"
-#include "scatter_map.hpp"
 
 namespace sparsecl {
 namespace detail {
@@ -13,32 +14,19 @@ public:
     SPARSECL_NOINLINE csr_storage(const csr_pattern& from, type_tag value)
         : csr_storage({from, buffer::allocate(from.owner(), value, from.nnz())}) {}
     /// Takes the values over.
-    SPARSECL_NOINLINE explicit csr_storage(const csr_arrays& own)
-        : sparse_storage(own.pattern), plan(own.pattern, own.values.type()) {
-        values = own.values;
-    }
+    explicit csr_storage(const csr_arrays& own);
 
     [[nodiscard]] row_reader reader() const override { return row_reader::of_csr(pattern, values); }
     [[nodiscard]] bool is_by_row() const override { return true; }
-    [[nodiscard]] footprint bytes() const override {
-        return {.streamed = pattern.row_offsets.bytes() + pattern.columns.bytes() + values.bytes(),
-                .other = plan.bytes(),
-                .counts_pattern = true};
-    }
-    [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override {
-        return std::make_shared<csr_storage>(*this);
-    }
+    [[nodiscard]] footprint bytes() const override;
+    [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override;
     [[nodiscard]] std::shared_ptr<sparse_storage>
-    without_entries(const csr_pattern& empty) const override {
-        return std::make_shared<csr_storage>(empty, values.type());
-    }
+    without_entries(const csr_pattern& empty) const override;
 
     csr_spmv_plan plan;
 
 private:
-    std::size_t enqueue(const product& operands, const product_dots* dots) const override {
-        return plan.multiply(pattern, values, operands, dots);
-    }
+    std::size_t enqueue(const product& operands, const product_dots* dots) const override;
 };
 
 } // namespace detail
@@ -85,7 +73,7 @@ public:
     /// The same from the device. Only integers with duplicates wait.
     void set_values(const vector_view<const Value>& values, std::optional<value_order> order = {}) {
         detail::csr_storage& own = detail::storage_of(*this);
-        if (const detail::scatter_map* const map = map_for(order))
+        if (const detail::assembly_map* const map = map_for(order))
             return map->sum_into(detail::range_of(values), own.pattern, own);
         detail::copy_range(detail::range_of(values), values_to_change());
     }
@@ -95,7 +83,7 @@ private:
     explicit csr_matrix(storage inside) : base(std::move(inside)) {}
 
     /// Null if the values are in the stored order.
-    [[nodiscard]] const detail::scatter_map* map_for(std::optional<value_order> order) const {
+    [[nodiscard]] const detail::assembly_map* map_for(std::optional<value_order> order) const {
         const detail::csr_pattern& pattern = detail::storage_of(*this).pattern;
         if (!pattern.cache->given || order == value_order::stored) return nullptr;
         if (!order)
@@ -177,3 +165,7 @@ csr_like<Matrix> result_like(const csr_arrays& own) {
 
 } // namespace detail
 } // namespace sparsecl
+
+#ifndef SPARSECL_COMPILED
+#include "csr_matrix.ipp"
+#endif

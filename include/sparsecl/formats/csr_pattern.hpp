@@ -2,7 +2,11 @@
 // derived from them share one.
 #pragma once
 
-#include "../dense/strided_operations.hpp"
+#include "../host/host_matrix.hpp"
+#include "../opencl/buffer.hpp"
+#include "../opencl/program_key.hpp"
+
+#include <optional>
 
 namespace sparsecl::detail {
 
@@ -25,7 +29,7 @@ struct pattern_cache {
     buffer moved_columns;
     /// These are worked out on first use.
     std::shared_ptr<const row_pieces> pieces;
-    std::shared_ptr<const row_pieces> team_pieces;
+    std::shared_ptr<const row_pieces> sub_group_pieces;
     std::shared_ptr<const row_order> order;
     std::shared_ptr<const transposed_pattern> transposed;
     /// For vectors of 4, 8 and 16 bytes an element, which a semiring ignores or reads.
@@ -49,10 +53,7 @@ struct csr_pattern {
     [[nodiscard]] bool is_same_as(const csr_pattern& other) const { return cache == other.cache; }
 
     /// Fills CSR_PATTERN of kernels/formats/csr.cl.
-    void pass_to(kernel_call& call) const {
-        call.pass(size_pair{rows, nnz()});
-        call.pass(row_offsets);
-    }
+    void pass_to(kernel_call& call) const;
 };
 
 /// For a matrix in stored form.
@@ -63,69 +64,27 @@ csr_pattern upload_pattern(const context& ctx, const host_csr<Value, Index>& a) 
 }
 
 /// A program that works on indices alone.
-SPARSECL_NOINLINE inline recipe pattern_program(const csr_pattern& pattern, const char* file) {
-    return {{kernels::csr, file}, pattern.index(), pattern.index()};
-}
+program_key pattern_program(const csr_pattern& pattern, kernel_ref file);
 
 /// The groups of a kernel that uses FOR_EACH_ENTRY.
-inline std::size_t groups_for_entries(const context& ctx, std::size_t entries) {
-    const device_profile& profile = profile_of(ctx);
-    return divide_up(entries, profile.has_gpu_shapes() ? 32 * profile.group_size : 4096);
-}
+std::size_t groups_for_entries(const context& ctx, std::size_t entries);
 
 /// The pattern as it was before any format added zeros.
-inline const csr_pattern& first_origin(const csr_pattern& pattern) {
-    return pattern.cache->origin ? first_origin(*pattern.cache->origin) : pattern;
-}
-
-inline bool have_equal_sizes(const csr_pattern& a, const csr_pattern& b) {
-    return a.rows == b.rows && a.cols == b.cols && a.nnz() == b.nnz();
-}
+const csr_pattern& first_origin(const csr_pattern& pattern);
 
 /// Waits only if they were built separately.
-inline bool are_equal(const csr_pattern& a, const csr_pattern& b) {
-    return a.is_same_as(b) ||
-           (have_equal_sizes(a, b) && equal_integers(a.row_offsets, b.row_offsets) &&
-            equal_integers(a.columns, b.columns));
-}
+bool are_equal(const csr_pattern& a, const csr_pattern& b);
 
-inline void require_equal_pattern(const csr_pattern& own, const csr_pattern& given) {
-    require_same_context(own.owner(), given.owner());
-    if (are_equal(own, given)) return;
-    fail<invalid_argument>(
-        {"new values need the same pattern as before, ", own.rows, " x ", own.cols, " with ",
-         own.nnz(), " entries, and this one ",
-         have_equal_sizes(own, given)
-             ? "has them in other places"
-             : join({"is ", given.rows, " x ", given.cols, " with ", given.nnz()})});
-}
+void require_equal_pattern(const csr_pattern& own, const csr_pattern& given);
 
 /// The same, but `given` may also be a pattern to which a format added zeros to make `own`.
-inline void require_same_pattern(const csr_pattern& own, const csr_pattern& given) {
-    if (given.nnz() < own.nnz() && own.cache->origin)
-        return require_same_pattern(*own.cache->origin, given);
-    require_equal_pattern(own, given);
-}
+void require_same_pattern(const csr_pattern& own, const csr_pattern& given);
 
 /// Waits.
-inline std::size_t longest_row(const csr_pattern& pattern) {
-    const context& ctx = pattern.owner();
-    const std::size_t groups = groups_for(ctx, pattern.rows);
-    const buffer partials = make_partials(ctx, tag_of<std::int64_t>);
-    launch(ctx, {{kernels::csr, kernels::csr_statistics}, partials.type(), pattern.index()},
-           "longest_row", groups, pattern, partials);
-    // Reading the few partial results costs less than a launch that would combine them.
-    std::vector<std::size_t> lengths(groups);
-    partials.read(0, groups * sizeof(std::int64_t), lengths.data());
-    return *std::max_element(lengths.begin(), lengths.end());
-}
+std::size_t longest_row(const csr_pattern& pattern);
 
 /// Waits only if it is not known yet.
-inline std::size_t known_longest_row(const csr_pattern& pattern) {
-    std::size_t& longest = pattern.cache->longest;
-    if (longest == 0 && pattern.nnz() != 0) longest = longest_row(pattern);
-    return longest;
-}
+std::size_t known_longest_row(const csr_pattern& pattern);
 
 /// The same from offsets that are still on the host, if they are so few that a launch and a wait
 /// would cost more than the look. Else 0.
@@ -140,3 +99,7 @@ std::size_t longest_row_if_few(std::span<const Index> row_offsets) {
 }
 
 } // namespace sparsecl::detail
+
+#ifndef SPARSECL_COMPILED
+#include "csr_pattern.ipp"
+#endif

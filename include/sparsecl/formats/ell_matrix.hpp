@@ -9,32 +9,18 @@ namespace detail {
 
 class ell_storage final : public sparse_storage {
 public:
-    ell_storage(const csr_pattern& from, type_tag value)
-        : sparse_storage(from), part(from.rows, longest_row(from)) {
-        require_little_padding("ELL", part.slots(), from.nnz());
-        columns_ = buffer::allocate(from.owner(), from.index(), part.slots());
-        allocate_values(value, part.slots());
-        reader().store_columns();
-    }
+    ell_storage(const csr_pattern& from, type_tag value);
 
-    [[nodiscard]] row_reader reader() const override {
-        return part.reader(pattern, columns_, values);
-    }
+    [[nodiscard]] row_reader reader() const override;
     [[nodiscard]] footprint bytes() const override { return {columns_.bytes() + values.bytes()}; }
-    [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override {
-        return std::make_shared<ell_storage>(*this);
-    }
+    [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override;
     [[nodiscard]] std::shared_ptr<sparse_storage>
-    without_entries(const csr_pattern& empty) const override {
-        return std::make_shared<ell_storage>(empty, values.type());
-    }
+    without_entries(const csr_pattern& empty) const override;
 
     ell_part part;
 
 private:
-    std::size_t enqueue(const product& operands, const product_dots* dots) const override {
-        return part.multiply(columns_, values, operands, dots);
-    }
+    std::size_t enqueue(const product& operands, const product_dots* dots) const override;
 
     buffer columns_;
 };
@@ -65,3 +51,7 @@ template <detail::any_matrix A>
 ell_matrix(const A&) -> ell_matrix<detail::value_of<A>, detail::index_of<A>>;
 
 } // namespace sparsecl
+
+#ifndef SPARSECL_COMPILED
+#include "ell_matrix.ipp"
+#endif

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../dense/dense_matrix.hpp"
-#include "storage.hpp"
+#include "row_reader.hpp"
 
 namespace sparsecl::detail {
 
@@ -63,27 +63,18 @@ row_reader reader_of(const Matrix& a) {
     return storage_of(a).reader();
 }
 
-inline void require_square(std::size_t rows, std::size_t cols, std::string_view who) {
-    if (rows != cols)
-        fail<dimension_error>({who, " needs a square matrix, not ", rows, " x ", cols});
-}
+void require_square(std::size_t rows, std::size_t cols, std::string_view who);
 
-inline void require_system_shape(const csr_pattern& a, const strided& b, const strided& x) {
-    require_same_context(a.owner(), b.owner());
-    require_same_context(a.owner(), x.owner());
-    if (b.size != a.rows || x.size != a.rows)
-        fail<dimension_error>({"a system of ", a.rows,
-                               " equations needs b and x of that size, not ", b.size, " and ",
-                               x.size});
-}
+void require_system_shape(const context& owner, std::size_t rows, const strided& b,
+                          const strided& x);
 
 inline constexpr const char* usual_pivot_advice = "it is missing, zero or not finite";
 
-[[noreturn]] inline void fail_pivot(std::string_view who, std::size_t row,
-                                    std::string_view advice = usual_pivot_advice) {
-    throw pivot_error(join({who, " cannot divide by the diagonal entry of row ", row,
-                            " (counted from 0): ", advice}),
-                      row);
-}
+[[noreturn]] void fail_pivot(std::string_view who, std::size_t row,
+                             std::string_view advice = usual_pivot_advice);
 
 } // namespace sparsecl::detail
+
+#ifndef SPARSECL_COMPILED
+#include "format.ipp"
+#endif

@@ -5,6 +5,10 @@
 
 namespace sparsecl::detail {
 
+inline operator_ptr operator_from(operator_ptr storage) {
+    return storage;
+}
+
 /// What a matrix and a view of one share. `Inside` leads to a storage with * and tells with a
 /// conversion to bool whether it still does.
 template <class Value, class Index, class Inside>
@@ -30,6 +34,11 @@ public:
         dense_matrix<Value> dense(context(), rows(), cols(), order);
         write_dense(storage_of(*this).reader(), block_of(dense));
         return dense;
+    }
+
+    friend operator_ptr as_operator(const readable_matrix& a) {
+        if (!a.inside_) fail_moved_from();
+        return operator_from(a.inside_);
     }
 
 protected:

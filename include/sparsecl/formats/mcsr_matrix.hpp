@@ -3,66 +3,28 @@
 
 #include "csr_spmv.hpp"
 #include "matrix_base.hpp"
-#include "pattern_steps.hpp"
 
 namespace sparsecl {
 namespace detail {
-
-/// Waits.
-inline csr_pattern off_diagonal_of(const csr_pattern& from) {
-    require_square(from.rows, from.cols, "MCSR");
-    const context& ctx = from.owner();
-    const recipe program = pattern_program(from, kernels::off_diagonal);
-    const buffer offsets = buffer::allocate(ctx, from.index(), from.rows + 1);
-    map(ctx, program, "count_off_diagonal", from.rows, from.row_offsets, from.columns, offsets);
-    const buffer columns = buffer::allocate(ctx, from.index(), scan_to_total(offsets));
-    launch(ctx, program, "list_off_diagonal", groups_for_entries(ctx, from.nnz()), from,
-           from.columns, offsets, columns);
-    return {from.rows, from.cols, offsets, columns};
-}
 
 /// The diagonal's values follow the others in the same buffer.
 class mcsr_storage final : public sparse_storage {
 public:
     /// Only a matrix that was cleared is without its diagonal.
-    mcsr_storage(const csr_pattern& from, type_tag value, bool with_diagonal = true)
-        : sparse_storage(from), off_diagonal(off_diagonal_of(from)), with_diagonal_(with_diagonal),
-          plan_(off_diagonal, value, with_diagonal) {
-        allocate_values(value, off_diagonal.nnz() + from.rows);
-        if (with_diagonal)
-            pattern = stored_pattern(reader());
-        else
-            values.set_to_zero();
-    }
+    mcsr_storage(const csr_pattern& from, type_tag value, bool with_diagonal = true);
 
-    [[nodiscard]] strided diagonal_values() const {
-        return {values, off_diagonal.nnz(), pattern.rows};
-    }
+    [[nodiscard]] strided diagonal_values() const;
 
-    [[nodiscard]] row_reader reader() const override {
-        if (!with_diagonal_) return row_reader::of_csr(pattern, values);
-        return {
-            kernels::mcsr_reader,    pattern, values, off_diagonal.columns, {off_diagonal.nnz(), 0},
-            off_diagonal.row_offsets};
-    }
-    [[nodiscard]] footprint bytes() const override {
-        return {off_diagonal.row_offsets.bytes() + off_diagonal.columns.bytes() + values.bytes(),
-                plan_.bytes()};
-    }
-    [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override {
-        return std::make_shared<mcsr_storage>(*this);
-    }
+    [[nodiscard]] row_reader reader() const override;
+    [[nodiscard]] footprint bytes() const override;
+    [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override;
     [[nodiscard]] std::shared_ptr<sparse_storage>
-    without_entries(const csr_pattern& empty) const override {
-        return std::make_shared<mcsr_storage>(empty, values.type(), false);
-    }
+    without_entries(const csr_pattern& empty) const override;
 
     csr_pattern off_diagonal;
 
 private:
-    std::size_t enqueue(const product& operands, const product_dots* dots) const override {
-        return plan_.multiply(off_diagonal, values, operands, dots);
-    }
+    std::size_t enqueue(const product& operands, const product_dots* dots) const override;
 
     bool with_diagonal_;
     csr_spmv_plan plan_;
@@ -97,3 +59,7 @@ template <detail::any_matrix A>
 mcsr_matrix(const A&) -> mcsr_matrix<detail::value_of<A>, detail::index_of<A>>;
 
 } // namespace sparsecl
+
+#ifndef SPARSECL_COMPILED
+#include "mcsr_matrix.ipp"
+#endif

@@ -1,13 +1,14 @@
 // How one kernel text reads and writes the entries of any format in place.
 #pragma once
 
+#include "../opencl/launch.hpp"
 #include "csr_pattern.hpp"
 
 namespace sparsecl::detail {
 
 /// A format's file in kernels/readers/, with the arguments that it expects.
 struct row_reader {
-    const char* file;
+    kernel_ref file;
     csr_pattern pattern;
     buffer values;
     buffer columns;
@@ -19,50 +20,35 @@ struct row_reader {
     /// The rows in the order in which they lie there, unless that is their own.
     buffer order{};
 
-    static row_reader of_csr(const csr_pattern& pattern, const buffer& values) {
-        return {kernels::csr_reader, pattern, values, pattern.columns};
-    }
+    static row_reader of_csr(const csr_pattern& pattern, const buffer& values);
 
     [[nodiscard]] const context& owner() const { return pattern.owner(); }
 
     /// The kernels of `user`, specialised for this format.
-    SPARSECL_NOINLINE [[nodiscard]] recipe program(const char* user) const {
-        return {{kernels::csr, kernels::reader, file, user}, values.type(), pattern.index()};
-    }
+    [[nodiscard]] program_key program(kernel_ref user) const;
 
-    /// Fills MATRIX of kernels/readers/reader.cl.
-    SPARSECL_NOINLINE void pass_to(kernel_call& call) const {
-        call.pass(pattern);
-        call.pass(pattern.cols);
-        call.pass(layout);
-        for (const buffer* array : {&columns, &table, &second_table, &values}) call.pass(*array);
-    }
+    /// Fills MATRIX of kernels/formats/readers/reader.cl.
+    void pass_to(kernel_call& call) const;
 
     /// Launches a kernel that starts with MATRIX and uses FOR_EACH_ENTRY.
     template <class... Arguments>
-    void for_each_entry(const recipe& kernels, const char* name, const Arguments&... others) const {
+    void for_each_entry(const program_key& kernels, const char* name,
+                        const Arguments&... others) const {
         launch(owner(), kernels, name, groups_for_entries(owner(), pattern.nnz()), *this,
                others...);
     }
 
-    [[nodiscard]] recipe conversion() const {
-        return program(kernels::convert).define("ABREAST", abreast != 0 ? 1 : 0);
-    }
+    [[nodiscard]] program_key conversion() const;
 
     /// Takes values in CSR order. If some entries lie abreast, it takes only those.
-    void store_values(const buffer& by_row) const {
-        if (abreast == 0) return for_each_entry(conversion(), "store_values", by_row);
-        launch(owner(), conversion(), "store_values", groups_for_each(owner(), pattern.rows), *this,
-               by_row, order, abreast);
-    }
+    void store_values(const buffer& by_row) const;
 
     /// Fills `columns` in the same way, for formats that keep one beside each value.
-    void store_columns() const {
-        row_reader as_values = *this;
-        as_values.values = std::exchange(as_values.columns, {});
-        columns.set_to_padding();
-        as_values.store_values(pattern.columns);
-    }
+    void store_columns() const;
 };
 
 } // namespace sparsecl::detail
+
+#ifndef SPARSECL_COMPILED
+#include "row_reader.ipp"
+#endif

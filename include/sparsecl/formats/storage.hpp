@@ -1,7 +1,7 @@
 // The untyped inside of a sparse matrix: what products, solvers and conversions ask of a format.
 #pragma once
 
-#include "product.hpp"
+#include "linear_operator.hpp"
 #include "row_reader.hpp"
 
 namespace sparsecl::detail {
@@ -14,9 +14,7 @@ struct csr_arrays {
     buffer values;
 
     /// The kernels of `file`, which take matrices in CSR.
-    [[nodiscard]] recipe program(const char* file) const {
-        return {{kernels::csr, file}, values.type(), pattern.index()};
-    }
+    [[nodiscard]] program_key program(kernel_ref file) const;
 
     [[nodiscard]] row_reader reader() const { return row_reader::of_csr(pattern, values); }
 
@@ -29,11 +27,7 @@ struct csr_arrays {
     }
 
     /// Fills CSR_MATRIX, NAMED_CSR or CSR_RESULT of kernels/formats/csr.cl.
-    void pass_to(kernel_call& call) const {
-        call.pass(pattern);
-        call.pass(pattern.columns);
-        call.pass(values);
-    }
+    void pass_to(kernel_call& call) const;
 };
 
 /// The bytes of a format's arrays.
@@ -45,21 +39,21 @@ struct footprint {
 };
 
 /// A format is built from a pattern alone, and is then given values.
-class sparse_storage {
+class sparse_storage : public linear_operator {
 public:
     sparse_storage& operator=(const sparse_storage&) = delete;
-    SPARSECL_NOINLINE virtual ~sparse_storage() = default;
+    SPARSECL_NOINLINE ~sparse_storage() override = default;
 
     /// The stored entries, with any zeros that the format added.
     csr_pattern pattern;
     buffer values;
 
     /// The transpose and the adjoint in CSR, once a product has asked for them.
-    struct mirror {
+    struct kept_transpose {
         std::shared_ptr<sparse_storage> storage;
         bool is_current = false;
     };
-    mutable std::array<mirror, 2> mirrors;
+    mutable std::array<kept_transpose, 2> transposes;
     /// What the solvers know of the rows' norms.
     struct known_rows {
         std::shared_ptr<const row_scales> scales;
@@ -73,19 +67,21 @@ public:
     bool changes_unseen = false;
     bool is_read_only = false;
 
-    void require_writable() const {
-        if (is_read_only)
-            fail<invalid_argument>(
-                {"the matrix's values are in a CL_MEM_READ_ONLY buffer; change a clone()"});
-    }
+    void require_writable() const;
 
-    void multiply(const product& operands) const {
-        if (pattern.rows != 0) enqueue(operands, nullptr);
-    }
-    /// Also forms the dots. Returns the number of partial sums.
-    [[nodiscard]] std::size_t multiply(const product& operands, const product_dots& dots) const {
-        return enqueue(operands, &dots);
-    }
+    [[nodiscard]] operator_shape shape() const final;
+    [[nodiscard]] const sparse_storage* as_matrix() const final { return this; }
+
+    void multiply(const product& operands) const final;
+    [[nodiscard]] std::size_t multiply_with_dots(const product& operands,
+                                                 const product_dots& dots) const final;
+    void multiply_block(const scalar& alpha, const dense_block& x, const scalar& beta,
+                        const dense_block& y) const final;
+
+    [[nodiscard]] operator_ptr refreshed(const sparse_storage& a) const final;
+
+    /// A copy in the same layout, with other values.
+    [[nodiscard]] std::shared_ptr<sparse_storage> with_values(const csr_arrays& from) const;
 
     [[nodiscard]] virtual row_reader reader() const = 0;
     [[nodiscard]] virtual footprint bytes() const = 0;
@@ -98,40 +94,18 @@ public:
     [[nodiscard]] virtual std::string description() const { return "CSR"; }
 
     /// The values in CSR order.
-    [[nodiscard]] virtual buffer values_by_row() const {
-        if (is_by_row()) return values;
-        buffer result = buffer::scratch(pattern.owner(), values.type(), pattern.nnz());
-        const row_reader rows = reader();
-        rows.for_each_entry(rows.conversion(), "load_values", result);
-        return result;
-    }
+    [[nodiscard]] virtual buffer values_by_row() const;
     [[nodiscard]] csr_arrays arrays() const { return {pattern, values_by_row()}; }
 
     /// `from` has a pattern that require_same_pattern() accepts.
-    void assign(const csr_arrays& from) {
-        require_writable();
-        forget_derived();
-        store(from.pattern.nnz() == pattern.nnz() ? from.values : with_added_zeros(from));
-        if (for_solvers.find_norms != nullptr)
-            for_solvers.norms = for_solvers.find_norms(from.reader());
-    }
+    void assign(const csr_arrays& from);
     /// To be called after writing through `rows`, which reader() gave.
     virtual void keep_changes(const row_reader& /*rows*/) {}
     /// To be called before a change, which may fail halfway.
-    void forget_derived() const {
-        for (mirror& cached : mirrors) cached.is_current = false;
-        for_solvers.scales.reset();
-        for_solvers.norms.reset();
-    }
+    void forget_derived() const;
 
     /// The elements (i, i), in scratch memory.
-    [[nodiscard]] buffer diagonal() const {
-        const context& ctx = pattern.owner();
-        buffer result = buffer::scratch(ctx, values.type(), std::min(pattern.rows, pattern.cols));
-        const row_reader rows = reader();
-        map(ctx, rows.program(kernels::diagonal), "read_diagonal", result.size(), rows, result);
-        return result;
-    }
+    [[nodiscard]] buffer diagonal() const;
 
     /// Whether `values` is in CSR order.
     [[nodiscard]] virtual bool is_by_row() const { return false; }
@@ -139,31 +113,18 @@ public:
 protected:
     SPARSECL_NOINLINE explicit sparse_storage(const csr_pattern& from) : pattern(from) {}
     SPARSECL_NOINLINE sparse_storage(const sparse_storage& other)
-        : pattern(other.pattern), values(other.values.recycled_clone()) {}
+        : linear_operator(other), pattern(other.pattern), values(other.values.recycled_clone()) {}
 
-    void allocate_values(type_tag type, std::size_t count) {
-        values = buffer::allocate(pattern.owner(), type, count);
-    }
+    void allocate_values(type_tag type, std::size_t count);
 
 private:
     /// The matrix has rows.
     virtual std::size_t enqueue(const product& operands, const product_dots* dots) const = 0;
 
     /// Takes a value for each stored entry, in CSR order.
-    virtual void store(const buffer& by_row) {
-        if (is_by_row()) return by_row.copy_to(values);
-        reader().store_values(by_row);
-    }
+    virtual void store(const buffer& by_row);
 
-    SPARSECL_COLD [[nodiscard]] buffer with_added_zeros(const csr_arrays& from) const {
-        const context& ctx = pattern.owner();
-        buffer all = buffer::scratch(ctx, values.type(), pattern.nnz());
-        all.set_to_zero();
-        launch(ctx, {{kernels::csr, kernels::embed}, all.type(), pattern.index()}, "embed_values",
-               groups_for_entries(ctx, from.pattern.nnz()), from.pattern, from.pattern.columns,
-               from.values, pattern.row_offsets, pattern.columns, all);
-        return all;
-    }
+    [[nodiscard]] buffer with_added_zeros(const csr_arrays& from) const;
 };
 
 /// A matrix in the format `Storage`, whose constructor takes `options` after a pattern and a type.
@@ -175,3 +136,7 @@ std::shared_ptr<Storage> convert(const csr_arrays& from, const Options&... optio
 }
 
 } // namespace sparsecl::detail
+
+#ifndef SPARSECL_COMPILED
+#include "storage.ipp"
+#endif

@@ -1,6 +1,9 @@
 // Breadth-first search.
 #pragma once
 
+#include "../opencl/profiling.hpp"
+#include "../operations/extraction.hpp"
+#include "../operations/spgemm.hpp"
 #include "products.hpp"
 #include "vector_operations.hpp"
 

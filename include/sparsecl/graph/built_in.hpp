@@ -4,111 +4,56 @@
 #include "operators.hpp"
 
 namespace sparsecl {
-
 namespace ops {
 
-inline unary_operator identity() {
-    return {"identity", "x"};
-}
-inline unary_operator one() {
-    return {"one", "1"};
-}
-inline unary_operator negate() {
-    return {"negate", "-x"};
-}
-inline unary_operator index() {
-    return {"index", "i"};
-}
+unary_operator identity();
+unary_operator one();
+unary_operator negate();
+unary_operator index();
 
-inline binary_operator plus() {
-    return {"plus", "add(x, y)"};
-}
-inline binary_operator minus() {
-    return {"minus", "x - y"};
-}
-inline binary_operator times() {
-    return {"times", "multiply(x, y)"};
-}
-inline binary_operator min() {
-    return {"min", "smaller(x, y)"};
-}
-inline binary_operator max() {
-    return {"max", "larger(x, y)"};
-}
-inline binary_operator first() {
-    return {"first", "x"};
-}
-inline binary_operator second() {
-    return {"second", "y"};
-}
+binary_operator plus();
+binary_operator minus();
+binary_operator times();
+binary_operator min();
+binary_operator max();
+binary_operator first();
+binary_operator second();
 /// 1, whatever the operands.
-inline binary_operator pair() {
-    return {"pair", "1"};
-}
-inline binary_operator logical_or() {
-    return {"logical_or", "!is_zero(x) | !is_zero(y)"};
-}
-inline binary_operator logical_and() {
-    return {"logical_and", "!is_zero(x) & !is_zero(y)"};
-}
+binary_operator pair();
+binary_operator logical_or();
+binary_operator logical_and();
 
-inline select_operator nonzero() {
-    return {"nonzero", "DIFFERS(x, 0)"};
-}
-inline select_operator off_diagonal() {
-    return {"off_diagonal", "i != j"};
-}
-inline select_operator above(detail::number limit) {
-    return {"above", "x > limit", {{"limit", limit}}};
-}
-inline select_operator below(detail::number limit) {
-    return {"below", "x < limit", {{"limit", limit}}};
-}
+select_operator nonzero();
+select_operator off_diagonal();
+select_operator above(detail::number limit);
+select_operator below(detail::number limit);
 
 } // namespace ops
 
 namespace monoids {
 
-inline monoid plus() {
-    return {ops::plus(), 0};
-}
-inline monoid times() {
-    return {ops::times(), 1};
-}
-inline monoid min() {
-    return {ops::min(), HUGE_VAL};
-}
-inline monoid max() {
-    return {ops::max(), -HUGE_VAL};
-}
-inline monoid logical_or() {
-    return {ops::logical_or(), 0, 1};
-}
-inline monoid logical_and() {
-    return {ops::logical_and(), 1, 0};
-}
+monoid plus();
+monoid times();
+monoid min();
+monoid max();
+monoid logical_or();
+monoid logical_and();
 
 } // namespace monoids
 
 namespace semirings {
 
-inline semiring plus_times() {
-    return {monoids::plus(), ops::times()};
-}
+semiring plus_times();
 /// Integer sums stop at the largest integer, which stands for infinity.
-inline semiring min_plus() {
-    return {monoids::min(), {"plus", "path_length(x, y)"}};
-}
-inline semiring max_times() {
-    return {monoids::max(), ops::times()};
-}
-inline semiring or_and() {
-    return {monoids::logical_or(), ops::logical_and()};
-}
-inline semiring min_first() {
-    return {monoids::min(), ops::first()};
-}
+semiring min_plus();
+semiring max_times();
+semiring or_and();
+semiring min_first();
 
 } // namespace semirings
 
 } // namespace sparsecl
+
+#ifndef SPARSECL_COMPILED
+#include "built_in.ipp"
+#endif

@@ -1,6 +1,11 @@
-// Connected components by hooking and shortcutting trees (FastSV of Zhang, Azad and Hu).
+// Connected components by hooking and shortcutting trees (Zhang, Azad and Hu, "FastSV: a
+// distributed-memory connected component algorithm with fast convergence", 2020).
 #pragma once
 
+#include "../opencl/profiling.hpp"
+#include "../operations/extraction.hpp"
+#include "../operations/spgemm.hpp"
+#include "indexing.hpp"
 #include "matrix_operations.hpp"
 #include "products.hpp"
 

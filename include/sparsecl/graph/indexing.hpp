@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../formats/pattern_steps.hpp"
-#include "../primitives/sort.hpp"
+#include "../primitives/lists.hpp"
 #include "mask.hpp"
 
 namespace sparsecl {
@@ -10,43 +10,10 @@ namespace detail {
 
 /// The sums of the terms that have each key, in the terms' order. They are overwritten. No key has
 /// more than `longest_run` of them. Waits.
-SPARSECL_NOINLINE inline sparse_data sum_by_key(const monoid& sum, const buffer& keys,
-                                                const buffer& terms, std::size_t size,
-                                                std::size_t longest_run,
-                                                const mask_data& mask = {}) {
-    const context& ctx = keys.owner();
-    const sorted_keys sorted = sort(keys, size);
-    const buffer sums = buffer::varying(ctx, terms.type(), keys.size());
-    operator_writer writer(ctx, terms.type());
-    writer.add_monoid(sum);
-    mask.declare(writer);
-    recipe program{
-        {kernels::csr, kernels::operand, kernels::equal_keys}, terms.type(), keys.type()};
-    program.define("WITH_LISTS", 1).with(writer.code());
-    const std::optional<bound_operand> allowed = mask.along({keys.size(), sorted.keys});
+sparse_data sum_by_key(const monoid& sum, const buffer& keys, const buffer& terms, std::size_t size,
+                       std::size_t longest_run, const mask_data& mask = {});
 
-    // A work-item adds a round's terms one by one. On a GPU, a launch costs as much as some dozens.
-    constexpr std::size_t fan = 64;
-    const std::size_t most_alone = profile_of(ctx).has_gpu_shapes() ? 4 * fan : SIZE_MAX;
-    for (std::size_t step = 1; step != 0;) {
-        const std::size_t reach = longest_run / step > most_alone ? step * fan : 0;
-        map(ctx, program, "sum_equal_keys", keys.size(), step, reach, sorted.keys, sorted.order,
-            terms, sums, allowed);
-        step = reach;
-    }
-    return sparse_data::without_repeats(size, identity_of(sum, terms.type()), {sorted.keys, sums});
-}
-
-inline sparse_data scatter(const monoid& sum, const operand& x, const strided& indices,
-                           std::size_t size) {
-    require_alike(x, operand::of(indices));
-    require_index_holds(indices.type(), std::max(size, x.size), "elements");
-    const buffer keys = checked_copy(indices, size, "element");
-    if (!x.sparse) return sum_by_key(sum, keys, scratch_copy(x.plain.values).storage, size, x.size);
-    const entry_list& entries = x.sparse->tidy_list();
-    return sum_by_key(sum, gathered(entries.indices, indices), entries.values.recycled_clone(),
-                      size, entries.size());
-}
+sparse_data scatter(const monoid& sum, const operand& x, const strided& indices, std::size_t size);
 
 template <class Indices>
 concept index_vector = any_vector<Indices> && index_value<value_of<Indices>>;
@@ -73,3 +40,7 @@ template <detail::either_vector X, detail::index_vector Indices>
 }
 
 } // namespace sparsecl
+
+#ifndef SPARSECL_COMPILED
+#include "indexing.ipp"
+#endif

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "operand.hpp"
+#include "operator_writer.hpp"
 
 namespace sparsecl {
 namespace detail {
@@ -11,31 +12,14 @@ struct mask_data {
     std::optional<operand> source;
     bool is_complemented = false;
 
-    void require_fit(const context& ctx, std::size_t size) const {
-        if (!source) return;
-        require_same_context(source->ctx, ctx);
-        if (source->size != size)
-            fail<dimension_error>(
-                {"the mask has ", source->size, " elements, and the result ", size});
-    }
+    void require_fit(const context& ctx, std::size_t size) const;
 
     /// A list of indices of that type, outside which nothing is allowed. Else null.
-    [[nodiscard]] const entry_list* bounds(type_tag index) const {
-        const entry_list* list = source && !is_complemented ? source->short_list() : nullptr;
-        return list != nullptr && list->indices.type() == index ? list : nullptr;
-    }
+    [[nodiscard]] const entry_list* bounds(type_tag index) const;
 
-    void declare(operator_writer& writer) const {
-        if (!source) return;
-        writer.declare("mask", source->type());
-        writer.pass("MASK_FILL", source->fill);
-        writer.define("IS_COMPLEMENTED", is_complemented ? 1 : 0);
-    }
+    void declare(operator_writer& writer) const;
 
-    [[nodiscard]] std::optional<bound_operand> along(const domain& walked) const {
-        if (!source) return {};
-        return source->along(walked);
-    }
+    [[nodiscard]] std::optional<bound_operand> along(const domain& walked) const;
 };
 
 } // namespace detail
@@ -64,3 +48,7 @@ template <detail::either_vector X>
 }
 
 } // namespace sparsecl
+
+#ifndef SPARSECL_COMPILED
+#include "mask.ipp"
+#endif

@@ -3,55 +3,21 @@
 #pragma once
 
 #include "../operations/selection.hpp"
+#include "oriented.hpp"
 #include "vector_operations.hpp"
-#include "vector_product.hpp"
 
 namespace sparsecl {
 namespace detail {
 
-SPARSECL_NOINLINE inline void map_entries(const operator_definition& op, operator_kind kind,
-                                          const csr_arrays& a, const buffer& results) {
-    const context& ctx = a.pattern.owner();
-    operator_writer writer(ctx, results.type());
-    writer.declare("x", a.values.type());
-    writer.add_operator(op, kind, a.values.type());
-    recipe program{{kernels::csr, kernels::operator_entries}, results.type(), a.pattern.index()};
-    launch(ctx, program.with(writer.code()), "map_entries",
-           groups_for_entries(ctx, a.pattern.nnz()), a, results);
-}
+void map_entries(const operator_definition& op, operator_kind kind, const csr_arrays& a,
+                 const buffer& results);
 
 /// A product that ignores its vector.
-SPARSECL_NOINLINE inline buffer reduce_rows(const monoid& sum, oriented a) {
-    const type_tag type = a.stored->values.type();
-    const operand ignored = operand::of(strided::whole(buffer::scratch(a.owner(), type, a.cols())));
-    buffer sums = buffer::recycled(a.owner(), type, a.rows());
-    vector_product({sum, ops::first()}, false, a, ignored, {}).pull(strided::whole(sums));
-    return sums;
-}
+buffer reduce_rows(const monoid& sum, oriented a);
 
 /// `what` the user asked for is a row of `a`. If that is a column of the stored matrix, each of its
 /// rows is searched, which is quicker than a transpose.
-SPARSECL_NOINLINE inline sparse_data extract_row(oriented a, std::size_t row, const number& fill,
-                                                 std::string_view what) {
-    if (row >= a.rows())
-        fail<dimension_error>(
-            {what, " ", row, " is outside a matrix of ", a.rows(), " ", what, "s"});
-    const context& ctx = a.owner();
-    const row_reader rows = a.stored->reader();
-    const recipe program = rows.program(kernels::lines);
-    if (a.is_turned) {
-        const buffer column = buffer::recycled(ctx, fill.type(), a.cols());
-        map(ctx, program, "read_column", a.cols(), rows, row, fill.bits(), column);
-        return {program.index, fill, column};
-    }
-    const buffer& offsets = rows.pattern.row_offsets;
-    const auto length =
-        static_cast<std::size_t>(index_at(offsets, row + 1) - index_at(offsets, row));
-    const entry_list entries{buffer::varying(ctx, program.index, length),
-                             buffer::varying(ctx, fill.type(), length)};
-    map(ctx, program, "read_row", length, rows, row, entries.indices, entries.values);
-    return {a.cols(), fill, entries};
-}
+sparse_data extract_row(oriented a, std::size_t row, const number& fill, std::string_view what);
 
 template <class A>
 using line_of = sparse_vector<value_of<A>, index_of<A>>;
@@ -127,3 +93,7 @@ template <detail::sparse_format A>
 }
 
 } // namespace sparsecl
+
+#ifndef SPARSECL_COMPILED
+#include "matrix_operations.ipp"
+#endif

@@ -5,8 +5,6 @@
 #include "../core/text.hpp"
 #include "../core/types.hpp"
 
-#include <cmath>
-
 namespace sparsecl::detail {
 
 class number {
@@ -27,26 +25,7 @@ public:
 
     /// The infinities become the ends of an integer type. Throws, naming `what` the number is, if
     /// more than rounding would be lost.
-    SPARSECL_NOINLINE [[nodiscard]] number as(type_tag type, std::string_view what) const {
-        number result = *this;
-        result.type_ = type;
-        if (type.kind != type_tag::family::complex && value_.imag() != 0)
-            fail<invalid_argument>({what, " is complex, and the values are not"});
-        if (type.kind != type_tag::family::integer) return result;
-
-        const std::int64_t most = type.bytes == 4 ? INT32_MAX : INT64_MAX;
-        const double real = value_.real();
-        bool fits = true;
-        if (std::isinf(real))
-            result.whole_ = real > 0 ? most : -most - 1;
-        else if (type_.kind != type_tag::family::integer) {
-            fits = real == std::trunc(real) && real >= -0x1p63 && real < 0x1p63;
-            result.whole_ = fits ? static_cast<std::int64_t>(real) : 0;
-        }
-        if (!fits || result.whole_ > most || result.whole_ < -most - 1)
-            fail<invalid_argument>({what, " is no integer of ", 8 * type.bytes, " bits"});
-        return result;
-    }
+    [[nodiscard]] number as(type_tag type, std::string_view what) const;
 
     /// For the type that it has.
     template <numeric_value T>
@@ -59,22 +38,11 @@ public:
             return static_cast<T>(value_.real());
     }
 
-    SPARSECL_NOINLINE [[nodiscard]] scalar bits() const {
-        const bool is_wide = type_.real_part().bytes == 8;
-        switch (type_.kind) {
-        case type_tag::family::integer:
-            return is_wide ? scalar(whole_) : scalar(get<std::int32_t>());
-        case type_tag::family::real: return is_wide ? scalar(get<double>()) : scalar(get<float>());
-        default: return is_wide ? scalar(value_) : scalar(get<std::complex<float>>());
-        }
-    }
+    [[nodiscard]] scalar bits() const;
 
     bool operator==(const number&) const = default;
     /// Tells the two zeros apart.
-    [[nodiscard]] bool is_same_as(const number& other) const {
-        return *this == other && std::signbit(value_.real()) == std::signbit(other.value_.real()) &&
-               std::signbit(value_.imag()) == std::signbit(other.value_.imag());
-    }
+    [[nodiscard]] bool is_same_as(const number& other) const;
 
 private:
     type_tag type_;
@@ -83,3 +51,7 @@ private:
 };
 
 } // namespace sparsecl::detail
+
+#ifndef SPARSECL_COMPILED
+#include "number.ipp"
+#endif

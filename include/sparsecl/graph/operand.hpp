@@ -1,7 +1,6 @@
 // A dense vector, a sparse one or a constant, as operations take it and kernels read it.
 #pragma once
 
-#include "operator_writer.hpp"
 #include "sparse_vector.hpp"
 
 namespace sparsecl::detail {
@@ -26,12 +25,7 @@ struct bound_operand {
     strided values{};
     buffer indices{};
 
-    void pass_to(kernel_call& call) const {
-        call.pass(values.storage);
-        call.pass(indices);
-        call.pass(std::array<cl_ulong, 4>{values.offset, values.stride, static_cast<cl_ulong>(form),
-                                          values.size});
-    }
+    void pass_to(kernel_call& call) const;
 };
 
 struct operand {
@@ -42,56 +36,24 @@ struct operand {
     bound_operand plain{operand_form::constant};
     std::shared_ptr<sparse_data> sparse{};
 
-    static operand of(const strided& x) {
-        return {x.owner(), x.size, number(0).as(x.type(), "0"), {operand_form::full, x}};
-    }
-    static operand of(const std::shared_ptr<sparse_data>& x) {
-        if (!x) fail_moved_from();
-        return {.ctx = x->ctx, .size = x->size, .fill = x->fill, .sparse = x};
-    }
+    static operand of(const strided& x);
+    static operand of(const std::shared_ptr<sparse_data>& x);
 
     [[nodiscard]] type_tag type() const { return fill.type(); }
-    [[nodiscard]] bool is_constant() const {
-        return !sparse && plain.form == operand_form::constant;
-    }
-    [[nodiscard]] const entry_list* short_list() const {
-        return sparse ? sparse->short_list() : nullptr;
-    }
-    [[nodiscard]] domain own_domain() const {
-        return short_list() != nullptr ? domain::of(*short_list()) : domain{size};
-    }
+    [[nodiscard]] bool is_constant() const;
+    [[nodiscard]] const entry_list* short_list() const;
+    [[nodiscard]] domain own_domain() const;
 
     /// With a dense vector's zeros as no entries.
-    [[nodiscard]] operand without_zeros() const {
-        operand changed = *this;
-        changed.plain.form = operand_form::dense;
-        return changed;
-    }
+    [[nodiscard]] operand without_zeros() const;
     /// A copy if writing `y` element by element could change it.
-    [[nodiscard]] operand apart_from(const strided& y) const {
-        operand safe = *this;
-        if (plain.values.may_overlap(y)) safe.plain.values = elementwise_input(plain.values, y);
-        return safe;
-    }
+    [[nodiscard]] operand apart_from(const strided& y) const;
 
     /// A list is searched if the walk is short. For all indices, the dense form pays.
-    SPARSECL_NOINLINE [[nodiscard]] bound_operand along(const domain& walked) const {
-        if (!sparse) return plain;
-        const bool is_aligned = walked.indices && sparse->is_listed_as(*walked.indices);
-        if (!is_aligned &&
-            (!walked.indices || sparse->has_dense() || sparse->index != walked.indices->type()))
-            return {operand_form::dense, strided::whole(sparse->dense())};
-        const entry_list& list = sparse->list();
-        return {is_aligned ? operand_form::aligned : operand_form::searched,
-                strided::whole(list.values), list.indices};
-    }
+    [[nodiscard]] bound_operand along(const domain& walked) const;
 };
 
-inline void require_alike(const operand& x, const operand& y) {
-    require_same_context(x.ctx, y.ctx);
-    if (x.size != y.size)
-        fail<dimension_error>({"the vectors have ", x.size, " and ", y.size, " elements"});
-}
+void require_alike(const operand& x, const operand& y);
 
 template <class X>
 inline constexpr bool is_sparse_vector = false;
@@ -132,3 +94,7 @@ operand operand_of(const X& x) {
 }
 
 } // namespace sparsecl::detail
+
+#ifndef SPARSECL_COMPILED
+#include "operand.ipp"
+#endif

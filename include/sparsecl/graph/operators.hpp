@@ -4,7 +4,6 @@
 
 #include "number.hpp"
 
-#include <algorithm>
 #include <optional>
 #include <vector>
 
@@ -18,9 +17,6 @@ struct parameter {
 
 namespace detail {
 
-inline constexpr std::string_view name_characters =
-    "0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
-
 struct operator_definition {
     /// A program has up to two operators, and every device takes 1,024 bytes of arguments.
     static constexpr std::size_t most_parameters = 16;
@@ -29,57 +25,19 @@ struct operator_definition {
     std::string expression;
     std::vector<parameter> parameters;
 
-    SPARSECL_NOINLINE void validate() const {
-        if (expression.find_first_not_of(" \t\r\n") == std::string::npos)
-            refuse({"has no expression"});
-        if (expression.find('\0') != std::string::npos) refuse({"holds a null character"});
-        if (parameters.size() > most_parameters)
-            refuse({"has ", parameters.size(), " parameters, more than ", most_parameters});
-        for (const parameter& each : parameters) {
-            const std::string& word = each.name;
-            if (word.empty() || word.find_first_not_of(name_characters) != std::string::npos ||
-                word.front() <= '9')
-                refuse({"has a parameter ", excerpt(word), ", which is no name in C"});
-            if (word == "x" || word == "y" || word == "i" || word == "j" ||
-                &parameters[place_of(word)] != &each)
-                refuse({"has a parameter ", excerpt(word), ", but that name is taken"});
-        }
-    }
+    void validate() const;
 
-    SPARSECL_NOINLINE void set(std::string_view word, const number& value) {
-        number& own = parameters[place_of(word)].value;
-        own = value.as(own.type(), join({"the new value of the parameter ", excerpt(word)}));
-    }
+    void set(std::string_view word, const number& value);
 
-    [[nodiscard]] bool is_same_as(const operator_definition& other) const {
-        return expression == other.expression && name == other.name &&
-               std::equal(parameters.begin(), parameters.end(), other.parameters.begin(),
-                          other.parameters.end(), [](const parameter& a, const parameter& b) {
-                              return a.name == b.name && a.value.is_same_as(b.value);
-                          });
-    }
+    [[nodiscard]] bool is_same_as(const operator_definition& other) const;
 
     /// Whether the expression has an operand's name as a word.
-    SPARSECL_NOINLINE [[nodiscard]] bool mentions(char operand) const {
-        const auto is_in_name = [&](std::size_t k) {
-            return k < expression.size() &&
-                   name_characters.find(expression[k]) != std::string::npos;
-        };
-        for (std::size_t k = 0; k < expression.size(); ++k)
-            if (expression[k] == operand && !is_in_name(k - 1) && !is_in_name(k + 1)) return true;
-        return false;
-    }
+    [[nodiscard]] bool mentions(char operand) const;
 
 private:
-    [[nodiscard]] std::size_t place_of(std::string_view word) const {
-        for (std::size_t k = 0; k < parameters.size(); ++k)
-            if (parameters[k].name == word) return k;
-        refuse({"has no parameter ", excerpt(word)});
-    }
+    [[nodiscard]] std::size_t place_of(std::string_view word) const;
 
-    [[noreturn]] void refuse(text_pieces cause) const {
-        fail<invalid_argument>({"the operator ", excerpt(name), " ", join(cause)});
-    }
+    [[noreturn]] void refuse(text_pieces cause) const;
 };
 
 enum class operator_kind { unary, binary, select };
@@ -111,9 +69,7 @@ struct monoid_values {
     number identity;
     std::optional<number> terminal;
 
-    [[nodiscard]] bool is_same_as(const monoid_values& other) const {
-        return identity.is_same_as(other.identity) && terminal == other.terminal;
-    }
+    [[nodiscard]] bool is_same_as(const monoid_values& other) const;
 };
 
 } // namespace detail
@@ -150,3 +106,7 @@ struct semiring {
 };
 
 } // namespace sparsecl
+
+#ifndef SPARSECL_COMPILED
+#include "operators.ipp"
+#endif

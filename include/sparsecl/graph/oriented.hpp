@@ -1,7 +1,6 @@
 // A matrix or its transpose, of which only what is needed is ever made.
 #pragma once
 
-#include "../operations/extraction.hpp"
 #include "../operations/transposed.hpp"
 
 namespace sparsecl::detail {
@@ -21,7 +20,7 @@ struct oriented {
         return is_turned ? transposed_pattern_of(own()).pattern : own();
     }
     [[nodiscard]] const sparse_storage& storage() const {
-        return is_turned ? mirror_of(*stored) : *stored;
+        return is_turned ? cached_transpose(*stored) : *stored;
     }
     [[nodiscard]] row_reader reader(bool with_values) const {
         return with_values ? storage().reader() : row_reader::of_csr(pattern(), {});
@@ -34,7 +33,7 @@ private:
 template <sparse_format A>
 oriented oriented_of(const A& a) {
     if constexpr (!writable_format<A>)
-        if (const mirror_link& link = access::inside(a); link && !link.conjugated)
+        if (const transpose_link& link = access::inside(a); link && !link.conjugated)
             return {link.source.get(), true};
     return {&storage_of(a)};
 }

@@ -2,6 +2,9 @@
 #pragma once
 
 #include "../dense/vector_operations.hpp"
+#include "../opencl/profiling.hpp"
+#include "../operations/extraction.hpp"
+#include "../operations/spgemm.hpp"
 #include "products.hpp"
 #include "vector_operations.hpp"
 

@@ -2,7 +2,7 @@
 // does not use its values.
 #pragma once
 
-#include "../operations/spgemm.hpp"
+#include "../operations/spgemm/product.hpp"
 #include "vector_product.hpp"
 
 namespace sparsecl {
@@ -19,9 +19,7 @@ vector_product times_matrix(const semiring& ring, const X& x, const A& a, const 
 }
 
 /// For SpGEMM, whose kernels always have the values at hand.
-inline std::shared_ptr<const operator_writer> written(const semiring& ring, const row_reader& a) {
-    return written_semiring::of(a.owner(), a.values.type(), ring, false);
-}
+std::shared_ptr<const operator_writer> written(const semiring& ring, const row_reader& a);
 
 } // namespace detail
 
@@ -79,3 +77,7 @@ requires std::same_as<detail::index_of<A>, detail::index_of<Mask>>
 }
 
 } // namespace sparsecl
+
+#ifndef SPARSECL_COMPILED
+#include "products.ipp"
+#endif

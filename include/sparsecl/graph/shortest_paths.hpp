@@ -5,8 +5,6 @@
 #include "matrix_operations.hpp"
 #include "negative_cycle.hpp"
 
-#include <limits>
-
 namespace sparsecl {
 
 /// The least weight of a path from `source` to each vertex, or infinity if there is none. An entry

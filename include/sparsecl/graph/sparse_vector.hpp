@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../dense/vector.hpp"
+#include "../host/validation.hpp"
 #include "sparse_data.hpp"
 
 namespace sparsecl {

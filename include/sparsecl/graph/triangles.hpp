@@ -1,8 +1,11 @@
 // Counts the triangles of a graph with a masked product.
 #pragma once
 
+#include "../opencl/profiling.hpp"
 #include "../operations/elementwise.hpp"
+#include "../operations/extraction.hpp"
 #include "../operations/scaling.hpp"
+#include "../operations/spgemm.hpp"
 #include "matrix_operations.hpp"
 #include "products.hpp"
 

@@ -2,6 +2,7 @@
 // Every element of a dense vector is an entry.
 #pragma once
 
+#include "built_in.hpp"
 #include "rule.hpp"
 
 namespace sparsecl {

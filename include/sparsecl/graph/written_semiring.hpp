@@ -1,6 +1,7 @@
 // Keeps the text of a context's latest semiring, which takes longer to write than a small product.
 #pragma once
 
+#include "../opencl/context_state.hpp"
 #include "operator_writer.hpp"
 
 namespace sparsecl::detail {

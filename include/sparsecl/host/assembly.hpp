@@ -1,11 +1,11 @@
 // Brings entries in any order into stored form: rows in order, columns sorted, duplicates summed.
 #pragma once
 
+#include "host_matrix.hpp"
 #include "validation.hpp"
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 namespace sparsecl::detail {
 

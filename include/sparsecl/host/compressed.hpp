@@ -4,7 +4,6 @@
 #include "assembly.hpp"
 
 #include <ranges>
-#include <utility>
 
 namespace sparsecl {
 

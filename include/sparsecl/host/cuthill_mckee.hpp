@@ -1,4 +1,5 @@
-// The reverse Cuthill-McKee order of a symmetric pattern.
+// The reverse Cuthill-McKee order of a symmetric pattern, from a pseudo-peripheral vertex (George
+// and Liu, "An implementation of a pseudoperipheral node finder", 1979).
 #pragma once
 
 #include "host_matrix.hpp"

@@ -1,11 +1,14 @@
 // The factorisations whose pattern only shows row by row: that of ILU(k), and all of ILUT.
 #pragma once
 
-#include "validation.hpp"
+#include "../core/text.hpp"
+#include "host_matrix.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <functional>
 #include <queue>
-#include <utility>
+#include <span>
 
 namespace sparsecl::detail {
 
@@ -79,7 +82,7 @@ struct growing_factors {
                 all.values.push_back(row.at(j));
             }
         }
-        require_index_holds<Index>(all.nnz(), "or more entries of the factors");
+
         all.row_offsets.push_back(static_cast<Index>(all.nnz()));
     }
 

@@ -5,6 +5,8 @@
 #include "matrix_market/reader.hpp"
 #include "matrix_market/writer.hpp"
 
+#include <cerrno>
+
 namespace sparsecl {
 namespace detail::matrix_market {
 

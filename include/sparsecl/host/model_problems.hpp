@@ -3,7 +3,6 @@
 
 #include "models/network.hpp"
 #include "models/point_cloud.hpp"
-#include "models/stencil.hpp"
 
 #include <charconv>
 #include <new>

@@ -3,7 +3,7 @@
 
 #include "../core/error.hpp"
 #include "../core/text.hpp"
-#include "host_matrix.hpp"
+#include "../core/types.hpp"
 
 #include <limits>
 #include <span>

@@ -1,11 +1,15 @@
 // Eigen's iterative solvers on the device: change the namespace of the solver's type, and no more.
 #pragma once
 
-#include "../sparsecl.hpp"
+#include "../operations/extraction.hpp"
+#include "../operations/transposed.hpp"
+#include "../optimize/optimize.hpp"
+#include "../solvers/bicgstab.hpp"
+#include "../solvers/cg.hpp"
+#include "../solvers/gmres.hpp"
+#include "../solvers/minres.hpp"
+#include "../solvers/stopping_test.hpp"
 #include "eigen_preconditioners.hpp"
-#include "eigen_types.hpp"
-
-#include <limits>
 
 // NOLINTBEGIN(readability-identifier-naming): the names are Eigen's
 

@@ -1,7 +1,6 @@
 // What runs on the device for each preconditioner that an Eigen program may name.
 #pragma once
 
-#include "../amg/amg.hpp"
 #include "../graph/vector_operations.hpp"
 #include "../operations/diagonal_matrix.hpp"
 #include "../operations/elementwise.hpp"
@@ -9,6 +8,7 @@
 #include "../operations/triangular_solver.hpp"
 #include "../preconditioners/ic0.hpp"
 #include "../preconditioners/jacobi.hpp"
+#include "../primitives/lists.hpp"
 #include "eigen_types.hpp"
 
 #include <Eigen/IterativeLinearSolvers>

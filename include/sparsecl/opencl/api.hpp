@@ -1,6 +1,12 @@
 // The OpenCL 1.2 C API, with failures as exceptions and objects in owning handles.
 #pragma once
 
+#include "../core/error.hpp"
+#include "../core/text.hpp"
+
+#include <atomic>
+#include <utility>
+
 #ifndef CL_TARGET_OPENCL_VERSION
 #ifdef CL_HPP_TARGET_OPENCL_VERSION
 #define CL_TARGET_OPENCL_VERSION CL_HPP_TARGET_OPENCL_VERSION
@@ -19,37 +25,9 @@
 #include <CL/cl.h>
 #endif
 
-#include "../core/error.hpp"
-#include "../core/text.hpp"
-
-#include <atomic>
-#include <utility>
-
 namespace sparsecl::detail {
 
-constexpr std::string_view status_name(cl_int status) {
-    switch (status) {
-    case CL_DEVICE_NOT_AVAILABLE: return "the device is not available";
-    case CL_COMPILER_NOT_AVAILABLE: return "the device has no compiler";
-    case CL_MEM_OBJECT_ALLOCATION_FAILURE: return "out of device memory";
-    case CL_OUT_OF_RESOURCES: return "out of device resources";
-    case CL_OUT_OF_HOST_MEMORY: return "out of host memory";
-    case CL_INVALID_COMMAND_QUEUE: return "invalid command queue";
-    case CL_INVALID_KERNEL_NAME: return "no such kernel";
-    case CL_INVALID_ARG_SIZE: return "an argument of the wrong size";
-    case CL_INVALID_KERNEL_ARGS: return "an argument is missing";
-    case CL_INVALID_WORK_GROUP_SIZE: return "invalid work-group size";
-    default: return "see CL/cl.h";
-    }
-}
-
-[[noreturn]] SPARSECL_NOINLINE inline void fail_call(cl_int status, std::string_view call) {
-    const std::string what =
-        join({call, " failed with OpenCL error ", status, " (", status_name(status), ")"});
-    if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY)
-        throw out_of_memory(what);
-    throw device_error(what);
-}
+[[noreturn]] void fail_call(cl_int status, std::string_view call);
 
 inline void check(cl_int status, std::string_view call) {
     if (status != CL_SUCCESS) fail_call(status, call);
@@ -137,10 +115,7 @@ Result query(Query function, Subject... subject) {
     return result;
 }
 
-inline cl_command_queue_properties properties_of(cl_command_queue queue) {
-    return query<cl_command_queue_properties>(clGetCommandQueueInfo, queue,
-                                              cl_uint{CL_QUEUE_PROPERTIES});
-}
+cl_command_queue_properties properties_of(cl_command_queue queue);
 
 template <class Query, class... Subject>
 SPARSECL_NOINLINE std::string query_text(Query function, Subject... subject) {
@@ -153,3 +128,7 @@ SPARSECL_NOINLINE std::string query_text(Query function, Subject... subject) {
 }
 
 } // namespace sparsecl::detail
+
+#ifndef SPARSECL_COMPILED
+#include "api.ipp"
+#endif

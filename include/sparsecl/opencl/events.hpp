@@ -9,33 +9,16 @@ namespace sparsecl {
 using event = detail::handle<cl_event>;
 
 /// Completes once all that the context has enqueued so far has. Does not wait.
-[[nodiscard]] inline event record_event(const context& ctx) {
-    detail::require_driver();
-    cl_event marker = nullptr;
-    detail::check(clEnqueueMarkerWithWaitList(ctx.queue(), 0, nullptr, &marker), "a marker");
-    event recorded(marker);
-    detail::check(clFlush(ctx.queue()), "clFlush");
-    return recorded;
-}
+[[nodiscard]] event record_event(const context& ctx);
 
 /// What the context enqueues from now on starts after `theirs`. Does not wait.
-inline void wait_for_event(const context& ctx, cl_event theirs) {
-    using namespace detail;
-    require_driver();
-    if (theirs == nullptr) fail<invalid_argument>({"the event is null"});
-    if (query<cl_context>(clGetEventInfo, theirs, cl_uint{CL_EVENT_CONTEXT}) !=
-        state_of(ctx).context.get())
-        fail<invalid_argument>({"the event belongs to another OpenCL context"});
-    // Or the command might never start.
-    if (auto* queue =
-            query<cl_command_queue>(clGetEventInfo, theirs, cl_uint{CL_EVENT_COMMAND_QUEUE}))
-        check(clFlush(queue), "clFlush");
-    check(clEnqueueBarrierWithWaitList(ctx.queue(), 1, &theirs, nullptr), "a barrier");
-}
+void wait_for_event(const context& ctx, cl_event theirs);
 
 /// For making queues and buffers of your own.
-[[nodiscard]] inline cl_context opencl_context(const context& ctx) {
-    return detail::state_of(ctx).context.get();
-}
+[[nodiscard]] cl_context opencl_context(const context& ctx);
 
 } // namespace sparsecl
+
+#ifndef SPARSECL_COMPILED
+#include "events.ipp"
+#endif

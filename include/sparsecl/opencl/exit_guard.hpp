@@ -3,7 +3,6 @@
 
 #include "api.hpp"
 
-#include <cstdlib>
 #include <mutex>
 #include <set>
 
@@ -14,55 +13,23 @@ namespace sparsecl::detail {
 class exit_guard {
 public:
     /// Oclgrind does nothing in the background, and takes no call once its thread-locals are gone.
-    exit_guard(cl_command_queue queue, std::string_view platform)
-        : queue_(queue), finishes_at_exit_(platform != "Oclgrind") {
-        const std::lock_guard lock(turn);
-        guards().insert(this);
-        [[maybe_unused]] static const int once = std::atexit(finish_all);
-    }
+    exit_guard(cl_command_queue queue, std::string_view platform);
     exit_guard(const exit_guard&) = delete;
     exit_guard& operator=(const exit_guard&) = delete;
-    SPARSECL_NOINLINE ~exit_guard() {
-        if (is_exiting) return;
-        clFinish(queue_);
-        const std::lock_guard lock(turn);
-        guards().erase(this);
-    }
+    ~exit_guard();
 
     /// A driver's compiler makes more statics whenever it runs, and the last made go first. But a
     /// thread's own objects go before any static, so a handler that one of them sets comes first.
-    static void expect_compiling() {
-        struct last_word {
-            ~last_word() {
-                const std::lock_guard lock(turn);
-                if (!is_exiting && (last_release != nullptr || !guards().empty()))
-                    std::atexit(finish_all);
-            }
-        };
-        thread_local const last_word at_thread_end;
-    }
+    static void expect_compiling();
 
     /// For a library whose own statics would otherwise release things once the driver is gone.
     /// Where exit is already too late, it is called now.
-    void release_in_time(void (*release)()) const {
-        if (!finishes_at_exit_) return release();
-        const std::lock_guard lock(turn);
-        last_release = release;
-    }
+    void release_in_time(void (*release)()) const;
 
 private:
-    static std::set<const exit_guard*>& guards() {
-        static std::set<const exit_guard*> all;
-        return all;
-    }
+    static std::set<const exit_guard*>& guards();
 
-    static void finish_all() {
-        if (is_exiting.exchange(true)) return;
-        const std::lock_guard lock(turn);
-        for (const exit_guard* guard : guards())
-            if (guard->finishes_at_exit_) clFinish(guard->queue_);
-        if (last_release != nullptr) last_release();
-    }
+    static void finish_all();
 
     static inline std::mutex turn;
     static inline void (*last_release)() = nullptr;
@@ -73,3 +40,7 @@ private:
 };
 
 } // namespace sparsecl::detail
+
+#ifndef SPARSECL_COMPILED
+#include "exit_guard.ipp"
+#endif

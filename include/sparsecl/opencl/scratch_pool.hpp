@@ -3,8 +3,6 @@
 
 #include "device.hpp"
 
-#include <algorithm>
-#include <bit>
 #include <list>
 
 namespace sparsecl::detail {
@@ -24,74 +22,23 @@ public:
         : context_(context), queue_(queue), device_(&device) {}
 
     /// A block that never returns to the pool. Zero bytes need no memory object.
-    SPARSECL_NOINLINE memory_block allocate(std::size_t bytes) {
-        if (bytes == 0) return {};
-        require_driver();
-        if (bytes > device_->max_buffer_bytes)
-            fail<out_of_memory>({"a buffer of ", bytes, " bytes is more than the ",
-                                 device_->max_buffer_bytes, " that ", device_->name, " allows"});
-        // Some drivers only run out of memory later, when they first use a block.
-        keep_idle(device_->memory_bytes / 8);
-        cl_int status = CL_SUCCESS;
-        const auto attempt = [&] {
-            return handle(clCreateBuffer(context_, CL_MEM_READ_WRITE, bytes, nullptr, &status));
-        };
-        handle<cl_mem> memory = attempt();
-        if (!memory && give_up_idle()) memory = attempt();
-        check(status, "clCreateBuffer");
-        ++allocations_;
-        return {std::move(memory), bytes};
-    }
+    memory_block allocate(std::size_t bytes);
 
     /// The smallest idle block that fits with at most `spare` bytes over, or else a new one.
-    loan borrow(std::size_t bytes, std::size_t spare) {
-        auto best = idle_.end();
-        for (auto block = idle_.begin(); block != idle_.end(); ++block)
-            if (block->bytes >= bytes && block->bytes - bytes <= spare &&
-                (best == idle_.end() || block->bytes < best->bytes))
-                best = block;
-        if (best == idle_.end()) {
-            // Idle blocks are kept to what was once lent at one time.
-            keep_idle(peak_bytes_);
-            best = idle_.insert(idle_.end(), allocate(bytes));
-        }
-        lent_.splice(lent_.end(), idle_, best);
-        lent_bytes_ += best->bytes;
-        peak_bytes_ = std::max(peak_bytes_, lent_bytes_);
-        recent_peak_bytes_ = std::max(recent_peak_bytes_, lent_bytes_);
-        return best;
-    }
+    loan borrow(std::size_t bytes, std::size_t spare);
 
     /// A power of two while that wastes little memory, and then eight steps from one to the next.
-    [[nodiscard]] std::size_t step_above(std::size_t bytes) const {
-        constexpr std::size_t little = std::size_t{1} << 22U;
-        if (bytes == 0 || bytes > device_->max_buffer_bytes / 2) return bytes;
-        const std::size_t power = std::bit_floor(bytes);
-        const std::size_t step = bytes <= little ? power : power / 8;
-        return (bytes + step - 1) / step * step;
-    }
+    [[nodiscard]] std::size_t step_above(std::size_t bytes) const;
 
-    void give_back(loan block) noexcept {
-        lent_bytes_ -= block->bytes;
-        idle_.splice(idle_.end(), lent_, block);
-    }
+    void give_back(loan block) noexcept;
 
     void release_idle() { idle_.clear(); }
 
     /// For when memory is short. Returns whether there was any to give. Waits, since a driver frees
     /// a block only after the work on it.
-    SPARSECL_COLD bool give_up_idle() {
-        if (idle_.empty()) return false;
-        release_idle();
-        check(clFinish(queue_), "clFinish");
-        return true;
-    }
+    bool give_up_idle();
 
-    [[nodiscard]] std::size_t idle_bytes() const {
-        std::size_t sum = 0;
-        for (const memory_block& block : idle_) sum += block.bytes;
-        return sum;
-    }
+    [[nodiscard]] std::size_t idle_bytes() const;
     /// How many memory objects were created so far.
     [[nodiscard]] std::size_t allocations() const { return allocations_; }
     [[nodiscard]] std::size_t lent_bytes() const { return lent_bytes_; }
@@ -100,10 +47,7 @@ public:
 
 private:
     /// The oldest go first.
-    void keep_idle(std::size_t most_bytes) {
-        for (std::size_t idle = idle_bytes(); idle > most_bytes; idle_.pop_front())
-            idle -= idle_.front().bytes;
-    }
+    void keep_idle(std::size_t most_bytes);
 
     cl_context context_;
     cl_command_queue queue_;
@@ -117,3 +61,7 @@ private:
 };
 
 } // namespace sparsecl::detail
+
+#ifndef SPARSECL_COMPILED
+#include "scratch_pool.ipp"
+#endif

@@ -10,55 +10,14 @@ namespace detail {
 class triplet_order {
 public:
     triplet_order(std::size_t rows, std::size_t cols, const strided& given_rows,
-                  const strided& given_columns) {
-        require_same_context(given_rows.owner(), given_columns.owner());
-        const context& ctx = given_rows.owner();
-        const type_tag index = given_rows.type();
-        const std::size_t count = given_rows.size;
-        if (given_columns.size != count)
-            fail<dimension_error>(
-                {"there are ", count, " row indices but ", given_columns.size, " column indices"});
-        require_index_holds(index, rows, "rows");
-        require_index_holds(index, cols, "columns");
-        require_index_holds(index, count, "triplets");
-
-        sorted_keys sorted = sort(checked_copy(given_columns, cols, "column"), cols);
-        const buffer row_list = checked_copy(given_rows, rows, "row");
-        sorted = sort(gathered(sorted.order, strided::whole(row_list)), rows, sorted.order);
-        const buffer columns = gathered(sorted.order, given_columns);
-        map_.order = sorted.order.clone();
-
-        const buffer flags = buffer::scratch(ctx, index, count + 1);
-        map(ctx, {{kernels::assembly}, index, index}, "flag_new_positions", count, sorted.keys,
-            columns, flags);
-        map_.starts = compact(flags).clone();
-        pattern = {rows, cols,
-                   offsets_of_rows(gathered(map_.starts, strided::whole(sorted.keys)), rows),
-                   buffer::allocate(ctx, index, map_.starts.size())};
-        gather(map_.starts, strided::whole(columns), pattern.columns);
-        // With duplicates, the number of values alone tells that they are not in the stored order.
-        if (count == pattern.nnz() && has_moved_any())
-            pattern.cache->given = std::make_shared<given_order>(map_);
-    }
-
-    /// `a` has this pattern.
-    void sum_into(const strided& terms, sparse_storage& a) const {
-        map_.sum_into(terms, pattern, a);
-    }
+                  const strided& given_columns);
 
     csr_pattern pattern;
+    assembly_map terms;
 
 private:
     /// Waits.
-    [[nodiscard]] bool has_moved_any() const {
-        const context& ctx = pattern.owner();
-        const buffer partials = make_partials(ctx, pattern.index());
-        map(ctx, {{kernels::assembly}, pattern.index(), pattern.index()}, "any_moved",
-            map_.order.size(), map_.order, partials);
-        return any_flag(partials, groups_for(ctx, map_.order.size()));
-    }
-
-    scatter_map map_;
+    [[nodiscard]] bool has_moved_any() const;
 };
 
 } // namespace detail
@@ -78,7 +37,7 @@ public:
     [[nodiscard]] auto assemble(const Vector& values) const {
         using value = detail::value_of<Vector>;
         auto a = std::make_shared<detail::csr_storage>(inside_.pattern, detail::tag_of<value>);
-        inside_.sum_into(detail::range_of(values), *a);
+        inside_.terms.sum_into(detail::range_of(values), inside_.pattern, *a);
         return detail::access::wrap<csr_matrix<value, Index>>(std::move(a));
     }
 
@@ -88,7 +47,7 @@ public:
     requires std::same_as<detail::index_of<A>, Index>
     void assemble(const detail::input_like<A>& values, A& a) const {
         detail::require_same_pattern(detail::storage_of(a).pattern, inside_.pattern);
-        inside_.sum_into(detail::range_of(values), detail::storage_of(a));
+        inside_.terms.sum_into(detail::range_of(values), inside_.pattern, detail::storage_of(a));
     }
 
 private:
@@ -107,3 +66,7 @@ auto assemble(std::size_t rows, std::size_t cols, const Rows& row_indices,
 }
 
 } // namespace sparsecl
+
+#ifndef SPARSECL_COMPILED
+#include "assembly_plan.ipp"
+#endif

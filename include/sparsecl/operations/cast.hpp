@@ -6,18 +6,11 @@
 namespace sparsecl {
 namespace detail {
 
-SPARSECL_NOINLINE inline void cast_range(const strided& from, const strided& to) {
-    recipe program{{kernels::cast}, to.type()};
-    program.define("FROM_DOUBLE", from.type().needs_fp64() ? 1 : 0);
-    program.define("FROM_COMPLEX", from.type().kind == type_tag::family::complex ? 1 : 0);
-    map(to.owner(), program, "cast", to.size, from, to);
-}
+void cast_range(const strided& from, const strided& to);
 
-inline buffer cast_copy(const strided& from, type_tag type) {
-    buffer result = buffer::recycled(from.owner(), type, from.size);
-    cast_range(from, strided::whole(result));
-    return result;
-}
+buffer cast_copy(const strided& from, type_tag type);
+
+csr_arrays cast_copy(const csr_arrays& a, type_tag type);
 
 /// No imaginary part is dropped.
 template <class From, class To>
@@ -32,9 +25,7 @@ template <class To, detail::sparse_format A>
 requires detail::castable_to<detail::value_of<A>, To>
 [[nodiscard]] csr_matrix<To, detail::index_of<A>> cast(const A& a) {
     using namespace detail;
-    const csr_arrays from = storage_of(a).arrays();
-    return result_like<csr_matrix<To, index_of<A>>>(
-        {from.pattern, cast_copy(strided::whole(from.values), tag_of<To>)});
+    return result_like<csr_matrix<To, index_of<A>>>(cast_copy(storage_of(a).arrays(), tag_of<To>));
 }
 
 template <class To, detail::any_vector X>
@@ -45,3 +36,7 @@ requires detail::castable_to<detail::value_of<X>, To>
 }
 
 } // namespace sparsecl
+
+#ifndef SPARSECL_COMPILED
+#include "cast.ipp"
+#endif

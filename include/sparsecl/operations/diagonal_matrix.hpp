@@ -2,22 +2,12 @@
 #pragma once
 
 #include "../formats/csr_matrix.hpp"
-#include "../primitives/scan.hpp"
-#include "result.hpp"
 
 namespace sparsecl {
 namespace detail {
 
 /// Its values are still to be written.
-inline csr_arrays diagonal_of_size(const context& ctx, std::size_t size, type_tag index,
-                                   type_tag value) {
-    require_room_for(size, "entries of a diagonal matrix", ctx, index, value);
-    csr_arrays a = allocate_result(buffer::recycled(ctx, index, size + 1), size, size, value);
-    for (const buffer* list : {&a.pattern.row_offsets, &a.pattern.columns})
-        map(ctx, list_program(index), "count_up", list->size(), *list);
-    a.pattern.cache->longest = std::min<std::size_t>(size, 1);
-    return a;
-}
+csr_arrays diagonal_of_size(const context& ctx, std::size_t size, type_tag index, type_tag value);
 
 } // namespace detail
 
@@ -40,3 +30,7 @@ template <numeric_value Value, index_value Index = std::int32_t>
 }
 
 } // namespace sparsecl
+
+#ifndef SPARSECL_COMPILED
+#include "diagonal_matrix.ipp"
+#endif

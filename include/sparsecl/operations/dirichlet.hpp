@@ -1,8 +1,8 @@
 // Fixes unknowns of a system, without changing the matrix's pattern.
 #pragma once
 
-#include "../formats/csr_matrix.hpp"
-#include "row_pieces.hpp"
+#include "../formats/format.hpp"
+#include "../formats/storage.hpp"
 
 namespace sparsecl {
 
@@ -14,92 +14,27 @@ namespace detail {
 /// All checks come before the first change, so that a refusal changes nothing.
 class fixed_unknowns {
 public:
-    fixed_unknowns(sparse_storage& a, const strided& listed, dirichlet which)
-        : a_(&a), rows_(a.reader()), program_(task_program(rows_, kernels::dirichlet)),
-          which_(which) {
-        a.require_writable();
-        const context& ctx = rows_.owner();
-        require_square(a.pattern.rows, a.pattern.cols, "apply_dirichlet");
-        require_same_context(ctx, listed.owner());
-        if (listed.size > UINT32_MAX)
-            fail<overflow_error>(
-                {"fewer than 2^32 unknowns can be fixed at once, not ", listed.size});
-        const buffer fixed = checked_copy(listed, a.pattern.rows, "row");
-
-        marks_ = buffer::scratch(ctx, tag_of<std::int32_t>, a.pattern.rows);
-        const buffer lacking = buffer::scratch(ctx, tag_of<std::int32_t>, 1);
-        marks_.set_to_zero();
-        lacking.set_to_zero();
-        map(ctx, program_, "mark_fixed", fixed.size(), rows_, fixed, marks_, lacking);
-        if (const std::uint32_t from_end = lacking.to_host<std::uint32_t>()[0]; from_end != 0) {
-            const auto row = static_cast<std::size_t>(index_at(fixed, fixed.size() - from_end));
-            throw pivot_error(join({"row ", row,
-                                    " (counted from 0) cannot be fixed: it has no "
-                                    "diagonal entry. Store a zero there"}),
-                              row);
-        }
-    }
+    fixed_unknowns(sparse_storage& a, const strided& listed, dirichlet which);
 
     /// Comes before change_matrix(), since it needs the columns that are to be cleared.
-    void change_right_side(const strided& given, const strided& b) const {
-        const strided known = scratch_like(b);
-        known.storage.set_to_zero();
-        map(b.owner(), program_, "set_fixed", b.size, marks_, given, known);
-        require_columns_for(known);
-        if (which_ == dirichlet::rows_and_columns)
-            csr_storage(fixed_columns())
-                .multiply({scalar::of(b.type(), -1), known, scalar::of(b.type(), 1), b});
-        map(b.owner(), program_, "set_fixed", b.size, marks_, given, b);
-    }
+    void change_right_side(const strided& given, const strided& b) const;
 
-    void change_matrix() const {
-        buffer& moved = moved_columns();
-        if (which_ == dirichlet::rows_and_columns && moved.size() == 0) {
-            const buffer none = buffer::allocate(rows_.owner(), marks_.type(), marks_.size());
-            none.set_to_zero();
-            moved = none;
-        }
-        change_stored(*a_, rows_, program_, "clear_fixed", marks_,
-                      which_ == dirichlet::rows_and_columns ? moved : buffer());
-    }
+    void change_matrix() const;
 
 private:
     /// Clones and conversions share these with the pattern, so they only say where to look.
-    [[nodiscard]] buffer& moved_columns() const {
-        return first_origin(a_->pattern).cache->moved_columns;
-    }
+    [[nodiscard]] buffer& moved_columns() const;
 
     /// A value that is not zero needs its column, which an earlier call may have cleared. Waits if
     /// there was one.
-    void require_columns_for(const strided& known) const {
-        if (moved_columns().size() == 0) return;
-        const context& ctx = rows_.owner();
-        const buffer findings = buffer::scratch(ctx, marks_.type(), marks_.size());
-        const buffer lost = buffer::scratch(ctx, marks_.type(), 1);
-        findings.set_to_zero();
-        lost.set_to_padding();
-        for_each_stored(rows_, program_, "survey_moved", marks_, moved_columns(), known.storage,
-                        findings);
-        map(ctx, program_, "find_lost_column", findings.size(), findings, lost);
-        if (const std::uint32_t place = lost.to_host<std::uint32_t>()[0]; place != UINT32_MAX)
-            fail<invalid_argument>({"unknown ", place,
-                                    " (counted from 0) cannot take a value: an earlier "
-                                    "apply_dirichlet has cleared its column. Assemble the matrix "
-                                    "again, or fix a clone"});
-    }
+    void require_columns_for(const strided& known) const;
 
     /// A with zeros in the free columns, since infinity there times a zero would be NaN.
-    [[nodiscard]] csr_arrays fixed_columns() const {
-        const buffer all = a_->values_by_row();
-        const buffer kept = buffer::scratch(all.owner(), all.type(), all.size());
-        map(all.owner(), program_, "keep_fixed_columns", all.size(), marks_, a_->pattern.columns,
-            all, kept);
-        return {a_->pattern, kept};
-    }
+    [[nodiscard]] csr_arrays fixed_columns() const;
 
     sparse_storage* a_;
     row_reader rows_;
-    recipe program_;
+    program_key program_;
     dirichlet which_;
     buffer marks_;
 };
@@ -133,3 +68,7 @@ void apply_dirichlet(const vector_view<const detail::index_of<A>>& fixed,
 }
 
 } // namespace sparsecl
+
+#ifndef SPARSECL_COMPILED
+#include "dirichlet.ipp"
+#endif

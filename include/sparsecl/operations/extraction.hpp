@@ -3,43 +3,15 @@
 
 #include "../formats/csr_matrix.hpp"
 #include "selection.hpp"
-#include "transposed_pattern.hpp"
 
 namespace sparsecl {
 namespace detail {
 
-inline csr_arrays submatrix(const csr_arrays& a, const row_selection& block) {
-    const csr_pattern& from = a.pattern;
-    if (block.first_row > from.rows || block.rows > from.rows - block.first_row ||
-        block.first_col > from.cols || block.cols > from.cols - block.first_col)
-        fail<dimension_error>({block.rows, " x ", block.cols, " elements from (", block.first_row,
-                               ", ", block.first_col, ") reach outside a ", from.rows, " x ",
-                               from.cols, " matrix"});
-    return take_rows(a, block);
-}
+csr_arrays submatrix(const csr_arrays& a, const row_selection& block);
 
-inline csr_arrays drop_small(const csr_arrays& a, const scalar& threshold) {
-    const buffer flags = flags_for(a.pattern);
-    map(flags.owner(), a.program(kernels::select_entries), "flag_large", a.pattern.nnz(), a.values,
-        threshold, flags);
-    return keep_flagged(a, flags);
-}
+csr_arrays drop_small(const csr_arrays& a, const scalar& threshold);
 
-/// The pattern without the zeros that any format has added to it, or to its transpose.
-inline const csr_pattern& given_pattern(const csr_pattern& pattern) {
-    const csr_pattern& first = first_origin(pattern);
-    const auto& turned = first.cache->turned_origin;
-    return turned ? transposed_pattern_of(given_pattern(*turned)).pattern : first;
-}
-
-inline csr_arrays without_added_zeros(const csr_arrays& a) {
-    const csr_pattern& given = given_pattern(a.pattern);
-    const buffer flags = flags_for(a.pattern);
-    launch(flags.owner(), a.program(kernels::select_entries), "flag_given",
-           groups_for_entries(flags.owner(), a.pattern.nnz()), a, given.row_offsets, given.columns,
-           flags);
-    return keep_flagged(a, flags);
-}
+csr_arrays without_added_zeros(const csr_arrays& a);
 
 } // namespace detail
 
@@ -85,3 +57,7 @@ template <detail::sparse_format A>
 }
 
 } // namespace sparsecl
+
+#ifndef SPARSECL_COMPILED
+#include "extraction.ipp"
+#endif

@@ -16,33 +16,20 @@ public:
     [[nodiscard]] std::size_t bytes() const { return inner_.bytes() + outer_.bytes(); }
 
     [[nodiscard]] csr_arrays multiply(const row_reader& r, const row_reader& a,
-                                      const row_reader& p) const {
-        return outer_.multiply(r, inner_product(a, p));
-    }
+                                      const row_reader& p) const;
     void multiply(const row_reader& r, const row_reader& a, const row_reader& p,
-                  sparse_storage& c) const {
-        outer_.multiply(r, inner_product(a, p), c);
-    }
+                  sparse_storage& c) const;
 
 private:
-    static plan inner_plan(const row_reader& r, const row_reader& a, const row_reader& p) {
-        require_factors(r.pattern, a.pattern);
-        return {a, p};
-    }
+    static plan inner_plan(const row_reader& r, const row_reader& a, const row_reader& p);
 
-    [[nodiscard]] row_reader inner_product(const row_reader& a, const row_reader& p) const {
-        return row_reader::of_csr(inner_.pattern(), inner_.multiply(a, p).values);
-    }
+    [[nodiscard]] row_reader inner_product(const row_reader& a, const row_reader& p) const;
 
     plan inner_;
     plan outer_;
 };
 
-inline csr_arrays galerkin(const row_reader& r, const row_reader& a, const row_reader& p) {
-    require_factors(r.pattern, a.pattern);
-    const csr_arrays inner = product(a, p);
-    return product(r, inner.reader());
-}
+csr_arrays galerkin(const row_reader& r, const row_reader& a, const row_reader& p);
 
 } // namespace detail::spgemm
 
@@ -83,3 +70,7 @@ galerkin_plan(const R&, const A&, const P&)
     -> galerkin_plan<detail::value_of<R>, detail::index_of<R>>;
 
 } // namespace sparsecl
+
+#ifndef SPARSECL_COMPILED
+#include "galerkin.ipp"
+#endif

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "../formats/format.hpp"
-#include "row_pieces.hpp"
 
 namespace sparsecl {
 
@@ -10,20 +9,7 @@ enum class norm_kind : std::uint8_t { one, two, infinity };
 
 namespace detail {
 
-inline buffer row_norms(const row_reader& a, norm_kind kind) {
-    const context& ctx = a.owner();
-    const row_pieces& pieces = pieces_of(a.pattern);
-    const type_tag real = a.values.type().real_part();
-    const buffer piece_norms = buffer::scratch(ctx, real, pieces.count());
-    buffer norms = buffer::recycled(ctx, real, a.pattern.rows);
-    const recipe program = a.program(kernels::pieces).add(kernels::row_norms);
-    map(ctx, program, "task_norms", pieces.count() + norms.size(), a, pieces,
-        static_cast<cl_uint>(kind), piece_norms, norms);
-    if (pieces.count() != 0)
-        map(ctx, program, "join_norms", pieces.count(), pieces, static_cast<cl_uint>(kind),
-            piece_norms, norms);
-    return norms;
-}
+buffer row_norms(const row_reader& a, norm_kind kind);
 
 } // namespace detail
 
@@ -41,3 +27,7 @@ vector<detail::value_of<A>> extract_diagonal(const A& a) {
 }
 
 } // namespace sparsecl
+
+#ifndef SPARSECL_COMPILED
+#include "row_statistics.ipp"
+#endif

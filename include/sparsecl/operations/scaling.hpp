@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../formats/format.hpp"
-#include "row_pieces.hpp"
+#include "../formats/storage.hpp"
 
 namespace sparsecl {
 namespace detail {
@@ -13,19 +13,7 @@ concept factors_for = any_vector<Vector> &&
     (std::same_as<value_of<Vector>, value_of<Matrix>> ||
      std::same_as<value_of<Vector>, real_of<value_of<Matrix>>>);
 
-inline void scale_entries(sparse_storage& a, const strided& factors, bool by_column) {
-    require_same_context(a.pattern.owner(), factors.owner());
-    const std::size_t needed = by_column ? a.pattern.cols : a.pattern.rows;
-    if (factors.size != needed)
-        fail<dimension_error>({"scaling ", needed, by_column ? " columns" : " rows",
-                               " needs as many factors, not ", factors.size});
-    a.require_writable();
-    const row_reader rows = a.reader();
-    recipe program = task_program(rows, kernels::scaling);
-    program.define("REAL_FACTORS", factors.type() != a.values.type() ? 1 : 0);
-    change_stored(a, rows, program, "scale_entries", static_cast<cl_uint>(by_column),
-                  apart_from(factors, strided::whole(rows.values)));
-}
+void scale_entries(sparse_storage& a, const strided& factors, bool by_column);
 
 } // namespace detail
 
@@ -42,3 +30,7 @@ void scale_columns(const Vector& factors, A& a) {
 }
 
 } // namespace sparsecl
+
+#ifndef SPARSECL_COMPILED
+#include "scaling.ipp"
+#endif

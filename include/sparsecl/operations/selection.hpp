@@ -1,31 +1,19 @@
 // Makes a matrix of some of another's entries: flagged ones, or a run from each row.
 #pragma once
 
-#include "../primitives/scan.hpp"
-#include "result.hpp"
+#include "../formats/storage.hpp"
 
 namespace sparsecl::detail {
 
 /// One flag for each entry, and a spare element.
-inline buffer flags_for(const csr_pattern& a) {
-    return buffer::scratch(a.owner(), a.index(), a.nnz() + 1);
-}
+buffer flags_for(const csr_pattern& a);
 
-inline buffer offsets_for(const csr_pattern& like, std::size_t rows) {
-    return buffer::recycled(like.owner(), like.index(), rows + 1);
-}
+buffer offsets_for(const csr_pattern& like, std::size_t rows);
 
 /// Waits.
-inline csr_arrays keep_flagged(const csr_arrays& a, const buffer& flags) {
-    const csr_pattern& from = a.pattern;
-    csr_arrays c = allocate_result(offsets_for(from, from.rows), from.cols, scan_to_total(flags),
-                                   a.values.type());
-    launch(from.owner(), a.program(kernels::select_entries), "move_flagged",
-           groups_for(from.owner(), from.rows + from.nnz()), a, flags, c);
-    return c;
-}
+csr_arrays keep_flagged(const csr_arrays& a, const buffer& flags);
 
-/// See find_runs in kernels/algebra/rows.cl.
+/// See find_runs in kernels/operations/rows.cl.
 struct row_selection {
     std::size_t rows;
     std::size_t cols;
@@ -37,21 +25,10 @@ struct row_selection {
 };
 
 /// Waits.
-inline csr_arrays take_rows(const csr_arrays& a, const row_selection& taken) {
-    const context& ctx = a.pattern.owner();
-    require_index_holds(a.pattern.index(), taken.rows, "rows");
-    const recipe program = a.program(kernels::take_rows);
-    const buffer begins = buffer::scratch(ctx, a.pattern.index(), taken.rows);
-    const buffer offsets = offsets_for(a.pattern, taken.rows);
-    map(ctx, program, "find_runs", taken.rows, a, taken.list, taken.first_row,
-        size_pair{taken.first_col, taken.first_col + taken.cols},
-        size_pair{static_cast<cl_ulong>(taken.first_diagonal),
-                  static_cast<cl_ulong>(taken.last_diagonal)},
-        begins, offsets);
-    csr_arrays c = allocate_result(offsets, taken.cols, scan_to_total(offsets), a.values.type());
-    launch(ctx, program, "copy_runs", groups_for_entries(ctx, c.pattern.nnz()), a, begins,
-           taken.first_col, c);
-    return c;
-}
+csr_arrays take_rows(const csr_arrays& a, const row_selection& taken);
 
 } // namespace sparsecl::detail
+
+#ifndef SPARSECL_COMPILED
+#include "selection.ipp"
+#endif

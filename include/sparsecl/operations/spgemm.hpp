@@ -3,6 +3,7 @@
 
 #include "../formats/csr_matrix.hpp"
 #include "spgemm/plan.hpp"
+#include "spgemm/product.hpp"
 
 namespace sparsecl {
 namespace detail::spgemm {

@@ -7,43 +7,30 @@
 namespace sparsecl {
 namespace detail {
 
-inline csr_arrays transpose(const csr_arrays& a, const transposed_pattern& turned,
-                            bool conjugated = false) {
-    const buffer values = buffer::recycled(a.pattern.owner(), a.values.type(), a.pattern.nnz());
-    gather(turned.order, strided::whole(a.values), values, conjugated);
-    return {turned.pattern, values};
-}
+csr_arrays transpose(const csr_arrays& a, const transposed_pattern& turned,
+                     bool conjugated = false);
 
 /// A CSR copy of a matrix's transpose, whose values are gathered again after a change. So the
 /// product runs at CSR's speed, and needs no atomics.
-inline const sparse_storage& mirror_of(const sparse_storage& source, bool conjugated = false) {
-    sparse_storage::mirror& mirror = source.mirrors[conjugated ? 1 : 0];
-    if (mirror.is_current && !source.changes_unseen) return *mirror.storage;
-    const transposed_pattern& turned = transposed_pattern_of(source.pattern);
-    if (!mirror.storage)
-        mirror.storage = std::make_shared<csr_storage>(turned.pattern, source.values.type());
-    mirror.storage->forget_derived();
-    gather(turned.order, strided::whole(source.values_by_row()), mirror.storage->values,
-           conjugated);
-    mirror.is_current = true;
-    return *mirror.storage;
-}
+const sparse_storage& cached_transpose(const sparse_storage& source, bool conjugated = false);
 
-struct mirror_link {
+struct transpose_link {
     std::shared_ptr<const sparse_storage> source;
     bool conjugated = false;
 
     explicit operator bool() const { return source != nullptr; }
 
-    const sparse_storage& operator*() const { return mirror_of(*source, conjugated); }
+    const sparse_storage& operator*() const { return cached_transpose(*source, conjugated); }
 };
+
+operator_ptr operator_from(const transpose_link& link);
 
 } // namespace detail
 
 /// Serves wherever a sparse matrix is read. It keeps the matrix's memory alive, and shows its
 /// current values.
 template <numeric_value Value, index_value Index = std::int32_t>
-class transposed_view : public detail::readable_matrix<Value, Index, detail::mirror_link> {
+class transposed_view : public detail::readable_matrix<Value, Index, detail::transpose_link> {
 public:
     // These do not make the transpose.
     [[nodiscard]] std::size_t rows() const { return source().cols; }
@@ -53,7 +40,7 @@ public:
 
 private:
     friend detail::access;
-    explicit transposed_view(detail::mirror_link link)
+    explicit transposed_view(detail::transpose_link link)
         : transposed_view::readable_matrix(std::move(link)) {}
 
     [[nodiscard]] const detail::csr_pattern& source() const {
@@ -66,14 +53,14 @@ private:
 template <detail::writable_format A>
 auto transposed(const A& a) {
     return detail::access::wrap<transposed_view<detail::value_of<A>, detail::index_of<A>>>(
-        detail::mirror_link{detail::access::inside(a), false});
+        detail::transpose_link{detail::access::inside(a), false});
 }
 
 /// The conjugate transpose.
 template <detail::writable_format A>
 auto adjoint(const A& a) {
     return detail::access::wrap<transposed_view<detail::value_of<A>, detail::index_of<A>>>(
-        detail::mirror_link{detail::access::inside(a), detail::is_complex<detail::value_of<A>>});
+        detail::transpose_link{detail::access::inside(a), detail::is_complex<detail::value_of<A>>});
 }
 
 /// A CSR matrix of its own. The transposes of one pattern share theirs, and only the first waits.
@@ -92,3 +79,7 @@ template <detail::sparse_format A>
 }
 
 } // namespace sparsecl
+
+#ifndef SPARSECL_COMPILED
+#include "transposed.ipp"
+#endif

@@ -1,7 +1,6 @@
 // Exact solves with a triangle of a sparse matrix.
 #pragma once
 
-#include "../formats/format.hpp"
 #include "transposed_pattern.hpp"
 #include "triangular/solver.hpp"
 

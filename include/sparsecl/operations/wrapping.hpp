@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../formats/csr_matrix.hpp"
-#include "../primitives/lists.hpp"
+#include "../opencl/foreign_memory.hpp"
 
 namespace sparsecl {
 namespace detail {
@@ -17,33 +17,7 @@ buffer wrapped(const context& ctx, cl_mem memory, std::size_t count, std::string
 }
 
 /// Throws unless a user's pattern is one that we would store. Waits.
-SPARSECL_NOINLINE inline void validate_on_device(const csr_pattern& given) {
-    const context& ctx = given.owner();
-    const buffer partials = make_partials(ctx, tag_of<std::int64_t>);
-    const recipe program{{kernels::csr, kernels::validate}, partials.type(), given.index()};
-    const auto first_bad_row = [&](const char* name, std::size_t n, const auto&... arrays) {
-        map(ctx, program, name, n, arrays..., partials);
-        std::uint64_t from_end = 0;
-        read_totals(partials, groups_for(ctx, n), reduction::maximum, &from_end);
-        return given.rows - from_end;
-    };
-    // Through a kernel, since the host may have no access.
-    const auto offset = [&](std::size_t row) {
-        return index_at(scratch_copy({given.row_offsets, row, 1}).storage, 0);
-    };
-    if (offset(0) != 0 || offset(given.rows) != static_cast<std::int64_t>(given.nnz()))
-        fail<invalid_argument>({"row offsets must go from 0 to the ", given.nnz(),
-                                " entries, not from ", offset(0), " to ", offset(given.rows)});
-    if (const std::size_t row = first_bad_row("find_falling_offset", given.rows, given.row_offsets);
-        row != given.rows)
-        fail<invalid_argument>({"row offsets decrease at row ", row});
-    require_inside(given.columns, given.cols, "column");
-    if (const std::size_t row =
-            first_bad_row("find_unsorted_row", given.nnz(), given, given.columns);
-        row != given.rows)
-        fail<invalid_argument>({"the columns of row ", row,
-                                " are not sorted, or one repeats; assemble() takes such entries"});
-}
+void validate_on_device(const csr_pattern& given);
 
 } // namespace detail
 
@@ -140,3 +114,7 @@ template <class Value, class Index>
 }
 
 } // namespace sparsecl
+
+#ifndef SPARSECL_COMPILED
+#include "wrapping.ipp"
+#endif

@@ -1,6 +1,8 @@
 // optimize(): the fastest lossless layout for a matrix on its device.
 #pragma once
 
+#include "../formats/matrix_base.hpp"
+#include "../opencl/profiling.hpp"
 #include "choice.hpp"
 
 namespace sparsecl {

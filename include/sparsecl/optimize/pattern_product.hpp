@@ -1,6 +1,11 @@
 // SpMV over a semiring that ignores the matrix's values, and so needs no layout of them.
+//
+// On a power-law graph, leaving out the values saves CSR only a tenth on the H100, and renumbering
+// by degree no more, because each read of x is a request of its own. Hot columns in local memory
+// save another eighth.
 #pragma once
 
+#include "../formats/csr_spmv.hpp"
 #include "choice.hpp"
 
 namespace sparsecl::detail {
@@ -10,7 +15,7 @@ public:
     /// Waits.
     SPARSECL_NOINLINE pattern_product(const csr_pattern& pattern, type_tag value, bool reads_x) {
         const byte_model cost(pattern, value);
-        if (reads_x && profile_of(pattern.owner()).has_gpu_shapes() && !cost.is_too_small())
+        if (reads_x && tuning_of(pattern.owner()).has_gpu_shapes() && !cost.is_too_small())
             if (const hot_plan plan(pattern, value); cost.hot(plan) < cost.csr())
                 hot_.emplace(pattern, value, plan);
         if (!hot_) rows_.emplace(pattern, value);

@@ -3,9 +3,21 @@
 
 #include "../formats/coo_part.hpp"
 #include "chosen_storage.hpp"
-#include "shortcut.hpp"
+#include "structured_spmv.hpp"
+
+#include SPARSECL_KERNELS(optimize/slice_plan.cl)
+#include SPARSECL_KERNELS(optimize/slice_values.cl)
 
 namespace sparsecl::detail {
+
+/// The kernels' slice_t.
+template <class Index>
+struct alignas(16) slice_header {
+    Index first_step, first_run, first_code;
+    cl_ushort steps;
+    cl_uchar code_bytes, value_form;
+};
+static_assert(sizeof(slice_header<cl_uint>) == 16 && sizeof(slice_header<cl_ulong>) == 32);
 
 /// `values` holds each slice's room, then the COO part's values, then the table of shared values.
 class sliced_storage final : public chosen_storage {
@@ -32,18 +44,18 @@ public:
         rest_.copy_tails(from, from.columns, rest_columns_, 0);
     }
 
-    /// With the shortcut that these values allow, if any. Waits.
+    /// With the stencil or symmetric product that these values allow, if any. Waits.
     static std::shared_ptr<sliced_storage> of(const csr_arrays& from, const slice_plan& plan) {
-        const auto suits_mirrors = [&](const slice_plan& each) {
-            return each.is_mostly_diagonals() && mirrors_would_pay(each, from.values.type());
+        const auto suits_symmetry = [&](const slice_plan& each) {
+            return each.is_mostly_diagonals() && symmetry_would_pay(each, from.values.type());
         };
-        const bool wants_mirrors = suits_mirrors(plan) && looks_symmetric(from, plan);
-        if (wants_mirrors && plan.run != 1) // only the blocks' own diagonals have images
-            if (const slice_plan single(from.pattern, 1); suits_mirrors(single))
+        const bool wants_symmetry = suits_symmetry(plan) && looks_symmetric(from, plan);
+        if (wants_symmetry && plan.run != 1) // only the blocks' own diagonals have images
+            if (const slice_plan single(from.pattern, 1); suits_symmetry(single))
                 return of(from, single);
         auto made = convert<sliced_storage>(from, plan);
         if (made->is_diagonals_)
-            made->shortcut_ = shortcut(plan, made->own_arrays(), wants_mirrors);
+            made->structured_ = structured_spmv(plan, made->own_arrays(), wants_symmetry);
         return made;
     }
 
@@ -58,26 +70,28 @@ public:
 
     [[nodiscard]] footprint bytes() const override {
         const std::size_t all = slices_.bytes() + steps_.bytes() + codes_.bytes() + values.bytes() +
-                                rest_.bytes() + rest_columns_.bytes() + shortcut_.bytes();
+                                rest_.bytes() + rest_columns_.bytes() + structured_.bytes();
         return {all, rest_.row_offsets.bytes()};
     }
     [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override {
         auto copied = std::make_shared<sliced_storage>(*this);
         copied->slices_ = slices_.recycled_clone(); // they record the form of their values
-        copied->shortcut_ = shortcut_.clone();
+        copied->structured_ = structured_.clone();
         return copied;
     }
 
     [[nodiscard]] std::string description() const override {
         std::array<std::size_t, 9> by_code_bytes{};
         std::array<std::size_t, 3> by_value_form{};
-        std::vector<std::uint8_t> slices(slices_.bytes());
-        slices_.read(0, slices.size(), slices.data());
-        for (std::size_t i = 0; i < count_; ++i) {
-            const std::size_t code_bytes_at = (4 * i + 3) * pattern.index().bytes + 2;
-            ++by_code_bytes.at(slices[code_bytes_at]);
-            ++by_value_form.at(slices[code_bytes_at + 1]);
-        }
+        const auto count_forms = [&]<class Index>(std::vector<slice_header<Index>> slices) {
+            slices_.read(0, slices.size() * sizeof(slices[0]), slices.data());
+            for (const slice_header<Index>& slice : slices) {
+                ++by_code_bytes.at(slice.code_bytes);
+                ++by_value_form.at(slice.value_form);
+            }
+        };
+        pattern.index().bytes == 4 ? count_forms(std::vector<slice_header<cl_uint>>(count_))
+                                   : count_forms(std::vector<slice_header<cl_ulong>>(count_));
         std::string text = join({count_, " slices"});
         const auto mention = [&](std::size_t slices_with, std::string_view what) {
             if (slices_with != 0) append(text, {", ", slices_with, " ", what});
@@ -90,7 +104,7 @@ public:
         mention(by_code_bytes[8], "with 64-bit columns");
         mention(by_value_form[1], "with values in half the bits");
         mention(by_value_form[2], "with a table of values");
-        text += shortcut_.description();
+        text += structured_.description();
         if (!rest_.is_empty()) append(text, {"; ", rest_.entries(), " entries in COO"});
         return text;
     }
@@ -99,7 +113,7 @@ private:
     static constexpr std::size_t most_steps_at_once = 6;
     static constexpr std::size_t short_rows = 14;
 
-    /// Short rows need many teams at once, so few registers. Others need many loads at once.
+    /// Short rows need many sub-groups at once, so few registers. Others need many loads at once.
     [[nodiscard]] std::size_t steps_at_once() const {
         if (mean_width_ <= short_rows) return divide_up(3, run_);
         if (values.type().bytes != 8) return divide_up(4, run_);
@@ -108,18 +122,18 @@ private:
 
     std::size_t enqueue(const product& operands, const product_dots* dots) const override {
         const product_dots* const fused = rest_.is_empty() ? dots : nullptr;
-        recipe program = product_program(operands, fused, pattern.index());
-        program.add(kernels::slices).add(kernels::slice_sum).define("RUN", run_);
+        program_key program = product_program(operands, fused, pattern.index());
+        program.define("RUN", run_);
         program.define("CAN_NARROW", can_narrow(values.type()) ? 1 : 0);
         program.define("STEPS", steps_at_once());
         program.define("STREAMED", mean_width_ > long_rows ? 1 : 0);
-        program.define("STENCILS", is_diagonals_ && shortcut_.is_none() ? 1 : 0);
-        const char* const name = shortcut_.complete(program);
-        const std::size_t batches = divide_up(groups_, shortcut_.slices_a_team());
+        program.define("STENCILS", is_diagonals_ && structured_.is_none() ? 1 : 0);
+        const char* const name = structured_.complete(program);
+        const std::size_t batches = divide_up(groups_, structured_.slices_a_sub_group());
         const std::size_t sums = launch_product(
             program, name, batches, operands, fused, size_pair{pattern.rows, pattern.cols},
             size_pair{steps_.size() / step_words(pattern), table_start_}, slices_, steps_, codes_,
-            values, shortcut_);
+            values, structured_);
         if (rest_.is_empty()) return sums;
         rest_.add_product(rest_columns_, values, operands);
         return dots_in_own_pass(operands, dots);
@@ -128,7 +142,7 @@ private:
     void store(const buffer& by_row) override {
         launch(pattern.owner(), values_program_, "encode_values", groups_, count_, pattern, slices_,
                steps_, values, table_start_, by_row);
-        shortcut_.refresh(own_arrays());
+        structured_.refresh(own_arrays());
         rest_.copy_tails(pattern, by_row, values, rest_start_);
     }
 
@@ -141,7 +155,7 @@ private:
     std::size_t groups_;
     std::size_t mean_width_;
     bool is_diagonals_;
-    recipe values_program_;
+    program_key values_program_;
     std::size_t rest_start_ = 0;
     std::size_t table_start_ = 0;
     buffer slices_;
@@ -149,7 +163,7 @@ private:
     buffer codes_;
     coo_part rest_;
     buffer rest_columns_;
-    shortcut shortcut_;
+    structured_spmv structured_;
 };
 
 } // namespace sparsecl::detail

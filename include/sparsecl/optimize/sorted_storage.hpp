@@ -1,8 +1,12 @@
 // A matrix whose rows are kept in another order, in any layout.
 #pragma once
 
+#include "../formats/row_order.hpp"
+#include "../primitives/scan.hpp"
 #include "chosen_storage.hpp"
-#include "row_order.hpp"
+
+#include SPARSECL_KERNELS(optimize/sorted_rows.cl)
+#include SPARSECL_KERNELS(optimize/unsort.cl)
 
 namespace sparsecl::detail {
 
@@ -24,7 +28,7 @@ public:
         scan(sorted.row_offsets);
         sorted.cache->order = std::make_shared<row_order>(); // there is no better one
         move_entries(sorted, pattern.columns, sorted.columns);
-        inner_ = choose(with_values(sorted, from.values));
+        inner_ = choose(in_sorted_rows(sorted, from.values));
     }
 
     [[nodiscard]] buffer values_by_row() const override {
@@ -55,7 +59,7 @@ private:
         const buffer sums = buffer::scratch(ctx, operands.y.type(), pattern.rows);
         inner_->multiply({scalar::of(sums.type(), 1), operands.x, scalar::of(sums.type(), 0),
                           strided::whole(sums), operands.semiring});
-        recipe program = product_program(operands, dots, pattern.index());
+        program_key program = product_program(operands, dots, pattern.index());
         program.add(kernels::unsort_sums).group_size = 0;
         const std::size_t groups = groups_for(ctx, pattern.rows);
         kernel_call call(ctx, program, "unsort_sums");
@@ -69,10 +73,10 @@ private:
     }
 
     void store(const buffer& by_row) override {
-        inner_->assign(with_values(inner_->pattern, by_row));
+        inner_->assign(in_sorted_rows(inner_->pattern, by_row));
     }
 
-    [[nodiscard]] csr_arrays with_values(const csr_pattern& sorted, const buffer& by_row) const {
+    [[nodiscard]] csr_arrays in_sorted_rows(const csr_pattern& sorted, const buffer& by_row) const {
         csr_arrays result{sorted, buffer::scratch(pattern.owner(), values.type(), pattern.nnz())};
         move_entries(sorted, by_row, result.values);
         return result;
@@ -80,7 +84,7 @@ private:
 
     void move_entries(const csr_pattern& sorted, const buffer& from, const buffer& to,
                       bool back = false) const {
-        launch(pattern.owner(), {{kernels::csr, kernels::sorted_rows}, to.type(), pattern.index()},
+        launch(pattern.owner(), {{kernels::sorted_rows}, to.type(), pattern.index()},
                "move_entries", groups_for_entries(pattern.owner(), pattern.nnz()), pattern, places_,
                sorted.row_offsets, static_cast<cl_uint>(back), from, to);
     }

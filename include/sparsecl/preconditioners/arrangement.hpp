@@ -3,15 +3,25 @@
 
 #include "../host/incomplete_lu.hpp"
 #include "../operations/diagonal_matrix.hpp"
+#include "../operations/elementwise.hpp"
 #include "../operations/ordering.hpp"
 #include "../operations/permutation.hpp"
+#include "../operations/selection.hpp"
+#include "../operations/transposed.hpp"
+#include "../primitives/lists.hpp"
+
+#include SPARSECL_KERNELS(preconditioners/arrange.cl)
 
 namespace sparsecl::detail {
 
 /// In the order in which they are made.
 struct pattern_changes {
+    /// If given, the rows are taken in this order, and the columns stay.
+    std::optional<buffer> row_order{};
     /// The upper triangle becomes the adjoint of the lower.
     bool mirrors_lower = false;
+    /// By reverse Cuthill-McKee.
+    bool reorders = false;
     /// If not 0, only the diagonal blocks of this many rows stay.
     std::size_t block_rows = 0;
     bool multicolour = false;
@@ -27,17 +37,18 @@ public:
     arrangement(const csr_pattern& a, const pattern_changes& changes)
         : origins_{a, buffer::recycled(a.owner(), a.index(), a.nnz())} {
         map(a.owner(), program(a.index()), "number_entries", a.nnz(), origins_.values);
+        if (changes.row_order)
+            origins_ =
+                take_rows(origins_, {.rows = a.rows, .cols = a.cols, .list = *changes.row_order});
         if (changes.mirrors_lower) mirror_lower();
+        if (changes.reorders) permute(cuthill_mckee_order(pattern()));
         if (changes.block_rows != 0) keep_blocks(changes.block_rows);
-        if (changes.multicolour) {
-            order = multicolour_order(pattern());
-            origins_ = take_listed(origins_, order, order);
-        }
+        if (changes.multicolour) permute(multicolour_order(pattern()));
         if (changes.adds_diagonal)
             add_entries(diagonal_of_size(a.owner(), a.rows, a.index(), a.index()).pattern);
         if (changes.fill_level != 0)
-            add_entries(a.index().bytes == 4 ? filled<std::int32_t>(changes.fill_level)
-                                             : filled<std::int64_t>(changes.fill_level));
+            add_entries(narrowed_pattern(
+                a, levels_of_fill(pattern_on_host(pattern()), changes.fill_level)));
         is_unchanged_ = pattern().is_same_as(a);
         if (is_unchanged_) origins_.values = {};
     }
@@ -69,10 +80,15 @@ public:
     buffer order;
 
 private:
-    [[nodiscard]] recipe program(type_tag value) const {
-        return {{kernels::csr, kernels::arrange}, value, pattern().index()};
+    [[nodiscard]] program_key program(type_tag value) const {
+        return {{kernels::arrange}, value, pattern().index()};
     }
     [[nodiscard]] scalar number(double value) const { return scalar::of(pattern().index(), value); }
+
+    void permute(const buffer& next) {
+        origins_ = take_listed(origins_, next, next);
+        order = order.size() == 0 ? next : gathered(next, strided::whole(order));
+    }
 
     void mirror_lower() {
         const auto lower = [&](std::ptrdiff_t last) {
@@ -96,12 +112,6 @@ private:
     void add_entries(const csr_pattern& more) {
         const csr_arrays all = add_matrices(number(1), origins_, number(0), {more, more.columns});
         if (all.pattern.nnz() != pattern().nnz()) origins_ = all;
-    }
-
-    template <class Index>
-    [[nodiscard]] csr_pattern filled(std::size_t level) const {
-        return upload_pattern(pattern().owner(),
-                              levels_of_fill(pattern_on_host<Index>(pattern()), level));
     }
 
     csr_arrays origins_;

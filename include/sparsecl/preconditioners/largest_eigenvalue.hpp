@@ -2,7 +2,10 @@
 // definite.
 #pragma once
 
+#include "../dense/strided_operations.hpp"
 #include "../formats/storage.hpp"
+
+#include SPARSECL_KERNELS(preconditioners/chebyshev.cl)
 
 namespace sparsecl::detail {
 
@@ -28,21 +31,20 @@ struct tridiagonal {
 };
 
 /// From below. `inverses` is D^-1. Waits.
-template <class Value>
-double largest_eigenvalue(const sparse_storage& a, const buffer& inverses) {
+inline double largest_eigenvalue(const sparse_storage& a, const buffer& inverses) {
     constexpr std::size_t steps = 16;
-    const auto number = [](double value) { return scalar::of(tag_of<Value>, value); };
-    const auto dot = [](const strided& x, const strided& y) -> double {
-        Value result{};
-        dot_range(x, y, &result);
-        return std::real(result);
+    const auto number = [&](double value) { return scalar::of(inverses.type(), value); };
+    const auto dot = [](const strided& x, const strided& y) {
+        const buffer partials = make_partials(x.owner(), x.type());
+        partial_dot(x, y, partials, 0);
+        return read_real_totals(partials, groups_for(x.owner(), x.size), reduction::sum)[0];
     };
     // The Lanczos vector is v = D^-1 u, and they are orthonormal as u . v measures them.
     const strided scale = strided::whole(inverses);
     strided u = scratch_like(scale);
     strided next = scratch_like(scale);
     const strided v = scratch_like(scale);
-    map(u.owner(), {{kernels::chebyshev}, u.type()}, "scatter_start", u.size, inverses, u.storage);
+    map(u.owner(), {{kernels::chebyshev}, u.type()}, "lanczos_start", u.size, inverses, u.storage);
     tridiagonal t;
     for (std::size_t step = 0; step < std::min(steps, u.size); ++step) {
         multiply_elements(scale, u, v);

@@ -1,81 +1,38 @@
 // Small steps on lists of indices: gathering, counting, checking, and offsets to and from keys.
 #pragma once
 
-#include "scan.hpp"
-
-#include <numeric>
+#include "../opencl/buffer.hpp"
 
 namespace sparsecl::detail {
 
 /// to[i] = from[places[i]], or its conjugate.
-SPARSECL_NOINLINE inline void gather(const buffer& places, const strided& from, const buffer& to,
-                                     bool conjugated = false) {
-    map(to.owner(), {{kernels::csr, kernels::lists}, to.type(), places.type()}, "gather",
-        places.size(), places, from, static_cast<cl_uint>(conjugated), to);
-}
+void gather(const buffer& places, const strided& from, const buffer& to, bool conjugated = false);
 
 /// The same into scratch memory.
-inline buffer gathered(const buffer& places, const strided& from) {
-    buffer result = buffer::scratch(from.owner(), from.type(), places.size());
-    gather(places, from, result);
-    return result;
-}
+buffer gathered(const buffer& places, const strided& from);
 
 /// The CSR offsets of sorted row numbers.
-inline buffer offsets_of_rows(const buffer& sorted_rows, std::size_t rows) {
-    buffer offsets = buffer::recycled(sorted_rows.owner(), sorted_rows.type(), rows + 1);
-    map(offsets.owner(), list_program(offsets.type()), "offsets_of_keys", rows + 1,
-        sorted_rows.size(), sorted_rows, offsets);
-    return offsets;
-}
+buffer offsets_of_rows(const buffer& sorted_rows, std::size_t rows);
 
 inline constexpr std::size_t histogram_bins = 1024;
 
 /// How often each of the first n keys occurs. The last bin also takes all larger keys. Waits.
-inline std::vector<std::uint32_t> histogram(const buffer& keys, std::size_t n) {
-    const buffer counts = buffer::scratch(keys.owner(), tag_of<std::int32_t>, histogram_bins);
-    counts.set_to_zero();
-    map(keys.owner(),
-        recipe{{kernels::histogram}, keys.type(), keys.type()}.define("BINS", histogram_bins),
-        "histogram", n, keys, counts);
-    return counts.to_host<std::uint32_t>();
-}
+std::vector<std::uint32_t> histogram(const buffer& keys, std::size_t n);
 
 /// How many of a few 32-bit flags are 1. Waits.
-inline std::size_t count_set(const buffer& flags) {
-    const std::vector<std::uint32_t> all = flags.to_host<std::uint32_t>();
-    return std::accumulate(all.begin(), all.end(), std::size_t{0});
-}
+std::size_t count_set(const buffer& flags);
 
 /// Element i of a list of indices. Waits.
-inline std::int64_t index_at(const buffer& list, std::size_t i) {
-    std::int32_t narrow = 0;
-    std::int64_t wide = 0;
-    const std::size_t bytes = list.type().bytes;
-    list.read(i * bytes, bytes, bytes == 4 ? static_cast<void*>(&narrow) : &wide);
-    return narrow + wide;
-}
+std::int64_t index_at(const buffer& list, std::size_t i);
 
 /// Waits.
-inline std::vector<std::size_t> indices_on_host(const buffer& list) {
-    if (list.type().bytes == sizeof(std::size_t)) return list.to_host<std::size_t>();
-    const std::vector<std::uint32_t> narrow = list.to_host<std::uint32_t>();
-    return {narrow.begin(), narrow.end()};
-}
+std::vector<std::size_t> indices_on_host(const buffer& list);
 
 /// Throws unless each of a user's indices is one of `bound` rows, columns or elements. Waits.
-inline void require_inside(const buffer& list, std::size_t bound, std::string_view what) {
-    const context& ctx = list.owner();
-    const buffer partials = make_partials(ctx, tag_of<std::int64_t>);
-    map(ctx, {{kernels::bounds}, partials.type(), list.type()}, "find_outside", list.size(), list,
-        bound, partials);
-    std::uint64_t from_end = 0;
-    read_totals(partials, groups_for(ctx, list.size()), reduction::maximum, &from_end);
-    if (from_end == 0) return;
-    const std::size_t place = list.size() - from_end;
-    fail<invalid_argument>(
-        {"element ", place, " of the ", what, " indices is ", index_at(list, place), ", outside a ",
-         what == "element" ? "vector" : "matrix", " of ", bound, " ", what, "s"});
-}
+void require_inside(const buffer& list, std::size_t bound, std::string_view what);
 
 } // namespace sparsecl::detail
+
+#ifndef SPARSECL_COMPILED
+#include "lists.ipp"
+#endif

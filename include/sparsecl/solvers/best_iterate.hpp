@@ -51,4 +51,25 @@ private:
     bool is_zero_ = false;
 };
 
+/// A copy of x from within a cycle, of which only the residual's estimate is known. So a cycle that
+/// goes wrong late does not lose all that it gained.
+class snapshot {
+public:
+    /// Takes a new copy if the estimate is below the last copy's, or at first below `start`.
+    void offer(const strided& iterate, double estimate, double start, std::size_t iterations) {
+        constexpr std::size_t spacing = 32; // so that the copies cost under 1% of the iterations
+        if (!(estimate < 0.99 * (x ? estimate_ : start)) || iterations < iterations_ + spacing)
+            return;
+        if (!x) x = scratch_like(iterate);
+        copy_disjoint(iterate, *x);
+        estimate_ = estimate, iterations_ = iterations;
+    }
+
+    std::optional<strided> x;
+
+private:
+    double estimate_ = 0;
+    std::size_t iterations_ = 0;
+};
+
 } // namespace sparsecl::detail

@@ -2,15 +2,17 @@
 #pragma once
 
 #include "best_iterate.hpp"
-#include "course.hpp"
+#include "convergence_trend.hpp"
 #include "method.hpp"
 
 namespace sparsecl::detail {
 
-/// How many iterations to enqueue before the next look. A look drains the queue, and iterations
-/// past the end waste their products, so this aims at half of what the rate so far predicts.
+/// How many iterations to enqueue before the next poll. A poll drains the queue, and iterations
+/// past the end waste their products, so this aims at half of what the rate so far predicts. It is
+/// at least a thirty-second of those so far, which bounds the waste at about 3%, and at most half
+/// of the residuals that the device remembers.
 inline std::size_t next_batch(std::size_t iterations, double first, double latest, double aim) {
-    constexpr double most = board::history / 2.0;
+    constexpr double most = solver_state::history / 2.0;
     const auto done = static_cast<double>(iterations);
     const double gained = std::log(first / latest);
     const double left = gained > 0 ? done * std::log(latest / aim) / gained : done * 2;
@@ -27,8 +29,8 @@ public:
           is_second_attempt_(earlier.has_value()),
           report_(std::move(earlier).value_or(solve_report{})) {}
 
-    /// Rounding lets a recurrence drift from b - A x. So each run ends with the true residual, and
-    /// the next starts from it for as long as that helps.
+    /// Rounding lets a recurrence drift from b - A x. So each cycle ends with the true residual,
+    /// and the next starts from it for as long as that helps.
     SPARSECL_NOINLINE solve_report solve() {
         if (!test_.has_finite_input())
             return finished(solve_status::not_finite, {std::nan(""), std::nan("")});
@@ -38,7 +40,7 @@ public:
 
         residuals now = from_zero ? residuals_of_zero() : true_residuals(system_.x);
         if (options_.record_history && !is_second_attempt_) report_.history.push_back(now.plain);
-        course trend(system_, in_norm_of_runs(now));
+        convergence_trend trend(system_, in_cycle_norm(now));
         for (bool is_zero = from_zero;; is_zero = false) {
             const double error = method_.error(now, test_);
             if (error <= test_.wanted) return finished(solve_status::converged, now);
@@ -46,20 +48,13 @@ public:
             if (const std::optional<solve_status> why = failure(now, trend))
                 return given_up(*why, now, trend);
             if (!is_zero) offer(system_.x, now);
-            run(now, std::max(error, now.error()), trend);
+            run_cycle(now, std::max(error, now.error()), trend);
             now = true_residuals(system_.x);
         }
     }
 
 private:
-    using reason = board::reason;
-
-    /// A copy of x from within a run, of which only the estimate is known.
-    struct snapshot {
-        strided x;
-        double estimate;
-        std::size_t iterations;
-    };
+    using reason = solver_state::reason;
 
     residuals residuals_of_zero() {
         if (!is_second_attempt_) best_.start_from_zero();
@@ -76,55 +71,61 @@ private:
         return found;
     }
 
-    [[nodiscard]] double in_norm_of_runs(const residuals& r) const {
+    [[nodiscard]] double in_cycle_norm(const residuals& r) const {
         return system_.row_weights ? r.scaled : system_.norm_weights ? r.error() : r.plain;
     }
 
-    /// A run has gained if it lowered any of the measures by more than rounding.
-    void note_gain(const residuals& now, double error, const course& trend) {
+    /// A cycle has gained if it lowered any of the measures by more than rounding.
+    void note_gain(const residuals& now, double error, const convergence_trend& trend) {
+        constexpr double least_gain = 1e-8;
         const std::array measures{now.plain, now.scaled, error};
         bool has_gained = false;
         for (std::size_t k = 0; k < measures.size(); ++k) {
-            has_gained = has_gained || measures[k] < least_[k] * (1 - 1e-8);
+            has_gained = has_gained || measures[k] < least_[k] * (1 - least_gain);
             least_[k] = std::min(least_[k], measures[k]);
         }
-        runs_without_gain_ = has_gained ? 0 : runs_without_gain_ + 1;
-        const bool went_badly = !has_gained || in_norm_of_runs(now) > 2 * trend.latest() ||
+        cycles_without_gain_ = has_gained ? 0 : cycles_without_gain_ + 1;
+        const bool went_badly = !has_gained || in_cycle_norm(now) > 2 * trend.latest() ||
                                 (stop_ != reason::running && stop_ != reason::small_enough);
         if (went_badly && method_.take_more_care()) {
             least_ = measures;
-            runs_without_gain_ = 0;
+            cycles_without_gain_ = 0;
             stop_ = reason::running;
         }
     }
 
-    /// None if another run may help.
+    /// None if another cycle may help.
     [[nodiscard]] std::optional<solve_status> failure(const residuals& now,
-                                                      const course& trend) const {
+                                                      const convergence_trend& trend) const {
         using enum solve_status;
         if (!std::isfinite(now.error()) || stop_ == reason::not_finite) return not_finite;
         if (is_stopped_) return stopped;
         if (trend.has_diverged()) return divergence;
         // The other methods may have met bad luck, which a fresh start cures.
         if (stop_ == reason::breakdown &&
-            (system_.kind == method_kind::symmetric || runs_without_gain_ != 0))
+            (system_.kind == method_kind::symmetric || cycles_without_gain_ != 0))
             return breakdown;
         if (stop_ == reason::stalled) return stagnation;
         if (report_.iterations == options_.max_iterations) return iteration_limit;
-        if (runs_without_gain_ > method_.patience() || has_scaling_failed(trend)) return stagnation;
+        if (cycles_without_gain_ > method_.patience() || should_make_way(trend)) return stagnation;
         return {};
     }
 
-    /// A scaled system that gets nowhere leaves half of the iterations to the user's own.
-    [[nodiscard]] bool has_scaling_failed(const course& trend) const {
+    /// A method that will not converge leaves the remaining iterations to its fallback. A scaled
+    /// system that gets nowhere leaves half of them to the user's own.
+    [[nodiscard]] bool should_make_way(const convergence_trend& trend) const {
+        const double aim = std::max(test_.wanted, system_.x.type().unit_roundoff());
+        if (system_.has_fallback &&
+            trend.will_miss(aim, options_.max_iterations - report_.iterations))
+            return true;
         return system_.is_equilibrated && report_.iterations >= options_.max_iterations / 2 &&
                !trend.is_falling();
     }
 
     /// A solve that was only cut short keeps its last iterate. Any other returns its best.
-    solve_report given_up(solve_status why, const residuals& last, const course& trend) {
+    solve_report given_up(solve_status why, const residuals& last, const convergence_trend& trend) {
         const bool is_at_limit = why == solve_status::iteration_limit;
-        const double residual = in_norm_of_runs(last);
+        const double residual = in_cycle_norm(last);
         // Where b is out of reach, x can grow until its rounding exceeds the guess's residual.
         const bool is_cut_short = is_at_limit && !is_second_attempt_ &&
                                   trend.is_on_course(residual) &&
@@ -132,7 +133,7 @@ private:
         if (why == solve_status::stopped || is_cut_short) return finished(why, last);
         if (is_at_limit && trend.is_above_start(residual)) why = solve_status::divergence;
         offer(system_.x, last);
-        if (snapshot_) offer(snapshot_->x, true_residuals(snapshot_->x));
+        if (snapshot_.x) offer(*snapshot_.x, true_residuals(*snapshot_.x));
         return finished(why, best_.restore(system_.x));
     }
 
@@ -141,51 +142,40 @@ private:
     }
 
     /// Aims to lower the residual by as much as `error` is too large.
-    void run(const residuals& now, double error, course& trend) {
-        double norm = in_norm_of_runs(now) * test_.b_norm;
+    void run_cycle(const residuals& now, double error, convergence_trend& trend) {
+        double norm = in_cycle_norm(now) * test_.b_norm;
         // A second try aims lower, to leave room for the drift that made it necessary.
-        const double aim = test_.wanted * test_.b_norm * (in_norm_of_runs(now) / error) /
+        const double aim = test_.wanted * test_.b_norm * (in_cycle_norm(now) / error) /
                            (stop_ == reason::small_enough ? 4 : 1);
         if (system_.kind == method_kind::symmetric &&
             !access::inside(options_.null_space).is_empty()) { // then no x changes that part of r
             system_.remove_null_part(method_.r);
             if (!system_.norm_weights) norm = system_.norm(method_.r);
         }
-        method_.start_run(norm, aim);
+        method_.start_cycle(norm, aim);
         const std::size_t limit =
-            std::min(options_.max_iterations - report_.iterations, method_.longest_run());
+            std::min(options_.max_iterations - report_.iterations, method_.longest_cycle());
         std::size_t done = 0;
         for (stop_ = reason::running; stop_ == reason::running && done < limit;) {
-            if (is_stopped_ || trend.has_diverged() || has_scaling_failed(trend)) break;
-            if (done != 0) take_snapshot(trend.latest());
+            if (is_stopped_ || trend.has_diverged() || should_make_way(trend)) break;
+            if (done != 0 && method_.keeps_x_current())
+                snapshot_.offer(system_.x, trend.latest(), first_norm_ / test_.b_norm,
+                                report_.iterations);
             const double latest = done == 0 ? norm : method_.residual_after(done);
             if (trend.iterations() == 0) first_norm_ = norm;
             const std::size_t batch = options_.monitor ? 1
                                                        : next_batch(trend.iterations(), first_norm_,
                                                                     latest, method_.aim());
             for (std::size_t k = done; k < std::min(done + batch, limit); ++k) method_.iterate(k);
-            const board::progress& progress = method_.look();
+            const solver_state::progress& progress = method_.poll();
             stop_ = progress.stop;
             while (done < progress.iterations)
                 tell(method_.residual_after(++done) / test_.b_norm, trend);
         }
-        method_.end_run(done);
+        method_.end_cycle(done);
     }
 
-    /// So that a run which goes wrong late does not lose all that it gained. The copies are far
-    /// enough apart to cost under 1% of the iterations.
-    void take_snapshot(double estimate) {
-        constexpr std::size_t spacing = 32;
-        const double before = snapshot_ ? snapshot_->estimate : first_norm_ / test_.b_norm;
-        if (!method_.keeps_x_current() || !(estimate < 0.99 * before) ||
-            report_.iterations < (snapshot_ ? snapshot_->iterations : 0) + spacing)
-            return;
-        snapshot_ = {snapshot_ ? snapshot_->x : scratch_like(system_.x), estimate,
-                     report_.iterations};
-        copy_disjoint(system_.x, snapshot_->x);
-    }
-
-    void tell(double estimate, course& trend) {
+    void tell(double estimate, convergence_trend& trend) {
         ++report_.iterations;
         trend.note(estimate);
         if (options_.record_history) report_.history.push_back(estimate);
@@ -209,10 +199,10 @@ private:
     const stopping_test& test_;
     method& method_;
     best_iterate& best_;
-    std::optional<snapshot> snapshot_;
+    snapshot snapshot_;
     double first_norm_ = 0;
     std::array<double, 3> least_{HUGE_VAL, HUGE_VAL, HUGE_VAL};
-    std::size_t runs_without_gain_ = 0;
+    std::size_t cycles_without_gain_ = 0;
     bool is_second_attempt_;
     solve_report report_;
     reason stop_ = reason::running;

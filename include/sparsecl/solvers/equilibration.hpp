@@ -16,7 +16,7 @@ SPARSECL_NOINLINE inline buffer symmetric_weights(const linear_system& system,
     buffer s = derived_weights(rows.weights, weight_function::root);
     for (int sweep = 0; sweep < most_sweeps; ++sweep) {
         const row_scales now = estimate_row_scales(
-            weighted_map(s, system.a, s), operator_shape::of(system), system.ranks, even_spread);
+            *weighted(s, system.a, s), probed_vectors::of(system), system.ranks, even_spread);
         if (!(now.spread > even_spread)) break;
         weigh(derived_weights(now.weights, weight_function::root), strided::whole(s));
     }
@@ -57,13 +57,13 @@ equilibrated(linear_system system, const stopping_test& test, const weight_unit&
     switch (system.kind) {
     case method_kind::general: // (W A) (M^-1 W^-1) has the eigenvalues of A M^-1
         system.row_weights = derived_weights(weights, identity, unit.factor);
-        system.a = weighted_map(system.row_weights, system.a, {});
+        system.a = weighted(system.row_weights, system.a, {});
         if (system.is_preconditioned)
-            system.m = weighted_map({}, system.m, derived_weights(weights, inverse, unit.factor));
+            system.m = weighted({}, system.m, derived_weights(weights, inverse, unit.factor));
         break;
     case method_kind::symmetric: // a preconditioner scales the system itself
         if (std::exchange(system.is_preconditioned, true)) return {};
-        system.m = {.diagonal = symmetric_weights(system, test.rows), .is_diagonal = true};
+        system.m = std::make_shared<diagonal_operator>(symmetric_weights(system, test.rows));
         break;
     case method_kind::least_squares: // weights change the answer, unless all equations can be met
         if (system.is_preconditioned || system.equations > system.unknowns) return {};

@@ -1,7 +1,7 @@
 // A system as the iterative methods see it, without its types.
 #pragma once
 
-#include "linear_map.hpp"
+#include "../formats/linear_operator.hpp"
 #include "solve_report.hpp"
 
 namespace sparsecl::detail {
@@ -13,10 +13,12 @@ struct linear_system {
     method_kind kind;
     strided b;
     strided x;
-    linear_map a{};
+    operator_ptr a{};
     /// Only for least squares.
-    linear_map adjoint{};
-    linear_map m{};
+    operator_ptr adjoint{};
+    operator_ptr m{};
+    /// Whether another method can take over, so that this one is to stop once it is sure to fail.
+    bool has_fallback = false;
     /// False also where `m` only removes the null space.
     bool is_preconditioned = false;
     /// Null unless b and x are only this process's parts.
@@ -40,6 +42,15 @@ struct linear_system {
     void remove_null_part(const strided& v) const {
         access::inside(options.null_space).remove_from(v, ranks, unknowns);
     }
+};
+
+class method;
+
+/// What tells the iterative solvers apart, without their code.
+struct method_definition {
+    method_kind kind;
+    std::shared_ptr<method> (*make)(const linear_system&);
+    bool needs_preconditioner = false;
 };
 
 } // namespace sparsecl::detail

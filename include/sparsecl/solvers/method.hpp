@@ -6,8 +6,8 @@
 
 namespace sparsecl::detail {
 
-/// The device's board_t, up to the methods' own scalars.
-struct board {
+/// The device's solver_state_t. The host sees only the start of each copy of a method's state.
+struct solver_state {
     static constexpr std::size_t history = 128;
     enum class reason : cl_uint { running, small_enough, breakdown, not_finite, stalled };
     struct alignas(256) progress {
@@ -16,11 +16,14 @@ struct board {
     };
 
     std::array<float, history> log2_residuals{};
-    std::array<progress, 2> sides{};
+    std::array<progress, 2> copies{};
 };
 
-/// A method improves x in runs. A run starts from a true residual in r, and then follows its own
-/// recurrence. Once the device has stopped a run, further iterations change nothing.
+/// A method improves x in restart cycles. A cycle starts from a true residual in r, and then
+/// follows the method's own recurrence, with no wait for the host. The device itself stops a cycle,
+/// after which further iterations change nothing.
+///
+/// To add a method, derive from this and write its steps in kernels/solvers/.
 class method {
 public:
     method(const method&) = delete;
@@ -28,12 +31,11 @@ public:
     SPARSECL_NOINLINE virtual ~method() = default;
 
     // What a method may say differently of itself.
-    static constexpr method_kind kind = method_kind::general;
-    static constexpr bool needs_preconditioner = false;
-    [[nodiscard]] virtual std::size_t longest_run() const { return SIZE_MAX; }
-    /// Whether x follows the iterations within a run, give or take one.
+
+    [[nodiscard]] virtual std::size_t longest_cycle() const { return SIZE_MAX; }
+    /// Whether x follows the iterations within a cycle, give or take one.
     [[nodiscard]] virtual bool keeps_x_current() const { return true; }
-    /// How many runs in a row may leave the residual no lower than it has been.
+    /// How many cycles in a row may leave the residual no lower than it has been.
     [[nodiscard]] virtual std::size_t patience() const { return 0; }
     /// What has to meet the tolerance, for the x whose true residual is in r. A method that
     /// works on the scaled residual aims at the tolerance itself, without the slack. May wait.
@@ -41,36 +43,37 @@ public:
         return system.row_weights ? std::max(now.scaled, now.plain) : now.error();
     }
 
-    /// After a run that went badly. Returns whether there was a slower, safer way to turn to.
+    /// After a cycle that went badly. Returns whether there was a slower, safer way to turn to.
     virtual bool take_more_care() { return false; }
 
     /// Aims to take the norm of r from `norm` to `aim`. r is scaled by a power of two, so that
     /// inner products stay in range whatever the units.
-    SPARSECL_NOINLINE void start_run(double norm, double aim) {
+    SPARSECL_NOINLINE void start_cycle(double norm, double aim) {
         norm_unit_ = unit_ = power_of_two_near(norm);
         norm_weights = system.norm_weights;
         scale_range(number(1 / unit_), r);
         // Below the precision the recurrence no longer says anything about the true residual.
         aim_ = std::max(aim, norm * x.type().unit_roundoff());
-        board_.set_to_zero();
+        state_.set_to_zero();
         begin();
     }
-    /// `k` counts the run's iterations from 0.
+    /// `k` counts the cycle's iterations from 0.
     virtual void iterate(std::size_t k) = 0;
     /// Brings x up to date.
-    virtual void end_run(std::size_t /*iterations*/) {}
+    virtual void end_cycle(std::size_t /*iterations*/) {}
 
-    /// Waits.
-    SPARSECL_NOINLINE const board::progress& look() {
-        if (!watches_itself_) watch();
-        board_.read(0, sizeof(seen_), &seen_);
+    /// Reads the progress from the device. Waits.
+    SPARSECL_NOINLINE const solver_state::progress& poll() {
+        if (!checks_itself_) check_convergence();
+        state_.read(0, sizeof(seen_), &seen_);
         // Unlike devices may round differently, but all ranks must go on alike.
         if (system.ranks != nullptr) system.ranks->follow_first(&seen_, sizeof(seen_));
-        return seen_.sides.at(side_);
+        return seen_.copies.at(current_);
     }
-    /// The norm of r after one of the latest iterations before the last look.
+    /// The norm of r after one of the latest iterations before the last poll.
     [[nodiscard]] double residual_after(std::size_t iterations) const {
-        return norm_unit_ * std::exp2(double{seen_.log2_residuals[iterations % board::history]});
+        return norm_unit_ *
+               std::exp2(double{seen_.log2_residuals[iterations % solver_state::history]});
     }
     [[nodiscard]] double aim() const { return aim_; }
 
@@ -80,87 +83,103 @@ protected:
     /// The first channels of `sums`, as in the kernels.
     enum channel : cl_uint { first_dot, second_dot, r_dot_r, own_channels };
 
-    SPARSECL_NOINLINE method(const linear_system& given, const char* file, std::size_t channels)
+    /// The channels in which a step leaves partial sums. Every launch of a step names them, since
+    /// they must be all-reduced between ranks before a later step reads them.
+    struct sums_to {
+        cl_uint first;
+        std::size_t channels;
+    };
+    static constexpr sums_to no_sums{0, 0};
+
+    SPARSECL_NOINLINE method(const linear_system& given, kernel_ref file, std::size_t channels)
         : r(scratch_like(given.b)), system(given), x(given.x),
-          sums(make_partials(x.owner(), x.type(), own_channels + channels)),
-          program{{kernels::reciprocal, kernels::method, file}, x.type()},
+          sums(make_partials(x.owner(), x.type(), own_channels + channels)), program{{file},
+                                                                                     x.type()},
           partial_count(groups_for(x.owner(), r.size)),
-          board_(buffer::scratch(x.owner(), tag_of<std::int32_t>, sizeof(board) / 4)) {
+          state_(buffer::scratch(x.owner(), tag_of<std::int32_t>, sizeof(solver_state) / 4)) {
         program.define("NORM_WEIGHTS", given.norm_weights ? 1 : 0);
+        program.define("HISTORY", solver_state::history)
+            .define("STATE_BYTES", sizeof(solver_state));
     }
 
+    /// Prepares the first iteration of a cycle, from r.
     virtual void begin() = 0;
 
-    /// A kernel that starts with STEP, over n elements.
+    /// Launches a kernel that starts with STEP_PARAMETERS, over n elements in so many groups. It
+    /// reads no totals, so those so far can wait for a later all-reduce.
     template <class... Arguments>
-    void step_in(std::size_t groups, std::size_t n, const char* name,
-                 const Arguments&... arguments) {
-        if (!std::exchange(needs_no_totals_, false)) share_sums();
+    void local_step_in(std::size_t groups, std::size_t n, const char* name, sums_to filled,
+                       const Arguments&... arguments) {
         kernel_call call = step_call(name, n);
         (call.pass(arguments), ...);
         call.enqueue(groups);
-        side_ = 1 - side_;
+        current_ = 1 - current_;
+        note_sums(filled, groups);
+    }
+    /// The same for one that reads totals.
+    template <class... Arguments>
+    void step_in(std::size_t groups, std::size_t n, const char* name, sums_to filled,
+                 const Arguments&... arguments) {
+        all_reduce();
+        local_step_in(groups, n, name, filled, arguments...);
+    }
+    /// These two are over the elements of x.
+    template <class... Arguments>
+    void local_step(const char* name, sums_to filled, const Arguments&... arguments) {
+        local_step_in(groups_for(x.owner(), x.size), x.size, name, filled, arguments...);
     }
     template <class... Arguments>
-    void step(const char* name, const Arguments&... arguments) {
-        step_in(groups_for(x.owner(), x.size), x.size, name, arguments...);
+    void step(const char* name, sums_to filled, const Arguments&... arguments) {
+        step_in(groups_for(x.owner(), x.size), x.size, name, filled, arguments...);
     }
     /// One that works on scalars alone, in a single group.
     template <class... Arguments>
     void scalar_step(const char* name, const Arguments&... arguments) {
-        step_in(1, 1, name, arguments...);
+        step_in(1, 1, name, no_sums, arguments...);
     }
 
-    /// The same for one that reads no totals, so that those so far can wait for a later all-reduce.
-    template <class... Arguments>
-    void local_step(const char* name, const Arguments&... arguments) {
-        needs_no_totals_ = true;
-        step(name, arguments...);
+    /// For channels that now hold `count` partial sums each.
+    void note_sums(sums_to filled, std::size_t count) {
+        if (system.ranks != nullptr) pending_.note(filled.first, filled.channels, count);
     }
-
-    /// Says which channels a kernel has filled, by default with a sum from each group over x.
-    /// Between ranks, all such are added up at once before the next step.
-    void has_summed(std::size_t first, std::size_t channels = 1, std::size_t count = 0) {
-        if (system.ranks != nullptr)
-            unshared_.note(first, channels, count != 0 ? count : groups_for(x.owner(), x.size));
-    }
-    void share_sums() {
-        if (system.ranks != nullptr) unshared_.share(sums, *system.ranks);
+    void all_reduce() {
+        if (system.ranks != nullptr) pending_.share(sums, *system.ranks);
     }
     void dot(const strided& left, const strided& right, cl_uint which) {
         partial_dot(left, right, sums, which);
-        has_summed(which, 1, groups_for(x.owner(), left.size));
+        note_sums({which, 1}, groups_for(x.owner(), left.size));
     }
 
-    /// r . r, in the norm by which the run stops. May overwrite `spare`.
+    /// r . r, in the norm by which the cycle stops. May overwrite `spare`.
     void measure_residual(const strided& spare, cl_uint which) {
         if (!norm_weights) return dot(r, r, which);
         multiply_elements(strided::whole(*norm_weights), r, spare);
         dot(spare, spare, which);
     }
 
-    /// Records the residual, and stops the run if it is small enough.
-    void watch() {
-        share_sums();
-        step_call("watch_alone", residual_channel).enqueue(1);
+    /// Records the residual, and stops the cycle if it is small enough.
+    void check_convergence() {
+        all_reduce();
+        step_call("check_convergence", residual_channel).enqueue(1);
     }
     /// For a method whose iterations end with that.
-    void set_watches_itself() { watches_itself_ = true; }
+    void set_checks_itself() { checks_itself_ = true; }
 
     /// to = A from
     void multiply(const strided& from, const strided& to) const {
-        system.a.apply(from, to, matrix_scale);
+        system.a->apply(from, to, matrix_scale);
     }
     /// The same, with the dots in the first two channels.
     void multiply(const strided& from, const strided& to, const product_dots& dots) {
-        product_count_ = system.a.apply(from, to, matrix_scale, dots);
-        has_summed(first_dot, 2, product_count_);
+        product_count_ =
+            system.a->multiply_with_dots({number(matrix_scale), from, number(0), to}, dots);
+        note_sums({first_dot, 2}, product_count_);
     }
 
     /// `from` itself if there is no preconditioner, or else M^-1 from in `to`.
     const strided& preconditioned(const strided& from, const strided& to) const {
         if (!system.m) return from;
-        system.m.apply(from, to);
+        system.m->apply(from, to);
         return to;
     }
     [[nodiscard]] strided vector_if(bool needed) const {
@@ -170,7 +189,7 @@ protected:
     /// Without a preconditioner, A's own size shows in inner products. Waits the first time.
     void scale_matrix_once(const strided& spare) {
         if (system.is_preconditioned || std::exchange(is_matrix_scaled_, true)) return;
-        system.a.apply(r, spare);
+        system.a->apply(r, spare);
         scale_matrix_by(system.norm(spare));
     }
     void scale_matrix_by(double norm) {
@@ -198,26 +217,28 @@ protected:
     [[nodiscard]] scalar real(double value) const {
         return scalar::of(x.type().real_part(), value);
     }
-    /// What takes a step of the run back to the scale of x.
+    /// What takes a step of the cycle back to the scale of x.
     [[nodiscard]] double step_unit() const { return unit_ * matrix_scale; }
 
     const linear_system& system;
     const strided x;
     const buffer sums;
-    recipe program;
+    program_key program;
     /// Of the sums over the elements of r.
     std::size_t partial_count;
+    /// Where the latest r . r is.
     cl_uint residual_channel = r_dot_r;
+    /// The power of two by which products with A are scaled.
     double matrix_scale = 1;
-    /// The system's U, in the units of this run.
+    /// The system's U, in the units of this cycle.
     std::optional<buffer> norm_weights;
 
 private:
     SPARSECL_NOINLINE kernel_call step_call(const char* name, std::size_t n) const {
         kernel_call call(x.owner(), program, name);
         call.pass(n);
-        call.pass(board_);
-        call.pass(side_);
+        call.pass(state_);
+        call.pass(current_);
         call.pass(sums);
         call.pass(size_pair{partial_count, product_count_});
         call.pass(real(aim_ / norm_unit_));
@@ -236,18 +257,18 @@ private:
         return std::ldexp(1.0, std::clamp(std::ilogb(norm), -range, range));
     }
 
-    board seen_;
-    buffer board_;
-    cl_uint side_ = 0;
+    solver_state seen_;
+    buffer state_;
+    cl_uint current_ = 0;
     std::size_t product_count_ = 0;
-    /// What r has been divided by, and what the norm by which the run stops has.
+    /// What r has been divided by, and what the norm by which the cycle stops has.
     double unit_ = 1;
     double norm_unit_ = 1;
     double aim_ = 0;
     bool is_matrix_scaled_ = false;
-    bool watches_itself_ = false;
-    bool needs_no_totals_ = false;
-    unshared_sums unshared_;
+    bool checks_itself_ = false;
+
+    pending_all_reduce pending_;
 };
 
 } // namespace sparsecl::detail

@@ -7,36 +7,17 @@
 namespace sparsecl {
 namespace detail {
 
-class refinement final : public method {
-public:
-    static constexpr bool needs_preconditioner = true;
+std::shared_ptr<method> make_refine(const linear_system& system);
 
-    explicit refinement(const linear_system& given)
-        : method(given, kernels::refine, 0), z_(scratch_like(x)), q_(scratch_like(x)) {}
-
-    /// So each correction starts from the true residual, scaled to suit single precision.
-    [[nodiscard]] std::size_t longest_run() const override { return 1; }
-
-    /// A correction can shrink the error and yet raise the residual, as multigrid's first does.
-    [[nodiscard]] std::size_t patience() const override { return 8; }
-
-    void iterate(std::size_t /*k*/) override {
-        system.m.apply(r, z_);
-        multiply(z_, q_, {sums});
-        step("refine_step", z_.storage, q_.storage, r.storage, x); // x += z;  r -= A z
-        has_summed(r_dot_r);
-    }
-
-private:
-    void begin() override {}
-
-    strided z_;
-    strided q_;
-};
+inline constexpr method_definition refine_definition{method_kind::general, make_refine, true};
 
 } // namespace detail
 
 /// refine(a, b, x, m, options), where m(r, z) solves A z = r roughly, usually in single precision.
-inline constexpr detail::solver<detail::refinement> refine;
+inline constexpr detail::solver<detail::refine_definition> refine;
 
 } // namespace sparsecl
+
+#ifndef SPARSECL_COMPILED
+#include "refine.ipp"
+#endif

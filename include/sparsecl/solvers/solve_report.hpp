@@ -10,6 +10,13 @@ namespace sparsecl {
 /// A solve has converged only if its scaled residual is within this multiple of the tolerance.
 inline constexpr double scaled_residual_slack = 4;
 
+/// What linear_solver and solve() tell their log of, each with a text.
+enum class solve_event : std::uint8_t {
+    trying,  ///< a method, as settings
+    set_up,  ///< multigrid's levels
+    gave_up, ///< why the latest method failed
+};
+
 struct solve_options {
     /// For the 2-norm of b - A x, relative to that of b.
     double tolerance = 1e-8;
@@ -28,6 +35,8 @@ struct solve_options {
     /// Is told the solver's estimate of the relative residual after each iteration, and returns
     /// whether to go on. The solver then waits in each iteration.
     std::function<bool(std::size_t iterations, double residual)> monitor{};
+    /// For linear_solver and solve(), which may try several methods.
+    std::function<void(solve_event event, std::string_view text)> log{};
 };
 
 enum class solve_status {
@@ -61,6 +70,10 @@ struct solve_report {
     std::vector<double> history{};
     /// The same as `residual`, with each equation divided by the 2-norm of its row of A.
     double scaled_residual = 0;
+    /// From linear_solver and solve(): the settings that gave x and, if it has not converged, the
+    /// likely cause with what to try.
+    std::string method{};
+    std::string advice{};
 
     [[nodiscard]] bool converged() const { return status == solve_status::converged; }
 };

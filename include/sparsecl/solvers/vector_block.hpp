@@ -1,7 +1,8 @@
 // Several work vectors in one buffer, so that one kernel can read them all.
 #pragma once
 
-#include "../dense/strided_operations.hpp"
+#include "../host/validation.hpp"
+#include "../opencl/launch.hpp"
 
 namespace sparsecl::detail {
 

@@ -1,27 +1,15 @@
 // Splits a stream into numbered lines, and lines into words.
 #pragma once
 
-#include "../../core/error.hpp"
 #include "../../core/text.hpp"
 
-#include <algorithm>
-#include <cstring>
+#include <cstddef>
 #include <istream>
 #include <optional>
-#include <utility>
 
 namespace sparsecl::detail::matrix_market {
 
-inline constexpr std::size_t longest_line = std::size_t{1} << 20U;
-
 inline constexpr std::string_view plain_text = "in uncompressed ASCII or UTF-8 text";
-
-constexpr bool is_blank(char c) {
-    return c == ' ' || c == '\t';
-}
-constexpr bool is_line_end(char c) {
-    return c == '\n' || c == '\r';
-}
 
 /// A cursor over the text. LF, CRLF and a bare CR all end a line. The current line is always in
 /// memory as a whole, with its line end, so that scanning it needs no other bound.
@@ -29,129 +17,45 @@ class line_reader {
 public:
     /// `name` is how messages refer to the input, and may be empty. `forms` says how a file may
     /// come.
-    SPARSECL_NOINLINE line_reader(std::istream& in, std::string name,
-                                  std::string_view forms = plain_text)
-        : source_(in.rdbuf()), name_(std::move(name)), forms_(forms),
-          text_(longest_line / 32, '\0') {
-        if (!in) fail<io_error>({"cannot read the stream: it is closed or has failed"});
-        at_ = lines_end_ = filled_end_ = text_.data();
-        refill();
-        if (std::string_view(at_, 3) == "\xEF\xBB\xBF") at_ += 3;
-    }
+    line_reader(std::istream& in, std::string name, std::string_view forms = plain_text);
     line_reader(const line_reader&) = delete;
     line_reader& operator=(const line_reader&) = delete;
     ~line_reader() = default;
 
-    [[noreturn]] SPARSECL_NOINLINE void refuse(text_pieces cause) const {
-        refuse_line(line_, cause);
-    }
-    [[noreturn]] SPARSECL_NOINLINE void refuse_line(std::size_t line, text_pieces cause) const {
-        throw parse_error(
-            join({name_, name_.empty() ? "" : ", ", "line ", line, ": ", join(cause)}), line);
-    }
+    [[noreturn]] void refuse(text_pieces cause) const;
+    [[noreturn]] void refuse_line(std::size_t line, text_pieces cause) const;
 
     /// Quotes nothing, since the input may be any bytes.
-    [[noreturn]] void refuse_format() const {
-        refuse({"this is not a Matrix Market file, which starts with %%MatrixMarket and is read ",
-                forms_});
-    }
+    [[noreturn]] void refuse_format() const;
 
     [[nodiscard]] std::size_t line() const { return line_; }
 
     /// Moves to the first word from here on, past blank lines. False at the end of the input.
-    bool find_word() {
-        for (; at_ != lines_end_ || refill(); ++at_) {
-            const bool after_return = std::exchange(after_return_, *at_ == '\r');
-            if (*at_ == '\r' || (*at_ == '\n' && !after_return)) ++line_;
-            if (!is_blank(*at_) && !is_line_end(*at_)) return true;
-        }
-        return false;
-    }
+    bool find_word();
 
     /// The same, and past the lines that start with one of the `comment_marks`.
-    bool find_data(std::string_view comment_marks = "%") {
-        while (find_word()) {
-            if (std::find(comment_marks.begin(), comment_marks.end(), *at_) == comment_marks.end())
-                return true;
-            skip_line();
-        }
-        return false;
-    }
-    void skip_line() {
-        while (!is_line_end(*at_)) ++at_;
-    }
+    bool find_data(std::string_view comment_marks = "%");
+    void skip_line();
 
     /// The rest of the text from this line's next word on.
-    std::string_view ahead() {
-        while (is_blank(*at_)) ++at_;
-        return {at_, static_cast<std::size_t>(lines_end_ - at_)};
-    }
+    std::string_view ahead();
     /// Moves to `end` if a word ends there.
-    bool accept_until(const char* end) {
-        if (!is_blank(*end) && !is_line_end(*end) && *end != '%') return false;
-        at_ = end;
-        return true;
-    }
+    bool accept_until(const char* end);
     /// Takes this line's next word; empty if there is none.
-    SPARSECL_NOINLINE std::string_view word() {
-        const char* const start = ahead().data();
-        while (*at_ == '%') ++at_; // as in the banner; any later one starts a comment
-        while (!accept_until(at_)) ++at_;
-        return {start, static_cast<std::size_t>(at_ - start)};
-    }
+    std::string_view word();
     /// Whether the rest of the line has more than a comment.
-    bool has_word() {
-        const char next = ahead().front();
-        return !is_line_end(next) && next != '%';
-    }
-    void end_line(std::string_view after) {
-        if (has_word()) refuse({"unexpected ", excerpt(word()), " after ", after});
-    }
+    bool has_word();
+    void end_line(std::string_view after);
 
     /// The bytes from here to the end of the input, if the stream can tell.
-    SPARSECL_NOINLINE std::optional<std::size_t> bytes_left() {
-        const auto buffered = static_cast<std::size_t>(filled_end_ - at_);
-        if (exhausted_) return buffered;
-        const std::streampos here = source_->pubseekoff(0, std::ios::cur, std::ios::in);
-        if (here < 0) return {};
-        const std::streampos end = source_->pubseekoff(0, std::ios::end, std::ios::in);
-        if (end < 0) return {};
-        source_->pubseekpos(here, std::ios::in);
-        return buffered + static_cast<std::size_t>(end - here);
-    }
+    std::optional<std::size_t> bytes_left();
 
 private:
     /// Reads on after the last whole line. False if nothing is left.
-    SPARSECL_NOINLINE bool refill() {
-        if (exhausted_) return false;
-        auto size = static_cast<std::size_t>(filled_end_ - lines_end_);
-        std::memmove(text_.data(), lines_end_, size);
-        do {
-            if (size > longest_line && line_ == 1 && text_[0] != '%') refuse_format();
-            if (size > longest_line) refuse({"the line is longer than ", longest_line, " bytes"});
-            text_.resize(std::clamp(2 * size + 2, text_.size(), longest_line + 2));
-            const std::size_t room = text_.size() - 1 - size; // one is kept for a last line's end
-            const std::size_t got = read(text_.data() + size, room);
-            size += got;
-            exhausted_ = got < room;
-            if (exhausted_ && (size == 0 || !is_line_end(text_[size - 1]))) text_[size++] = '\n';
-            at_ = text_.data();
-            lines_end_ = filled_end_ = at_ + size;
-            while (lines_end_ != at_ && !is_line_end(lines_end_[-1])) --lines_end_;
-        } while (lines_end_ == at_);
-        return true;
-    }
+    bool refill();
 
     /// Goes to the stream's buffer, so that the stream's flags and exception mask play no part.
-    std::size_t read(char* to, std::size_t count) {
-        try {
-            return static_cast<std::size_t>(
-                source_->sgetn(to, static_cast<std::streamsize>(count)));
-        } catch (const std::ios::failure& failure) {
-            fail<io_error>({"cannot read ", name_.empty() ? "the stream" : std::string_view(name_),
-                            ": ", failure.code().message()});
-        }
-    }
+    std::size_t read(char* to, std::size_t count);
 
     std::streambuf* source_;
     std::string name_;
@@ -166,3 +70,7 @@ private:
 };
 
 } // namespace sparsecl::detail::matrix_market
+
+#ifndef SPARSECL_COMPILED
+#include "lines.ipp"
+#endif

@@ -1,12 +1,10 @@
 // Reads the numbers of a Matrix Market file, exactly and whatever the locale.
 #pragma once
 
-#include "../../core/types.hpp"
 #include "lines.hpp"
 
 #include <charconv>
 #include <cmath>
-#include <limits>
 
 namespace sparsecl::detail::matrix_market {
 
@@ -19,12 +17,7 @@ bool take_plain(line_reader& in, Number& number) {
 }
 
 /// Takes the next word, which must exist, without a leading plus.
-SPARSECL_NOINLINE inline std::string_view take_number_word(line_reader& in, std::string_view what) {
-    std::string_view word = in.word();
-    if (word.empty()) in.refuse({"the line ends where ", what, " should be"});
-    if (word.size() > 1 && word[0] == '+' && word[1] != '-') word.remove_prefix(1);
-    return word;
-}
+std::string_view take_number_word(line_reader& in, std::string_view what);
 
 template <class Number>
 std::errc parse_word(std::string_view word, Number& number) {
@@ -32,40 +25,13 @@ std::errc parse_word(std::string_view word, Number& number) {
     return end == word.data() + word.size() ? status : std::errc::invalid_argument;
 }
 
-SPARSECL_NOINLINE inline std::int64_t take_unusual_integer(line_reader& in, std::string_view what) {
-    const std::string_view word = take_number_word(in, what);
-    std::int64_t number = 0;
-    const std::errc status = parse_word(word, number);
-    if (status == std::errc::result_out_of_range)
-        in.refuse({what, " is ", excerpt(word), ", which does not fit in 64 bits"});
-    if (status != std::errc{}) in.refuse({what, " must be an integer, not ", excerpt(word)});
-    return number;
-}
-
-inline std::int64_t take_integer(line_reader& in, std::string_view what) {
-    std::int64_t number = 0;
-    return take_plain(in, number) ? number : take_unusual_integer(in, what);
-}
+std::int64_t take_integer(line_reader& in, std::string_view what);
 
 /// With Fortran's exponent letter as C++ spells it.
-inline std::string respelled(std::string_view word) {
-    std::string spelled = lower_case(word);
-    std::replace(spelled.begin(), spelled.end(), 'd', 'e');
-    return spelled;
-}
+std::string respelled(std::string_view word);
 
 /// Whether a number that is out of some type's range is too small for it, and not too large.
-inline bool is_below_one(std::string_view number) {
-    const std::size_t letter = std::min(number.find('e'), number.size());
-    const std::size_t point = std::min(number.find('.'), letter);
-    std::string_view exponent = number.substr(std::min(letter + 1, number.size()));
-    if (exponent.starts_with('+')) exponent.remove_prefix(1);
-    std::int64_t power = 0;
-    if (parse_word(exponent, power) == std::errc::result_out_of_range)
-        return exponent.starts_with('-');
-    const auto first_digit = static_cast<std::int64_t>(number.find_first_of("123456789"));
-    return power < first_digit - static_cast<std::int64_t>(point);
-}
+bool is_below_one(std::string_view number);
 
 template <std::floating_point Real>
 SPARSECL_NOINLINE Real take_unusual_real(line_reader& in) {
@@ -84,14 +50,7 @@ SPARSECL_NOINLINE Real take_unusual_real(line_reader& in) {
 }
 
 /// Whether the rest of the line is one number. Takes nothing.
-inline bool is_at_lone_number(line_reader& in) {
-    std::string_view line = in.ahead();
-    line = line.substr(0, line.find_first_of("%\r\n"));
-    line = line.substr(0, line.find_last_not_of(" \t") + 1);
-    if (line.starts_with('+')) line.remove_prefix(1);
-    double number = 0;
-    return parse_word(respelled(line), number) != std::errc::invalid_argument;
-}
+bool is_at_lone_number(line_reader& in);
 
 /// A number from a file of real values, or if `is_integer_file` of integers, as a Number.
 template <class Number>
@@ -117,3 +76,7 @@ Number take_number(line_reader& in, bool is_integer_file) {
 }
 
 } // namespace sparsecl::detail::matrix_market
+
+#ifndef SPARSECL_COMPILED
+#include "numbers.ipp"
+#endif

@@ -2,7 +2,11 @@
 // entries.
 #pragma once
 
+#include "../../core/types.hpp"
 #include "header.hpp"
+#include "numbers.hpp"
+
+#include <vector>
 
 namespace sparsecl::detail::matrix_market {
 

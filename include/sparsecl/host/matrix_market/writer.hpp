@@ -1,6 +1,7 @@
 // Writes Matrix Market text with the fewest digits that read back to the same bits.
 #pragma once
 
+#include "../host_matrix.hpp"
 #include "../validation.hpp"
 
 #include <charconv>

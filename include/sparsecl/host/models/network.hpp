@@ -1,6 +1,7 @@
 // The patterns with very uneven rows: circuits and power-law graphs.
 #pragma once
 
+#include "../assembly.hpp"
 #include "pattern.hpp"
 
 namespace sparsecl::detail::models {

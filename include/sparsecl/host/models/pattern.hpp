@@ -2,7 +2,10 @@
 #pragma once
 
 #include "../../core/hash.hpp"
-#include "../assembly.hpp"
+#include "../host_matrix.hpp"
+#include "../validation.hpp"
+
+#include <algorithm>
 
 namespace sparsecl::detail::models {
 

@@ -1,7 +1,6 @@
 // The patterns of random points joined to their near neighbours: meshes and road networks.
 #pragma once
 
-#include "pattern.hpp"
 #include "stencil.hpp"
 
 #include <cmath>
@@ -15,27 +14,11 @@ struct point {
     static constexpr unsigned bits = 21;
     std::array<std::uint32_t, 3> at{};
 
-    static point from_morton_code(code digits, unsigned dimensions) {
-        point p;
-        for (unsigned bit = 0; bit < bits; ++bit)
-            for (unsigned d = 0; d < dimensions; ++d, digits >>= 1U)
-                p.at[d] |= static_cast<std::uint32_t>(digits & 1U) << bit;
-        return p;
-    }
+    static point from_morton_code(code digits, unsigned dimensions);
 
-    [[nodiscard]] std::size_t cell(std::size_t side) const {
-        const auto along = [&](std::size_t d) { return (at[d] * std::uint64_t{side}) >> bits; };
-        return (along(2) * side + along(1)) * side + along(0);
-    }
+    [[nodiscard]] std::size_t cell(std::size_t side) const;
 
-    [[nodiscard]] std::int64_t squared_distance(const point& other) const {
-        std::int64_t sum = 0;
-        for (std::size_t d = 0; d < at.size(); ++d) {
-            const std::int64_t step = std::int64_t{at[d]} - other.at[d];
-            sum += step * step;
-        }
-        return sum;
-    }
+    [[nodiscard]] std::int64_t squared_distance(const point& other) const;
 };
 
 /// A template only so that programs that do not use it do not compile its sort.
@@ -84,3 +67,7 @@ host_csr<Value, Index> point_cloud_pattern(std::size_t n, unsigned dimensions,
 }
 
 } // namespace sparsecl::detail::models
+
+#ifndef SPARSECL_COMPILED
+#include "point_cloud.ipp"
+#endif

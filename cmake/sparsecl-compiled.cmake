@@ -1,0 +1,26 @@
+# Defines sparsecl::compiled, a static library of the bodies in the .ipp files under `headers`. It is
+# built by whoever links it, with their compiler and flags, so an installed package holds no binary.
+function(sparsecl_add_compiled headers)
+  if(TARGET sparsecl::compiled OR NOT CMAKE_CXX_COMPILER_LOADED)
+    return()
+  endif()
+  # A source for each folder, so that an edit rebuilds little and a program links only what it uses.
+  file(GLOB folders RELATIVE "${headers}/sparsecl" "${headers}/sparsecl/*")
+  set(sources)
+  foreach(folder IN LISTS folders)
+    file(GLOB_RECURSE bodies CONFIGURE_DEPENDS RELATIVE "${headers}" "${headers}/sparsecl/${folder}/*.ipp")
+    if(bodies)
+      list(TRANSFORM bodies REPLACE ".+" "#include <\\0>\n")
+      list(JOIN bodies "" text)
+      set(source "${CMAKE_CURRENT_BINARY_DIR}/sparsecl-compiled/${folder}.cpp")
+      file(CONFIGURE OUTPUT "${source}" CONTENT "${text}")
+      list(APPEND sources "${source}")
+    endif()
+  endforeach()
+
+  add_library(sparsecl_compiled STATIC EXCLUDE_FROM_ALL ${sources})
+  add_library(sparsecl::compiled ALIAS sparsecl_compiled)
+  set_target_properties(sparsecl_compiled PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_definitions(sparsecl_compiled PUBLIC SPARSECL_COMPILED)
+  target_link_libraries(sparsecl_compiled PUBLIC sparsecl::sparsecl)
+endfunction()

@@ -1,0 +1,23 @@
+// The bodies of rigid_body_modes.hpp.
+#pragma once
+
+#include "rigid_body_modes.hpp"
+
+#include SPARSECL_KERNELS(amg/rigid_body.cl)
+
+namespace sparsecl::detail {
+
+SPARSECL_BODY dense_block modes_of_nodes(const dense_block& nodes) {
+    if (nodes.cols != 2 && nodes.cols != 3)
+        fail<dimension_error>({"coordinates need 2 or 3 columns, not ", nodes.cols});
+    const context& ctx = nodes.storage.owner();
+    const std::size_t count = nodes.cols == 2 ? 3 : 6;
+    const buffer modes =
+        buffer::allocate(ctx, nodes.storage.type(), saturating_product(nodes.elements(), count));
+    modes.set_to_zero();
+    map(ctx, {{kernels::amg_rigid_body}, modes.type()}, "fill_modes", nodes.elements(),
+        static_cast<cl_uint>(nodes.cols), nodes.storage, nodes.offset, nodes.steps(), modes);
+    return dense_block::whole(modes, nodes.elements(), count, layout::row_major);
+}
+
+} // namespace sparsecl::detail

@@ -1,0 +1,88 @@
+// Chooses solvers and preconditioners for a matrix, the quickest first and the sturdiest last.
+#pragma once
+
+#include "method_settings.hpp"
+#include "survey.hpp"
+
+namespace sparsecl::detail {
+
+/// The same settings with a value for the key, unless it has one.
+inline settings with_default(settings given, std::string_view key, std::string_view value) {
+    if (!given.get(key)) given.set(key, value);
+    return given;
+}
+
+/// For settings that name the preconditioner.
+inline std::string_view solver_for(const matrix_survey& a, const settings& given) {
+    const method_settings solver(given);
+    const method_settings m = solver.part("precond");
+    if (a.rows != a.cols) return "lsqr";
+    // These vary between calls.
+    if (m.is_solver() || m.part("coarsest").is_solver()) return "fgmres";
+    const auto is_unsymmetric = [](const method_settings& part) {
+        return part.name() == "ilut" || part.flag("match");
+    };
+    if (a.may_be_definite() && m.name() != "gauss-seidel" && !is_unsymmetric(m) &&
+        !is_unsymmetric(m.part("smoother")))
+        return "cg";
+    if (a.is_hermitian && m.name() == "none") return "minres";
+    return solver.flag("mixed") ? "fgmres" : "bicgstab";
+}
+
+/// Whether the outermost solver or one that is nested in it is among `names`.
+inline bool names_solver(const settings& given, std::string_view names) {
+    for (method_settings solver(given); solver.is_solver(); solver = solver.part("precond"))
+        if (is_listed(solver.name(), names)) return true;
+    return false;
+}
+
+/// An ILUT that is nearly a direct solve, as far as about 20 million entries a triangle allow.
+inline settings with_sturdy_factors(const matrix_survey& a, settings given,
+                                    const method_settings& m) {
+    const std::size_t fill =
+        std::clamp<std::size_t>(20'000'000 / std::max<std::size_t>(a.rows, 1), 10, 200);
+    const bool is_nearly_exact = fill > 100;
+    given.set(m.key(), "ilut").set(m.key_of("reorder"), "true").set(m.key_of("fill"), join({fill}));
+    given.set(m.key_of("drop"), is_nearly_exact ? "1e-12" : "1e-4");
+    if (a.has_zero_on_diagonal) given.set(m.key_of("shift"), "1e-10");
+    if (!given.get("solver"))
+        given.set("solver", "fgmres").set("restart", is_nearly_exact ? "100" : "30");
+    return given;
+}
+
+/// Each is the given settings, with the solver and the preconditioner filled in.
+inline std::vector<settings> methods_for(const matrix_survey& a, const settings& given) {
+    const method_settings m = innermost_preconditioner(given);
+    std::vector<settings> methods;
+    const auto add = [&](const settings& partly) {
+        methods.push_back(with_default(partly, "solver", solver_for(a, partly)));
+    };
+
+    const bool suits_no_preconditioner =
+        a.rows != a.cols || names_solver(given, "lsqr") ||
+        (names_solver(given, "minres") && a.has_negative_diagonal) ||
+        (names_solver(given, "cg, minres") && !a.may_be_definite());
+    if (!m.name().empty() || suits_no_preconditioner) {
+        add(with_default(given, m.key(), "none"));
+        return methods;
+    }
+
+    if (a.may_be_definite())
+        add(with_default(given, m.key(), "amg"));
+    else if (!a.has_zero_on_diagonal)
+        add(with_default(given, m.key(), "ilu0"));
+    if (names_solver(given, "cg, minres")) return methods;
+
+    settings sturdy = with_sturdy_factors(a, given, m);
+    add(sturdy);
+    if (!a.may_be_definite())
+        add(sturdy.set(m.key_of("match"), "true").set(m.key_of("shift"), "1e-10"));
+    if (method_settings(given).flag("mixed") || names_solver(given, "refine")) return methods;
+
+    // No pivot can stop these, and their residuals never grow.
+    add(with_default(with_default(given, m.key(), "none"), "solver",
+                     a.is_hermitian ? "minres" : "gmres"));
+    return methods;
+}
+
+} // namespace sparsecl::detail

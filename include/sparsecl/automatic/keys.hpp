@@ -1,0 +1,104 @@
+// The one table of the settings' keys. The library, the tool's flags and the manual all follow it.
+#pragma once
+
+#include "../core/text.hpp"
+
+#include <array>
+
+namespace sparsecl::detail {
+
+/// Lists of names have ", " between them, as they are shown.
+inline constexpr std::string_view solver_names =
+    "cg, minres, bicgstab, gmres, fgmres, idr, lsqr, refine";
+inline constexpr std::string_view preconditioner_names =
+    "none, jacobi, l1-jacobi, block-jacobi, gauss-seidel, ssor, chebyshev, ic0, ilu0, iluk, ilut, "
+    "block-ilu, amg";
+inline constexpr std::string_view factorisation_names = "ic0, ilu0, iluk, ilut, block-ilu";
+
+/// As smoothers, these are multigrid's own, which have no options.
+inline constexpr std::string_view own_smoother_names = "chebyshev, jacobi, gauss-seidel";
+
+inline bool is_listed(std::string_view name, std::string_view list) {
+    return !name.empty() && name.find(',') == std::string_view::npos &&
+           join({", ", list, ","}).find(join({", ", name, ","})) != std::string::npos;
+}
+
+enum class value_kind {
+    solver, ///< one of solver_names
+    part,   ///< a preconditioner or a solver, which may have keys of its own
+    word,   ///< one of the key's choices
+    count,
+    number,
+    flag,
+};
+
+struct setting_key {
+    std::string_view name;
+    value_kind kind;
+    /// The methods that have this option.
+    std::string_view takers;
+    /// With its default.
+    std::string_view meaning;
+    std::string_view choices{};
+    /// Its name in the struct of options, if that is another.
+    std::string_view long_name{};
+
+    [[nodiscard]] std::string_view first_taker() const {
+        return takers.substr(0, takers.find(','));
+    }
+    /// If not, it is for preconditioners.
+    [[nodiscard]] bool is_for_solvers() const {
+        return takers.empty() || is_listed(first_taker(), solver_names);
+    }
+};
+
+// clang-format off
+inline constexpr auto setting_keys = std::to_array<setting_key>({
+    {"solver", value_kind::solver, "", "the iterative method; default: chosen"},
+    {"tol", value_kind::number, solver_names,
+     "the relative residual; default: 1e-8, 1e-4 in single precision, 1e-2 if nested", "", "tolerance"},
+    {"abs-tol", value_kind::number, solver_names,
+     "the residual's norm that is also enough; default: 0", "", "absolute-tolerance"},
+    {"max-iterations", value_kind::count, solver_names, "default: 10000, or 1000 if nested"},
+    {"restart", value_kind::count, "gmres, fgmres", "the iterations of a cycle; default: 30"},
+    {"shadow-vectors", value_kind::count, "idr", "the s of IDR(s); default: 4"},
+    {"null-space", value_kind::word, solver_names, "what x is kept orthogonal to", "constants"},
+    {"mixed", value_kind::flag, solver_names, "run the preconditioner in single precision"},
+    {"precond", value_kind::part, solver_names,
+     "the preconditioner; default: chosen", "", "preconditioner"},
+    {"match", value_kind::flag, "ilu0, iluk, ilut, block-ilu",
+     "permute large entries to the diagonal, and scale"},
+    {"reorder", value_kind::flag, factorisation_names, "order by reverse Cuthill-McKee"},
+    {"multicolour", value_kind::flag, "gauss-seidel, ssor, ic0, ilu0, iluk, ilut",
+     "order by colours"},
+    {"drop", value_kind::number, "ilut",
+     "the share of a row's largest entry below which one is dropped; default: 1e-3", "", "drop-tolerance"},
+    {"fill", value_kind::count, "ilut", "the entries that a row of L or U may gain; default: 10"},
+    {"level", value_kind::count, "iluk", "the level of fill; default: 1"},
+    {"shift", value_kind::number, factorisation_names,
+     "enlarge the diagonal by this share first; default: 0"},
+    {"weight", value_kind::number, "jacobi, l1-jacobi, block-jacobi, gauss-seidel, ssor",
+     "the relaxation factor; default: 1"},
+    {"degree", value_kind::count, "chebyshev", "default: 3"},
+    {"block", value_kind::count, "block-jacobi, block-ilu, amg",
+     "the rows of a block, or the unknowns of a node; default: 3, 4096 and 1", "", "block-size"},
+    {"sweeps", value_kind::count, "ic0, ilu0, iluk, ilut, amg",
+     "Jacobi sweeps in place of each exact solve; for amg, smoothing steps; default: 0 and 2"},
+    {"aggregation", value_kind::word, "amg", "default: smoothed", "smoothed, plain"},
+    {"cycle", value_kind::word, "amg", "default: v", "v, w"},
+    {"strength", value_kind::number, "amg", "the share that makes a coupling strong; default: 0.25"},
+    {"max-levels", value_kind::count, "amg", "default: 30"},
+    {"coarsest-rows", value_kind::count, "amg", "the most rows of the last level; default: 100"},
+    {"smoother", value_kind::part, "amg", "any preconditioner but none and amg; default: chebyshev"},
+    {"coarsest", value_kind::part, "amg", "the solver of the last level; default: its inverse"},
+});
+// clang-format on
+
+/// Null if there is none.
+inline const setting_key* find_key(std::string_view name) {
+    for (const setting_key& key : setting_keys)
+        if (key.name == name) return &key;
+    return nullptr;
+}
+
+} // namespace sparsecl::detail

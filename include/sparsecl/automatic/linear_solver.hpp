@@ -1,0 +1,130 @@
+// The front door: solves any sparse system, by a method that is chosen or is named in settings.
+#pragma once
+
+#include "../formats/storage.hpp"
+#include "../solvers/operator_handle.hpp"
+#include "../solvers/solver.hpp"
+#include "settings.hpp"
+
+namespace sparsecl {
+
+/// The default options, but in single precision with a tolerance of 1e-4, which that can reach.
+template <floating_value Value>
+solve_options usual_options() {
+    return {.tolerance = detail::tag_of<Value>.needs_fp64() ? solve_options{}.tolerance : 1e-4};
+}
+
+namespace detail {
+
+operator_ptr make_linear_solver(const sparse_storage& a, const dense_block* near_null,
+                                const settings& given, const solve_options& options);
+
+/// These three are for what make_linear_solver() made.
+std::string method_of(const linear_operator& solver);
+
+solve_report solve_with(const linear_operator& solver, const strided& b, const strided& x);
+
+std::vector<solve_report> solve_with(const linear_operator& solver, const dense_block& given,
+                                     const dense_block& x);
+
+} // namespace detail
+
+/// Keeps a copy of A in its fastest layout, with a preconditioner, for any number of solves. What
+/// the settings leave open is chosen from A, and then it falls back on sturdier methods if one
+/// fails. It also serves as a preconditioner.
+template <floating_value Value, index_value Index = std::int32_t>
+class linear_solver : public detail::refreshable_handle<Value, Index> {
+public:
+    /// The settings override the options. Throws invalid_argument for a key that is unknown or
+    /// unused, and pivot_error if the preconditioner that they name cannot be made. Waits.
+    template <detail::format_of<Value, Index> A>
+    explicit linear_solver(const A& a, const settings& given = {},
+                           const solve_options& options = usual_options<Value>())
+        : linear_solver::refreshable_handle(
+              detail::make_linear_solver(detail::storage_of(a), nullptr, given, options)) {}
+
+    /// With near-null vectors for multigrid, such as rigid_body_modes().
+    template <detail::format_of<Value, Index> A>
+    linear_solver(const A& a, const dense_view<const Value>& near_null_space,
+                  const settings& given = {}, const solve_options& options = usual_options<Value>())
+        : linear_solver::refreshable_handle(detail::make_linear_solver(
+              detail::storage_of(a), &detail::access::inside(near_null_space), given, options)) {}
+
+    /// Starts from the x that is passed. Failure to converge is a status. Waits.
+    template <class B, class X>
+    solve_report solve(const B& b, X&& x) const requires(!detail::any_dense<X>) {
+        if constexpr (detail::are_b_and_x<B, X>()) {
+            static_assert(
+                std::convertible_to<X, vector_view<Value>>,
+                "x must be a sparsecl::vector, or a view of one, of the matrix's value type");
+            return detail::solve_with(this->held(), detail::range_of(vector_view<const Value>(b)),
+                                      detail::range_of(x));
+        } else {
+            return {};
+        }
+    }
+
+    /// The same for each column of B and X, with a report for each.
+    std::vector<solve_report> solve(const dense_view<const Value>& b,
+                                    const dense_view<Value>& x) const {
+        return detail::solve_with(this->held(), detail::block_of(b), detail::block_of(x));
+    }
+
+    /// The settings that the next solve starts with.
+    [[nodiscard]] std::string method() const { return detail::method_of(this->held()); }
+};
+
+template <detail::floating_format A>
+linear_solver(const A&, settings = {}, solve_options = {})
+    -> linear_solver<detail::value_of<A>, detail::index_of<A>>;
+template <detail::floating_format A, detail::any_dense Vectors>
+linear_solver(const A&, const Vectors&, settings = {}, solve_options = {})
+    -> linear_solver<detail::value_of<A>, detail::index_of<A>>;
+
+namespace detail {
+
+struct solve_function {
+    template <class A, class B, class X>
+    auto operator()(const A& a, const B& b, X&& x, const settings& given = {}) const {
+        return once(a, b, std::forward<X>(x), given, {});
+    }
+
+    template <class A, class B, class X>
+    auto operator()(const A& a, const B& b, X&& x, const settings& given,
+                    const solve_options& options) const {
+        return once(a, b, std::forward<X>(x), given, options);
+    }
+
+    template <class A, class B, class X>
+    auto operator()(const A& a, const B& b, X&& x, const solve_options& options) const {
+        return once(a, b, std::forward<X>(x), {}, options);
+    }
+
+private:
+    template <class A, class B, class X>
+    static auto once(const A& a, const B& b, X&& x, const settings& given,
+                     const std::optional<solve_options>& options) {
+        static_assert(floating_format<A>,
+                      "a must be a sparse matrix on the device, of a floating-point type. "
+                      "sparsecl::csr_matrix(ctx, host) copies one there; a callable needs a named "
+                      "solver, such as gmres");
+        if constexpr (floating_format<A>)
+            return linear_solver(a, given, options.value_or(usual_options<value_of<A>>()))
+                .solve(b, std::forward<X>(x));
+        else
+            return solve_report{};
+    }
+};
+
+} // namespace detail
+
+/// solve(a, b, x), with settings, options or both after x: solves A x = b once, as a linear_solver
+/// would. Like the named solvers it is an object, so it never hides a function of yours by this
+/// name.
+inline constexpr detail::solve_function solve;
+
+} // namespace sparsecl
+
+#ifndef SPARSECL_COMPILED
+#include "linear_solver.ipp"
+#endif

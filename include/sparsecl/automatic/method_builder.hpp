@@ -1,0 +1,196 @@
+// Makes the solver and the preconditioners that settings name.
+#pragma once
+
+#include "../amg/amg.hpp"
+#include "../operations/cast.hpp"
+#include "../operations/diagonal_matrix.hpp"
+#include "../operations/row_statistics.hpp"
+#include "../operations/spgemm/product.hpp"
+#include "../operations/transposed.hpp"
+#include "../optimize/choice.hpp"
+#include "../preconditioners/block_jacobi.hpp"
+#include "../preconditioners/chebyshev.hpp"
+#include "../preconditioners/gauss_seidel.hpp"
+#include "../preconditioners/ic0.hpp"
+#include "../preconditioners/ilu.hpp"
+#include "../preconditioners/jacobi.hpp"
+#include "../preconditioners/preconditioner.hpp"
+#include "../solvers/bicgstab.hpp"
+#include "../solvers/cg.hpp"
+#include "../solvers/gmres.hpp"
+#include "../solvers/idr.hpp"
+#include "../solvers/lsqr.hpp"
+#include "../solvers/minres.hpp"
+#include "../solvers/refine.hpp"
+#include "../solvers/stored_solver.hpp"
+#include "method_settings.hpp"
+
+namespace sparsecl::detail {
+
+/// LSQR's preconditioner is made from A^H A.
+class of_normal_equations final : public vector_map {
+public:
+    of_normal_equations(operator_ptr m, bool needs_only_diagonal)
+        : m_(std::move(m)), needs_only_diagonal_(needs_only_diagonal) {}
+
+    /// One dense row of A would fill all of A^H A, so Jacobi gets just the squared column norms.
+    static std::shared_ptr<const sparse_storage> matrix_for(const sparse_storage& a,
+                                                            bool needs_only_diagonal) {
+        const type_tag value = a.values.type();
+        const row_reader adjoint = cached_transpose(a, value.is_complex()).reader();
+        if (!needs_only_diagonal)
+            return std::make_shared<csr_storage>(spgemm::product(adjoint, a.reader()));
+        const csr_arrays squares =
+            diagonal_of_size(a.pattern.owner(), a.pattern.cols, a.pattern.index(), value);
+        const strided elements = strided::whole(squares.values);
+        cast_range(strided::whole(row_norms(adjoint, norm_kind::two)), elements);
+        multiply_elements(elements, elements, elements);
+        return std::make_shared<csr_storage>(squares);
+    }
+
+    [[nodiscard]] operator_shape shape() const override { return m_->shape(); }
+
+    [[nodiscard]] operator_ptr refreshed(const sparse_storage& a) const override {
+        return std::make_shared<of_normal_equations>(
+            m_->refreshed(*matrix_for(a, needs_only_diagonal_)), needs_only_diagonal_);
+    }
+
+private:
+    void compute(const strided& r, const strided& z) const override { m_->apply(r, z); }
+
+    operator_ptr m_;
+    bool needs_only_diagonal_;
+};
+
+/// For settings that have been checked. Its calls wait.
+class method_builder {
+public:
+    /// A matrix in its fastest layout.
+    using layout_ptr = std::shared_ptr<const sparse_storage>;
+
+    /// For multigrid on the given matrix.
+    std::optional<dense_block> near_null{};
+    std::function<void(solve_event, std::string_view)> log{};
+
+    /// `fast` is a's layout, or null if that is not at hand. The settings override the options.
+    [[nodiscard]] std::shared_ptr<const stored_solver> solver(const method_settings& own,
+                                                              const sparse_storage& a,
+                                                              layout_ptr fast,
+                                                              solve_options options) const {
+        options.tolerance = own.number("tol", options.tolerance);
+        options.absolute_tolerance = own.number("abs-tol", options.absolute_tolerance);
+        options.max_iterations = own.count("max-iterations", options.max_iterations);
+        options.restart = own.count("restart", options.restart);
+        options.shadow_vectors = own.count("shadow-vectors", options.shadow_vectors);
+        if (own.word("null-space")) options.null_space = null_space::constants();
+        require_tolerances(options);
+
+        const method_definition& method = definition_of(own.name());
+        const bool is_least_squares = method.kind == method_kind::least_squares;
+        if (!is_least_squares)
+            require_square(a.pattern.rows, a.pattern.cols, "every solver but lsqr");
+        if (!fast) fast = fastest_by_model(a.arrays());
+        const operator_ptr m =
+            is_least_squares ? for_least_squares(own, a) : preconditioner_of(own, a, fast);
+        if (!m && (method.needs_preconditioner || own.flag("mixed")))
+            fail<invalid_argument>(
+                {method.needs_preconditioner ? "refine" : "`mixed`",
+                 " needs a preconditioner, and none suits this matrix; name one"});
+        return std::make_shared<stored_solver>(method, fast, m, std::move(options));
+    }
+
+private:
+    static const method_definition& definition_of(std::string_view name) {
+        if (name == "cg") return cg_definition;
+        if (name == "minres") return minres_definition;
+        if (name == "bicgstab") return bicgstab_definition;
+        if (name == "gmres") return gmres_definition;
+        if (name == "fgmres") return fgmres_definition;
+        if (name == "idr") return idr_definition;
+        return name == "lsqr" ? lsqr_definition : refine_definition;
+    }
+
+    [[nodiscard]] operator_ptr for_least_squares(const method_settings& solver,
+                                                 const sparse_storage& a) const {
+        const std::string name = solver.part("precond").name();
+        if (name == "none") return nullptr;
+        const bool is_jacobi = name == "jacobi";
+        return std::make_shared<of_normal_equations>(
+            preconditioner_of(solver, *of_normal_equations::matrix_for(a, is_jacobi), nullptr),
+            is_jacobi);
+    }
+
+    /// That of a solver, in the precision that the solver asks for.
+    [[nodiscard]] operator_ptr preconditioner_of(const method_settings& solver,
+                                                 const sparse_storage& a,
+                                                 const layout_ptr& fast) const {
+        const type_tag value = a.values.type();
+        if (!solver.flag("mixed") || !value.needs_fp64())
+            return part(solver.part("precond"), a, fast);
+        const type_tag low = value.in_single_precision();
+        method_builder in_low = *this;
+        if (near_null) {
+            const dense_block packed = packed_copy(*near_null);
+            in_low.near_null = dense_block::whole(cast_copy(strided::whole(packed.storage), low),
+                                                  packed.rows, packed.cols, packed.order);
+        }
+        return in_precision(value, in_low.part(solver.part("precond"),
+                                               csr_storage(cast_copy(a.arrays(), low)), nullptr));
+    }
+
+    /// Null for none.
+    [[nodiscard]] operator_ptr part(const method_settings& own, const sparse_storage& a,
+                                    const layout_ptr& fast) const {
+        if (own.is_solver())
+            return solver(own, a, fast, {.tolerance = 1e-2, .max_iterations = 1000});
+        const std::string name = own.name();
+        const double weight = own.number("weight", 1);
+        const relaxation_options relaxation{weight, own.flag("multicolour")};
+        const factor_options factors{own.number("shift", 0), own.flag("multicolour"),
+                                     own.count("sweeps", 0), own.flag("reorder"),
+                                     own.flag("match")};
+        const ilut_limits limits{own.number("drop", ilut_limits{}.drop_tolerance),
+                                 own.count("fill", ilut_limits{}.fill)};
+        if (name == "jacobi" || name == "l1-jacobi")
+            return make_jacobi(a, {weight, name != "jacobi"});
+        if (name == "block-jacobi") return make_block_jacobi(a, own.count("block", 3), weight);
+        if (name == "gauss-seidel") return make_gauss_seidel(a, triangle::lower, relaxation);
+        if (name == "ssor") return make_ssor(a, relaxation);
+        if (name == "chebyshev")
+            return make_chebyshev(a, {own.count("degree", chebyshev_options{}.degree)});
+        if (name == "ic0") return make_ic0(a, factors);
+        if (name == "ilu0") return make_ilu0(a, factors);
+        if (name == "iluk") return make_iluk(a, own.count("level", 1), factors);
+        if (name == "ilut") return make_ilut(a, limits, factors);
+        if (name == "block-ilu") return make_block_ilu(a, own.count("block", 4096), factors);
+        return name == "amg" ? multigrid(own, a) : nullptr;
+    }
+
+    [[nodiscard]] operator_ptr multigrid(const method_settings& own,
+                                         const sparse_storage& a) const {
+        amg_options options;
+        options.block_size = own.count("block", options.block_size);
+        if (own.word("aggregation") == "plain") options.aggregation = amg_aggregation::plain;
+        if (own.word("cycle") == "w") options.cycle = amg_cycle::w;
+        if (own.word("smoother") == "jacobi") options.smoother = amg_smoother::jacobi;
+        if (own.word("smoother") == "gauss-seidel") options.smoother = amg_smoother::gauss_seidel;
+        options.sweeps = own.count("sweeps", options.sweeps);
+        options.strength = own.number("strength", options.strength);
+        options.coarsest_rows = own.count("coarsest-rows", options.coarsest_rows);
+        options.max_levels = own.count("max-levels", options.max_levels);
+
+        const auto factory = [&](std::string_view option,
+                                 std::string_view built_in) -> preconditioner_factory {
+            if (!own.word(option) || is_listed(own.part(option).name(), built_in)) return {};
+            return [nested = own.part(option)](const sparse_storage& level) {
+                return method_builder().part(nested, level, nullptr);
+            };
+        };
+        operator_ptr m = make_amg(a, options, near_null ? &*near_null : nullptr,
+                                  factory("smoother", own_smoother_names), factory("coarsest", ""));
+        if (log) log(solve_event::set_up, to_string(summary_of(*m)));
+        return m;
+    }
+};
+
+} // namespace sparsecl::detail

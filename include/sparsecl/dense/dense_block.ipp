@@ -1,0 +1,98 @@
+// The bodies of dense_block.hpp.
+#pragma once
+
+#include "dense_block.hpp"
+
+#include "strided_operations.hpp"
+
+#include SPARSECL_KERNELS(dense/matrix.cl)
+#include SPARSECL_KERNELS(dense/reorder.cl)
+
+namespace sparsecl::detail {
+
+SPARSECL_BODY dense_block dense_block::whole(const buffer& storage, std::size_t rows,
+                                             std::size_t cols, layout order) {
+    const std::size_t width = order == layout::row_major ? cols : rows;
+    return {storage, 0, rows, cols, std::max<std::size_t>(width, 1), order};
+}
+
+SPARSECL_BODY size_pair dense_block::steps() const {
+    return is_row_major() ? size_pair{pitch, 1} : size_pair{1, pitch};
+}
+
+SPARSECL_BODY dense_block dense_block::transposed() const {
+    return {storage, offset, cols,
+            rows,    pitch,  is_row_major() ? layout::column_major : layout::row_major};
+}
+
+SPARSECL_BODY dense_block dense_block::part(std::size_t row, std::size_t col, std::size_t part_rows,
+                                            std::size_t part_cols) const {
+    if (row > rows || part_rows > rows - row || col > cols || part_cols > cols - col)
+        fail<dimension_error>({"a ", part_rows, " x ", part_cols, " view from (", row, ", ", col,
+                               ") does not fit in a ", rows, " x ", cols, " matrix"});
+    const std::size_t skipped = is_row_major() ? row * pitch + col : col * pitch + row;
+    return {storage, offset + skipped, part_rows, part_cols, pitch, order};
+}
+
+SPARSECL_BODY strided dense_block::row(std::size_t i) const {
+    return {storage, part(i, 0, 1, cols).offset, cols, is_row_major() ? 1 : pitch};
+}
+
+SPARSECL_BODY strided dense_block::column(std::size_t j) const {
+    return {storage, part(0, j, rows, 1).offset, rows, is_row_major() ? pitch : 1};
+}
+
+SPARSECL_BODY strided dense_block::extent() const {
+    const std::size_t lines = is_row_major() ? rows : cols;
+    return {storage, offset, elements() == 0 ? 0 : (lines - 1) * pitch + width(), 1};
+}
+
+SPARSECL_BODY void dense_block::pass_to(kernel_call& call) const {
+    call.pass(strided{storage, offset, 0, pitch});
+}
+
+SPARSECL_BODY dense_block packed_copy(const dense_block& a) {
+    const context& ctx = a.storage.owner();
+    dense_block copied = dense_block::whole(buffer::scratch(ctx, a.storage.type(), a.elements()),
+                                            a.rows, a.cols, a.order);
+    map(ctx, {{kernels::dense_matrix}, a.storage.type()}, "copy_lines", a.elements(), a.width(), a,
+        copied);
+    return copied;
+}
+
+SPARSECL_BODY dense_block row_major_copy(const dense_block& a) {
+    const context& ctx = a.storage.owner();
+    dense_block copied = dense_block::whole(buffer::scratch(ctx, a.storage.type(), a.elements()),
+                                            a.rows, a.cols, layout::row_major);
+    const std::size_t tile_columns = a.cols > 4 ? 16 : 4;
+    const std::size_t tile_rows =
+        std::max<std::size_t>(4 * tuning_of(ctx).group_size, 256) / tile_columns;
+    program_key program{{kernels::reorder}, a.storage.type()};
+    program.define("TILE_ROWS", tile_rows).define("TILE_COLUMNS", tile_columns);
+    launch(ctx, program, "to_row_major",
+           divide_up(a.rows, tile_rows) * divide_up(a.cols, tile_columns),
+           size_pair{a.rows, a.cols}, a, copied.storage);
+    return copied;
+}
+
+SPARSECL_BODY void require_product_shape(std::size_t rows, std::size_t cols, const dense_block& b,
+                                         const dense_block& c) {
+    if (cols != b.rows || c.rows != rows || c.cols != b.cols)
+        fail<dimension_error>({"a ", rows, " x ", cols, " matrix times a ", b.rows, " x ", b.cols,
+                               " one does not give ", c.rows, " x ", c.cols});
+}
+
+SPARSECL_BODY dense_block apart_from(const dense_block& a, const strided& output) {
+    return a.extent().may_overlap(output) ? packed_copy(a) : a;
+}
+
+SPARSECL_BODY void scale_block(const scalar& beta, const dense_block& a) {
+    map(a.storage.owner(), {{kernels::dense_matrix}, a.storage.type()}, "scale_lines", a.elements(),
+        a.width(), beta, a);
+}
+
+SPARSECL_BODY void download(const dense_block& a, void* to) {
+    download(a.extent().size == a.elements() ? a.extent() : packed_copy(a).extent(), to);
+}
+
+} // namespace sparsecl::detail

@@ -1,0 +1,36 @@
+// The bodies of ell_matrix.hpp.
+#pragma once
+
+#include "ell_matrix.hpp"
+
+#include "pattern_steps.hpp"
+
+namespace sparsecl::detail {
+
+SPARSECL_BODY ell_storage::ell_storage(const csr_pattern& from, type_tag value)
+    : sparse_storage(from), part(from.rows, longest_row(from)) {
+    require_little_padding("ELL", part.slots(), from.nnz());
+    columns_ = buffer::allocate(from.owner(), from.index(), part.slots());
+    allocate_values(value, part.slots());
+    reader().store_columns();
+}
+
+SPARSECL_BODY row_reader ell_storage::reader() const {
+    return part.reader(pattern, columns_, values);
+}
+
+SPARSECL_BODY std::shared_ptr<sparse_storage> ell_storage::clone() const {
+    return std::make_shared<ell_storage>(*this);
+}
+
+SPARSECL_BODY std::shared_ptr<sparse_storage>
+ell_storage::without_entries(const csr_pattern& empty) const {
+    return std::make_shared<ell_storage>(empty, values.type());
+}
+
+SPARSECL_BODY std::size_t ell_storage::enqueue(const product& operands,
+                                               const product_dots* dots) const {
+    return part.multiply(columns_, values, operands, dots);
+}
+
+} // namespace sparsecl::detail

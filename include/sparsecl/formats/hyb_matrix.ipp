@@ -1,0 +1,64 @@
+// The bodies of hyb_matrix.hpp.
+#pragma once
+
+#include "hyb_matrix.hpp"
+
+#include "../primitives/lists.hpp"
+#include "../primitives/scan.hpp"
+#include "pattern_steps.hpp"
+
+namespace sparsecl::detail {
+
+/// The largest width that more than half of the rows fill. Beyond it, COO moves fewer bytes. Waits.
+inline std::size_t common_width(const csr_pattern& pattern) {
+    const std::vector<std::uint32_t> counts = histogram(row_lengths(pattern), pattern.rows);
+    std::size_t width = 0;
+    for (std::size_t shorter = counts[0]; 2 * shorter < pattern.rows && width + 1 < counts.size();)
+        shorter += counts[++width];
+    return width;
+}
+
+SPARSECL_BODY hyb_storage::hyb_storage(const csr_pattern& from, type_tag value,
+                                       std::optional<std::size_t> width)
+    : sparse_storage(from),
+      head(from.rows, width ? std::min(*width, longest_row(from)) : common_width(from)) {
+    if (width) require_little_padding("an ELL part this wide", head.slots(), from.nnz());
+    const buffer offsets = row_lengths(from, head.width).clone();
+    tail_ = coo_part(offsets, scan_to_total(offsets), value, {tail_start(), tail_start()});
+    columns_ = buffer::allocate(from.owner(), from.index(), tail_start() + tail_.entries());
+    allocate_values(value, columns_.size());
+    if (head.width != 0) reader().store_columns();
+    tail_.copy_tails(from, from.columns, columns_, tail_start());
+}
+
+SPARSECL_BODY row_reader hyb_storage::reader() const {
+    return head.reader(pattern, columns_, values, tail_.row_offsets);
+}
+
+SPARSECL_BODY footprint hyb_storage::bytes() const {
+    return {columns_.bytes() + values.bytes() + tail_.bytes(), tail_.row_offsets.bytes()};
+}
+
+SPARSECL_BODY std::shared_ptr<sparse_storage> hyb_storage::clone() const {
+    return std::make_shared<hyb_storage>(*this);
+}
+
+SPARSECL_BODY std::shared_ptr<sparse_storage>
+hyb_storage::without_entries(const csr_pattern& empty) const {
+    return std::make_shared<hyb_storage>(empty, values.type());
+}
+
+SPARSECL_BODY std::size_t hyb_storage::enqueue(const product& operands,
+                                               const product_dots* dots) const {
+    if (tail_.is_empty()) return head.multiply(columns_, values, operands, dots);
+    head.multiply(columns_, values, operands, nullptr);
+    tail_.add_product(columns_, values, operands);
+    return dots_in_own_pass(operands, dots);
+}
+
+SPARSECL_BODY void hyb_storage::store(const buffer& by_row) {
+    if (head.width != 0) reader().store_values(by_row);
+    tail_.copy_tails(pattern, by_row, values, tail_start());
+}
+
+} // namespace sparsecl::detail

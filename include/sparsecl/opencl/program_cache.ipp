@@ -1,0 +1,112 @@
+// The bodies of program_cache.hpp.
+#pragma once
+
+#include "program_cache.hpp"
+
+#include "../core/files.hpp"
+#include "../core/hash.hpp"
+#include "exit_guard.hpp"
+#include "program_source.hpp"
+
+namespace sparsecl::detail {
+
+SPARSECL_BODY const built_kernel& program_cache::kernel(const program_key& wanted,
+                                                        const char* name) {
+    require_driver();
+    cl_program program = nullptr;
+    for (auto known = entries_.begin(); known != entries_.end(); ++known) {
+        if (known->made_from != wanted) continue;
+        if (known->program) program = known->program.get();
+        if (known->name != name) continue;
+        entries_.splice(entries_.begin(), entries_, known); // it will soon be wanted again
+        return known->built;
+    }
+    exit_guard::expect_compiling(); // some drivers do it at a kernel's first launch
+    entry fresh{wanted, name, {}, {}, {}};
+    if (wanted.operators != nullptr)
+        fresh.operators = std::make_unique<operator_code>(*wanted.operators);
+    fresh.made_from.operators = fresh.operators.get();
+    if (program == nullptr) {
+        if (!dump_folder_.empty()) dump(fresh, dump_folder_);
+        const std::string source = generate_source(wanted, *tuning_);
+        if (is_checking_ && wanted.operators == nullptr) require_defined_names(source);
+        fresh.program = load_or_build(source, wanted.operators);
+        program = fresh.program.get();
+    }
+    fresh.built.kernel = create("clCreateKernel", clCreateKernel, program, name);
+    fresh.built.signature = {fresh.built.kernel.get(), wanted, is_checking_};
+    return entries_.emplace_front(std::move(fresh)).built;
+}
+
+SPARSECL_BODY bool program_cache::has(const program_key& wanted) const {
+    return std::any_of(entries_.begin(), entries_.end(),
+                       [&](const entry& known) { return known.made_from == wanted; });
+}
+
+SPARSECL_COLD SPARSECL_BODY void program_cache::dump_to(const std::filesystem::path& folder) {
+    std::error_code failure;
+    std::filesystem::create_directories(folder, failure);
+    if (failure) fail<io_error>({"cannot write to ", folder.string(), ": ", failure.message()});
+    for (const entry& known : entries_)
+        if (known.program) dump(known, folder);
+    dump_folder_ = folder;
+}
+
+SPARSECL_BODY const char* program_cache::options() const {
+    return is_checking_ ? "-cl-std=CL1.2 -cl-kernel-arg-info" : "-cl-std=CL1.2 -w";
+}
+
+SPARSECL_COLD SPARSECL_BODY void program_cache::dump(const entry& known,
+                                                     const std::filesystem::path& folder) const {
+    const std::string source = generate_source(known.made_from, *tuning_);
+    replace_file(folder / join({known.name, "-", checksum(source), ".cl"}), source);
+}
+
+SPARSECL_COLD SPARSECL_BODY handle<cl_program>
+program_cache::load_or_build(const std::string& source, const operator_code* operators) {
+    const std::string key =
+        join({device_->platform, "\n", device_->name, "\n", device_->driver, "\n",
+              device_text(device_->id, CL_DEVICE_VERSION), "\n", options(), "\n", source});
+    if (handle<cl_program> stored = from_binary(disk_.load(key))) return stored;
+
+    const char* text = source.c_str();
+    auto program = create("clCreateProgramWithSource", clCreateProgramWithSource, context_, 1U,
+                          &text, nullptr);
+    if (const cl_int status = build(program.get()); status != CL_SUCCESS)
+        fail<build_error>({"a kernel did not build on ", device_->name, " (OpenCL error ", status,
+                           ")", operators != nullptr ? operators->expressions : "", ":\n",
+                           query_text(clGetProgramBuildInfo, program.get(), device_->id,
+                                      cl_program_build_info{CL_PROGRAM_BUILD_LOG})});
+    ++builds_from_source_;
+    if (disk_.is_on()) disk_.store(key, binary_of(program.get()));
+    return program;
+}
+
+SPARSECL_BODY cl_int program_cache::build(cl_program program) const {
+    return clBuildProgram(program, 1, &device_->id, options(), nullptr, nullptr);
+}
+
+SPARSECL_BODY handle<cl_program> program_cache::from_binary(std::string_view binary) const {
+    if (binary.empty()) return {};
+    const std::size_t size = binary.size();
+    const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
+    handle program(
+        clCreateProgramWithBinary(context_, 1, &device_->id, &size, &bytes, nullptr, nullptr));
+    if (!program || build(program.get()) != CL_SUCCESS) return {};
+    return program;
+}
+
+SPARSECL_BODY std::string program_cache::binary_of(cl_program program) {
+    std::size_t size = 0;
+    if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof(size), &size, nullptr) !=
+        CL_SUCCESS)
+        return {};
+    std::string binary(size, '\0');
+    char* bytes = binary.data();
+    if (clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof(bytes), &bytes, nullptr) !=
+        CL_SUCCESS)
+        return {};
+    return binary;
+}
+
+} // namespace sparsecl::detail

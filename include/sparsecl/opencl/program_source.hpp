@@ -1,0 +1,16 @@
+// Generates a program's source: a short preamble, the files that every program has, and its own.
+#pragma once
+
+#include "program_key.hpp"
+
+namespace sparsecl::detail {
+
+std::string_view opencl_name(type_tag type);
+
+std::string generate_source(const program_key& program, const device_tuning& tuning);
+
+} // namespace sparsecl::detail
+
+#ifndef SPARSECL_COMPILED
+#include "program_source.ipp"
+#endif

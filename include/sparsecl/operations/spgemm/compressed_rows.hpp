@@ -1,0 +1,34 @@
+// The rows of B as the hash tables take them: compressed into column sets where that pays.
+#pragma once
+
+#include "../../formats/csr_pattern.hpp"
+
+namespace sparsecl::detail::spgemm {
+
+/// See kernels/operations/spgemm/compress.cl.
+class compressed_rows {
+public:
+    /// Waits if the product is large.
+    compressed_rows(const csr_pattern& a, const csr_pattern& b);
+
+    /// If they are compressed, `columns` holds the sets, of 8 bytes each.
+    [[nodiscard]] const csr_pattern& rows() const { return rows_; }
+    [[nodiscard]] bool is_compressed() const { return is_compressed_; }
+
+    [[nodiscard]] std::size_t chunk_width() const;
+
+private:
+    /// Each row must be used often, and none may keep its work-item for long.
+    static bool may_pay(const csr_pattern& a, const csr_pattern& b);
+
+    void compress(const csr_pattern& a, const csr_pattern& b);
+
+    csr_pattern rows_;
+    bool is_compressed_ = false;
+};
+
+} // namespace sparsecl::detail::spgemm
+
+#ifndef SPARSECL_COMPILED
+#include "compressed_rows.ipp"
+#endif

@@ -1,0 +1,53 @@
+// The bodies of compressed_rows.hpp.
+#pragma once
+
+#include "compressed_rows.hpp"
+
+#include "../../host/validation.hpp"
+#include "../../primitives/map_reduce.hpp"
+#include "../../primitives/scan.hpp"
+#include "shapes.hpp"
+
+#include SPARSECL_NESTED_KERNELS(operations/spgemm/compress.cl)
+
+namespace sparsecl::detail::spgemm {
+
+SPARSECL_BODY compressed_rows::compressed_rows(const csr_pattern& a, const csr_pattern& b)
+    : rows_(b) {
+    if (may_pay(a, b)) compress(a, b);
+}
+
+SPARSECL_BODY std::size_t compressed_rows::chunk_width() const {
+    if (!is_compressed_) return spgemm::chunk_width(rows_);
+    return std::min<std::size_t>(tuning_of(rows_.owner()).lanes, 4);
+}
+
+SPARSECL_BODY bool compressed_rows::may_pay(const csr_pattern& a, const csr_pattern& b) {
+    constexpr std::size_t often = 10;
+    constexpr std::size_t longest_row = 512;
+    // With fewer, the two launches and the wait cost more than they save.
+    constexpr std::size_t least_products_per_item = 64;
+    if (b.rows == 0 || a.nnz() < often * b.rows || b.nnz() < often * b.rows) return false;
+    const std::size_t products = saturating_product(a.nnz(), b.nnz() / b.rows);
+    return products > least_products_per_item * tuning_of(a.owner()).resident_items() &&
+           known_longest_row(b) <= longest_row;
+}
+
+SPARSECL_BODY void compressed_rows::compress(const csr_pattern& a, const csr_pattern& b) {
+    const context& ctx = b.owner();
+    const program_key program = pattern_kernels(b).add(kernels::spgemm_compress);
+    const std::size_t groups = groups_for_each(ctx, b.rows);
+    const buffer offsets = buffer::scratch(ctx, b.index(), b.rows + 1);
+    launch(ctx, program, "count_sets", groups, b.rows, pattern_argument{b}, offsets);
+    const std::size_t sets = scan_to_total(offsets);
+    // A row of C is no shorter than one of B, so the sets stay under half of C and a little.
+    // They must also save a third of the entries.
+    const std::size_t most = a.rows * (b.nnz() / b.rows) / 2 + (std::size_t{4} << 20U);
+    if (sets > std::min(most, b.nnz() / 3 * 2)) return;
+    rows_ = {b.rows, b.cols, offsets, buffer::scratch(ctx, b.index(), sets * 8 / b.index().bytes)};
+    is_compressed_ = true;
+    launch(ctx, program, "compress_rows", groups, b.rows, pattern_argument{b},
+           pattern_argument{rows_});
+}
+
+} // namespace sparsecl::detail::spgemm

@@ -1,0 +1,118 @@
+// The bodies of shapes.hpp.
+#pragma once
+
+#include "shapes.hpp"
+
+#include "../../host/validation.hpp"
+
+#include SPARSECL_NESTED_KERNELS(formats/readers/csr.cl)
+#include SPARSECL_NESTED_KERNELS(operations/spgemm/left_reader.cl)
+#include SPARSECL_NESTED_KERNELS(operations/spgemm/operands.cl)
+#include SPARSECL_NESTED_KERNELS(operations/spgemm/patterns.cl)
+#include SPARSECL_NESTED_KERNELS(operations/spgemm/pieces.cl)
+
+namespace sparsecl::detail::spgemm {
+
+SPARSECL_BODY void require_factors(const csr_pattern& a, const csr_pattern& b) {
+    require_same_context(a.owner(), b.owner());
+    if (a.cols != b.rows)
+        fail<dimension_error>({"a ", a.rows, " x ", a.cols, " matrix cannot multiply a ", b.rows,
+                               " x ", b.cols, " one"});
+    // Tasks are counted with 32-bit atomics.
+    if (a.rows > largest_index<std::int32_t>)
+        fail<overflow_error>({"a sparse product takes at most ", largest_index<std::int32_t>,
+                              " rows, not ", a.rows});
+}
+
+SPARSECL_BODY void pattern_argument::pass_to(kernel_call& call) const {
+    call.pass(pattern.row_offsets);
+    call.pass(pattern.columns);
+}
+
+SPARSECL_BODY program_key operands::program() const {
+    return program_key{{a.file, kernels::left_reader, b.file, kernels::spgemm_operands},
+                       a.values.type(),
+                       a.pattern.index()}
+        .define("BOTH_BY_ROW", both_by_row() ? 1 : 0)
+        .with(semiring);
+}
+
+SPARSECL_BODY void operands::pass_to(kernel_call& call) const {
+    for (const row_reader* rows : {&a, &b}) {
+        call.pass(pattern_argument{rows->pattern});
+        call.pass(rows->values);
+        if (both_by_row()) continue;
+        call.pass(rows->pattern.cols);
+        call.pass(rows->layout);
+        for (const buffer* array : {&rows->columns, &rows->table, &rows->second_table})
+            call.pass(*array);
+    }
+}
+
+SPARSECL_BODY bool operands::both_by_row() const {
+    return a.file == kernels::csr_reader && b.file == a.file;
+}
+
+inline std::size_t sub_groups_in(const device_tuning& tuning, std::size_t group_size) {
+    return group_size / tuning.lanes;
+}
+
+SPARSECL_BODY std::size_t group_with_room(const device_tuning& tuning, std::size_t wanted,
+                                          std::size_t sub_group_bytes) {
+    constexpr std::size_t set_aside = 256; // for the sub-groups' own slots
+    for (std::size_t size = wanted; size >= tuning.lanes; size /= 2)
+        if (sub_groups_in(tuning, size) * sub_group_bytes + set_aside <= tuning.local_memory)
+            return size;
+    return 0;
+}
+
+SPARSECL_BODY program_key survey_kernels(const csr_pattern& a) {
+    return {{kernels::spgemm_pieces}, tag_of<std::int64_t>, a.index()};
+}
+
+SPARSECL_BODY program_key pattern_kernels(const csr_pattern& a) {
+    return {{kernels::spgemm_patterns}, a.index(), a.index()};
+}
+
+SPARSECL_BODY program_key with_merge_codes(program_key program, bool in_columns) {
+    return program.define("MERGED_ROWS", most_merged_rows)
+        .define("CODES_AS_COLUMNS", in_columns ? 1 : 0);
+}
+
+SPARSECL_BODY std::size_t chunk_width(const csr_pattern& b) {
+    const std::size_t lanes = tuning_of(b.owner()).lanes;
+    // The longest mean rows for which chunks of 4 and of 16 entries are taken.
+    constexpr std::size_t short_rows = 6;
+    constexpr std::size_t middling_rows = 20;
+    if (b.nnz() <= short_rows * b.rows && known_longest_row(b) <= 32)
+        return std::min<std::size_t>(lanes, 4);
+    return b.nnz() <= middling_rows * b.rows ? std::min<std::size_t>(lanes, 16) : lanes;
+}
+
+SPARSECL_BODY std::size_t steps_for(const device_tuning& tuning, std::size_t width) {
+    return width < tuning.lanes ? 2 : 4;
+}
+
+SPARSECL_BODY program_key with_walk(program_key program, const device_tuning& tuning,
+                                    std::size_t width, bool with_factors, std::size_t steps) {
+    // Where lanes meet at barriers, several steps would only multiply the code.
+    if (tuning.lanes_meet_at_barriers()) steps = 1;
+    program.define("STEPS", steps);
+    return program.define("CHUNK_WIDTH", width).define("WITH_FACTORS", with_factors ? 1 : 0);
+}
+
+SPARSECL_BODY std::size_t groups_for_rows(const program_key& program, const csr_pattern& a) {
+    const device_tuning& tuning = tuning_of(a.owner());
+    return tuning.has_gpu_shapes() ? divide_up(a.rows, program.group_size)
+                                   : tuning.groups_for(8 * a.rows);
+}
+
+SPARSECL_BODY std::size_t groups_for_tasks(const device_tuning& tuning, std::size_t group_size,
+                                           std::size_t tasks) {
+    // Tasks are uneven, so a GPU gets several times the groups that it holds at once.
+    const std::size_t waves = tuning.has_gpu_shapes() ? 8 : 1;
+    return std::min(divide_up(tasks, sub_groups_in(tuning, group_size)),
+                    waves * tuning.resident_items() / group_size);
+}
+
+} // namespace sparsecl::detail::spgemm

@@ -1,0 +1,34 @@
+// The bodies of factorisation.hpp.
+#pragma once
+
+#include "factorisation.hpp"
+
+#include <bit>
+
+#include SPARSECL_NESTED_KERNELS(operations/triangular/factorise.cl)
+
+namespace sparsecl::detail::trsv {
+
+SPARSECL_BODY factorisation::factorisation(const ordered_nodes& lower)
+    : pattern_(lower.pattern), nodes_(lower.nodes), uppers_(find_triangle(pattern_, true)),
+      row_lanes_(lanes_for(pattern_, lower.depth)),
+      tasks_(lower, static_cast<cl_uint>(tuning_of(pattern_.owner()).lanes / row_lanes_)) {}
+
+SPARSECL_BODY void factorisation::factorise(const buffer& values) const {
+    const context& ctx = pattern_.owner();
+    const buffer published =
+        buffer::scratch(ctx, values.type(), values.size() + schedule::ticket_words);
+    if (tasks_.is_sync_free()) published.set_to_padding();
+    program_key program{{kernels::trsv_factorise}, values.type(), pattern_.index()};
+    program.define("ROW_LANES", row_lanes_).define("AWAITED", 8);
+    tasks_.run(program, "factorise", 1, tasks_.starts, nodes_, pattern_, pattern_.columns, uppers_,
+               values, published);
+}
+
+SPARSECL_BODY std::size_t factorisation::lanes_for(const csr_pattern& a, std::size_t depth) {
+    const std::size_t lanes = tuning_of(a.owner()).lanes;
+    if (a.rows < 2048 * depth || known_longest_row(a) > 2 * lanes) return lanes;
+    return std::min(std::bit_ceil(std::max<std::size_t>(a.nnz() / a.rows / 2, 4)), lanes);
+}
+
+} // namespace sparsecl::detail::trsv

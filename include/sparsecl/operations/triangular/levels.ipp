@@ -1,0 +1,98 @@
+// The bodies of levels.hpp.
+#pragma once
+
+#include "levels.hpp"
+
+#include "../../host/validation.hpp"
+#include "../../primitives/map_reduce.hpp"
+#include "../../primitives/scan.hpp"
+#include "../../primitives/sort.hpp"
+
+#include SPARSECL_NESTED_KERNELS(operations/triangular/levels.cl)
+#include SPARSECL_NESTED_KERNELS(operations/triangular/slices.cl)
+
+namespace sparsecl::detail::trsv {
+
+SPARSECL_BODY program_key analysis_kernels(type_tag index) {
+    program_key program{{kernels::trsv_levels, kernels::trsv_slices}, index, index};
+    return program.define("STEPS", lane_steps);
+}
+
+SPARSECL_BODY buffer find_triangle(const csr_pattern& a, bool is_upper, std::size_t longest,
+                                   const buffer& pieces) {
+    buffer runs = buffer::recycled(a.owner(), a.index(), 2 * a.rows);
+    map(a.owner(), analysis_kernels(a.index()), "find_triangle", a.rows, a.row_offsets, a.columns,
+        static_cast<cl_uint>(is_upper), longest, runs, pieces);
+    return runs;
+}
+
+SPARSECL_BODY std::size_t find_levels(const csr_pattern& a, bool is_upper, const buffer& runs,
+                                      const buffer& levels, cl_uint patience) {
+    const context& ctx = a.owner();
+    const device_tuning& tuning = tuning_of(ctx);
+    const std::size_t tiles = divide_up(a.rows, tuning.lanes);
+    const buffer counters = buffer::scratch(ctx, tag_of<std::int32_t>, 3);
+    levels.set_to_padding();
+    std::size_t depth = 1;
+    // With the whole device polling, each poll takes longer. After a launch that gave up, an eighth
+    // as many sub-groups go on.
+    std::size_t sub_groups =
+        tuning.has_gpu_shapes() ? tuning.resident_items() / tuning.lanes / 2 : 1;
+    for (std::size_t left = tiles; left != 0; sub_groups = divide_up(sub_groups, 8)) {
+        program_key program = analysis_kernels(a.index());
+        if (sub_groups * tuning.lanes < tuning.group_size) program.group_size = tuning.lanes;
+        counters.set_to_zero();
+        launch(ctx, program, "find_levels",
+               divide_up(std::min(sub_groups, left) * tuning.lanes, program.group_size_on(tuning)),
+               static_cast<cl_uint>(a.rows), static_cast<cl_uint>(is_upper), runs, a.columns,
+               static_cast<cl_uint>(tiles - left), sub_groups == 1 ? cl_uint{INT32_MAX} : patience,
+               levels, counters);
+        const std::vector<cl_uint> found = counters.to_host<cl_uint>();
+        left = found[1];
+        depth = std::max<std::size_t>(depth, found[2]);
+    }
+    return depth;
+}
+
+SPARSECL_BODY ordered_nodes::ordered_nodes(const csr_pattern& a, const triangle_shape& wanted)
+    : pattern(a), shape(wanted) {
+    const context& ctx = a.owner();
+    const device_tuning& tuning = tuning_of(ctx);
+    require_countable(a.rows);
+    // A row that takes a sub-group more than two rounds is cut into pieces.
+    const std::size_t longest = 2 * lane_steps * tuning.lanes;
+    const bool cuts = shape.cuts_long_rows && shape.has_levels && tuning.has_gpu_shapes() &&
+                      known_longest_row(a) > longest;
+    const buffer pieces = cuts ? buffer::scratch(ctx, a.index(), a.rows + 1) : buffer();
+    const buffer runs = find_triangle(a, shape.is_upper, longest, pieces);
+    buffer levels;
+    if (shape.has_levels) {
+        levels = buffer::scratch(ctx, tag_of<std::int32_t>, a.rows);
+        depth = find_levels(a, shape.is_upper, runs, levels);
+    }
+    const std::size_t count = a.rows + (cuts ? scan_to_total(pieces) : 0);
+    const std::size_t block_rows = std::max<std::size_t>(
+        shape.block_rows != 0 ? std::min(shape.block_rows, a.rows) : a.rows, 1);
+    const std::size_t bound = divide_up(a.rows, block_rows) * keys_per_block();
+    require_countable(count);
+    require_index_holds(a.index(), bound / 2, "sort keys for the triangle's levels");
+
+    const program_key program = analysis_kernels(a.index());
+    const buffer unsorted = buffer::scratch(ctx, a.index(), 4 * count);
+    keys = buffer::scratch(ctx, a.index(), count);
+    map(ctx, program, "make_nodes", a.rows, runs, pieces, levels, block_rows, depth, unsorted,
+        keys);
+    const sorted_keys sorted = sort(keys, bound);
+    keys = sorted.keys;
+    nodes = buffer::recycled(ctx, a.index(), 4 * count);
+    places = buffer::scratch(ctx, a.index(), count);
+    map(ctx, program, "place_nodes", count, sorted.order, unsorted, nodes, places);
+}
+
+SPARSECL_BODY void ordered_nodes::require_countable(std::size_t nodes) {
+    if (nodes > largest_index<std::int32_t>)
+        fail<overflow_error>({"a triangle takes at most ", largest_index<std::int32_t>,
+                              " rows, with the pieces of long ones, not ", nodes});
+}
+
+} // namespace sparsecl::detail::trsv

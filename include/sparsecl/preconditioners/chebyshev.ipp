@@ -1,0 +1,62 @@
+// The bodies of chebyshev.hpp.
+#pragma once
+
+#include "chebyshev.hpp"
+
+#include "chebyshev_iteration.hpp"
+#include "jacobi.hpp"
+#include "largest_eigenvalue.hpp"
+#include "preconditioner.hpp"
+
+namespace sparsecl::detail {
+
+class chebyshev_polynomial final : public preconditioner {
+public:
+    chebyshev_polynomial(const sparse_storage& a, const chebyshev_options& options)
+        : preconditioner(a), options_(options) {
+        if (options.degree == 0) fail<invalid_argument>({"Chebyshev's degree must be at least 1"});
+        if (!(options.range > 1 && std::isfinite(options.range)))
+            fail<invalid_argument>({"Chebyshev's range must be finite, and more than 1"});
+        if (!(options.largest_eigenvalue >= 0 && std::isfinite(options.largest_eigenvalue)))
+            fail<invalid_argument>({"the largest eigenvalue must be finite, and 0 or more"});
+    }
+
+    void load(const sparse_storage& a) override {
+        constexpr double margin = 1.1; // an eigenvalue beyond the interval would be amplified
+        const buffer inverses = inverse_diagonal(a, {}, "Chebyshev");
+        largest = options_.largest_eigenvalue;
+        if (largest == 0)
+            largest = a.pattern.rows == 0 ? 1 : margin * largest_eigenvalue(a, inverses);
+        if (!(largest > 0 && std::isfinite(largest)))
+            fail<invalid_argument>({"Chebyshev found no largest eigenvalue: the matrix is not "
+                                    "definite, or not finite"});
+        iteration_ = std::make_shared<chebyshev_iteration>(
+            a.clone(), inverses,
+            chebyshev_iteration::polynomial{largest / options_.range, largest, options_.degree});
+    }
+
+    double largest = 0;
+
+private:
+    [[nodiscard]] std::shared_ptr<preconditioner> copy() const override {
+        return std::make_shared<chebyshev_polynomial>(*this);
+    }
+
+    void solve(const strided& r, const strided& z) const override {
+        iteration_->apply(elementwise_input(r, z), z);
+    }
+
+    chebyshev_options options_;
+    operator_ptr iteration_;
+};
+
+SPARSECL_BODY operator_ptr make_chebyshev(const sparse_storage& a,
+                                          const chebyshev_options& options) {
+    return set_up<chebyshev_polynomial>(a, options);
+}
+
+SPARSECL_BODY double largest_eigenvalue_of(const linear_operator& m) {
+    return static_cast<const chebyshev_polynomial&>(m).largest;
+}
+
+} // namespace sparsecl::detail

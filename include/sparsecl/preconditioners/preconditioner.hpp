@@ -1,0 +1,69 @@
+// What the preconditioners share: they analyse a pattern once, and then take values.
+#pragma once
+
+#include "../formats/format.hpp"
+#include "../formats/storage.hpp"
+#include "../opencl/profiling.hpp"
+
+namespace sparsecl::detail {
+
+inline void require_weight(double weight, double bound = HUGE_VAL) {
+    if (!(weight > 0 && weight < bound))
+        fail<invalid_argument>(
+            {"the weight must be more than 0, and ", bound == 2 ? "less than 2" : "finite"});
+}
+
+/// An approximate inverse of a square matrix.
+class preconditioner : public vector_map {
+public:
+    [[nodiscard]] operator_shape shape() const final {
+        return {value_, &pattern_.owner(), pattern_.rows, pattern_.rows};
+    }
+    [[nodiscard]] bool works_in_place() const final { return true; }
+
+    [[nodiscard]] operator_ptr refreshed(const sparse_storage& a) const final {
+        require_fitting_pattern(pattern_, a.pattern);
+        const profile_scope scope(pattern_.owner(), "preconditioner refresh");
+        const std::shared_ptr<preconditioner> next = copy();
+        next->load(a);
+        return next;
+    }
+
+    /// Takes a's values. It replaces buffers and never writes to one, since copies share them.
+    virtual void load(const sparse_storage& a) = 0;
+
+protected:
+    explicit preconditioner(const sparse_storage& a, std::string_view who = "a preconditioner")
+        : pattern_(a.pattern), value_(a.values.type()) {
+        require_square(a.pattern.rows, a.pattern.cols, who);
+    }
+
+private:
+    [[nodiscard]] virtual std::shared_ptr<preconditioner> copy() const = 0;
+
+    /// z = M^-1 r, where r may overlap z.
+    virtual void solve(const strided& r, const strided& z) const = 0;
+
+    virtual void require_fitting_pattern(const csr_pattern& own, const csr_pattern& given) const {
+        require_equal_pattern(own, given);
+    }
+
+    void compute(const strided& r, const strided& z) const final {
+        const profile_scope scope(pattern_.owner(), "preconditioner");
+        solve(r, z);
+    }
+
+    csr_pattern pattern_;
+    type_tag value_;
+};
+
+/// `Method`'s constructor takes `options` after the matrix. Waits.
+template <class Method, class... Options>
+operator_ptr set_up(const sparse_storage& a, Options&&... options) {
+    const profile_scope scope(a.pattern.owner(), "preconditioner set-up");
+    const auto made = std::make_shared<Method>(a, std::forward<Options>(options)...);
+    made->load(a);
+    return made;
+}
+
+} // namespace sparsecl::detail

@@ -1,0 +1,104 @@
+// Tells from the estimates of the residual whether a method is on course, or has diverged. A
+// residual that rises is no failure yet: CG's may for long, and BiCGStab's has sharp peaks.
+#pragma once
+
+#include "linear_system.hpp"
+
+namespace sparsecl::detail {
+
+class convergence_trend {
+public:
+    /// `start` is the guess's residual, in the norm of the estimates.
+    convergence_trend(const linear_system& system, double start)
+        : start_(start), least_(start), latest_(start),
+          hopeless_(start / (100 * system.x.type().unit_roundoff())),
+          is_symmetric_(system.kind == method_kind::symmetric),
+          crossing_(
+              std::max<std::size_t>(static_cast<std::size_t>(2 * std::sqrt(system.unknowns)), 100)),
+          patience_(is_symmetric_ ? system.unknowns : std::min(system.unknowns, crossing_)),
+          first_forecast_(std::max<std::size_t>(crossing_ / 4, is_symmetric_ ? 300 : 100)) {}
+
+    void note(double estimate) {
+        since_least_ = estimate < least_ ? 0 : since_least_ + 1;
+        least_ = std::min(least_, estimate);
+        latest_ = estimate;
+        ++iterations_;
+        log_sums_.push_back(log_sums_.back() + std::log(estimate));
+        if (estimate < halved_to_ / 2) halved_to_ = estimate, halved_at_ = iterations_;
+    }
+
+    [[nodiscard]] std::size_t iterations() const { return iterations_; }
+    [[nodiscard]] double latest() const { return latest_; }
+
+    [[nodiscard]] bool has_diverged() const {
+        if (latest_ > hopeless_) return true;
+        // CG's residual rises by at most the root of the condition number, so this takes one of
+        // 1e12.
+        constexpr double rise_of_singular = 1e6;
+        if (is_symmetric_ && has_lost_gain(latest_, rise_of_singular) && since_least_ > crossing_)
+            return true;
+        return is_far_above(latest_) && since_least_ / 2 > std::min(patience_, crossing_);
+    }
+
+    /// Whether the recent rate of convergence is too slow to reach `aim` in `left` more iterations.
+    /// The rate is between the geometric means over the second quarter and the second half of the
+    /// iterations so far, which evens out peaks and leaves out the rise that many solves start
+    /// with.
+    [[nodiscard]] bool will_miss(double aim, std::size_t left) const {
+        const std::size_t k = iterations_;
+        if (k < first_forecast_ || least_ <= aim) return false;
+        const auto mean = [&](std::size_t first, std::size_t end) {
+            return (log_sums_[end] - log_sums_[first]) / static_cast<double>(end - first);
+        };
+        const double late = mean(k / 2, k);
+        const double rate = (mean(k / 4, k / 2) - late) / (0.375 * static_cast<double>(k));
+        const std::size_t ahead = k / 4 + left; // from the middle of the second half
+        return late - rate * static_cast<double>(ahead) > std::log(aim);
+    }
+
+    /// Whether the residual has halved of late.
+    [[nodiscard]] bool is_falling() const {
+        return iterations_ - halved_at_ <= std::max(patience_, iterations_ / 2);
+    }
+
+    /// Whether an iterate with this true residual is worth going on from.
+    [[nodiscard]] bool is_on_course(double residual) const {
+        const bool has_drifted = residual > std::max(start_, 10 * latest_);
+        return is_falling() && !has_drifted && !has_lost_gain(residual, 100) &&
+               !is_far_above(residual);
+    }
+
+    [[nodiscard]] bool is_above_start(double residual) const { return residual > start_; }
+
+private:
+    [[nodiscard]] bool is_far_above(double residual) const { return residual > 1e5 * start_; }
+
+    /// The residual has been well below the guess's, and has risen by `rise` to above it.
+    [[nodiscard]] bool has_lost_gain(double residual, double rise) const {
+        return least_ < start_ / 2 && residual > std::max(start_, rise * least_);
+    }
+
+    double start_;
+    double least_;
+    double latest_;
+    /// After such a peak, rounding alone leaves a hundredth of the guess's residual.
+    double hopeless_;
+    /// Then each step lowers a norm of the error, whatever the residual does.
+    bool is_symmetric_;
+    /// About the iterations in which a change crosses a square mesh and comes back.
+    std::size_t crossing_;
+    /// The iterations that may pass without progress.
+    std::size_t patience_;
+    /// Before so many iterations, a plateau says nothing. CG's lasts longer: on thin solids its
+    /// residual may rise for a hundred.
+    std::size_t first_forecast_;
+    /// Element k is the sum of the logarithms of the first k estimates.
+    std::vector<double> log_sums_{0};
+    std::size_t iterations_ = 0;
+    std::size_t since_least_ = 0;
+    /// The latest time that the residual fell to half of what it was the time before.
+    double halved_to_ = start_;
+    std::size_t halved_at_ = 0;
+};
+
+} // namespace sparsecl::detail

@@ -1,0 +1,106 @@
+// The bodies of solve_system.hpp.
+#pragma once
+
+#include "solve_system.hpp"
+
+#include "../opencl/profiling.hpp"
+#include "../operations/transposed.hpp"
+#include "driver.hpp"
+#include "equilibration.hpp"
+#include "operator_of.hpp"
+
+namespace sparsecl::detail {
+
+SPARSECL_BODY void require_tolerances(const solve_options& options) {
+    if (!(options.tolerance >= 0 && options.absolute_tolerance >= 0))
+        fail<invalid_argument>({"a tolerance must be 0 or more"});
+}
+
+SPARSECL_BODY void check_system(linear_system& system) {
+    const bool may_be_rectangular = system.kind == method_kind::least_squares;
+    const solve_options& options = system.options;
+    require_same_context(system.b.owner(), system.x.owner());
+    require_preconditioner_fit(system.m, system.x.owner(), system.x.size);
+    if (!system.a) fail<invalid_argument>({"the operator is empty"});
+    const operator_shape a = system.a->shape();
+    if (a.ranks != nullptr && system.ranks == nullptr)
+        fail<invalid_argument>({"a matrix on several ranks needs distributed vectors"});
+    if (a.owner == nullptr) {
+        if (!may_be_rectangular) require_alike(system.b, system.x);
+    } else if (may_be_rectangular) {
+        require_same_context(*a.owner, system.x.owner());
+        require_product_shape(a.rows, a.cols, system.x, system.b);
+    } else {
+        require_square(a.rows, a.cols, "every solver but lsqr");
+        require_system_shape(*a.owner, a.rows, system.b, system.x);
+    }
+    // A transposed view is brought up to date once.
+    for (operator_ptr* each : {&system.a, &system.m})
+        if (const sparse_storage* const matrix = *each ? (*each)->as_matrix() : nullptr)
+            *each = {*each, matrix};
+    require_tolerances(options);
+    access::inside(options.null_space).require_fit(system.x);
+
+    system.b = apart_from(system.b, system.x);
+    system.is_preconditioned = static_cast<bool>(system.m);
+}
+
+/// Keeps the null space out of all that is added to x.
+inline void deflate_null_space(linear_system& system) {
+    if (access::inside(system.options.null_space).is_empty()) return;
+    // Left to itself, LSQR adds only combinations of A's rows.
+    if (system.kind == method_kind::least_squares && !system.is_preconditioned) return;
+    system.m = make_operator({system.x.type()},
+                             [&system, m = system.m](const strided& r, const strided& z) {
+                                 m ? m->apply(r, z) : copy_disjoint(r, z);
+                                 system.remove_null_part(z);
+                             });
+}
+
+SPARSECL_BODY solve_report solve_system(linear_system& system, const method_maker& make) {
+    const profile_scope scope(system.x.owner(), "solve");
+    const stopping_test test(system);
+    const std::optional<weight_unit> unit = weight_unit::of(system, test);
+    if (unit) system.norm_weights = norm_weights_for(system, test, *unit);
+    best_iterate best(test);
+    std::optional<solve_report> earlier;
+    if (std::optional<linear_system> scaled =
+            unit ? equilibrated(system, test, *unit) : std::nullopt) {
+        const strided guess = scratch_copy(system.x);
+        deflate_null_space(*scaled);
+        earlier = driver(*scaled, test, *make(*scaled), best).solve();
+        using enum solve_status;
+        const solve_status status = earlier->status;
+        if (status == converged || status == stopped || status == not_finite ||
+            earlier->iterations == system.options.max_iterations ||
+            test.is_at_rounding(system.x, earlier->scaled_residual))
+            return std::move(*earlier);
+        copy_disjoint(guess, system.x);
+    }
+    deflate_null_space(system);
+    return driver(system, test, *make(system), best, std::move(earlier)).solve();
+}
+
+SPARSECL_BODY solve_report check_and_solve(const method_definition& chosen, const operator_ptr& a,
+                                           const strided& b, const strided& x,
+                                           const operator_ptr& m, const solve_options& options,
+                                           bool has_fallback) {
+    if (chosen.needs_preconditioner && !m)
+        fail<invalid_argument>({"refine needs a preconditioner"});
+    const bool needs_adjoint = chosen.kind == method_kind::least_squares;
+    linear_system system{options, chosen.kind, b, x, a, needs_adjoint ? adjoint_of(a) : nullptr,
+                         m,       has_fallback};
+    check_system(system);
+    return solve_system(system, chosen.make);
+}
+
+SPARSECL_BODY operator_ptr adjoint_of(const operator_ptr& a) {
+    if (!a) fail<invalid_argument>({"the operator is empty"});
+    if (const sparse_storage* const matrix = a->as_matrix())
+        return {a, &cached_transpose(*matrix, matrix->values.type().is_complex())};
+    operator_ptr given = a->given_adjoint();
+    if (!given) fail<invalid_argument>({"lsqr needs a matrix or an operator_pair"});
+    return given;
+}
+
+} // namespace sparsecl::detail

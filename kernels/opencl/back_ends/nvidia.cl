@@ -1,0 +1,108 @@
+#pragma once
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file nvidia_back_end{
+.text = R"CL(
+#line 6 "kernels/opencl/back_ends/nvidia.cl"
+// The back end of NVIDIA's cards from compute capability 7.0, in inline PTX: a sub-group is a warp.
+// plain_memory.cl says what the operations on memory mean.
+
+#define OWN_LANE ((uint)get_local_id(0) % LANES)
+#define OWN_SUB_GROUP ((uint)get_local_id(0) / LANES)
+#define HAS_SHUFFLES 1
+#define HAS_CACHE_HINTS 1
+#define HAS_PREFETCH 1
+#define PREFERS_UNROLLED_LOADS 1
+
+INLINE void lane_barrier(sub_group_t sg) {
+    __asm__ volatile("bar.warp.sync -1;" : : : "memory");
+}
+INLINE void lane_global_barrier(sub_group_t sg) {
+    lane_barrier(sg);
+}
+INLINE uint lane_shuffle(sub_group_t sg, uint word, uint from) {
+    uint result;
+    __asm__ volatile("shfl.sync.idx.b32 %0, %1, %2, 31, -1;" : "=r"(result) : "r"(word), "r"(from));
+    return result;
+}
+INLINE lane_mask lane_ballot(sub_group_t sg, bool vote) {
+    uint result;
+    __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, -1; }"
+                     : "=r"(result)
+                     : "r"((uint)vote));
+    return result;
+}
+
+INLINE void stream_words(global const void* from, uint* to, uint count) {
+    if (count == 1) __asm__("ld.global.nc.L1::evict_first.u32 %0, [%1];" : "=r"(to[0]) : "l"(from));
+    if (count == 2)
+        __asm__("ld.global.nc.L1::evict_first.v2.u32 {%0, %1}, [%2];"
+                : "=r"(to[0]), "=r"(to[1])
+                : "l"(from));
+    UNROLLED for (uint w = 0; w + 4 <= count; w += 4) {
+        __asm__("ld.global.nc.L1::evict_first.v4.u32 {%0, %1, %2, %3}, [%4];"
+                : "=r"(to[w]), "=r"(to[w + 1]), "=r"(to[w + 2]), "=r"(to[w + 3])
+                : "l"((global const uint*)from + w));
+    }
+}
+
+INLINE void fetch_line(global const void* from) {
+    __asm__ volatile("prefetch.global.L2 [%0];" : : "l"(from));
+}
+
+// Using an atomic's result is order enough. A fence across groups would stall the multiprocessor
+// and drop its cache.
+INLINE void order_atomics(void) {}
+
+INLINE uint2 peek_pair(local const uint* from, uint2 unknown) {
+    return as_uint2(*(volatile local const ulong*)from);
+}
+
+INLINE uint load_shared_word(global uint* from) {
+    uint word;
+    __asm__ volatile("ld.relaxed.gpu.global.u32 %0, [%1];" : "=r"(word) : "l"(from));
+    return word;
+}
+INLINE void store_shared_word(global uint* to, uint word) {
+    __asm__ volatile("st.relaxed.gpu.global.u32 [%0], %1;" : : "l"(to), "r"(word));
+}
+
+INLINE void publish_32(global uint* to, uint bits) {
+    store_shared_word(to, bits);
+}
+INLINE void publish_64(global ulong* to, ulong bits) {
+    __asm__ volatile("st.relaxed.gpu.global.b64 [%0], %1;" : : "l"(to), "l"(bits));
+}
+// The loads are predicated, since a branch would make several polls wait for each other.
+INLINE uint poll_32(global const uint* from, uint seen) {
+    __asm__ volatile(
+        "{ .reg .pred p; setp.eq.u32 p, %0, -1; @p ld.relaxed.gpu.global.b32 %0, [%1]; }"
+        : "+r"(seen)
+        : "l"(from));
+    return seen;
+}
+INLINE ulong poll_64(global const ulong* from, ulong seen) {
+    __asm__ volatile(
+        "{ .reg .pred p; .reg .b32 low, top; mov.b64 {low, top}, %0; setp.eq.u32 p, top, -1;"
+        "@p ld.relaxed.gpu.global.b64 %0, [%1]; }"
+        : "+l"(seen)
+        : "l"(from));
+    return seen;
+}
+
+INLINE void count_sub_group(sub_group_t sg, local uint* counter) {
+    lane_barrier(sg);
+    __asm__ volatile(
+        "{ .reg .pred p; setp.eq.u32 p, %1, 0; @p red.release.cta.shared.add.u32 [%0], 1; }"
+        :
+        : "r"((uint)(size_t)counter), "r"(sg.lane)
+        : "memory");
+}
+INLINE void await_count(sub_group_t sg, local uint* counter, uint count) {
+    __asm__ volatile("{ .reg .pred p; .reg .u32 seen; again: ld.acquire.cta.shared.u32 seen, [%0];"
+                     "setp.lt.u32 p, seen, %1; @p bra.uni again; }"
+                     :
+                     : "r"((uint)(size_t)counter), "r"(count)
+                     : "memory");
+}
+)CL"};
+}

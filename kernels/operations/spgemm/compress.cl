@@ -1,0 +1,49 @@
+#pragma once
+#include "patterns.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file spgemm_compress{
+.needs = {spgemm_patterns},
+.text = R"CL(
+#line 8 "kernels/operations/spgemm/compress.cl"
+// Compresses each row of B into column sets, so that the symbolic phase has fewer entries to hash:
+// a work-item per row.
+
+KERNEL void count_sets(ulong n, PATTERN(b), global index_t* restrict counts) {
+    FOR_EACH (row, n) {
+        index_t count = 0, previous = NO_INDEX;
+        for (index_t k = b_offsets[row], end = b_offsets[row + 1]; k < end; ++k) {
+            const index_t key = b_columns[k] / 32;
+            count += key != previous, previous = key;
+        }
+        counts[row] = count;
+    }
+}
+
+// Scattered writes are slow, so a sub-group's sets pass through local memory as far as they fit.
+KERNEL void compress_rows(ulong n, PATTERN(b), global const index_t* restrict set_offsets,
+                          global column_set_t* restrict sets) {
+    DECLARE_SUB_GROUP(sg);
+    enum { STAGED = 12 * LANES };
+    local column_set_t stages[SUB_GROUPS][STAGED];
+    local column_set_t* const stage = stages[sg.id];
+    FOR_EACH (row, IN_WHOLE_GROUPS(n)) {
+        const index_t first = set_offsets[min(row - sg.lane, n)];
+        const index_t count = set_offsets[min(row - sg.lane + LANES, n)] - first;
+        const index_t end = b_offsets[min(row + 1, n)];
+        index_t place = set_offsets[min(row, n)] - first;
+        for (index_t k = b_offsets[min(row, n)]; k < end; ++place) {
+            column_set_t set = {b_columns[k] / 32, 0};
+            for (; k < end && b_columns[k] / 32 == set.key; ++k) set.bits |= bit_of(b_columns[k]);
+            if (place < STAGED)
+                stage[place] = set;
+            else
+                sets[first + place] = set;
+        }
+        lane_barrier(sg);
+        for (uint i = sg.lane; i < min(count, (index_t)STAGED); i += LANES)
+            sets[first + i] = stage[i];
+        lane_barrier(sg);
+    }
+}
+)CL"};
+}

@@ -1,0 +1,161 @@
+#pragma once
+#include "walk.cl"
+#include "expand_sets.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file spgemm_hash{
+.needs = {spgemm_walk, spgemm_expand_sets},
+.constants = "IS_COMPRESSED SLOTS STEPS",
+.text = R"CL(
+#line 10 "kernels/operations/spgemm/hash.cl"
+// The symbolic phase for rows of C of middling length: a sub-group per row collects its column sets
+// in a hash table of SLOTS slots in local memory (as in Nagasaka, Nukada and Matsuoka,
+// "High-performance and memory-saving sparse general matrix-matrix multiplication", 2017). A row
+// that crowds the table, or would keep its sub-group too long, moves on to the next list.
+//
+// With IS_COMPRESSED, B has the sets of compress.cl in place of columns.
+
+// So many quadratic probes fail only in a table that is nearly full.
+#define PROBES_WHEN_CROWDED 12
+
+// Most products meet a set that is in the table already, and a look at it spares them the atomics.
+INLINE column_set_t peek(local column_set_t* slot) {
+    const uint2 both = peek_pair(&slot->key, (uint2)(VACANT, 0));
+    const column_set_t set = {both.x, both.y};
+    return set;
+}
+
+// Adds the set's columns to the slot if that is vacant or has its key, and returns whether it did.
+INLINE bool try_slot(local column_set_t* slot, column_set_t set) {
+    column_set_t found = peek(slot);
+    if (found.key == VACANT) found.key = claim(&slot->key, set.key);
+    const bool is_own = (found.key == VACANT) | (found.key == set.key);
+    if (is_own & ((set.bits & ~found.bits) != 0)) set_bits(&slot->bits, set.bits);
+    return is_own;
+}
+
+INLINE bool insert(local column_set_t* table, column_set_t set, uint most_probes) {
+    uint slot = set.key * HASH_MULTIPLIER / (UINT_MAX / SLOTS + 1);
+    if (set.key == VACANT || try_slot(table + slot, set)) return true;
+    NOT_UNROLLED for (uint probes = 1; probes < most_probes; ++probes) {
+        slot = (slot + probes) % SLOTS;
+        if (try_slot(table + slot, set)) return true;
+    }
+    return false;
+}
+
+// Vacant where the lane has no entry.
+INLINE column_set_t load_set(sub_group_t sg, chunk_t chunk, pattern_t b) {
+#if IS_COMPRESSED
+    column_set_t set = ((global const column_set_t*)b.columns)[entry_in(sg, chunk)];
+#else
+    const index_t column = b.columns[entry_in(sg, chunk)];
+    column_set_t set = {column / 32, bit_of(column)};
+#endif
+    set.key |= has_entry(sg, chunk) ? 0 : VACANT;
+    return set;
+}
+
+// Fills the table with the columns of a row of C. Returns false if it gave up, after `most_steps`
+// steps or `most_probes` probes for one set.
+INLINE bool collect(sub_group_t sg, local chunk_t* chunks, local column_set_t* table, pattern_t a,
+                    pattern_t b, index_t row, uint most_steps, uint most_probes) {
+    lane_barrier(sg);
+    clear_table(sg, table);
+    const run_t left = whole_row(a, row);
+    const ulong most_chunks = (ulong)most_steps * CHUNKS_PER_STEP;
+    ulong work = 0;
+    bool fits = left.length <= most_chunks;
+    for (index_t k = 0; fits && k < left.length; k += LANES) {
+        run_t run = {0, 0};
+        if (k + sg.lane < left.length) run = whole_row(b, a.columns[left.begin + k + sg.lane]);
+        walk_t walk = start_walk(sg, run);
+        work += walk.total;
+        if (work > most_chunks || lane_ballot(sg, run.length > 8 * SLOTS) != 0)
+            walk.total = 0, fits = false;
+        FOR_EACH_STRIDE (own, walk, chunks) {
+            column_set_t sets[STEPS];
+            FOR_EACH_STEP (j) sets[j] = load_set(sg, chunks[own + j * CHUNKS_PER_STEP], b);
+            FOR_EACH_STEP (j) fits &= insert(table, sets[j], most_probes);
+            fits = lane_ballot(sg, !fits) == 0;
+            if (!fits) walk.total = count = 0;
+        }
+    }
+    lane_barrier(sg);
+    return fits;
+}
+
+// Writes the lengths of the listed `rows`, or of all if there is no list. Those that do not fit are
+// appended to `next`. `kept` becomes a copy of `rows`, with NO_INDEX in their places.
+KERNEL void count_by_hashing(uint all_rows, PATTERN(a), PATTERN(b), global uint* counters,
+                             LIST(rows), LIST(next), global index_t* kept, uint most_steps,
+                             global index_t* lengths) {
+    DECLARE_SUB_GROUP(sg);
+    DECLARE_PATTERN(a);
+    DECLARE_PATTERN(b);
+    local chunk_t chunks[SUB_GROUPS][LANES];
+    local column_set_t tables[SUB_GROUPS][SLOTS];
+    local column_set_t* const table = tables[sg.id];
+    FOR_EACH_TASK (i, rows ? LENGTH_OF(rows) : all_rows) {
+        const index_t row = rows ? rows[i] : i;
+        const bool fits =
+            collect(sg, chunks[sg.id], table, a, b, row, most_steps, PROBES_WHEN_CROWDED);
+        uint length = 0;
+        for (uint slot = sg.lane; slot < SLOTS; slot += LANES) length += popcount(table[slot].bits);
+        length = lane_running_count(sg, length);
+        if (sg.lane == LANES - 1) {
+            lengths[row] = length;
+            if (!fits) next[atomic_inc(&LENGTH_OF(next))] = row;
+            kept[i] = fits ? row : NO_INDEX;
+        }
+    }
+}
+
+// Moves the sets to the front of the table, and returns their number.
+INLINE uint close_up(sub_group_t sg, local column_set_t* table) {
+    uint count = 0;
+    OVER_LANES for (uint slot = sg.lane; slot < SLOTS; slot += LANES) {
+        const column_set_t set = table[slot];
+        const lane_mask taken = lane_ballot(sg, set.key != VACANT);
+        lane_barrier(sg);
+        if (set.key != VACANT) table[count + popcount(taken & lanes_below(sg.lane))] = set;
+        count += popcount(taken);
+    }
+    lane_barrier(sg);
+    return count;
+}
+
+// Hashes the rows that fitted again, and writes their sorted columns.
+KERNEL void list_by_hashing(PATTERN(a), PATTERN(b), uint count, global const index_t* rows,
+                            global const index_t* c_offsets, global index_t* c_columns) {
+    DECLARE_SUB_GROUP(sg);
+    DECLARE_PATTERN(a);
+    DECLARE_PATTERN(b);
+    local chunk_t chunks[SUB_GROUPS][LANES];
+    local column_set_t tables[SUB_GROUPS][SLOTS];
+    local ushort orders[SUB_GROUPS][SLOTS];
+    local set_stage stages[SUB_GROUPS];
+    local column_set_t* const table = tables[sg.id];
+    local ushort* const order = orders[sg.id];
+    FOR_EACH_TASK (i, count) {
+        const index_t row = rows[i];
+        if (row == NO_INDEX) continue;
+        global index_t* to = c_columns + c_offsets[row];
+        collect(sg, chunks[sg.id], table, a, b, row, UINT_MAX, SLOTS);
+        const uint sets = close_up(sg, table);
+        // The sets are few, so each finds its rank by counting the smaller keys.
+        for (uint w = sg.lane; w < sets; w += LANES) {
+            const uint key = table[w].key;
+            uint rank = 0;
+            for (uint other = 0; other < sets; ++other) rank += table[other].key < key;
+            order[rank] = w;
+        }
+        lane_barrier(sg);
+        for (uint first = 0; first < sets; first += LANES) {
+            column_set_t set = {0, 0};
+            if (first + sg.lane < sets) set = table[order[first + sg.lane]];
+            to = expand_sets(sg, stages + sg.id, (index_t)set.key * 32, set.bits, to);
+        }
+    }
+}
+)CL"};
+}

@@ -1,0 +1,50 @@
+#pragma once
+#include "patterns.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file spgemm_merge_codes{
+.needs = {spgemm_patterns},
+.constants = "CODES_AS_COLUMNS MERGED_ROWS",
+.text = R"CL(
+#line 9 "kernels/operations/spgemm/merge_codes.cl"
+// Row i of C is the k-way merge of the rows of B that row i of A names (the row merging of Gremse
+// and others, "GPU-accelerated sparse matrix-matrix multiplication by iterative row merging",
+// 2015). One lane can do that in registers if the row is *short*: it takes at most MERGED_ROWS rows
+// of B, of at most LONGEST_MERGED_ROW entries each.
+//
+// The merge gives each entry of C a 32-bit code, with a digit for each merged row. The digit says
+// which entry of that row of B has the column, counted from 1, or is 0 for none. So the code 0x301
+// stands for a(i, first) times entry 1 of the first row, plus a(i, third) times entry 3 of the
+// third.
+
+#define DIGIT_BITS (32 / MERGED_ROWS)
+#define LONGEST_MERGED_ROW ((1U << DIGIT_BITS) - 1)
+#define FOR_EACH_MERGED_ROW(w) UNROLLED for (uint w = 0; w < MERGED_ROWS; ++w)
+
+// As wide as a column, so that codes can wait in the place of C's columns.
+#if CODES_AS_COLUMNS
+typedef index_t code_t;
+#else
+typedef uint code_t;
+#endif
+
+INLINE run_t row_if_any(pattern_t a, ulong row, ulong rows) {
+    const run_t none = {0, 0};
+    return row < rows ? whole_row(a, row) : none;
+}
+
+// Finds where the rows of B begin and end that `left`, a row of A, names. Returns whether they make
+// a short row of C.
+INLINE bool open_merged_rows(run_t left, pattern_t a, pattern_t b, index_t* begin, index_t* end) {
+    const uint merged = left.length <= MERGED_ROWS ? left.length : 0;
+    global const index_t* const names = a.columns + left.begin;
+    index_t row[MERGED_ROWS], longest = 0;
+    FOR_EACH_MERGED_ROW (w) row[w] = w < merged ? names[w] : 0;
+    FOR_EACH_MERGED_ROW (w) {
+        global const index_t* const offsets = b.offsets + row[w];
+        begin[w] = w < merged ? offsets[0] : 0, end[w] = w < merged ? offsets[1] : 0;
+        longest = max(longest, end[w] - begin[w]);
+    }
+    return left.length <= MERGED_ROWS && longest <= LONGEST_MERGED_ROW;
+}
+)CL"};
+}

@@ -1,0 +1,59 @@
+#pragma once
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file trsv_nodes{
+.text = R"CL(
+#line 6 "kernels/operations/triangular/nodes.cl"
+// The work of a triangle is divided into *nodes*, each of which gives one result. A node is a row,
+// or a piece of a long row, or the join that adds such pieces up. Nodes are sorted by level and
+// then by length.
+//
+// A *slice* is some nodes of one level that a sub-group takes together. Like a slice of SELL, it is
+// padded to its longest node, and stored so that the lanes read neighbouring slots.
+
+// Consecutive entries of a row.
+typedef struct __attribute__((aligned(2 * sizeof(index_t)))) {
+    index_t begin, length;
+} run_t;
+
+enum { PIECE, WHOLE_ROW, JOIN };
+
+typedef struct __attribute__((aligned(16))) {
+    index_t row, kind;
+    run_t run; // of the pattern's entries, or for a join of nodes
+} node_t;
+CHECK_SIZE(node_t, 4 * sizeof(index_t));
+
+// Each of its `nodes` has 2^`width_bits` lanes. The slots of a step lie side by side, one a lane.
+typedef struct __attribute__((aligned(4 * sizeof(index_t)))) {
+    index_t first_node, first_slot;
+    uint steps;
+    uchar nodes, width_bits;
+    ushort peers; // how many of the slices just before it, within its batch, have its level
+} slice_t;
+CHECK_SIZE(slice_t, 4 * sizeof(index_t));
+
+// A batch is as many consecutive slices as the largest work-group has sub-groups.
+#define BATCH_SLICES 16
+
+INLINE uint lanes_of(slice_t slice) {
+    return slice.nodes << slice.width_bits;
+}
+
+INLINE index_t own_node(sub_group_t sg, slice_t slice) {
+    return slice.first_node + (sg.lane >> slice.width_bits);
+}
+
+// Runs the body for each of a lane's slots. It is for the node's k-th entry, if there is one.
+#define FOR_EACH_SLOT(slot, k, slice)                                                              \
+    for (index_t slot = slice.first_slot + sg.lane, k = sg.lane % (1U << slice.width_bits);        \
+         k >> slice.width_bits < slice.steps;                                                      \
+         slot += lanes_of(slice), k += 1U << slice.width_bits)
+
+// Only a sub-group that is running holds a ticket, so none waits for a group that has yet to start.
+INLINE uint draw_ticket(sub_group_t sg, global uint* counter) {
+    uint ticket = 0;
+    if (sg.lane == 0) ticket = atomic_inc(counter);
+    return lane_shuffle(sg, ticket, 0);
+}
+)CL"};
+}

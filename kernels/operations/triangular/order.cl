@@ -1,0 +1,92 @@
+#pragma once
+#include "../../formats/csr.cl"
+#include "nodes.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file trsv_order{
+.needs = {csr, trsv_nodes},
+.constants = "STEPS",
+.text = R"CL(
+#line 10 "kernels/operations/triangular/order.cl"
+// Puts a triangle's nodes in the order in which they are taken, and divides them among sub-groups.
+// A work-item per row or node.
+
+// A node's key is its block, level and whether it follows the level's pieces, and in the low bits
+// how many lanes it gets.
+#define WIDTHS 8
+
+// A long row has pieces that one round takes, as long as one round can also join them.
+INLINE index_t piece_length(index_t length) {
+    return max((index_t)(STEPS * LANES), (length - 1) / (STEPS * LANES) + 1);
+}
+
+// Finds each row's entries in the strict triangle, and counts the pieces of those over `longest`.
+KERNEL void find_triangle(ulong n, global const index_t* row_offsets, global const index_t* columns,
+                          uint is_upper, ulong longest, global run_t* runs,
+                          global index_t* pieces) {
+    FOR_EACH (row, n) {
+        const index_t begin = row_offsets[row], end = row_offsets[row + 1];
+        const index_t cut = first_not_below(columns, begin, end, row + is_upper);
+        const run_t run = {is_upper ? cut : begin, is_upper ? end - cut : cut - begin};
+        runs[row] = run;
+        if (pieces)
+            pieces[row] =
+                run.length > longest ? (run.length - 1) / piece_length(run.length) + 1 : 0;
+    }
+}
+
+INLINE index_t key_of(index_t level, node_t node) {
+    uint width_bits = 0;
+    while (1U << width_bits < LANES && STEPS << width_bits < node.run.length) ++width_bits;
+    return (2 * level + (node.kind != PIECE)) * WIDTHS + width_bits;
+}
+
+// Rows keep their numbers as nodes, and the pieces follow them. `pieces` has been scanned.
+KERNEL void make_nodes(ulong n, global const run_t* runs, global const index_t* pieces,
+                       global const uint* levels, ulong block_rows, ulong depth,
+                       global node_t* nodes, global index_t* keys) {
+    FOR_EACH (row, n) {
+        const index_t level = (uint)row / (uint)block_rows * depth + (levels ? levels[row] : 0);
+        node_t node = {row, WHOLE_ROW, runs[row]};
+        if (pieces && pieces[row + 1] != pieces[row]) {
+            const run_t whole = node.run, own = {n + pieces[row], pieces[row + 1] - pieces[row]};
+            const index_t length = piece_length(whole.length);
+            for (index_t i = 0; i < own.length; ++i) {
+                const node_t piece = {
+                    row, PIECE, {whole.begin + i * length, min(length, whole.length - i * length)}};
+                nodes[own.begin + i] = piece, keys[own.begin + i] = key_of(level, piece);
+            }
+            node.kind = JOIN, node.run = own;
+        }
+        nodes[row] = node, keys[row] = key_of(level, node);
+    }
+}
+
+KERNEL void place_nodes(ulong n, global const index_t* order, global const node_t* nodes,
+                        global node_t* placed, global index_t* places) {
+    FOR_EACH (place, n) placed[place] = nodes[order[place]], places[order[place]] = place;
+}
+
+INLINE index_t key_at(index_t i, global const index_t* outer, global const index_t* inner,
+                      global const index_t* keys) {
+    if (outer) i = outer[i];
+    return keys[inner ? inner[i] : i];
+}
+
+// Flags the starts of runs of at most `most` keys that agree after a division, and the end of the
+// last. A `most` of 0 stands for as many as a sub-group has lanes for. The lists, if any, lead to
+// the keys.
+KERNEL void flag_runs(ulong n, global const index_t* outer, global const index_t* inner,
+                      global const index_t* keys, ulong divisor, uint most, global index_t* flags) {
+    FOR_EACH (i, n) {
+        bool starts = i == 0 || i + 1 == n;
+        if (!starts) {
+            const index_t key = key_at(i, outer, inner, keys);
+            starts =
+                key / (index_t)divisor != key_at(i - 1, outer, inner, keys) / (index_t)divisor ||
+                (uint)i % (most != 0 ? most : LANES >> key % WIDTHS) == 0;
+        }
+        flags[i] = starts;
+    }
+}
+)CL"};
+}

@@ -1,0 +1,193 @@
+#pragma once
+#include "../formats/spmv/product.cl"
+#include "../formats/spmv/stream.cl"
+#include "slices.cl"
+namespace sparsecl::detail::kernels {
+inline constexpr kernel_file slice_sum{
+.needs = {product, stream, slices},
+.constants = "POINTS=0 RUN STENCILS STEPS STREAMED",
+.text = R"CL(
+#line 11 "kernels/optimize/slice_sum.cl"
+// A slice of kernels/optimize/slices.cl times x: a sub-group per slice, a lane per row, with STEPS
+// steps under way at once. A lane that sits a step out loads a neighbour's code and value and drops
+// them, which is cheaper than a branch; the arrays have room for that at their ends.
+//
+// STREAMED is for long rows, whose values would push x out of the cache. STENCILS says that most
+// slices are diagonals, and so worth a path of their own.
+//
+// Short rows are bound by waiting. On the H100 they need the kernel to stay within 32 registers,
+// and to ask the L2 cache for a slice's data before the steps say which lane takes what.
+
+// Beside a stencil's POINTS, slices with codes are too rare to be worth the compiler's time.
+#if POINTS != 0
+#define USUAL_CODE_BYTES 0
+#else
+#define USUAL_CODE_BYTES 2
+#endif
+
+#define FOR_EACH_STEP UNROLLED for (uint j = 0; j < STEPS; ++j)
+#define FOR_EACH_VALUE                                                                             \
+    FOR_EACH_STEP                                                                                  \
+    UNROLLED for (uint u = 0; u < RUN; ++u)
+#define ADD_CODES(type)                                                                            \
+    if (code_bytes == sizeof(type))                                                                \
+        FOR_EACH_STEP                                                                              \
+    column[j] += ((global const type*)codes)[place[j]]
+
+// Adds STEPS steps to `sum`, and their runs to `*done`.
+INLINE value_t add_steps(sub_group_t sg, const product_t* product, index_t origin, uint code_bytes,
+                         uint value_form, local const step_t* steps, global const index_t* codes,
+                         global const value_t* room, global const value_t* table, uint* done,
+                         value_t sum) {
+    const uint lane = sg.lane;
+    step_t step[STEPS];
+    uint before[STEPS], place[STEPS];
+    index_t column[STEPS];
+    UNROLLED for (uint j = 0; j < STEPS; ++j) {
+        step[j] = steps[j];
+        before[j] = *done;
+        place[j] = *done + popcount(step[j].lanes & lanes_below(lane));
+        *done += popcount(step[j].lanes);
+        column[j] = origin + step[j].base;
+    }
+    value_t value[STEPS][RUN], from_x[STEPS][RUN];
+    if (value_form == IN_FULL) {
+        FOR_EACH_VALUE value[j][u] =
+            STREAMED ? stream_value(room + value_place(step[j], lane, before[j], u))
+                     : room[value_place(step[j], lane, before[j], u)];
+    } else if (value_form == SHARED) {
+        FOR_EACH_VALUE value[j][u] = table[j * RUN + u];
+    } else {
+        FOR_EACH_VALUE value[j][u] =
+            widened(((global const narrow_t*)room)[value_place(step[j], lane, before[j], u)]);
+    }
+    ADD_CODES(uchar);
+    ADD_CODES(ushort);
+    ADD_CODES(uint);
+    if (sizeof(index_t) > sizeof(uint)) ADD_CODES(index_t);
+
+    FOR_EACH_VALUE from_x[j][u] =
+        x_at(product, (takes_part(step[j], lane) ? column[j] * RUN : 0) + u);
+    FOR_EACH_VALUE ADD_IF(takes_part(step[j], lane), value[j][u], from_x[j][u], sum);
+    return sum;
+}
+
+// A slice of diagonals with a table of values, of which the sub-group has both at hand.
+INLINE value_t sum_stencil(sub_group_t sg, const product_t* product, index_t row, uint count,
+                           local const step_t* steps, local const value_t* values) {
+    enum { UNDER_WAY = 8 };
+    value_t sum = ZERO;
+    NOT_UNROLLED for (uint first = 0; first < count; first += UNDER_WAY) {
+        value_t from_x[UNDER_WAY];
+        UNROLLED for (uint j = 0; j < UNDER_WAY; ++j) {
+            const step_t step = steps[first + j];
+            from_x[j] = takes_part(step, sg.lane) ? x_at(product, row + step.base) : ZERO;
+        }
+        UNROLLED for (uint j = 0; j < UNDER_WAY; ++j) {
+            ADD_IF(takes_part(steps[first + j], sg.lane), values[first + j], from_x[j], sum);
+        }
+    }
+    return sum;
+}
+
+typedef struct {
+    index_t rows, cols, steps;
+    global const slice_t* slices;
+    global const step_t* all_steps;
+    global const index_t* codes;
+    global const value_t *values, *table;
+} sliced_t;
+
+// `shape` has the rows and the columns, and `extent` the steps and where the table of values
+// starts.
+#define SLICED_MATRIX                                                                              \
+    ulong2 shape, ulong2 extent, global const slice_t *restrict slices,                            \
+        global const step_t *restrict steps, global const index_t *restrict codes,                 \
+        global const value_t *restrict values
+
+// With the local memory that SUM_SLICE needs.
+#define DECLARE_SLICED(name)                                                                       \
+    local step_t staged[SUB_GROUPS][LANES] __attribute__((aligned(16)));                           \
+    local value_t staged_values[SUB_GROUPS][LANES] __attribute__((aligned(16)));                   \
+    const sliced_t name = {shape.s0, shape.s1, extent.s0, slices,                                  \
+                           steps,    codes,    values,    values + extent.s1}
+#define SUM_SLICE(sg, a, product, number)                                                          \
+    sum_slice(sg, a, product, number, staged[sg.id], staged_values[sg.id])
+
+// Such a slice has so few bytes that its time is all waiting. So it fetches, a lane each, what the
+// slice AHEAD of it will wait for, if that is like it.
+INLINE void fetch_for_later(sub_group_t sg, sliced_t a, const product_t* product, index_t number,
+                            slice_t slice, index_t last_base) {
+    enum { AHEAD = 4096 };
+    const index_t row = (number + AHEAD) * LANES, step = slice.first_step + AHEAD * slice.steps;
+    if (!HAS_PREFETCH || row >= a.rows || step >= a.steps) return;
+    const index_t column = min(row + last_base + sg.lane % 2 * 16, a.cols - 1);
+    global const void* const wanted = sg.lane == 2 ? (global const void*)(a.slices + number + AHEAD)
+                                      : sg.lane == 3 ? (global const void*)(a.all_steps + step)
+                                      : sg.lane == 4 ? (global const void*)(a.table + step)
+                                                     : (global const void*)(product->x + column);
+    if (sg.lane < 5) fetch_line(wanted);
+}
+
+INLINE value_t sum_slice(sub_group_t sg, sliced_t a, const product_t* product, index_t number,
+                         local step_t* staged, local value_t* staged_values) {
+    const slice_t slice = a.slices[number];
+    const index_t row = number * LANES + sg.lane;
+    global const step_t* const steps = a.all_steps + slice.first_step;
+    global const value_t* const table = a.table + (ulong)slice.first_step * RUN;
+    const step_t idle = {0, 0};
+    value_t sum = ZERO;
+
+    if (STENCILS && slice.code_bytes == 0 && slice.value_form == SHARED && slice.steps <= LANES) {
+        staged[sg.lane] = sg.lane < slice.steps ? steps[sg.lane] : idle;
+        staged_values[sg.lane] = sg.lane < slice.steps ? table[sg.lane] : ZERO;
+        lane_barrier(sg);
+        fetch_for_later(sg, a, product, number, slice, staged[(slice.steps - 1U) % LANES].base);
+        sum = sum_stencil(sg, product, row, slice.steps, staged, staged_values);
+        lane_barrier(sg);
+        return sum;
+    }
+
+    global const index_t* const codes = a.codes + slice.first_code;
+    global const value_t* const room = a.values + (ulong)slice.first_run * RUN;
+#if !STREAMED
+    // These can be under way while the steps are, however many lanes will sit those out.
+    const uint runs = a.slices[number + 1].first_run - slice.first_run;
+    const uint own = sg.lane * LINE_BYTES;
+    if (own < runs * slice.code_bytes) fetch_line((global const char*)codes + own);
+    const uint bytes =
+        runs * RUN * (uint)(slice.value_form == NARROWED ? sizeof(narrow_t) : sizeof(value_t));
+    if (slice.value_form != SHARED && own < bytes) fetch_line((global const char*)room + own);
+#endif
+    enum { STAGED = LANES / STEPS * STEPS };
+    uint done = 0;
+    NOT_UNROLLED for (uint first = 0; first < slice.steps; first += STAGED) {
+        const uint count = min(slice.steps - first, (uint)STAGED);
+        staged[sg.lane] = sg.lane < count ? steps[first + sg.lane] : idle;
+        lane_barrier(sg);
+#define ADD_STAGED(code_bytes, value_form)                                                         \
+    NOT_UNROLLED for (uint s = 0; s < count; s += STEPS) sum =                                     \
+        add_steps(sg, product, row / RUN, code_bytes, value_form, staged + s, codes, room,         \
+                  table + (first + s) * RUN, &done, sum)
+        // The usual cases get loops without branches.
+        if (slice.value_form != IN_FULL || slice.code_bytes > USUAL_CODE_BYTES)
+            ADD_STAGED(slice.code_bytes, slice.value_form);
+        else if (USUAL_CODE_BYTES == 0 || slice.code_bytes == 0)
+            ADD_STAGED(0, IN_FULL);
+        else if (slice.code_bytes == 1)
+            ADD_STAGED(1, IN_FULL);
+        else
+            ADD_STAGED(2, IN_FULL);
+        lane_barrier(sg);
+    }
+    return sum;
+}
+
+INLINE void store_slice(sub_group_t sg, sliced_t a, product_t* product, index_t number,
+                        value_t sum) {
+    if (number * LANES + sg.lane < a.rows) store_row(product, number * LANES + sg.lane, sum);
+    // Or PoCL 7 has every lane store if the first one does.
+    if (LANES_MEET_AT_BARRIERS) lane_barrier(sg);
+}
+)CL"};
+}
