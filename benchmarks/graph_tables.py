@@ -58,5 +58,5 @@ def algorithms(every: Sequence[Case]) -> str:
     return section("Graph algorithms", head, rows)
 
 
-def operators(every: Sequence[Case]) -> str:
-    return on_vectors(every) + in_products(every)
+def tables(every: Sequence[Case]) -> str:
+    return on_vectors(every) + in_products(every) + algorithms(every)

@@ -67,6 +67,8 @@ public:
         if (const auto inner = args_->text("--inner")) {
             if (!is_listed(*inner, solver_names))
                 refuse({"--inner cannot be '", *inner, "'; choose from ", solver_names});
+            if (all.get("precond"))
+                refuse({"--inner would replace the precond of --config; nest the solvers there"});
             all.set("precond", *inner);
         }
         if (const auto tolerance = args_->text("--inner-tol")) {
@@ -77,6 +79,9 @@ public:
             if (const auto value = args_->text(flag_for(key));
                 value && !(key.name == "null-space" && *value != "constants"))
                 place(key, key.kind == value_kind::flag ? "true" : *value, all);
+        if (all.get("null-space") &&
+            args_->text("--null-space").value_or("constants") != "constants")
+            refuse({"give the null space only in --config or by --null-space"});
         check_settings(all);
         for (const char* option : {"--near-null", "--coordinates"})
             if (args_->has(option) && innermost_preconditioner(all).name() != "amg")

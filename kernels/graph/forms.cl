@@ -15,7 +15,7 @@ INLINE index_t count_between(sub_group_t sg, CONST_VECTOR(x), value_t fill, ulon
         const value_t value = AT(x, i);
         count += DIFFERS(value, fill);
     }
-    return lane_running_count(sg, count);
+    return lane_inclusive_scan(sg, count);
 }
 
 // Lists the entries from `begin` to `end` at `next` and after, and returns the place after them.

@@ -5,14 +5,15 @@ inline constexpr kernel_file lanes{
 #line 6 "kernels/opencl/lanes.cl"
 // Shuffles of whole values, and sums and scans across a sub-group, over what a back end supplies.
 
-// Before a loop of lane operations. Copies of barriers make some compilers very slow.
-// OVER_OWN is for such a loop over a private array, which stays in registers only if it unrolls.
+// OVER_LANES stands before a loop of lane operations: copies of barriers make some compilers very
+// slow. The other is for such a loop over a private array, which stays in registers only if it
+// unrolls.
 #if !LANES_MEET_AT_BARRIERS
 #define OVER_LANES
-#define OVER_OWN UNROLLED
+#define UNROLLED_UNLESS_BARRIERS UNROLLED
 #else
 #define OVER_LANES NOT_UNROLLED
-#define OVER_OWN NOT_UNROLLED
+#define UNROLLED_UNLESS_BARRIERS NOT_UNROLLED
 #endif
 
 INLINE uint highest_lane(lane_mask lanes) {
@@ -66,7 +67,7 @@ INLINE value_t lane_running_sum(sub_group_t sg, value_t value, uint reach) {
 }
 
 // Gives each lane the sum of its own count and those of all lanes before it.
-INLINE index_t lane_running_count(sub_group_t sg, index_t count) {
+INLINE index_t lane_inclusive_scan(sub_group_t sg, index_t count) {
     OVER_LANES for (uint step = 1; step < LANES; step *= 2) {
         const index_t earlier = lane_shuffle_index(sg, count, (sg.lane - step) % LANES);
         if (step <= sg.lane) count += earlier;

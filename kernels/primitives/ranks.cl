@@ -11,7 +11,7 @@ KERNEL void move_to_rank(ulong n, global const index_t* restrict keys, global co
     const index_t key = keys[own];
     index_t before = 0;
     for (uint k = sg.lane; k < (uint)n; k += LANES) before += keys[k] < key + (k < own);
-    before = lane_running_count(sg, before);
+    before = lane_inclusive_scan(sg, before);
     if (sg.lane == LANES - 1 && own == sub_group_number(sg))
         moved_keys[before] = key, moved_order[before] = order ? order[own] : own;
 }

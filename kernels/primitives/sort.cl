@@ -91,7 +91,7 @@ KERNEL void move_by_digit(MOVE_PARAMETERS) {
             origin[j] = order ? order[min(i, end - 1)] : i;
         }
         barrier(CLK_LOCAL_MEM_FENCE);
-        OVER_OWN for (uint j = 0; j < EACH; ++j) {
+        UNROLLED_UNLESS_BARRIERS for (uint j = 0; j < EACH; ++j) {
             const uint digit = DIGIT_OF(key[j]);
             rank[j] = rank_in_sub_group(sg, &counts[sg.id][digit], &holders[sg.id][digit]);
         }

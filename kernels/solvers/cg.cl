@@ -14,7 +14,8 @@ inline constexpr kernel_file cg{
 // (DIAGONAL) or the identity, and one fused step does the rest of the iteration.
 
 // A step reads the last iteration's sums while other groups already write the next. So there are
-// two banks of these channels, which take turns.
+// two banks of these channels, which take turns. The second channel has the old q times the new z
+// (SEPARATE_Z), or times the next p (the fused step).
 enum { OF_R_DOT_R, OF_Q_DOT_DIRECTION, OF_R_DOT_Z };
 
 typedef struct {
@@ -28,17 +29,19 @@ INLINE bool keeps_sign(real_t number, real_t previous) {
     return number != 0 && sign(number) * sign(previous) >= 0;
 }
 
-// One step can lower r . z by far more than the precision, as when it solves the penalty rows. beta
-// is then mere rounding, and so much of the old p would outweigh the new z. So below the square
-// root of the unit roundoff, about, CG starts afresh with p = z.
+// One step can lower r . z by far more than the precision, as when it solves rows with a huge
+// diagonal (boundary conditions by penalty). beta is then mere rounding, and so much of the old p
+// would outweigh the new z. So below about the root of the unit roundoff, CG starts afresh: p = z.
+#define LEAST_BETA (sqrt(ROUNDING) / 16)
+
 INLINE real_t unless_negligible(real_t beta) {
-    return fabs(beta) < sqrt(ROUNDING) / 16 ? 0 : beta;
+    return fabs(beta) < LEAST_BETA ? 0 : beta;
 }
 
 // Tests the last iteration's residual, and starts this one with alpha = (r . z) / (p . q).
 INLINE state_t with_alpha(step_t step, state_t state, uint bank) {
-    const value_t of_r = share(step, bank + OF_R_DOT_R), of_q = product_share(step, FIRST_DOT);
-    const value_t of_z = DIAGONAL || SEPARATE_Z ? share(step, bank + OF_R_DOT_Z) : ZERO;
+    const value_t of_r = load_share(step, bank + OF_R_DOT_R), of_q = product_share(step, FIRST_DOT);
+    const value_t of_z = DIAGONAL || SEPARATE_Z ? load_share(step, bank + OF_R_DOT_Z) : ZERO;
     const real_t r_dot_r = real_total(step, of_r), curvature = real_total(step, of_q);
     const real_t rho = DIAGONAL || SEPARATE_Z ? real_total(step, of_z) : r_dot_r;
     check_residual(step, &state.progress, r_dot_r);
@@ -104,7 +107,8 @@ typedef struct {
 
 // x += alpha p;  z -= alpha d q;  next p = z + beta p;  sums r . r, r . z and q . next p
 //
-// An iteration is a product and this one pass, which moves five vectors on average:
+// An iteration is a product and this one pass, which moves five vectors on average: q, p, the old
+// p, the next p, and x both ways every other time. d and the weights add one each.
 //
 // Neither r nor z is stored. z = p - old beta old p follows from the last two directions, and
 // r = z / d. `other_p` holds the old p, and gets the next.
@@ -121,12 +125,12 @@ KERNEL void cg_fused_step(STEP_PARAMETERS, uint bank, uint next_bank, INPUT(q), 
     DECLARE_STEP(step);
     state_t state = LOAD_STATE(step);
     const real_t old_alpha = state.alpha, old_beta = state.beta;
-    const value_t of_old_q = share(step, bank + OF_Q_DOT_DIRECTION),
+    const value_t of_old_q = load_share(step, bank + OF_Q_DOT_DIRECTION),
                   of_dq = product_share(step, SECOND_DOT);
     state = with_alpha(step, state, bank);
     const real_t old_q_dot_p = real_total(step, of_old_q), q_dot_dq = real_total(step, of_dq);
     const real_t z_dot_q = state.curvature - old_beta * old_q_dot_p;
-    // The prediction over r . z, which is alpha (p . q).
+    // beta = 1 + (alpha q . d q - 2 z . q) / (p . q), since r . z = alpha (p . q)
     const real_t predicted = 1 + (state.alpha * q_dot_dq - 2 * z_dot_q) / state.curvature;
     state.beta = unless_negligible(fmax(predicted, (real_t)0));
     SAVE_STATE(step, state);
@@ -171,7 +175,7 @@ KERNEL void cg_fused_step(STEP_PARAMETERS, uint bank, uint next_bank, INPUT(q), 
 
 // x += alpha p, the update that x still lacks after an odd number of iterations.
 KERNEL void cg_last_update(STEP_PARAMETERS, INPUT(p), VECTOR(x)) {
-    const real_t alpha = ((global const state_t*)shared->copies[current])->alpha;
+    const real_t alpha = ((global const state_t*)solver_state->copies[current])->alpha;
     FOR_EACH (i, n) AT(x, i) += unit * alpha * p[i];
 }
 

@@ -40,7 +40,7 @@ KERNEL void gmres_dots(ulong n, ulong2 shape, BLOCK(v), INPUT(w), global value_t
             with_last[c] = add_dot(last, own[c], with_last[c]);
         }
     }
-    OVER_OWN FOR_EACH_OWN (c) {
+    UNROLLED_UNLESS_BARRIERS FOR_EACH_OWN (c) {
         const value_t one = group_reduce(sg, SUM, with_w[c]);
         const value_t other = group_reduce(sg, SUM, with_last[c]);
         if (get_local_id(0) != 0 || c >= count) continue;
@@ -126,7 +126,7 @@ KERNEL void gmres_advance(STEP_PARAMETERS, SMALL, BLOCK(v), OUTPUT(w), INPUT(u),
         }
     }
 
-    OVER_OWN for (uint c = 0; c <= CHUNK; ++c) {
+    UNROLLED_UNLESS_BARRIERS for (uint c = 0; c <= CHUNK; ++c) {
         const uint k = c < CHUNK ? c * parts + part : j + 1;
         const value_t one = lane_sum(sg, with_w[c], height),
                       other = lane_sum(sg, with_next[c], height);

@@ -48,7 +48,7 @@ KERNEL void idr_shadow_dots(STEP_PARAMETERS, ulong first, CONST_VECTOR(g)) {
         const value_t g_i = AT(g, i);
         UNROLLED FOR_EACH_SHADOW (j) dots[j] += shadow(j, first + i) * g_i;
     }
-    OVER_OWN FOR_EACH_SHADOW (j) store_sum(step, OWN_CHANNELS + j, dots[j]);
+    UNROLLED_UNLESS_BARRIERS FOR_EACH_SHADOW (j) store_sum(step, OWN_CHANNELS + j, dots[j]);
 }
 
 // Solves M c = f, from row and column k on.
@@ -145,7 +145,7 @@ KERNEL void idr_reduce(STEP_PARAMETERS, INPUT(z), INPUT(t), OUTPUT(r), VECTOR(x)
     state_t state = LOAD_STATE(step);
     const value_t t_dot_r = conjugate(product_total(step, FIRST_DOT));
     const real_t t_norm = sqrt(real_part(product_total(step, SECOND_DOT)));
-    const real_t r_norm = exp2(shared->log2_residuals[state.progress.iterations % HISTORY]);
+    const real_t r_norm = exp2(solver_state->log2_residuals[state.progress.iterations % HISTORY]);
     state.omega =
         direction_of(t_dot_r) * fmax(magnitude(t_dot_r) / t_norm, LEAST_COSINE * r_norm) / t_norm;
     STOP_UNLESS(state, isfinite(t_norm), NOT_FINITE);

@@ -32,7 +32,7 @@ CHECK_SIZE(solver_state_t, STATE_BYTES);
 // What every step is given. DECLARE_STEP makes it from the kernel's STEP_PARAMETERS.
 typedef struct {
     sub_group_t sg;
-    global solver_state_t* shared;
+    global solver_state_t* solver_state;
     uint current; // which copy of the state to read
     global value_t* sums;
     uint partials, product_partials; // how many partial sums a channel holds, and the product's
@@ -41,14 +41,15 @@ typedef struct {
 
 // The step covers n elements. r and the directions are scaled, so x takes `unit` times each update.
 #define STEP_PARAMETERS                                                                            \
-    ulong n, global solver_state_t *shared, uint current, global value_t *sums, ulong2 partials,   \
-        real_t goal, real_t unit
+    ulong n, global solver_state_t *solver_state, uint current, global value_t *sums,              \
+        ulong2 partials, real_t goal, real_t unit
 #define DECLARE_STEP(name)                                                                         \
     DECLARE_SUB_GROUP(sg);                                                                         \
-    const step_t name = {sg, shared, current, sums, partials.s0, partials.s1, goal}
-#define LOAD_STATE(step) (*(global const state_t*)(step).shared->copies[(step).current])
+    const step_t name = {sg, solver_state, current, sums, partials.s0, partials.s1, goal}
+#define LOAD_STATE(step) (*(global const state_t*)(step).solver_state->copies[(step).current])
 #define SAVE_STATE(step, state)                                                                    \
-    if (get_global_id(0) == 0) *(global state_t*)(step).shared->copies[1 - (step).current] = state
+    if (get_global_id(0) == 0)                                                                     \
+    *(global state_t*)(step).solver_state->copies[1 - (step).current] = state
 
 // Once a cycle has stopped, the steps that the host has already enqueued change nothing.
 #define IS_RUNNING(state) ((state).progress.stop == RUNNING)
@@ -60,7 +61,7 @@ typedef struct {
 // A total is had in two halves: a work-item loads its share of the partial sums, and the group
 // reduces the shares. Loads do not pass a reduction's barriers, so a step that needs several totals
 // loads all shares first.
-INLINE value_t share(step_t step, uint channel) {
+INLINE value_t load_share(step_t step, uint channel) {
     return share_of(step.sg, SUM, CHANNEL(step.sums, channel), step.partials);
 }
 INLINE value_t product_share(step_t step, uint channel) {
@@ -70,7 +71,7 @@ INLINE real_t real_total(step_t step, value_t own_share) {
     return real_part(group_reduce(step.sg, SUM, own_share));
 }
 INLINE value_t total(step_t step, uint channel) {
-    return group_reduce(step.sg, SUM, share(step, channel));
+    return group_reduce(step.sg, SUM, load_share(step, channel));
 }
 INLINE value_t product_total(step_t step, uint channel) {
     return group_reduce(step.sg, SUM, product_share(step, channel));
@@ -119,19 +120,20 @@ INLINE bool is_finite(value_t a) {
 INLINE void check_residual(step_t step, progress_t* progress, real_t r_dot_r) {
     if (progress->stop != RUNNING) return;
     if (get_global_id(0) == 0)
-        step.shared->log2_residuals[progress->iterations % HISTORY] = log2(r_dot_r) / 2;
+        step.solver_state->log2_residuals[progress->iterations % HISTORY] = log2(r_dot_r) / 2;
     if (!isfinite(r_dot_r)) progress->stop = NOT_FINITE;
     if (r_dot_r <= step.goal * step.goal) progress->stop = SMALL_ENOUGH;
 }
 
-// The same as a launch of a single group, which changes the state in place. n is r . r's channel.
+// That check as a kernel of one group, which changes the state in place. It takes r . r's channel
+// in n.
 KERNEL void check_convergence(STEP_PARAMETERS) {
     DECLARE_STEP(step);
     const real_t r_dot_r = real_part(total(step, n));
     if (get_global_id(0) != 0) return;
-    progress_t progress = *(global progress_t*)shared->copies[current];
+    progress_t progress = *(global progress_t*)solver_state->copies[current];
     check_residual(step, &progress, r_dot_r);
-    *(global progress_t*)shared->copies[current] = progress;
+    *(global progress_t*)solver_state->copies[current] = progress;
 }
 )CL"};
 }

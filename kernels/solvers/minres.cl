@@ -134,7 +134,7 @@ KERNEL void minres_update(STEP_PARAMETERS, INPUT(z), INPUT(next_v), INPUT(w), OU
 
 // x = best_x, if x has since grown for nothing.
 KERNEL void minres_go_back(STEP_PARAMETERS, INPUT(best_x), VECTOR(x)) {
-    const state_t state = *(global const state_t*)shared->copies[current];
+    const state_t state = *(global const state_t*)solver_state->copies[current];
     const bool has_grown = correction_norm(state.plane) > 2 * state.best_correction;
     FOR_EACH (i, state.is_past_best && has_grown ? n : 0) AT(x, i) = best_x[i];
 }

@@ -156,7 +156,9 @@ TEST_CASE("a method that will fail is dropped early, and its successor is kept",
              [&](scl::solve_event event, std::string_view text) {
                  if (event == scl::solve_event::trying) tried.emplace_back(text);
              }});
+    const scl::linear_solver copy = s;
     check_contains(check_solver(s, a).method, "precond=ilut");
+    CHECK(copy.method() == "solver=bicgstab precond=ilu0");
     CHECK((tried.size() == 2 && tried[0] == "solver=bicgstab precond=ilu0"));
     CHECK(all_iterations < 250);
 
@@ -193,6 +195,9 @@ TEST_CASE("a failed solve returns its best x with advice", "[solver]") {
     CHECK((!found.converged() && found.residual < 1.05 / 6 && found.history.empty()));
     CHECK(std::abs(test::relative_residual(s.a, s.b, found.x) - found.residual) < 1e-6);
     check_contains(found.advice, "singular");
+    CHECK(!test::solve(scl::solve, a, s.b,
+                       scl::settings("precond=gmres precond.mixed max-iterations=30"))
+               .converged());
 
     found = test::solve(scl::solve, grid(12, 0, 0), numbers(144, 1),
                         scl::solve_options{.max_iterations = 2, .record_history = true});
@@ -225,4 +230,18 @@ TEST_CASE("a linear_solver takes several right sides, and serves as a preconditi
 
     const auto none = on_device(scl::host_csr<double>{});
     CHECK(test::solve(scl::solve, none, numbers()).converged());
+}
+
+TEST_CASE("near-null vectors and a named coarsest solver are used, or refused", "[solver]") {
+    const scl::dense_matrix<double> ones(context(), 144, 1, numbers(144, 1));
+    const auto drifting = grid(12, 0, 0.1);
+    CHECK(check_solver(scl::linear_solver(drifting, ones), drifting).method ==
+          "solver=bicgstab precond=amg");
+    CHECK_REFUSED(scl::invalid_argument, "which this matrix needs",
+                  scl::linear_solver(grid(12, 4, 0), ones));
+
+    const auto a = grid(12, 0, 0);
+    const scl::linear_solver s(
+        a, "precond=amg precond.max-levels=1 precond.coarsest=cg precond.coarsest.tol=1e-12");
+    CHECK(check_solver(s, a).iterations == 1);
 }

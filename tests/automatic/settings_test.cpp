@@ -10,7 +10,7 @@ TEST_CASE("settings read alike however they are typed", "[host]") {
         "solver=gmres max-iterations=20 precond=block-ilu precond.reorder=true";
     for (const scl::settings& each :
          {scl::settings(clean),
-          scl::settings("precond.reorder  precond=block_ilu\tmax_iterations = 20,solver=GMRES;"),
+          scl::settings("precond.reorder  precond=block_ilu\tmax_iterations = 20,solver=GMRES,"),
           scl::settings("\xEF\xBB\xBF# a comment = 1\r\nSolver = \"gmres\" # "
                         "another\r\n\r\nmax-iterations=20\rpreconditioner='block-ilu'"
                         "\npreconditioner.reorder=true\nsolver=gmres"),
@@ -31,7 +31,9 @@ TEST_CASE("settings read alike however they are typed", "[host]") {
 
 TEST_CASE("a setting that is unknown, unused or malformed is refused with its cause", "[host]") {
     const auto [text, message] = GENERATE(table<std::string, std::string>(
-        {{"solvr=cg", "no setting 'solvr'; the nearest is `solver`"},
+        {{"; tol=1e-2", "no setting ';'"},
+         {"tol=inf", "needs a number"},
+         {"solvr=cg", "no setting 'solvr'; the nearest is `solver`"},
          {"solver=gmres restrat=5", "the nearest is `restart`"},
          {"precond=amg precond.sweep=1", "the nearest is `precond.sweeps`"},
          {"precond=amg precnd.sweeps=1", "the nearest is `precond.sweeps`"},

@@ -107,7 +107,7 @@ TEST_CASE("products take rows at the limits of hashing", "[products]") {
         }
         // B's rows are so short that each is one chunk.
         for (const std::size_t chunks :
-             around(limits::most_hashed_steps * 32 / std::min<std::size_t>(lanes, 16)))
+             around(limits::least_step_limit * 32 / std::min<std::size_t>(lanes, 16)))
             rows.push_back({chunks, 1, 1, chunks});
         check_rows(rows, 5000, cols);
     }

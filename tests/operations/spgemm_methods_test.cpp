@@ -39,13 +39,13 @@ scl::host_csr<double, Index> busy_left(const scl::context& ctx, std::size_t cols
 
 } // namespace
 
-TEST_CASE("a large product packs the rows of B into words", "[products][small]") {
+TEST_CASE("a large product compresses the rows of B into column sets", "[products][small]") {
     const scl::context ctx = test::context_with_few_groups();
     test::lengths runs(
         71, 16); // more words than a sub-group stages, and a last sub-group that is not full
     runs[0] = runs[40] = runs[70] = 0;
     const auto a = busy_left<std::int32_t>(ctx, runs.size());
-    CHECK(kernels_of(ctx, a, in_runs<std::int32_t>(runs, 3000)).contains("pack_words"));
+    CHECK(kernels_of(ctx, a, in_runs<std::int32_t>(runs, 3000)).contains("compress_rows"));
 }
 
 TEST_CASE("packed rows reach every method, and scattered ones are not packed", "[products]") {
@@ -54,13 +54,14 @@ TEST_CASE("packed rows reach every method, and scattered ones are not packed", "
     for (std::size_t i = 0; i < runs.size(); i += 3) runs[i] = 160;
     const auto a = busy_left<std::int64_t>(ctx, runs.size());
     const auto ran = kernels_of(ctx, a, in_runs<std::int64_t>(runs, 3'000'000));
-    for (const char* name : {"pack_words", "list_by_hashing", "list_by_bitmap"})
+    for (const char* name :
+         {"compress_rows", "write_columns_by_hashing", "write_columns_by_bitmap"})
         CHECK(ran.contains(name));
 
     const auto scattered =
         kernels_of(ctx, a, test::random(3).matrix<double, std::int64_t>(runs, 3'000'000));
-    CHECK(scattered.contains("count_words"));
-    CHECK_FALSE(scattered.contains("pack_words"));
+    CHECK(scattered.contains("count_sets"));
+    CHECK_FALSE(scattered.contains("compress_rows"));
 }
 
 TEST_CASE("a method is built only once a row needs it", "[products]") {
@@ -78,5 +79,5 @@ TEST_CASE("a method is built only once a row needs it", "[products]") {
     rows.assign(400, 3);
     rows[5] = 3000;
     CHECK(kernels_of(ctx, seeded({2, 400, 0}, 400), seeded(rows, 900'000))
-              .contains("list_by_bitmap"));
+              .contains("write_columns_by_bitmap"));
 }

@@ -101,3 +101,19 @@ TEST_CASE("a refresh of an any_operator changes nothing else", "[solver]") {
     CHECK_REFUSED(scl::invalid_argument, "cannot be refreshed", m.refresh(a));
     CHECK_REFUSED(scl::invalid_argument, "callable", m.rows());
 }
+
+TEST_CASE("a class that derives from a preconditioner keeps its own call", "[solver]") {
+    struct negated : scl::jacobi<double> {
+        using jacobi::jacobi;
+        void operator()(const scl::vector<double>& r, scl::vector<double>& z) const {
+            jacobi::operator()(r, z);
+            scl::axpby(-1, z.clone(), 0, z);
+        }
+    };
+    const auto a = test::on_device(test::sparse<double>({{2, 0}, {0, 4}}));
+    const negated m(a);
+    CHECK(image(m, {2, 8}, 2) == numbers{-1, -2});
+    scl::vector<double> x(context(), 2);
+    scl::smooth(a, scl::vector<double>(context(), {2, 8}), x, m);
+    CHECK(x.to_host() == numbers{-1, -2});
+}

@@ -217,10 +217,12 @@ TEST_CASE("the tool takes its settings from a file, and flags override them", "[
     CHECK(iterations(here, "poisson2d:12 --config gmres.cfg --fill 0") > 5);
 
     test::write_text(here / "typo.cfg", "solver=gmres restrat=5");
-    for (const auto& [words, message] : {std::pair("--config typo.cfg", "the nearest is `restart`"),
-                                         {"--config none.cfg", "cannot read none.cfg"},
-                                         {"--config .", "cannot read ."},
-                                         {"--config gmres.cfg -o gmres.cfg", "the same file"}}) {
+    for (const auto& [words, message] :
+         {std::pair("--config typo.cfg", "the nearest is `restart`"),
+          {"--config gmres.cfg --inner cg", "nest the solvers there"},
+          {"--config none.cfg", "cannot read none.cfg"},
+          {"--config .", "cannot read ."},
+          {"--config gmres.cfg -o gmres.cfg", "the same file"}}) {
         const outcome failed = here.run(std::string("sparsecl solve a.mtx ") + words);
         CHECK(failed.status == 2);
         check_contains(failed.err, message);

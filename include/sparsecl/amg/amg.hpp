@@ -24,6 +24,8 @@ amg_summary summary_of(const linear_operator& m);
 template <floating_value Value, index_value Index = std::int32_t>
 class amg : public detail::refreshable_handle<Value, Index> {
 public:
+    using library_type = amg;
+
     /// Throws pivot_error for a diagonal entry that cannot be divided by, unless its whole row is
     /// zero and the smoother is Chebyshev or Jacobi. Waits.
     template <detail::format_of<Value, Index> A>

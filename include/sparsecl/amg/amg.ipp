@@ -20,7 +20,7 @@ SPARSECL_BODY operator_ptr make_amg(const sparse_storage& a, const amg_options& 
         a, options,
         parts{by_aggregation(a, checked(options, a.pattern.rows), near_null),
               smoother ? sweeps_of(smoother, options.sweeps) : smoother_for(options),
-              coarsest ? coarsest_by(coarsest) : dense_inverse});
+              coarsest ? coarsest_by(coarsest) : dense_inverse, coarsest != nullptr});
 }
 
 SPARSECL_BODY amg_summary summary_of(const linear_operator& m) {

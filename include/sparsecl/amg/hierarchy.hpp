@@ -77,12 +77,13 @@ private:
     }
 
     [[nodiscard]] bool is_solved(const level& here) const {
-        return here.size.rows <= options_.coarsest_rows;
+        return here.size.rows <= options_.coarsest_rows ||
+               (!here.down && parts_.coarsest_takes_any_size);
     }
 
     void add_level(const level_matrix& matrix) {
         level& added = levels_.emplace_back(level{{matrix.a.pattern.rows, matrix.a.pattern.nnz()}});
-        if (!is_solved(added) && levels_.size() < options_.max_levels)
+        if (added.size.rows > options_.coarsest_rows && levels_.size() < options_.max_levels)
             added.down = parts_.choose_coarsening(matrix);
     }
 

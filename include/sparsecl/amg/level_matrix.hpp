@@ -33,7 +33,7 @@ struct level_matrix {
     /// The finest. Throws pivot_error for a row that cannot be smoothed. Waits.
     explicit level_matrix(csr_arrays given) : level_matrix(std::move(given), nullptr) {
         const buffer failed = buffer::scratch(a.pattern.owner(), tag_of<std::int32_t>, 1);
-        failed.set_to_padding();
+        failed.set_all_bits();
         measure(failed);
         if (const std::uint32_t row = failed.to_host<std::uint32_t>()[0]; row != UINT32_MAX)
             fail_pivot("AMG", row, "it is missing or zero, or the row is not finite");

@@ -39,6 +39,8 @@ struct parts {
     coarsening_factory choose_coarsening;
     smoother_factory make_smoother;
     coarsest_factory make_coarsest;
+    /// If not, a last level with more than `coarsest_rows` rows is only smoothed.
+    bool coarsest_takes_any_size = false;
 };
 
 } // namespace sparsecl::detail::multigrid

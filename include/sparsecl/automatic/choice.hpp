@@ -23,7 +23,8 @@ inline std::string_view solver_for(const matrix_survey& a, const settings& given
         return part.name() == "ilut" || part.flag("match");
     };
     if (a.may_be_definite() && m.name() != "gauss-seidel" && !is_unsymmetric(m) &&
-        !is_unsymmetric(m.part("smoother")))
+        !is_unsymmetric(m.part("smoother")) && !is_unsymmetric(m.part("coarsest")) &&
+        m.part("coarsest").name() != "gauss-seidel")
         return "cg";
     if (a.is_hermitian && m.name() == "none") return "minres";
     return solver.flag("mixed") ? "fgmres" : "bicgstab";
@@ -33,6 +34,13 @@ inline std::string_view solver_for(const matrix_survey& a, const settings& given
 inline bool names_solver(const settings& given, std::string_view names) {
     for (method_settings solver(given); solver.is_solver(); solver = solver.part("precond"))
         if (is_listed(solver.name(), names)) return true;
+    return false;
+}
+
+/// Whether some solver needs a preconditioner, to refine with or to run in single precision.
+inline bool needs_preconditioner(const settings& given) {
+    for (method_settings solver(given); solver.is_solver(); solver = solver.part("precond"))
+        if (solver.name() == "refine" || solver.flag("mixed")) return true;
     return false;
 }
 
@@ -51,7 +59,8 @@ inline settings with_sturdy_factors(const matrix_survey& a, settings given,
 }
 
 /// Each is the given settings, with the solver and the preconditioner filled in.
-inline std::vector<settings> methods_for(const matrix_survey& a, const settings& given) {
+inline std::vector<settings> methods_for(const matrix_survey& a, const settings& given,
+                                         bool has_near_null) {
     const method_settings m = innermost_preconditioner(given);
     std::vector<settings> methods;
     const auto add = [&](const settings& partly) {
@@ -67,21 +76,23 @@ inline std::vector<settings> methods_for(const matrix_survey& a, const settings&
         return methods;
     }
 
-    if (a.may_be_definite())
+    if (a.may_be_definite() || (has_near_null && !a.has_zero_on_diagonal))
         add(with_default(given, m.key(), "amg"));
-    else if (!a.has_zero_on_diagonal)
-        add(with_default(given, m.key(), "ilu0"));
+    if (!a.may_be_definite() && !a.has_zero_on_diagonal) add(with_default(given, m.key(), "ilu0"));
     if (names_solver(given, "cg, minres")) return methods;
 
     settings sturdy = with_sturdy_factors(a, given, m);
     add(sturdy);
     if (!a.may_be_definite())
         add(sturdy.set(m.key_of("match"), "true").set(m.key_of("shift"), "1e-10"));
-    if (method_settings(given).flag("mixed") || names_solver(given, "refine")) return methods;
+    if (needs_preconditioner(given)) return methods;
 
     // No pivot can stop these, and their residuals never grow.
+    const bool is_nested = m.key() != "precond";
     add(with_default(with_default(given, m.key(), "none"), "solver",
-                     a.is_hermitian ? "minres" : "gmres"));
+                     is_nested        ? "fgmres"
+                     : a.is_hermitian ? "minres"
+                                      : "gmres"));
     return methods;
 }
 

@@ -19,7 +19,9 @@ namespace detail {
 operator_ptr make_linear_solver(const sparse_storage& a, const dense_block* near_null,
                                 const settings& given, const solve_options& options);
 
-/// These three are for what make_linear_solver() made.
+/// These are for what make_linear_solver() made.
+operator_ptr copy_of_solver(const linear_operator& solver);
+
 std::string method_of(const linear_operator& solver);
 
 solve_report solve_with(const linear_operator& solver, const strided& b, const strided& x);
@@ -35,6 +37,8 @@ std::vector<solve_report> solve_with(const linear_operator& solver, const dense_
 template <floating_value Value, index_value Index = std::int32_t>
 class linear_solver : public detail::refreshable_handle<Value, Index> {
 public:
+    using library_type = linear_solver;
+
     /// The settings override the options. Throws invalid_argument for a key that is unknown or
     /// unused, and pivot_error if the preconditioner that they name cannot be made. Waits.
     template <detail::format_of<Value, Index> A>
@@ -49,6 +53,13 @@ public:
                   const settings& given = {}, const solve_options& options = usual_options<Value>())
         : linear_solver::refreshable_handle(detail::make_linear_solver(
               detail::storage_of(a), &detail::access::inside(near_null_space), given, options)) {}
+
+    /// A copy shares the set-up, but falls back on its own.
+    linear_solver(const linear_solver& other)
+        : linear_solver::refreshable_handle(detail::copy_of_solver(other.held())) {}
+    linear_solver(linear_solver&&) noexcept = default;
+    linear_solver& operator=(const linear_solver& other) { return *this = linear_solver(other); }
+    linear_solver& operator=(linear_solver&&) noexcept = default;
 
     /// Starts from the x that is passed. Failure to converge is a status. Waits.
     template <class B, class X>
@@ -119,8 +130,8 @@ private:
 } // namespace detail
 
 /// solve(a, b, x), with settings, options or both after x: solves A x = b once, as a linear_solver
-/// would. Like the named solvers it is an object, so it never hides a function of yours by this
-/// name.
+/// would. Like the named solvers it is an object, so argument-dependent lookup never prefers it to
+/// a function of yours by this name.
 inline constexpr detail::solve_function solve;
 
 } // namespace sparsecl

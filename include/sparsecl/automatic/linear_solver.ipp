@@ -12,6 +12,10 @@ SPARSECL_BODY operator_ptr make_linear_solver(const sparse_storage& a, const den
     return std::make_shared<solver_chain>(a, near_null, given, options);
 }
 
+SPARSECL_BODY operator_ptr copy_of_solver(const linear_operator& solver) {
+    return std::make_shared<solver_chain>(static_cast<const solver_chain&>(solver));
+}
+
 SPARSECL_BODY std::string method_of(const linear_operator& solver) {
     return static_cast<const solver_chain&>(solver).method();
 }

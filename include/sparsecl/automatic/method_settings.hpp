@@ -50,7 +50,7 @@ public:
         const std::optional<std::string> value = word(option);
         if (!value) return usual;
         const double found = parsed(*value);
-        if (!(found >= 0))
+        if (!(found >= 0 && std::isfinite(found)))
             fail<invalid_argument>(
                 {"`", key_of(option), "` needs a number, 0 or more, not ", excerpt(*value)});
         return found;

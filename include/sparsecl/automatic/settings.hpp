@@ -22,7 +22,7 @@ public:
     // NOLINTBEGIN(google-explicit-constructor)
     /// Words are separated by blanks, commas or lines, and # starts a comment. A key alone is true.
     settings(std::string_view text) { parse(text); }
-    settings(const char* text) { parse(text); }
+    settings(const char* text) { parse(text != nullptr ? text : ""); }
     settings(const std::string& text) { parse(text); }
 
     settings(std::initializer_list<entry> entries);

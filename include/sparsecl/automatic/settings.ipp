@@ -92,12 +92,12 @@ SPARSECL_BODY void settings::parse(std::string_view text) {
     if (text.find('\0') != std::string_view::npos)
         fail<invalid_argument>(
             {"the settings hold a null character; save them as UTF-8, not UTF-16"});
-    for (skip(text, " \t\r\n,;"); !text.empty(); skip(text, " \t\r\n,;")) {
+    for (skip(text, " \t\r\n,"); !text.empty(); skip(text, " \t\r\n,")) {
         if (text.front() == '#') {
             take_until(text, "\r\n");
             continue;
         }
-        const std::string_view key = take_until(text, " \t\r\n,;#=");
+        const std::string_view key = take_until(text, " \t\r\n,#=");
         skip(text, " \t");
         if (!text.starts_with('=')) {
             add(key, "true");
@@ -105,7 +105,7 @@ SPARSECL_BODY void settings::parse(std::string_view text) {
         }
         text.remove_prefix(1);
         skip(text, " \t");
-        const std::string_view value = take_until(text, " \t\r\n,;#");
+        const std::string_view value = take_until(text, " \t\r\n,#");
         if (key.empty())
             fail<invalid_argument>({"the value ", excerpt(value), " has no key before its ="});
         if (value.empty() || value.find('=') != std::string_view::npos)

@@ -18,13 +18,14 @@ public:
         : given_(std::move(given)), options_(std::move(options)) {
         check_settings(given_);
         builder_.log = options_.log;
-        if (near_null != nullptr) {
-            const std::string name = innermost_preconditioner(given_).name();
-            if (!name.empty() && name != "amg")
-                fail<invalid_argument>({"near-null vectors are for amg, not for ", name});
-            builder_.near_null = packed_copy(*near_null);
-        }
+        if (near_null != nullptr) builder_.near_null = packed_copy(*near_null);
         choose(detail::survey(a, {}));
+        if (const std::string name = innermost_preconditioner(methods_.front()).name();
+            near_null != nullptr && name != "amg")
+            fail<invalid_argument>({"near-null vectors are for amg, not for ", name,
+                                    innermost_preconditioner(given_).name().empty()
+                                        ? ", which this matrix needs"
+                                        : ""});
         current_ = first_that_sets_up(a, fastest_by_model(a.arrays()));
     }
 
@@ -84,7 +85,11 @@ private:
 
     void choose(const matrix_survey& found) {
         survey_ = found;
-        methods_ = methods_for(found, given_);
+        methods_ = methods_for(found, given_, builder_.near_null.has_value());
+        // A restart that was chosen yields to one that the user's options name.
+        if (options_.restart != solve_options{}.restart && !given_.get("restart"))
+            for (settings& method : methods_)
+                if (method.get("restart")) method.set("restart", join({options_.restart}));
         has_bad_pivot_.assign(methods_.size(), false);
     }
 
@@ -137,6 +142,10 @@ private:
                 return true;
             } catch (const pivot_error& failure) {
                 note_bad_pivot(place, failure);
+            } catch (const out_of_memory& failure) {
+                tell(solve_event::gave_up, failure.what());
+            } catch (const std::bad_alloc&) {
+                tell(solve_event::gave_up, "the host is out of memory");
             }
         }
         return false;

@@ -104,6 +104,8 @@ namespace distributed {
 template <floating_value Value, detail::preconditioner_for<Value> Inner>
 class schwarz : public detail::mpi::collective_handle<Value> {
 public:
+    using library_type = schwarz;
+
     /// make(block) returns the preconditioner of a rank's subdomain, which is a csr_matrix.
     template <class Make>
     schwarz(const matrix<Value>& a, Make make, std::size_t overlap = 1)

@@ -11,6 +11,8 @@ namespace sparsecl::distributed {
 template <floating_value Value, detail::preconditioner_for<Value> Fine>
 class two_level : public detail::mpi::collective_handle<Value> {
 public:
+    using library_type = two_level;
+
     /// Each rank groups its rows into at most `coarse_rows` aggregates. Every rank solves for those
     /// of all, so by default they are 16,384, or fewer if that makes more than a million in all.
     two_level(const matrix<Value>& a, Fine fine, std::size_t coarse_rows = 0)

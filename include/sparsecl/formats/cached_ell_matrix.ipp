@@ -26,8 +26,9 @@ SPARSECL_BODY cached_ell_storage::cached_ell_storage(const csr_pattern& from, ty
     require_little_padding("cached ELL", slots, from.nnz());
     allocate_values(value, slots);
     lists_ = buffer::allocate(ctx, from.index(), scan_to_total(list_starts));
-    codes_ = buffer::allocate(ctx, tag_of<std::int64_t>, scan_to_total(code_starts) * height);
-    codes_.set_to_padding();
+    const std::size_t code_bytes = scan_to_total(code_starts) * height * sizeof(cl_ushort4);
+    codes_ = buffer::allocate(ctx, pattern.index(), code_bytes / pattern.index().bytes);
+    codes_.set_all_bits();
 
     const std::size_t run = blocks() + 1;
     starts_ = buffer::allocate(ctx, from.index(), 3 * run);

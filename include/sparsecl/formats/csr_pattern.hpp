@@ -84,7 +84,7 @@ void require_same_pattern(const csr_pattern& own, const csr_pattern& given);
 std::size_t longest_row(const csr_pattern& pattern);
 
 /// Waits only if it is not known yet.
-std::size_t known_longest_row(const csr_pattern& pattern);
+std::size_t cached_longest_row(const csr_pattern& pattern);
 
 /// The same from offsets that are still on the host, if they are so few that a launch and a wait
 /// would cost more than the look. Else 0.

@@ -68,7 +68,7 @@ SPARSECL_BODY std::size_t longest_row(const csr_pattern& pattern) {
     return *std::max_element(lengths.begin(), lengths.end());
 }
 
-SPARSECL_BODY std::size_t known_longest_row(const csr_pattern& pattern) {
+SPARSECL_BODY std::size_t cached_longest_row(const csr_pattern& pattern) {
     std::size_t& longest = pattern.cache->longest;
     if (longest == 0 && pattern.nnz() != 0) longest = longest_row(pattern);
     return longest;

@@ -21,7 +21,7 @@ SPARSECL_BODY csr_spmv_plan::csr_spmv_plan(const csr_pattern& pattern, type_tag 
         return;
     }
     group_size_ = tuning.small_group();
-    const std::size_t longest = known_longest_row(pattern);
+    const std::size_t longest = cached_longest_row(pattern);
     lanes_per_row_ = lanes_for(pattern, longest, tuning);
     if (longest <= most_entries_per_lane * lanes_per_row_) {
         shape_ = shape::rows;

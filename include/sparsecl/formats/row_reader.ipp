@@ -38,7 +38,7 @@ SPARSECL_BODY void row_reader::store_values(const buffer& by_row) const {
 SPARSECL_BODY void row_reader::store_columns() const {
     row_reader as_values = *this;
     as_values.values = std::exchange(as_values.columns, {});
-    columns.set_to_padding();
+    columns.set_all_bits();
     as_values.store_values(pattern.columns);
 }
 

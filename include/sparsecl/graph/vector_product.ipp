@@ -70,7 +70,7 @@ SPARSECL_BODY void vector_product::pull_all_rows(const product& operands) const 
 SPARSECL_BODY std::size_t vector_product::lanes_per_row(const csr_pattern& pattern) const {
     // In a graph with hubs, most rows end early if any do. A lane each then wastes the least.
     const std::size_t mean = pattern.nnz() / pattern.rows;
-    if (terminal_of(ring_->add) && known_longest_row(pattern) > 16 * mean) return 1;
+    if (terminal_of(ring_->add) && cached_longest_row(pattern) > 16 * mean) return 1;
     return std::clamp<std::size_t>(std::bit_floor(mean / 4), 1,
                                    std::min<std::size_t>(tuning_of(x_.ctx).lanes, 8));
 }
@@ -113,7 +113,7 @@ SPARSECL_BODY std::optional<sparse_data> vector_product::push(std::size_t most) 
 
     // While the products are few, room for the longest row each saves counting them, and a
     // wait.
-    const std::size_t width = known_longest_row(rows.pattern);
+    const std::size_t width = cached_longest_row(rows.pattern);
     std::size_t products = saturating_product(x.size(), width);
     buffer starts;
     if (products > std::min(most, few_keys(ctx))) {

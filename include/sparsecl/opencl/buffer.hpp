@@ -56,8 +56,8 @@ public:
 
     /// Zero is all zero bits in every type, so this needs no kernel.
     void set_to_zero() const { fill(0); }
-    /// Indices of -1, which stand for padding.
-    void set_to_padding() const { fill(~cl_uint{0}); }
+    /// Indices of -1, which stand for padding or for none, or values that are NaN.
+    void set_all_bits() const { fill(~cl_uint{0}); }
 
     /// Overwrites the start of `to`, which is at least as large.
     void copy_to(const buffer& to) const;

@@ -69,7 +69,7 @@ SPARSECL_BODY void fixed_unknowns::require_columns_for(const strided& known) con
     const buffer findings = buffer::scratch(ctx, marks_.type(), marks_.size());
     const buffer lost = buffer::scratch(ctx, marks_.type(), 1);
     findings.set_to_zero();
-    lost.set_to_padding();
+    lost.set_all_bits();
     for_each_stored(rows_, program_, "survey_moved", marks_, moved_columns(), known.storage,
                     findings);
     map(ctx, program_, "find_lost_column", findings.size(), findings, lost);

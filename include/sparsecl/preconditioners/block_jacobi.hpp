@@ -15,6 +15,8 @@ operator_ptr make_block_jacobi(const sparse_storage& a, std::size_t side, double
 template <floating_value Value, index_value Index = std::int32_t>
 class block_jacobi : public detail::refreshable_handle<Value, Index> {
 public:
+    using library_type = block_jacobi;
+
     /// Blocks have `block_rows` rows, up to 64, and the last what is left. Throws pivot_error for
     /// one that is singular. Waits.
     template <detail::format_of<Value, Index> A>

@@ -28,6 +28,8 @@ double largest_eigenvalue_of(const linear_operator& m);
 template <floating_value Value, index_value Index = std::int32_t>
 class chebyshev : public detail::refreshable_handle<Value, Index> {
 public:
+    using library_type = chebyshev;
+
     /// Throws pivot_error for a diagonal entry that cannot be divided by. Waits.
     template <detail::format_of<Value, Index> A>
     explicit chebyshev(const A& a, const chebyshev_options& options = {})

@@ -28,6 +28,8 @@ operator_ptr make_ssor(const sparse_storage& a, const relaxation_options& option
 template <floating_value Value, index_value Index = std::int32_t>
 class gauss_seidel : public detail::refreshable_handle<Value, Index> {
 public:
+    using library_type = gauss_seidel;
+
     /// Throws pivot_error for a diagonal entry that cannot be divided by. Waits.
     template <detail::format_of<Value, Index> A>
     explicit gauss_seidel(const A& a, triangle part = triangle::lower,
@@ -40,6 +42,8 @@ public:
 template <floating_value Value, index_value Index = std::int32_t>
 class ssor : public detail::refreshable_handle<Value, Index> {
 public:
+    using library_type = ssor;
+
     /// Throws pivot_error for a diagonal entry that cannot be divided by. Waits.
     template <detail::format_of<Value, Index> A>
     explicit ssor(const A& a, const relaxation_options& options = {})

@@ -17,6 +17,8 @@ operator_ptr make_ic0(const sparse_storage& a, const factor_options& options);
 template <floating_value Value, index_value Index = std::int32_t>
 class ic0 : public detail::factors_handle<Value, Index> {
 public:
+    using library_type = ic0;
+
     /// Throws pivot_error if a pivot is not positive. Waits.
     template <detail::format_of<Value, Index> A>
     explicit ic0(const A& a, const factor_options& options = {})

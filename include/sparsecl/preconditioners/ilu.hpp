@@ -34,6 +34,8 @@ operator_ptr make_ilut(const sparse_storage& a, const ilut_limits& limits,
 template <floating_value Value, index_value Index = std::int32_t>
 class ilu0 : public detail::factors_handle<Value, Index> {
 public:
+    using library_type = ilu0;
+
     template <detail::format_of<Value, Index> A>
     explicit ilu0(const A& a, const factor_options& options = {})
         : ilu0::factors_handle(detail::make_ilu0(detail::storage_of(a), options)) {}
@@ -43,6 +45,8 @@ public:
 template <floating_value Value, index_value Index = std::int32_t>
 class iluk : public detail::factors_handle<Value, Index> {
 public:
+    using library_type = iluk;
+
     template <detail::format_of<Value, Index> A>
     iluk(const A& a, std::size_t level, const factor_options& options = {})
         : iluk::factors_handle(detail::make_iluk(detail::storage_of(a), level, options)) {}
@@ -52,6 +56,8 @@ public:
 template <floating_value Value, index_value Index = std::int32_t>
 class block_ilu : public detail::factors_handle<Value, Index> {
 public:
+    using library_type = block_ilu;
+
     /// `shift` is as in factor_options.
     template <detail::format_of<Value, Index> A>
     explicit block_ilu(const A& a, std::size_t block_rows = 4096, double shift = 0)
@@ -68,6 +74,8 @@ public:
 template <floating_value Value, index_value Index = std::int32_t>
 class ilut : public detail::factors_handle<Value, Index> {
 public:
+    using library_type = ilut;
+
     template <detail::format_of<Value, Index> A>
     explicit ilut(const A& a, const ilut_limits& limits = {}, const factor_options& options = {})
         : ilut::factors_handle(detail::make_ilut(detail::storage_of(a), limits, options)) {}

@@ -27,6 +27,8 @@ operator_ptr make_jacobi(const sparse_storage& a, const jacobi_options& options)
 template <floating_value Value, index_value Index = std::int32_t>
 class jacobi : public detail::refreshable_handle<Value, Index> {
 public:
+    using library_type = jacobi;
+
     /// Throws pivot_error for a diagonal entry that is missing, zero or not finite. Waits.
     template <detail::format_of<Value, Index> A>
     explicit jacobi(const A& a, const jacobi_options& options = {})

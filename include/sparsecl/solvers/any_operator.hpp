@@ -11,6 +11,8 @@ namespace sparsecl {
 template <floating_value Value>
 class any_operator : public detail::operator_handle<Value> {
 public:
+    using library_type = any_operator;
+
     /// Empty. As a preconditioner, it stands for none.
     any_operator() : detail::operator_handle<Value>(nullptr) {}
 
@@ -40,10 +42,12 @@ private:
     template <class A>
     static detail::operator_ptr kept(A&& a) {
         using namespace detail;
-        if constexpr (own_operator_on<A, Value> || own_operator_on<A, single_of<Value>>)
+        using held_type = std::decay_t<A>;
+        constexpr bool is_own = own_operator_on<A, Value> || own_operator_on<A, single_of<Value>>;
+        if constexpr (is_own && !std::copy_constructible<held_type>) // a matrix
             return preconditioner_of<Value>(&a);
         else
-            return preconditioner_of<Value>(std::make_shared<std::decay_t<A>>(std::forward<A>(a)));
+            return preconditioner_of<Value>(std::make_shared<held_type>(std::forward<A>(a)));
     }
 };
 

@@ -14,7 +14,8 @@ inline constexpr method_definition cg_definition{method_kind::symmetric, make_cg
 } // namespace detail
 
 /// cg(a, b, x, options) or cg(a, b, x, m, options). M must be symmetric and definite too, though it
-/// may vary a little between calls.
+/// may vary a little between calls. Without m, a matrix whose rows' norms differ widely is first
+/// tried with a diagonal scaling of both sides.
 inline constexpr detail::solver<detail::cg_definition> cg;
 
 } // namespace sparsecl

@@ -64,9 +64,9 @@ private:
         // q = A p;  alpha = (r . z) / (p . q);  x += alpha p;  z -= alpha M^-1 q;  p = z + beta p
         multiply(p, q_, {sums, diagonal_});
         const std::size_t groups = fused_groups();
-        step_in(groups, x.size, "cg_fused_step", {next_bank, system.m ? bank_channels : r_dot_z},
-                bank, next_bank, q_.storage, diagonal_, p.storage, other_p.storage, x,
-                norm_weights);
+        const cl_uint channels = system.m ? 3 : 2; // without M, r . z is r . r
+        step_in(groups, x.size, "cg_fused_step", {next_bank, channels}, bank, next_bank, q_.storage,
+                diagonal_, p.storage, other_p.storage, x, norm_weights);
         partial_count = groups;
     }
 
@@ -74,7 +74,8 @@ private:
     [[nodiscard]] std::size_t at_once() const {
         return tuning_of(x.owner()).has_gpu_shapes() && x.type().bytes <= 8 ? 2 : 1;
     }
-    /// Each group totals the sums for itself, so all should run at once.
+    /// Each group totals the sums for itself, so all should run at once. Half of the usual number
+    /// do.
     [[nodiscard]] std::size_t fused_groups() const {
         const device_tuning& tuning = tuning_of(x.owner());
         return std::min(tuning.groups_for(divide_up(x.size, at_once())), tuning.max_groups / 2);

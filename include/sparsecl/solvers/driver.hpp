@@ -107,8 +107,10 @@ private:
             return breakdown;
         if (stop_ == reason::stalled) return stagnation;
         if (report_.iterations == options_.max_iterations) return iteration_limit;
-        if (cycles_without_gain_ > method_.patience() || should_make_way(trend)) return stagnation;
-        return {};
+        if (cycles_without_gain_ > method_.patience()) return stagnation;
+        if (!should_make_way(trend)) return {};
+        const bool is_only_slow = trend.is_falling() && !trend.is_above_start(2 * trend.latest());
+        return is_only_slow ? iteration_limit : stagnation;
     }
 
     /// A method that will not converge leaves the remaining iterations to its fallback. A scaled
@@ -127,9 +129,10 @@ private:
         const bool is_at_limit = why == solve_status::iteration_limit;
         const double residual = in_cycle_norm(last);
         // Where b is out of reach, x can grow until its rounding exceeds the guess's residual.
-        const bool is_cut_short = is_at_limit && !is_second_attempt_ &&
-                                  trend.is_on_course(residual) &&
-                                  !(trend.is_above_start(residual) && last.rounding > 0.1);
+        constexpr double swamping_rounding = 0.1; // as a share of b
+        const bool is_cut_short =
+            is_at_limit && !is_second_attempt_ && trend.is_on_course(residual) &&
+            !(trend.is_above_start(residual) && last.rounding > swamping_rounding);
         if (why == solve_status::stopped || is_cut_short) return finished(why, last);
         if (is_at_limit && trend.is_above_start(residual)) why = solve_status::divergence;
         offer(system_.x, last);

@@ -195,10 +195,10 @@ protected:
     void scale_matrix_by(double norm) {
         if (!is_moderate(norm)) matrix_scale = 1 / power_of_two_near(norm);
     }
-    /// Scales r and z = M^-1 r so that inner products stay in range: r . r and r . z then lie
-    /// equally far from 1. With norm weights, U is scaled back so that |U r| stays near 1, and r .
-    /// z can start near the top of the range. It needs that room, as it falls by the ratio of the
-    /// rows' norms. Waits.
+    /// If |z| is extreme, divides r, whose norm is about 1, and z = M^-1 r by s = |z|^(1/4). Then r
+    /// . r and r . z lie equally far from 1, and both stay in range. With norm weights U, r . z
+    /// falls by the ratio of the rows' norms, so s = sqrt(|z| / high) starts it near the top of the
+    /// range, and U is multiplied by s. Waits.
     void balance(const strided& z) {
         const double norm = system.norm(z);
         if (is_moderate(norm)) return;

@@ -11,9 +11,18 @@ concept callable_on = requires(F& f, const vector<Value>& x, vector<Value>& y) {
     f(x, y);
 };
 
+/// A user's class that derives from one of the library's, and so may have a call of its own.
+template <class A>
+concept extends_library_type = requires {
+    typename A::library_type;
+}
+&&!std::same_as<A, typename A::library_type>;
+
 /// The library's own matrices, preconditioners and solvers, which have a linear_operator inside.
 template <class A, class Value>
-concept own_operator_on = std::same_as<value_of<A>, Value> && requires(const A& a) {
+concept own_operator_on =
+    std::same_as<value_of<A>, Value> && !extends_library_type<std::remove_cvref_t<A>> &&
+    requires(const A& a) {
     as_operator(a);
 };
 

@@ -27,7 +27,9 @@ SPARSECL_BODY residuals stopping_test::measure(const strided& x, const strided& 
     residuals found{of_r.plain / b_norm, of_r.scaled == 0 ? 0 : of_r.scaled / scaled_b_norm,
                     rounding_for(of_r.x)};
     // An x that has grown along a null vector can leave a small residual by chance.
-    if (found.rounding > 1e-3) found.scaled = std::max(found.scaled, measured_rounding(x, r));
+    constexpr double suspect_rounding = 1e-3; // as a share of b
+    if (found.rounding > suspect_rounding)
+        found.scaled = std::max(found.scaled, measured_rounding(x, r));
     return found;
 }
 
@@ -36,9 +38,12 @@ SPARSECL_BODY double stopping_test::rounding_in(const strided& x) const {
 }
 
 SPARSECL_BODY bool stopping_test::is_at_rounding(const strided& x, double scaled_residual) const {
+    // The estimate of the rounding leaves out the rows' lengths and the method's own.
+    constexpr double slack = 100;
+    // A residual with fewer right digits than this is a failure, however large x is.
     const double most = x.type().needs_fp64() ? 1e-5 : 1e-1;
     return is_scaled_met(scaled_residual) ||
-           scaled_residual <= std::min(100 * rounding_in(x), most);
+           scaled_residual <= std::min(slack * rounding_in(x), most);
 }
 
 SPARSECL_BODY bool stopping_test::is_scaled_met(double scaled_residual) const {
@@ -62,7 +67,7 @@ SPARSECL_BODY double stopping_test::measured_rounding(const strided& x, const st
     const strided shrunk = scratch_like(x);
     const strided change = scratch_like(r);
     double largest = 0;
-    for (const double c : {0.75, 0.625}) {
+    for (const double c : {0.75, 0.625}) { // no powers of two, so that c x rounds anew
         axpby_range(number(c), x, number(0), shrunk);
         system_.a->apply(shrunk, change);
         axpby_range(number(c), r, number(1), change);

@@ -53,7 +53,8 @@ KERNEL void bsr_bands(uint repeats, ulong2 shape, global const index_t* restrict
                 }
             }
         }
-        OVER_OWN for (uint i = 0; i < BAND; ++i) sum[i] = lane_sum(sg, sum[i], LANES_PER_BAND);
+        UNROLLED_UNLESS_BARRIERS for (uint i = 0; i < BAND; ++i) sum[i] =
+            lane_sum(sg, sum[i], LANES_PER_BAND);
         // Neighbouring lanes store neighbouring rows.
         UNROLLED for (uint first = 0; first < BAND; first += LANES_PER_BAND) {
             value_t total = sum[first];

@@ -11,8 +11,8 @@ inline constexpr kernel_file product{
 // weights w are all 1 unless WITH_WEIGHTS. AGAINST_WEIGHTS puts them in the place of x instead.
 //
 // On the H100 the inner products cost about 5% of a product. A pass of their own costs as much on
-// long rows, and more on short ones. Giving a group several batches, to save the launch that
-// condenses the sums, costs up to a third.
+// long rows, and more on short ones. Groups so few and long that no launch need condense their sums
+// cost up to a third.
 
 #if WITH_DOTS
 #define DOT_PARAMETERS , global value_t *restrict dots, global const value_t *restrict weights

@@ -57,17 +57,17 @@ INLINE uint2 peek_pair(local const uint* from, uint2 unknown) {
     return as_uint2(*(volatile local const ulong*)from);
 }
 
-INLINE uint load_shared_word(global uint* from) {
+INLINE uint load_coherent_word(global uint* from) {
     uint word;
     __asm__ volatile("ld.relaxed.gpu.global.u32 %0, [%1];" : "=r"(word) : "l"(from));
     return word;
 }
-INLINE void store_shared_word(global uint* to, uint word) {
+INLINE void store_coherent_word(global uint* to, uint word) {
     __asm__ volatile("st.relaxed.gpu.global.u32 [%0], %1;" : : "l"(to), "r"(word));
 }
 
 INLINE void publish_32(global uint* to, uint bits) {
-    store_shared_word(to, bits);
+    store_coherent_word(to, bits);
 }
 INLINE void publish_64(global ulong* to, ulong bits) {
     __asm__ volatile("st.relaxed.gpu.global.b64 [%0], %1;" : : "l"(to), "l"(bits));

@@ -30,10 +30,10 @@ INLINE uint2 peek_pair(local const uint* from, uint2 unknown) {
 }
 
 // A word that other groups of this launch write or read.
-INLINE uint load_shared_word(global uint* from) {
+INLINE uint load_coherent_word(global uint* from) {
     return LANES == 1 ? *from : atomic_or(from, 0);
 }
-INLINE void store_shared_word(global uint* to, uint word) {
+INLINE void store_coherent_word(global uint* to, uint word) {
     if (LANES == 1)
         *to = word;
     else

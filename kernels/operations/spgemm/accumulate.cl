@@ -37,7 +37,7 @@ INLINE void add_by_walking(sub_group_t sg, local chunk_t* chunks, pattern_t b, m
                            const column_index_t* index, SUMS value_t* sums) {
     walk_t walk = start_walk(sg, run);
     walk.factor = factor;
-    FOR_EACH_STRIDE (own, walk, chunks) {
+    FOR_EACH_ROUND (own, walk, chunks) {
         index_t columns[STEPS], places[STEPS];
         value_t terms[STEPS];
         chunk_t chunk[STEPS];

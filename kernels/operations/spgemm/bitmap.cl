@@ -31,14 +31,14 @@ INLINE index_t mark_window(sub_group_t sg, local chunk_t* chunks, local uint* bi
     for (uint w = get_local_id(0); w < words; w += GROUP_SIZE) bitmap[w] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
     const bool has_windows = 32 * words < cols;
-    const run_t left = whole_row(a, row);
+    const run_t a_row = whole_row(a, row);
     index_t next = cols;
     // Sub-groups take turns at the rows of B. If those are few, several sub-groups share each.
-    const uint parts = left.length >= FEW_RUNS ? 1 : SUB_GROUPS, readers = SUB_GROUPS / parts;
-    for (index_t first = 0; first < left.length; first += readers * LANES) {
+    const uint parts = a_row.length >= FEW_RUNS ? 1 : SUB_GROUPS, readers = SUB_GROUPS / parts;
+    for (index_t first = 0; first < a_row.length; first += readers * LANES) {
         const index_t k = first + sg.lane * readers + sg.id % readers;
         run_t run = {0, 0};
-        if (k < left.length) run = whole_row(b, a.columns[left.begin + k]);
+        if (k < a_row.length) run = whole_row(b, a.columns[a_row.begin + k]);
         if (has_windows) {
             const index_t end = run.begin + run.length;
             run = between(b, run, low, low + 32 * words - 1);
@@ -52,7 +52,7 @@ INLINE index_t mark_window(sub_group_t sg, local chunk_t* chunks, local uint* bi
             run.begin += skipped, run.length = min(part, run.length - skipped);
         }
         walk_t walk = start_walk(sg, run);
-        FOR_EACH_STRIDE (own, walk, chunks) {
+        FOR_EACH_ROUND (own, walk, chunks) {
             index_t columns[STEPS];
             load_columns(sg, chunks + own, b, columns);
             FOR_EACH_STEP (j) {
@@ -89,8 +89,8 @@ KERNEL void count_by_bitmap(uint all_rows, PATTERN(a), PATTERN(b), global const 
 }
 
 // `words` is a multiple of GROUP_SIZE. Each sub-group writes out an equal share of the window.
-KERNEL void list_by_bitmap(PATTERN(a), PATTERN(b), global const index_t* rows, WINDOW,
-                           global const index_t* c_offsets, global index_t* c_columns) {
+KERNEL void write_columns_by_bitmap(PATTERN(a), PATTERN(b), global const index_t* rows, WINDOW,
+                                    global const index_t* c_offsets, global index_t* c_columns) {
     DECLARE_SUB_GROUP(sg);
     DECLARE_PATTERN(a);
     DECLARE_PATTERN(b);
@@ -105,7 +105,7 @@ KERNEL void list_by_bitmap(PATTERN(a), PATTERN(b), global const index_t* rows, W
         next = mark_window(sg, chunks[sg.id], bitmap, words, a, b, row, low, cols);
         uint count = 0;
         for (uint w = sg.lane; w < share; w += LANES) count += popcount(bitmap[begin + w]);
-        count = lane_running_count(sg, count);
+        count = lane_inclusive_scan(sg, count);
         if (sg.lane == LANES - 1) shares[sg.id] = count;
         barrier(CLK_LOCAL_MEM_FENCE);
         global index_t* to = c_columns + written;

@@ -46,23 +46,23 @@ KERNEL void decode_rows(ulong rows, uint sub_group_rows, OPERAND(a), OPERAND(b),
     FOR_EACH_TASK (task, ((uint)rows + sub_group_rows - 1) / sub_group_rows) {
         const index_t first_row = task * sub_group_rows,
                       row = sg.lane < sub_group_rows ? first_row + sg.lane : rows;
-        const run_t left = row_if_any(a, row, rows);
+        const run_t a_row = row_if_any(a, row, rows);
         const pattern_t c = {c_offsets};
         run_t own = row_if_any(c, row, rows);
         index_t begin[MERGED_ROWS], end[MERGED_ROWS];
         value_t factor[MERGED_ROWS];
         FOR_EACH_MERGED_ROW (w) {
-            factor[w] = w < left.length && left.length <= MERGED_ROWS
-                            ? left_value(a_matrix, row, left.begin + w)
+            factor[w] = w < a_row.length && a_row.length <= MERGED_ROWS
+                            ? left_value(a_matrix, row, a_row.begin + w)
                             : ZERO;
         }
-        if (!open_merged_rows(left, a, b, begin, end)) own.length = 0;
-        const uint own_end = lane_running_count(sg, own.length);
+        if (!open_merged_rows(a_row, a, b, begin, end)) own.length = 0;
+        const uint own_end = lane_inclusive_scan(sg, own.length);
         const uint count = lane_shuffle(sg, own_end, LANES - 1);
         lane_barrier(sg);
         FOR_EACH_MERGED_ROW (w) {
             const merged_row_t merged_row = {factor[w], begin[w] - 1};
-            if (w < left.length) memory->merged[w][sg.lane] = merged_row;
+            if (w < a_row.length) memory->merged[w][sg.lane] = merged_row;
         }
         memory->ends[sg.lane] = own_end;
         memory->shifts[sg.lane] = own.begin - (own_end - own.length);

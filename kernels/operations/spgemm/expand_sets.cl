@@ -14,7 +14,7 @@ typedef struct {
 // because scattered writes are slow. Returns the end of what it wrote.
 INLINE global index_t* expand_sets(sub_group_t sg, local set_stage* stage, index_t first, uint bits,
                                    global index_t* to) {
-    uint place = lane_running_count(sg, popcount(bits));
+    uint place = lane_inclusive_scan(sg, popcount(bits));
     const uint count = lane_shuffle(sg, place, LANES - 1);
     stage->firsts[sg.lane] = first;
     while (bits != 0) {

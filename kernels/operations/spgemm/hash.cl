@@ -56,28 +56,28 @@ INLINE column_set_t load_set(sub_group_t sg, chunk_t chunk, pattern_t b) {
 }
 
 // Fills the table with the columns of a row of C. Returns false if it gave up, after `most_steps`
-// steps or `most_probes` probes for one set.
+// steps or `most_probes` probes for one set, or at a row of B with over 8 elements a slot.
 INLINE bool collect(sub_group_t sg, local chunk_t* chunks, local column_set_t* table, pattern_t a,
                     pattern_t b, index_t row, uint most_steps, uint most_probes) {
     lane_barrier(sg);
     clear_table(sg, table);
-    const run_t left = whole_row(a, row);
+    const run_t a_row = whole_row(a, row);
     const ulong most_chunks = (ulong)most_steps * CHUNKS_PER_STEP;
     ulong work = 0;
-    bool fits = left.length <= most_chunks;
-    for (index_t k = 0; fits && k < left.length; k += LANES) {
+    bool fits = a_row.length <= most_chunks;
+    for (index_t k = 0; fits && k < a_row.length; k += LANES) {
         run_t run = {0, 0};
-        if (k + sg.lane < left.length) run = whole_row(b, a.columns[left.begin + k + sg.lane]);
+        if (k + sg.lane < a_row.length) run = whole_row(b, a.columns[a_row.begin + k + sg.lane]);
         walk_t walk = start_walk(sg, run);
         work += walk.total;
         if (work > most_chunks || lane_ballot(sg, run.length > 8 * SLOTS) != 0)
             walk.total = 0, fits = false;
-        FOR_EACH_STRIDE (own, walk, chunks) {
+        FOR_EACH_ROUND (own, walk, chunks) {
             column_set_t sets[STEPS];
             FOR_EACH_STEP (j) sets[j] = load_set(sg, chunks[own + j * CHUNKS_PER_STEP], b);
             FOR_EACH_STEP (j) fits &= insert(table, sets[j], most_probes);
             fits = lane_ballot(sg, !fits) == 0;
-            if (!fits) walk.total = count = 0;
+            if (!fits) walk.total = count = 0; // leaves both loops of FOR_EACH_ROUND
         }
     }
     lane_barrier(sg);
@@ -101,7 +101,7 @@ KERNEL void count_by_hashing(uint all_rows, PATTERN(a), PATTERN(b), global uint*
             collect(sg, chunks[sg.id], table, a, b, row, most_steps, PROBES_WHEN_CROWDED);
         uint length = 0;
         for (uint slot = sg.lane; slot < SLOTS; slot += LANES) length += popcount(table[slot].bits);
-        length = lane_running_count(sg, length);
+        length = lane_inclusive_scan(sg, length);
         if (sg.lane == LANES - 1) {
             lengths[row] = length;
             if (!fits) next[atomic_inc(&LENGTH_OF(next))] = row;
@@ -125,8 +125,8 @@ INLINE uint close_up(sub_group_t sg, local column_set_t* table) {
 }
 
 // Hashes the rows that fitted again, and writes their sorted columns.
-KERNEL void list_by_hashing(PATTERN(a), PATTERN(b), uint count, global const index_t* rows,
-                            global const index_t* c_offsets, global index_t* c_columns) {
+KERNEL void write_columns_by_hashing(PATTERN(a), PATTERN(b), uint count, global const index_t* rows,
+                                     global const index_t* c_offsets, global index_t* c_columns) {
     DECLARE_SUB_GROUP(sg);
     DECLARE_PATTERN(a);
     DECLARE_PATTERN(b);

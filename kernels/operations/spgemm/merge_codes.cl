@@ -34,9 +34,9 @@ INLINE run_t row_if_any(pattern_t a, ulong row, ulong rows) {
 
 // Finds where the rows of B begin and end that `left`, a row of A, names. Returns whether they make
 // a short row of C.
-INLINE bool open_merged_rows(run_t left, pattern_t a, pattern_t b, index_t* begin, index_t* end) {
-    const uint merged = left.length <= MERGED_ROWS ? left.length : 0;
-    global const index_t* const names = a.columns + left.begin;
+INLINE bool open_merged_rows(run_t a_row, pattern_t a, pattern_t b, index_t* begin, index_t* end) {
+    const uint merged = a_row.length <= MERGED_ROWS ? a_row.length : 0;
+    global const index_t* const names = a.columns + a_row.begin;
     index_t row[MERGED_ROWS], longest = 0;
     FOR_EACH_MERGED_ROW (w) row[w] = w < merged ? names[w] : 0;
     FOR_EACH_MERGED_ROW (w) {
@@ -44,7 +44,7 @@ INLINE bool open_merged_rows(run_t left, pattern_t a, pattern_t b, index_t* begi
         begin[w] = w < merged ? offsets[0] : 0, end[w] = w < merged ? offsets[1] : 0;
         longest = max(longest, end[w] - begin[w]);
     }
-    return left.length <= MERGED_ROWS && longest <= LONGEST_MERGED_ROW;
+    return a_row.length <= MERGED_ROWS && longest <= LONGEST_MERGED_ROW;
 }
 )CL"};
 }

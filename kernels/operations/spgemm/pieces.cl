@@ -22,8 +22,8 @@ KERNEL void survey_rows(ulong n, global const index_t* c_offsets, global const v
 
 // A piece is three indices: its row, its first entry and its length.
 //
-// Only rows whose length in A is within `a_lengths` are listed. They get at most `most` pieces,
-// which then exceed `room`.
+// Only rows whose length in A is within `a_lengths` are listed. Each gets at most `most` pieces,
+// and where that limit binds, they exceed `accumulator_size`.
 KERNEL void list_pieces(ulong n, global const index_t* a_offsets, global const index_t* c_offsets,
                         ulong accumulator_size, ulong2 a_lengths, ulong most, global uint* count,
                         global index_t* pieces) {

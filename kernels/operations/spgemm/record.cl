@@ -9,6 +9,10 @@ inline constexpr kernel_file spgemm_record{
 #line 10 "kernels/operations/spgemm/record.cl"
 // Writes a plan's scatter map: a sub-group per task.
 
+#if STEPS != 1
+#error find_places is called for one column at a time
+#endif
+
 // Runs twice. Without `stored_chunks`, it writes the tasks and counts their chunks and products.
 // The second time those counts have been scanned, and it writes the chunks.
 KERNEL void record_chunks(PATTERN(a), PATTERN(b), PATTERN(c), TASKS, SCATTER_MAP()) {
@@ -35,7 +39,7 @@ KERNEL void record_chunks(PATTERN(a), PATTERN(b), PATTERN(c), TASKS, SCATTER_MAP
             }
             written += walk.total, products += run.length;
         }
-        products = lane_running_count(sg, products);
+        products = lane_inclusive_scan(sg, products);
         if (!stored_chunks && sg.lane == LANES - 1)
             tasks[number] = task, chunk_offsets[number] = written, place_offsets[number] = products;
     }

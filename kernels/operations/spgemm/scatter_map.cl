@@ -40,7 +40,7 @@ INLINE stored_chunk_t stored_chunk_at(sub_group_t sg, global const stored_chunk_
 INLINE uint stage_chunks(sub_group_t sg, stored_chunk_t stored, chunk_t chunk,
                          local chunk_t* chunks) {
     chunk.begin = stored.begin, chunk.length = stored.k_and_length % 256;
-    const uint end = lane_running_count(sg, chunk.length);
+    const uint end = lane_inclusive_scan(sg, chunk.length);
     chunk.tag = chunk.length != 0 ? end - chunk.length : 0;
     lane_barrier(sg);
     chunks[sg.lane] = chunk;

@@ -59,7 +59,7 @@ INLINE run_t run_for(pattern_t a, pattern_t b, index_t k, bool is_piece, index_t
 // order of A's columns, on every run.
 INLINE void add_step(sub_group_t sg, bool is_live, value_t factor, value_t term,
                      SUMS value_t* sum) {
-    OVER_OWN for (uint turn = 0; turn < CHUNKS_PER_STEP; ++turn) {
+    UNROLLED_UNLESS_BARRIERS for (uint turn = 0; turn < CHUNKS_PER_STEP; ++turn) {
         if (is_live && turn == sg.lane / CHUNK_WIDTH) *sum = multiply_add(factor, term, *sum);
         order_sums(sg);
     }

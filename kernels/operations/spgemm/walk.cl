@@ -34,7 +34,7 @@ typedef struct {
 // Numbers the chunks of all lanes' runs, by a scan.
 INLINE walk_t start_walk(sub_group_t sg, run_t run) {
     const index_t own = (run.length + CHUNK_WIDTH - 1) / CHUNK_WIDTH,
-                  end = lane_running_count(sg, own);
+                  end = lane_inclusive_scan(sg, own);
     const walk_t walk = {run, end - own, lane_shuffle_index(sg, end, LANES - 1)};
     return walk;
 }
@@ -61,7 +61,7 @@ INLINE uint stage_next_chunks(sub_group_t sg, walk_t* walk, index_t first, local
 }
 
 // Runs the body for each STEPS steps. `own` is this lane's chunk in the first of them.
-#define FOR_EACH_STRIDE(own, walk, chunks)                                                         \
+#define FOR_EACH_ROUND(own, walk, chunks)                                                          \
     for (index_t first = 0; first < walk.total; first += LANES)                                    \
         for (uint count = stage_next_chunks(sg, &walk, first, chunks), taken = 0, own;             \
              own = taken + sg.lane / CHUNK_WIDTH, taken < count; taken += STEPS * CHUNKS_PER_STEP)

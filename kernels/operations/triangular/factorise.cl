@@ -99,7 +99,7 @@ INLINE void eliminate(sub_group_t sg, own_row_t row, global const value_t* publi
         }
         awaited_t seen[AWAITED];
         await(sg, published, places, seen);
-        OVER_OWN for (uint j = 0; j < CHUNKS; ++j) {
+        UNROLLED_UNLESS_BARRIERS for (uint j = 0; j < CHUNKS; ++j) {
             if (changed[j] != NO_INDEX) {
                 const value_t factor = multiply(value_of(row, matches[j].k), seen[2 * j].value);
                 const value_t value =

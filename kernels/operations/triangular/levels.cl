@@ -5,9 +5,9 @@ inline constexpr kernel_file trsv_levels{
 .needs = {trsv_nodes},
 .text = R"CL(
 #line 8 "kernels/operations/triangular/levels.cl"
-// The analysis of level scheduling: a row's level is one more than the highest among the rows that
-// it needs. A sub-group takes a tile of neighbouring rows, a lane each, in the order of
-// elimination.
+// Finds the levels by which every schedule sorts the rows. A row's level is one more than the
+// highest among the rows that it needs. A sub-group takes a tile of neighbouring rows, a lane each,
+// in the order of elimination.
 //
 // It polls for the levels of earlier tiles at most `patience` times in a row, and then ends the
 // launch. So this cannot hang on any device: the host goes on with fewer sub-groups, and a single
@@ -30,6 +30,10 @@ typedef struct {
     bool is_upper;
 } triangle_t;
 
+INLINE uint highest_of_lanes(sub_group_t sg, uint level) {
+    return UNKNOWN - lane_least(sg, UNKNOWN - level);
+}
+
 // The k-th row that a run needs, in the order of elimination.
 INLINE uint needed(triangle_t t, run_t run, index_t k) {
     return t.columns[run.begin + (t.is_upper ? run.length - 1 - k : k)];
@@ -49,8 +53,8 @@ INLINE void advance_together(sub_group_t sg, triangle_t t, uint owner, run_t* ow
         uint rows[POLLS];
         FOR_EACH_POLL (j)
             rows[j] = needed(t, run, min((index_t)(j * LANES + sg.lane), run.length - 1));
-        FOR_EACH_POLL (j) highest = max(highest, load_shared_word(t.levels + rows[j]));
-        highest = UNKNOWN - lane_least(sg, UNKNOWN - highest);
+        FOR_EACH_POLL (j) highest = max(highest, load_coherent_word(t.levels + rows[j]));
+        highest = highest_of_lanes(sg, highest);
         if (highest != UNKNOWN) run = after(t, run, POLLS * LANES);
         if (highest != UNKNOWN && sg.lane == owner) *own = run, *level = max(*level, highest + 1);
     }
@@ -67,7 +71,7 @@ INLINE bool advance_alone(triangle_t t, run_t* run, bool may_take, uint* pending
         *run = after(t, *run, POLLS);
     }
     FOR_EACH_POLL (j)
-        seen[j] = pending[j] != UNKNOWN ? load_shared_word(t.levels + pending[j]) : UNKNOWN;
+        seen[j] = pending[j] != UNKNOWN ? load_coherent_word(t.levels + pending[j]) : UNKNOWN;
     least = UNKNOWN;
     FOR_EACH_POLL (j) {
         if (seen[j] != UNKNOWN) *level = max(*level, seen[j] + 1), pending[j] = UNKNOWN;
@@ -113,7 +117,7 @@ KERNEL void find_levels(uint rows, uint is_upper, global const run_t* restrict r
                  done |= ready, idle = 0) {
                 if (ready >> sg.lane & 1) {
                     found[sg.lane] = level;
-                    if (turn < rows) store_shared_word(t.levels + row, level);
+                    if (turn < rows) store_coherent_word(t.levels + row, level);
                 }
                 lane_barrier(sg);
                 FOR_EACH_LANE (lane, inside & ready) level = max(level, found[lane] + 1);
@@ -126,7 +130,7 @@ KERNEL void find_levels(uint rows, uint is_upper, global const run_t* restrict r
             atomic_max(&counters->tickets, tiles);
         }
     }
-    depth = UNKNOWN - lane_least(sg, UNKNOWN - depth);
+    depth = highest_of_lanes(sg, depth);
     if (sg.lane == 0) atomic_max(&counters->depth, depth);
 }
 )CL"};

@@ -17,7 +17,8 @@ KERNEL void invert_pivots(ulong n, MATRIX, global const node_t* nodes, uint is_u
     FOR_EACH (i, n) {
         const node_t node = nodes[i];
         const row_t row = open_row(a, node.row);
-        // Unless the row is in pieces, the pivot lies next to the run, if anywhere.
+        // Unless the row is in pieces, the pivot lies next to the run, if anywhere: just before an
+        // upper one (NO_INDEX is -1), and just after a lower one.
         index_t k =
             node.run.begin - row_offsets[node.row] + (is_upper ? NO_INDEX : node.run.length);
         if (node.kind != WHOLE_ROW) k = find_column(a, row, node.row);

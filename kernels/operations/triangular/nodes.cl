@@ -7,8 +7,8 @@ inline constexpr kernel_file trsv_nodes{
 // or a piece of a long row, or the join that adds such pieces up. Nodes are sorted by level and
 // then by length.
 //
-// A *slice* is some nodes of one level that a sub-group takes together. Like a slice of SELL, it is
-// padded to its longest node, and stored so that the lanes read neighbouring slots.
+// A *slice* is some nodes of one phase and one width that a sub-group takes together. Like a slice
+// of SELL, it is padded to its longest node, and stored so that the lanes read neighbouring slots.
 
 // Consecutive entries of a row.
 typedef struct __attribute__((aligned(2 * sizeof(index_t)))) {
@@ -28,7 +28,7 @@ typedef struct __attribute__((aligned(4 * sizeof(index_t)))) {
     index_t first_node, first_slot;
     uint steps;
     uchar nodes, width_bits;
-    ushort peers; // how many of the slices just before it, within its batch, have its level
+    ushort peers; // the slices just before it, in its batch and phase: it need not wait for them
 } slice_t;
 CHECK_SIZE(slice_t, 4 * sizeof(index_t));
 

@@ -10,11 +10,13 @@ inline constexpr kernel_file trsv_order{
 // Puts a triangle's nodes in the order in which they are taken, and divides them among sub-groups.
 // A work-item per row or node.
 
-// A node's key is its block, level and whether it follows the level's pieces, and in the low bits
-// how many lanes it gets.
+// A node's key is
+//     ((block * depth + level) * 2 + (kind != PIECE)) * WIDTHS + log2(the node's lanes)
+// so key / WIDTHS is its phase. The host calls WIDTHS keys_per_phase.
 #define WIDTHS 8
 
-// A long row has pieces that one round takes, as long as one round can also join them.
+// A piece of a long row has the STEPS * LANES entries of one round, or more if there would
+// otherwise be too many pieces to join in one round.
 INLINE index_t piece_length(index_t length) {
     return max((index_t)(STEPS * LANES), (length - 1) / (STEPS * LANES) + 1);
 }
@@ -72,11 +74,13 @@ INLINE index_t key_at(index_t i, global const index_t* outer, global const index
     return keys[inner ? inner[i] : i];
 }
 
-// Flags the starts of runs of at most `most` keys that agree after a division, and the end of the
-// last. A `most` of 0 stands for as many as a sub-group has lanes for. The lists, if any, lead to
-// the keys.
-KERNEL void flag_runs(ulong n, global const index_t* outer, global const index_t* inner,
-                      global const index_t* keys, ulong divisor, uint most, global index_t* flags) {
+// Divides sorted items into segments. Item i has the key keys[inner[outer[i]]], where a null list
+// is skipped. A segment starts where key / divisor changes, and at each multiple of `most`; the end
+// of the last is flagged too. A `most` of 0 stands for the nodes of that width that fill a
+// sub-group.
+KERNEL void flag_segments(ulong n, global const index_t* outer, global const index_t* inner,
+                          global const index_t* keys, ulong divisor, uint most,
+                          global index_t* flags) {
     FOR_EACH (i, n) {
         bool starts = i == 0 || i + 1 == n;
         if (!starts) {

@@ -6,10 +6,13 @@ inline constexpr kernel_file trsv_schedule{
 .constants = "IN_BLOCKS IN_ONE_GROUP SYNC_FREE",
 .text = R"CL(
 #line 9 "kernels/operations/triangular/schedule.cl"
-// The two ways to take a triangle's tasks, which are sorted by level, with a sub-group for each.
+// The three ways to take a triangle's tasks, which are sorted by level, with a sub-group for each.
 //
 // Sync-free (SYNC_FREE): one launch takes all tasks in order, and a sub-group waits for just the
 // values that it needs.
+//
+// Sync-free in one group (IN_ONE_GROUP too), for narrow levels and independent blocks: its
+// sub-groups take the tasks in turn, and pass results through local memory (recent_results.cl).
 //
 // Level scheduling (Anderson and Saad, "Solving sparse triangular linear systems on parallel
 // computers", 1989): the tasks of a *phase* are independent. A level has two phases, first the
@@ -23,7 +26,7 @@ inline constexpr kernel_file trsv_schedule{
 // `blocks` has the bounds of each group's own span. `phases` holds the first task of each phase.
 #define SCHEDULE                                                                                   \
     ulong2 span, uint groups, global const index_t *phases, global const index_t *blocks
-#define OWN_COPY ((uint)get_group_id(0) / groups)
+#define OWN_RIGHT_SIDE ((uint)get_group_id(0) / groups)
 #define OWN_GROUP ((uint)get_group_id(0) % groups)
 #define SPAN_BEGIN ((uint)(IN_BLOCKS ? blocks[OWN_GROUP] : SYNC_FREE ? 0 : span.s0))
 #define SPAN_END ((uint)(IN_BLOCKS ? blocks[OWN_GROUP + 1] : span.s1))

@@ -5,15 +5,18 @@
 namespace sparsecl::detail::kernels {
 inline constexpr kernel_file trsv_solve{
 .needs = {trsv_schedule, trsv_sync_free, trsv_recent_results},
-.constants = "IN_ONE_GROUP STEPS SYNC_FREE TICKET_WORDS",
+.constants = "IN_ONE_GROUP STEPS SYNC_FREE TICKET_ELEMENTS",
 .text = R"CL(
 #line 11 "kernels/operations/triangular/solve.cl"
 // Solves a triangle, with a sub-group per slice:
 //     x(i) = (b(i) - sum of a(i, j) x(j)) / a(i, i)
+// A piece of a long row has b = 0 and a pivot of 1, so it gives minus its partial sum. The row's
+// join takes its pieces with the factor -1.
 //
 // Results go to x, and in the nodes' order to `results`, where later slices find them as `known`.
-// For a Jacobi sweep those are two buffers; the first sweep has no `known`, and only the last an x.
-// A lane reads its element of b before it writes that of x, so those may be one vector.
+// For a Jacobi sweep (Anzt, Chow and Dongarra, "Iterative sparse triangular solves for
+// preconditioning", 2015) those are two buffers; the first sweep has no `known`, and only the last
+// an x. A lane reads its element of b before it writes that of x, so those may be one vector.
 
 #define FOR_EACH_STEP(j) UNROLLED for (uint j = 0; j < STEPS; ++j)
 
@@ -21,14 +24,14 @@ inline constexpr kernel_file trsv_solve{
 // the results. Each node has its element of b and x in `targets`, or NO_INDEX for a piece, and 1 /
 // a(i, i) in `inverses`, which is null for a unit diagonal.
 //
-// `copy_steps` lead to the next right side's b and x. Each copy's results are `pitch` long, and end
-// in its counters of tickets.
+// `column_strides` lead to the next right side's b and x. Each one's results are `pitch` long, and
+// end in its counters of tickets.
 KERNEL void solve_slices(SCHEDULE, global const slice_t* restrict slices,
                          global const index_t* restrict sources,
                          global const value_t* restrict values,
                          global const index_t* restrict targets,
                          global const value_t* restrict inverses, CONST_VECTOR(b), VECTOR(x),
-                         ulong2 copy_steps, ulong pitch, global const value_t* known,
+                         ulong2 column_strides, ulong pitch, global const value_t* known,
                          global value_t* results) {
     DECLARE_SUB_GROUP(sg);
     local value_t recent[RECENT];
@@ -38,13 +41,14 @@ KERNEL void solve_slices(SCHEDULE, global const slice_t* restrict slices,
         barrier(CLK_LOCAL_MEM_FENCE);
     }
     const bool has_known = SYNC_FREE || known;
-    b_view.s0 += OWN_COPY * copy_steps.s0, x_view.s0 += OWN_COPY * copy_steps.s1;
-    results += OWN_COPY * pitch;
-    known = SYNC_FREE ? results : has_known ? known + OWN_COPY * pitch : known;
+    b_view.s0 += OWN_RIGHT_SIDE * column_strides.s0,
+        x_view.s0 += OWN_RIGHT_SIDE * column_strides.s1;
+    results += OWN_RIGHT_SIDE * pitch;
+    known = SYNC_FREE ? results : has_known ? known + OWN_RIGHT_SIDE * pitch : known;
     const uint last_task = SPAN_END - 1;
     slice_t next;
     if (IN_ONE_GROUP) next = slices[min(SPAN_BEGIN + sg.id, last_task)];
-    FOR_EACH_SCHEDULED (task, (global uint*)(results + pitch - TICKET_WORDS)) {
+    FOR_EACH_SCHEDULED (task, (global uint*)(results + pitch - TICKET_ELEMENTS)) {
         const slice_t slice = IN_ONE_GROUP ? next : slices[task];
         if (IN_ONE_GROUP) next = slices[min(task + SUB_GROUPS, last_task)];
         const uint lanes = lanes_of(slice), width = 1U << slice.width_bits;
@@ -55,7 +59,7 @@ KERNEL void solve_slices(SCHEDULE, global const slice_t* restrict slices,
         const uint steps = sg.lane < lanes && has_known ? slice.steps : 0;
 
         // All that does not depend on other slices is asked for first.
-        value_t right = ZERO, sum = ZERO;
+        value_t b_i = ZERO, sum = ZERO;
         index_t slot = slice.first_slot + sg.lane;
         uint step = 0;
         do {
@@ -67,7 +71,7 @@ KERNEL void solve_slices(SCHEDULE, global const slice_t* restrict slices,
                 factors[j] = step + j < steps ? values[slot + j * lanes] : ZERO;
                 far[j] = is_recent(slice, places[j]) ? NO_INDEX : places[j];
             }
-            if (step == 0 && target != NO_INDEX) right = AT(b, target);
+            if (step == 0 && target != NO_INDEX) b_i = AT(b, target);
             await(sg, known, far, terms);
             if (IN_ONE_GROUP) await_count(sg, &finished, task - slice.peers);
             FOR_EACH_STEP (j)
@@ -77,7 +81,7 @@ KERNEL void solve_slices(SCHEDULE, global const slice_t* restrict slices,
             step += STEPS, slot += STEPS * lanes;
         } while (step < slice.steps);
 
-        value_t result = right - lane_sum(sg, sum, width);
+        value_t result = b_i - lane_sum(sg, sum, width);
         if (!IS_COMPLEX || inverses) result = multiply(result, inverse);
         if (IN_ONE_GROUP) {
             if (leads) recent[node % RECENT] = result;

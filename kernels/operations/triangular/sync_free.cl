@@ -5,7 +5,8 @@ inline constexpr kernel_file trsv_sync_free{
 .text = R"CL(
 #line 7 "kernels/operations/triangular/sync_free.cl"
 // How results pass between the sub-groups of a sync-free schedule (Liu, Li, Hogg, Duff and Vinter,
-// "A synchronization-free algorithm for parallel sparse triangular solves", 2016).
+// "A synchronization-free algorithm for parallel sparse triangular solves", 2016). They push by
+// columns and count what has arrived; here each row pulls the values that it needs.
 //
 // There is no array of flags. A result starts as a sentinel, the NaN whose top word is all ones,
 // which no result is allowed to be. So it is its own flag, and needs no fence. Each part of a

@@ -6,4 +6,4 @@ FetchContent_Declare(sparsecl GIT_REPOSITORY ${SPARSECL_URL} GIT_TAG main)
 FetchContent_MakeAvailable(sparsecl)
 
 add_executable(consumer ../main.cpp)
-target_link_libraries(consumer PRIVATE sparsecl::sparsecl)
+target_link_libraries(consumer PRIVATE sparsecl::${TARGET})

@@ -30,7 +30,7 @@ SPARSECL_BODY bool compressed_rows::may_pay(const csr_pattern& a, const csr_patt
     if (b.rows == 0 || a.nnz() < often * b.rows || b.nnz() < often * b.rows) return false;
     const std::size_t products = saturating_product(a.nnz(), b.nnz() / b.rows);
     return products > least_products_per_item * tuning_of(a.owner()).resident_items() &&
-           known_longest_row(b) <= longest_row;
+           cached_longest_row(b) <= longest_row;
 }
 
 SPARSECL_BODY void compressed_rows::compress(const csr_pattern& a, const csr_pattern& b) {
@@ -40,8 +40,8 @@ SPARSECL_BODY void compressed_rows::compress(const csr_pattern& a, const csr_pat
     const buffer offsets = buffer::scratch(ctx, b.index(), b.rows + 1);
     launch(ctx, program, "count_sets", groups, b.rows, pattern_argument{b}, offsets);
     const std::size_t sets = scan_to_total(offsets);
-    // A row of C is no shorter than one of B, so the sets stay under half of C and a little.
-    // They must also save a third of the entries.
+    // This bounds the workspace. A's rows times B's mean row is a low estimate of C's entries, and
+    // the sets may number half of that, plus 4 Mi. They must also save a third of B's entries.
     const std::size_t most = a.rows * (b.nnz() / b.rows) / 2 + (std::size_t{4} << 20U);
     if (sets > std::min(most, b.nnz() / 3 * 2)) return;
     rows_ = {b.rows, b.cols, offsets, buffer::scratch(ctx, b.index(), sets * 8 / b.index().bytes)};

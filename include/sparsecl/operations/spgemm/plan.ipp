@@ -9,8 +9,9 @@
 namespace sparsecl::detail::spgemm {
 
 SPARSECL_BODY std::size_t plan::bytes() const {
-    return c_.row_offsets.bytes() + c_.columns.bytes() + codes_.bytes() + work_.local.bytes() +
-           work_.vast.bytes() + (scatter_map_ ? scatter_map_->bytes() : 0);
+    return c_.row_offsets.bytes() + c_.columns.bytes() + codes_.bytes() +
+           work_.in_local_memory.bytes() + work_.in_global_memory.bytes() +
+           (scatter_map_ ? scatter_map_->bytes() : 0);
 }
 
 SPARSECL_BODY void plan::multiply(const row_reader& a, const row_reader& b,
@@ -19,8 +20,8 @@ SPARSECL_BODY void plan::multiply(const row_reader& a, const row_reader& b,
     require_equal_pattern(b_, b.pattern);
     if (codes_.size() != 0) decode({a, b}, c_, codes_, values);
     if (scatter_map_) scatter_map_->replay(work_, a, b, values);
-    work_.sum(work_.local, {a, b}, values);
-    work_.sum(work_.vast, {a, b}, values);
+    work_.sum(work_.in_local_memory, {a, b}, values);
+    work_.sum(work_.in_global_memory, {a, b}, values);
 }
 
 SPARSECL_BODY csr_arrays plan::multiply(const row_reader& a, const row_reader& b) const {
@@ -51,17 +52,18 @@ SPARSECL_BODY row_list plan::snug_copy(const row_list& list) {
 SPARSECL_BODY plan::plan(const row_reader& a, const row_reader& b, const symbolic_phase& symbolic)
     : a_(a.pattern), b_(b.pattern), c_(symbolic.result),
       work_(a_, b_, c_, a.values.type(), snug_copy(symbolic.unmerged())) {
-    list_columns(symbolic, {a, b}, symbolic.has_merged_rows() ? values_for(c_, a) : buffer());
+    write_columns_and_merged_values(symbolic, {a, b},
+                                    symbolic.has_merged_rows() ? values_for(c_, a) : buffer());
     if (symbolic.has_merged_rows()) {
         codes_ = buffer::recycled(c_.owner(), tag_of<std::int32_t>, c_.nnz());
         symbolic.write_codes(codes_);
     }
     // The plan stays within the size of a result, whose pattern it already holds.
     const std::size_t allowed = c_.nnz() * a.values.type().bytes;
-    const std::size_t used = codes_.bytes() + work_.vast.bytes();
+    const std::size_t used = codes_.bytes() + work_.in_global_memory.bytes();
     scatter_map_ =
         scatter_map::record(a_, b_, c_, work_, a.values.type(), allowed - std::min(allowed, used));
-    if (scatter_map_) work_.local = {};
+    if (scatter_map_) work_.in_local_memory = {};
 }
 
 } // namespace sparsecl::detail::spgemm

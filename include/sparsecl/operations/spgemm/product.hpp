@@ -8,7 +8,10 @@
 //   a hash table of column sets in a sub-group's local memory                    (hash.cl)
 //   a bitmap that a whole work-group moves along the row                         (bitmap.cl)
 //
-// The numeric phase has two. The merge has left each entry a code that tells its products
+// The merge is skipped if the mean row is too long for it. A small table is tried before a large
+// one.
+//
+// The numeric phase has two methods. The merge has left each entry a code that tells its products
 // (decode.cl). Any other row is a task of a sub-group, which looks up each product's place among
 // the row's columns and adds it to an accumulator there (accumulate.cl).
 #pragma once
@@ -26,7 +29,8 @@ void decode(const operands& factors, const csr_pattern& c, const buffer& codes,
             const buffer& values);
 
 /// Completes the pattern, and writes the values of the merged rows on the way.
-void list_columns(const symbolic_phase& symbolic, const operands& factors, const buffer& values);
+void write_columns_and_merged_values(const symbolic_phase& symbolic, const operands& factors,
+                                     const buffer& values);
 
 csr_arrays product(const row_reader& a, const row_reader& b,
                    const operator_code* semiring = nullptr);

@@ -35,9 +35,9 @@ SPARSECL_BODY void decode(const operands& factors, const csr_pattern& c, const b
            static_cast<cl_uint>(sub_group_rows), factors, c.row_offsets, codes, values);
 }
 
-SPARSECL_BODY void list_columns(const symbolic_phase& symbolic, const operands& factors,
-                                const buffer& values) {
-    symbolic.list_unmerged();
+SPARSECL_BODY void write_columns_and_merged_values(const symbolic_phase& symbolic,
+                                                   const operands& factors, const buffer& values) {
+    symbolic.write_unmerged_columns();
     if (!symbolic.has_merged_rows()) return;
     symbolic.write_codes(symbolic.result.columns);
     decode(factors, symbolic.result, symbolic.result.columns, values);
@@ -47,8 +47,8 @@ SPARSECL_BODY void list_columns(const symbolic_phase& symbolic, const operands& 
 inline void sum_rows(const row_list& rows, const operands& factors, const csr_arrays& c,
                      bool is_masked = false) {
     const tasks work(factors.a.pattern, factors.b.pattern, c.pattern, c.values.type(), rows);
-    work.sum(work.local, factors, c.values, is_masked);
-    work.sum(work.vast, factors, c.values, is_masked);
+    work.sum(work.in_local_memory, factors, c.values, is_masked);
+    work.sum(work.in_global_memory, factors, c.values, is_masked);
 }
 
 SPARSECL_BODY csr_arrays product(const row_reader& a, const row_reader& b,
@@ -56,7 +56,7 @@ SPARSECL_BODY csr_arrays product(const row_reader& a, const row_reader& b,
     const profile_scope scope(a.owner(), "sparse product");
     const symbolic_phase symbolic(a.pattern, b.pattern, a.values.type());
     csr_arrays c{symbolic.result, values_for(symbolic.result, a)};
-    list_columns(symbolic, {a, b, semiring}, c.values);
+    write_columns_and_merged_values(symbolic, {a, b, semiring}, c.values);
     sum_rows(symbolic.unmerged(), {a, b, semiring}, c);
     return c;
 }

@@ -17,8 +17,8 @@ scatter_map::record(const csr_pattern& a, const csr_pattern& b, const csr_patter
                     const tasks& work, type_tag value, std::size_t most_bytes) {
     // A stored chunk has 24 bits for its entry of A's row.
     constexpr std::size_t longest_mapped_row = std::size_t{1} << 24U;
-    const task_list& list = work.local;
-    if (list.most() == 0 || known_longest_row(a) > longest_mapped_row) return {};
+    const task_list& list = work.in_local_memory;
+    if (list.most() == 0 || cached_longest_row(a) > longest_mapped_row) return {};
     const context& ctx = a.owner();
     const type_tag index = a.index();
     scatter_map made;

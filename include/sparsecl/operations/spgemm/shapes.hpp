@@ -16,8 +16,11 @@ inline constexpr std::size_t large_table = 1024;
 /// With no more columns than this, a bitmap of a whole row is as small as the large table, which is
 /// then skipped.
 inline constexpr std::size_t narrow_matrix = 65'536;
-/// A sub-group of 32 lanes keeps any row that takes this few steps. See most_steps().
-inline constexpr std::size_t most_hashed_steps = 256;
+/// A longer row of B would take too many narrow chunks.
+inline constexpr std::size_t longest_chunked_row = 32;
+/// However short the usual row is, a sub-group of 32 lanes hashes for so many steps before it
+/// leaves a row to the next method.
+inline constexpr std::size_t least_step_limit = 256;
 
 void require_factors(const csr_pattern& a, const csr_pattern& b);
 

@@ -84,7 +84,7 @@ SPARSECL_BODY std::size_t chunk_width(const csr_pattern& b) {
     // The longest mean rows for which chunks of 4 and of 16 entries are taken.
     constexpr std::size_t short_rows = 6;
     constexpr std::size_t middling_rows = 20;
-    if (b.nnz() <= short_rows * b.rows && known_longest_row(b) <= 32)
+    if (b.nnz() <= short_rows * b.rows && cached_longest_row(b) <= longest_chunked_row)
         return std::min<std::size_t>(lanes, 4);
     return b.nnz() <= middling_rows * b.rows ? std::min<std::size_t>(lanes, 16) : lanes;
 }
@@ -103,8 +103,9 @@ SPARSECL_BODY program_key with_walk(program_key program, const device_tuning& tu
 
 SPARSECL_BODY std::size_t groups_for_rows(const program_key& program, const csr_pattern& a) {
     const device_tuning& tuning = tuning_of(a.owner());
+    constexpr std::size_t work_of_row = 8; // on a CPU, in elements of a vector
     return tuning.has_gpu_shapes() ? divide_up(a.rows, program.group_size)
-                                   : tuning.groups_for(8 * a.rows);
+                                   : tuning.groups_for(work_of_row * a.rows);
 }
 
 SPARSECL_BODY std::size_t groups_for_tasks(const device_tuning& tuning, std::size_t group_size,

@@ -19,7 +19,7 @@ public:
     void write_codes(const buffer& codes) const;
 
     /// Writes the columns of the rows that are not merged.
-    void list_unmerged() const;
+    void write_unmerged_columns() const;
 
     /// The 32-column words of a bitmap.
     static std::size_t most_window_words(const device_tuning& tuning);
@@ -43,7 +43,7 @@ private:
     void refuse_early(type_tag value) const;
 
     /// Launches the methods in turn. Each lists the rows that it cannot take for the next one, on
-    /// the device, so nothing waits.
+    /// the device, so the host does not wait between them. It may wait first, to compress B.
     ///
     /// Building a program takes far longer than a product. So beyond the first `needed` methods,
     /// one is only launched if its program is built already. Returns false if it stopped short of

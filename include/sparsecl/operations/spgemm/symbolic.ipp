@@ -22,7 +22,7 @@ SPARSECL_BODY symbolic_phase::symbolic_phase(const csr_pattern& a, const csr_pat
     result = {a.rows, b.cols, buffer::recycled(ctx_, a.index(), a.rows + 1), {}};
     refuse_early(value);
     const buffer counters = buffer::scratch(ctx_, tag_of<std::int32_t>, sizeof(counters_t) / 4);
-    // Almost always one round, and so one wait. It starts again, with one more method, only if
+    // Almost always one round. It starts again, with one more method, only if
     // rows were left for a method whose program had not been built yet.
     for (std::size_t needed = 1;; needed = launched_ + 1) {
         counters.set_to_zero();
@@ -48,16 +48,16 @@ SPARSECL_BODY void symbolic_phase::write_codes(const buffer& codes) const {
            pattern_argument{a_}, pattern_argument{b_}, result.row_offsets, codes);
 }
 
-SPARSECL_BODY void symbolic_phase::list_unmerged() const {
+SPARSECL_BODY void symbolic_phase::write_unmerged_columns() const {
     for (std::size_t k = 0; k < tables_; ++k) {
         if (counters_.listed[k] == counters_.listed[k + 1]) continue;
         const program_key program = hash_program(k);
-        launch(ctx_, program, "list_by_hashing",
+        launch(ctx_, program, "write_columns_by_hashing",
                groups_for_tasks(tuning_, program.group_size, counters_.listed[k]),
                pattern_argument{a_}, pattern_argument{compressed_->rows()}, counters_.listed[k],
                kept_[k], pattern_argument{result});
     }
-    launch(ctx_, bitmap_program(), "list_by_bitmap", counters_.listed[tables_],
+    launch(ctx_, bitmap_program(), "write_columns_by_bitmap", counters_.listed[tables_],
            pattern_argument{a_}, pattern_argument{b_}, lists_[tables_], b_.cols,
            local_bytes{4 * window_words()}, static_cast<cl_uint>(window_words()),
            pattern_argument{result});
@@ -71,10 +71,12 @@ SPARSECL_BODY std::size_t symbolic_phase::most_window_words(const device_tuning&
 
 SPARSECL_BODY void symbolic_phase::refuse_early(type_tag value) const {
     const std::size_t most = most_entries(ctx_, a_.index(), value);
-    if (saturating_product(a_.rows, known_longest_row(b_)) <= most) return;
+    if (saturating_product(a_.rows, cached_longest_row(b_)) <= most) return;
     result.row_offsets.set_to_zero();
+    // Rows of B that are far shorter than the mean row that fits cannot decide, and get no atomics.
+    const std::size_t shortest_counted = most / a_.rows / 16;
     launch(ctx_, survey_kernels(a_), "bound_rows", groups_for_entries(ctx_, a_.nnz()), a_,
-           a_.columns, b_.row_offsets, most / a_.rows / 16, result.row_offsets);
+           a_.columns, b_.row_offsets, shortest_counted, result.row_offsets);
     require_room_for(scan_to_total(result.row_offsets), "or more entries of the product", ctx_,
                      a_.index(), value);
 }
@@ -91,7 +93,7 @@ SPARSECL_BODY bool symbolic_phase::count(const buffer& counters, std::size_t nee
         return true;
     };
     const bool all_merge =
-        known_longest_row(a_) <= most_merged_rows && known_longest_row(b_) <= longest_merged_row;
+        cached_longest_row(a_) <= most_merged_rows && cached_longest_row(b_) <= longest_merged_row;
     const auto new_list = [&] {
         return buffer::scratch(ctx_, a_.index(), all_merge ? 0 : a_.rows);
     };
@@ -118,6 +120,8 @@ SPARSECL_BODY bool symbolic_phase::count(const buffer& counters, std::size_t nee
         const auto number = static_cast<cl_uint>(first_list + tables_);
         kept_[tables_] = new_list();
         lists_[tables_ + 1] = new_list();
+        // Only the device knows how many rows a later method gets, so that one just fills the
+        // device.
         launch(ctx_, program, "count_by_hashing",
                groups_for_tasks(tuning_, program.group_size,
                                 tables_ == 0 ? a_.rows : std::min(a_.rows, 4 * tuning_.max_groups)),
@@ -137,7 +141,7 @@ SPARSECL_BODY cl_uint symbolic_phase::most_steps() const {
     const std::size_t usual =
         divide_up(a_.nnz(), a_.rows) * divide_up(divide_up(b_.nnz(), b_.rows), tuning_.lanes);
     return static_cast<cl_uint>(
-        std::clamp<std::size_t>(4 * usual, most_hashed_steps * 32 / tuning_.lanes, UINT32_MAX));
+        std::clamp<std::size_t>(4 * usual, least_step_limit * 32 / tuning_.lanes, UINT32_MAX));
 }
 
 SPARSECL_BODY program_key symbolic_phase::merge_program(bool in_columns) const {
@@ -160,7 +164,8 @@ SPARSECL_BODY program_key symbolic_phase::hash_program(std::size_t table) const 
 
 SPARSECL_BODY program_key symbolic_phase::bitmap_program() const {
     // These rows of C mostly come from B's long rows.
-    const std::size_t width = known_longest_row(b_) > 32 ? tuning_.lanes : chunk_width(b_);
+    const std::size_t width =
+        cached_longest_row(b_) > longest_chunked_row ? tuning_.lanes : chunk_width(b_);
     program_key program = with_walk(pattern_kernels(a_), tuning_, width, false);
     return program.add(kernels::spgemm_bitmap);
 }

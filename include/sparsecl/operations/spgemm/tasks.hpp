@@ -36,17 +36,17 @@ public:
     /// for fewer groups, so a GPU takes one only for long rows.
     static std::size_t largest_accumulator(const csr_pattern& c, type_tag value);
 
-    /// Writes the values of the tasks of `list`, which is `local` or `vast`.
+    /// Writes the values of the tasks of `list`, which is one of the two below.
     void sum(const task_list& list, const operands& factors, const buffer& values,
              bool is_masked = false) const;
 
     /// Adds what all kernels on tasks have in common.
     [[nodiscard]] program_key program(const program_key& start, type_tag value, std::size_t steps,
-                                      bool is_vast = false) const;
+                                      bool sums_in_global_memory = false) const;
 
-    /// Those that sum in local memory, and those of vast rows.
-    task_list local;
-    task_list vast;
+    /// By where they sum. Only vast rows do so in global memory.
+    task_list in_local_memory;
+    task_list in_global_memory;
     std::size_t accumulator_size = 0;
     std::size_t width;
 

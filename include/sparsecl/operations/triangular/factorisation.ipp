@@ -17,8 +17,8 @@ SPARSECL_BODY factorisation::factorisation(const ordered_nodes& lower)
 SPARSECL_BODY void factorisation::factorise(const buffer& values) const {
     const context& ctx = pattern_.owner();
     const buffer published =
-        buffer::scratch(ctx, values.type(), values.size() + schedule::ticket_words);
-    if (tasks_.is_sync_free()) published.set_to_padding();
+        buffer::scratch(ctx, values.type(), values.size() + schedule::ticket_elements);
+    if (tasks_.is_sync_free()) published.set_all_bits();
     program_key program{{kernels::trsv_factorise}, values.type(), pattern_.index()};
     program.define("ROW_LANES", row_lanes_).define("AWAITED", 8);
     tasks_.run(program, "factorise", 1, tasks_.starts, nodes_, pattern_, pattern_.columns, uppers_,
@@ -27,7 +27,7 @@ SPARSECL_BODY void factorisation::factorise(const buffer& values) const {
 
 SPARSECL_BODY std::size_t factorisation::lanes_for(const csr_pattern& a, std::size_t depth) {
     const std::size_t lanes = tuning_of(a.owner()).lanes;
-    if (a.rows < 2048 * depth || known_longest_row(a) > 2 * lanes) return lanes;
+    if (a.rows < 2048 * depth || cached_longest_row(a) > 2 * lanes) return lanes;
     return std::min(std::bit_ceil(std::max<std::size_t>(a.nnz() / a.rows / 2, 4)), lanes);
 }
 

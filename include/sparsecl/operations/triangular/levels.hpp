@@ -7,7 +7,7 @@
 namespace sparsecl::detail::trsv {
 
 /// The entries that a lane takes in one round.
-inline constexpr std::size_t lane_steps = 4;
+inline constexpr std::size_t entries_per_round = 4;
 /// A phase has a sort key for each number of lanes that a node can get, as in
 /// kernels/operations/triangular/order.cl. A level has two phases.
 inline constexpr std::size_t keys_per_phase = 8;
@@ -27,7 +27,8 @@ program_key analysis_kernels(type_tag index);
 buffer find_triangle(const csr_pattern& a, bool is_upper, std::size_t longest = SIZE_MAX,
                      const buffer& pieces = {});
 
-/// Fills `levels`, and returns how many there are. Waits.
+/// Fills `levels`, and returns how many there are. A sub-group polls `patience` times for a level
+/// before it leaves its rows to the next launch. Waits.
 std::size_t find_levels(const csr_pattern& a, bool is_upper, const buffer& runs,
                         const buffer& levels, cl_uint patience = 4096);
 

@@ -15,7 +15,7 @@ namespace sparsecl::detail::trsv {
 
 SPARSECL_BODY program_key analysis_kernels(type_tag index) {
     program_key program{{kernels::trsv_levels, kernels::trsv_slices}, index, index};
-    return program.define("STEPS", lane_steps);
+    return program.define("STEPS", entries_per_round);
 }
 
 SPARSECL_BODY buffer find_triangle(const csr_pattern& a, bool is_upper, std::size_t longest,
@@ -32,7 +32,7 @@ SPARSECL_BODY std::size_t find_levels(const csr_pattern& a, bool is_upper, const
     const device_tuning& tuning = tuning_of(ctx);
     const std::size_t tiles = divide_up(a.rows, tuning.lanes);
     const buffer counters = buffer::scratch(ctx, tag_of<std::int32_t>, 3);
-    levels.set_to_padding();
+    levels.set_all_bits();
     std::size_t depth = 1;
     // With the whole device polling, each poll takes longer. After a launch that gave up, an eighth
     // as many sub-groups go on.
@@ -60,9 +60,9 @@ SPARSECL_BODY ordered_nodes::ordered_nodes(const csr_pattern& a, const triangle_
     const device_tuning& tuning = tuning_of(ctx);
     require_countable(a.rows);
     // A row that takes a sub-group more than two rounds is cut into pieces.
-    const std::size_t longest = 2 * lane_steps * tuning.lanes;
+    const std::size_t longest = 2 * entries_per_round * tuning.lanes;
     const bool cuts = shape.cuts_long_rows && shape.has_levels && tuning.has_gpu_shapes() &&
-                      known_longest_row(a) > longest;
+                      cached_longest_row(a) > longest;
     const buffer pieces = cuts ? buffer::scratch(ctx, a.index(), a.rows + 1) : buffer();
     const buffer runs = find_triangle(a, shape.is_upper, longest, pieces);
     buffer levels;
@@ -75,6 +75,7 @@ SPARSECL_BODY ordered_nodes::ordered_nodes(const csr_pattern& a, const triangle_
         shape.block_rows != 0 ? std::min(shape.block_rows, a.rows) : a.rows, 1);
     const std::size_t bound = divide_up(a.rows, block_rows) * keys_per_block();
     require_countable(count);
+    // Kernels read indices as unsigned, which doubles their range.
     require_index_holds(a.index(), bound / 2, "sort keys for the triangle's levels");
 
     const program_key program = analysis_kernels(a.index());

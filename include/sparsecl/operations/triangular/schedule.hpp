@@ -9,8 +9,8 @@ namespace sparsecl::detail::trsv {
 /// See kernels/operations/triangular/schedule.cl.
 class schedule {
 public:
-    /// Room for the counters of tickets.
-    static constexpr std::size_t ticket_words = 256;
+    /// Elements after the results, which hold a counter of tickets for each sub-group of a group.
+    static constexpr std::size_t ticket_elements = 256;
 
     /// Tasks have up to `task_nodes` nodes, or for 0 are slices. Waits.
     schedule(const ordered_nodes& order, cl_uint task_nodes, bool may_wait = true);
@@ -22,14 +22,14 @@ public:
 
     /// The kernel starts with SCHEDULE.
     template <class... Arguments>
-    void run(program_key program, const char* name, std::size_t copies,
+    void run(program_key program, const char* name, std::size_t right_sides,
              const Arguments&... arguments) const {
 
         program.define("SYNC_FREE", is_sync_free_ ? 1 : 0)
             .define("IN_ONE_GROUP", in_one_group_ ? 1 : 0);
         program.define("IN_BLOCKS", blocks_.size() != 0 ? 1 : 0).group_size = group_size();
         for (const auto& [span, groups] : launches_)
-            launch(starts.owner(), program, name, groups * copies, span,
+            launch(starts.owner(), program, name, groups * right_sides, span,
                    static_cast<cl_uint>(groups), phases_, blocks_, arguments...);
     }
 
@@ -44,19 +44,19 @@ private:
 
     [[nodiscard]] const device_tuning& tuning() const { return tuning_of(starts.owner()); }
 
-    /// See flag_runs in kernels/operations/triangular/order.cl.
-    static buffer runs_of(const ordered_nodes& order, std::size_t count, const buffer& outer,
-                          const buffer& inner, std::size_t divisor, cl_uint most);
+    /// See flag_segments in kernels/operations/triangular/order.cl.
+    static buffer segment_starts(const ordered_nodes& order, std::size_t count, const buffer& outer,
+                                 const buffer& inner, std::size_t divisor, cl_uint most);
 
     /// 0 for the device's usual one.
     [[nodiscard]] std::size_t group_size() const;
 
     void plan_blocks(const ordered_nodes& order);
 
-    /// Sub-groups that wait slow the others down: with all in flight, a solve takes up to six times
-    /// as long on the H100, and ILU far more. So only a few levels' worth are. Letting them first
-    /// wait for a value some levels back cures that too, but costs 15 to 25% where their number is
-    /// right.
+    /// Sub-groups that poll slow those that work: with all in flight, a solve takes up to six times
+    /// as long on the H100, and ILU far more. So it launches only enough for the tasks of a few
+    /// levels. The other cure, to first wait for a value some levels back, costs 15 to 25% more
+    /// than this.
     void plan_sync_free(std::size_t depth, std::size_t task_nodes);
 
     /// Level scheduling. Consecutive phases that are quicker in one group than a launch would be

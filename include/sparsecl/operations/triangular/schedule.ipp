@@ -10,11 +10,13 @@
 namespace sparsecl::detail::trsv {
 
 SPARSECL_BODY schedule::schedule(const ordered_nodes& order, cl_uint task_nodes, bool may_wait)
-    : starts(runs_of(order, order.keys.size(), {}, {}, task_nodes == 0 ? 1 : keys_per_phase,
-                     task_nodes)),
+    : starts(segment_starts(order, order.keys.size(), {}, {}, task_nodes == 0 ? 1 : keys_per_phase,
+                            task_nodes)),
       is_sync_free_(may_wait && tuning().groups_may_wait && order.shape.has_levels &&
                     (order.shape.block_rows == 0 || task_nodes == 0)) {
-    if (!is_sync_free_) phases_ = runs_of(order, size(), {}, starts, keys_per_phase, UINT32_MAX);
+    // The nodes are now divided into tasks. These are divided into phases, or into blocks.
+    if (!is_sync_free_)
+        phases_ = segment_starts(order, size(), {}, starts, keys_per_phase, UINT32_MAX);
     if (order.shape.block_rows != 0)
         plan_blocks(order);
     else if (is_sync_free_)
@@ -27,12 +29,12 @@ SPARSECL_BODY std::size_t schedule::launches() const {
     return launches_.size();
 }
 
-SPARSECL_BODY buffer schedule::runs_of(const ordered_nodes& order, std::size_t count,
-                                       const buffer& outer, const buffer& inner,
-                                       std::size_t divisor, cl_uint most) {
+SPARSECL_BODY buffer schedule::segment_starts(const ordered_nodes& order, std::size_t count,
+                                              const buffer& outer, const buffer& inner,
+                                              std::size_t divisor, cl_uint most) {
     const buffer& keys = order.keys;
     const buffer flags = buffer::scratch(keys.owner(), keys.type(), count + 2);
-    map(keys.owner(), analysis_kernels(keys.type()), "flag_runs", count + 1, outer, inner, keys,
+    map(keys.owner(), analysis_kernels(keys.type()), "flag_segments", count + 1, outer, inner, keys,
         divisor, most, flags);
     return compact(flags);
 }
@@ -41,13 +43,15 @@ SPARSECL_BODY std::size_t schedule::group_size() const {
     if (!is_sync_free_) return 0;
     if (!tuning().has_independent_sub_groups) return tuning().lanes;
     // More sub-groups load further ahead, but many blocks do better with more groups at once.
-    return in_one_group_ && blocks_.size() <= tuning().max_groups ? 512 : 128;
+    constexpr std::size_t large = 512; // BATCH_SLICES sub-groups of 32 lanes: see nodes.cl
+    constexpr std::size_t usual = 128;
+    return in_one_group_ && blocks_.size() <= tuning().max_groups ? large : usual;
 }
 
 SPARSECL_BODY void schedule::plan_blocks(const ordered_nodes& order) {
     in_one_group_ = is_sync_free_;
-    blocks_ = runs_of(order, is_sync_free_ ? size() : phases_.size() - 1, phases_, starts,
-                      order.keys_per_block(), UINT32_MAX);
+    blocks_ = segment_starts(order, is_sync_free_ ? size() : phases_.size() - 1, phases_, starts,
+                             order.keys_per_block(), UINT32_MAX);
     launches_.push_back({{}, blocks_.size() - 1});
 }
 
@@ -58,9 +62,13 @@ SPARSECL_BODY void schedule::plan_sync_free(std::size_t depth, std::size_t task_
     constexpr std::size_t narrow_level = 6;
     in_one_group_ = task_nodes == 0 && usual <= narrow_level;
     const std::size_t all = tuning().resident_items() / lanes;
-    // A sub-group with one row has much to do before it waits, and then few values to look for.
-    const std::size_t wanted = task_nodes == 0 ? 8 * usual : task_nodes == 1 ? all / 2 : 4 * usual;
-    const std::size_t sub_groups = std::min({std::max(wanted, all / 64), all, size()});
+    // The fastest on the H100. A sub-group with one row has much to do before it waits, and then
+    // few
+    // values to look for, so half of the device may take such tasks.
+    const std::size_t levels_in_flight = task_nodes == 0 ? 8 : 4;
+    const std::size_t wanted = task_nodes == 1 ? all / 2 : levels_in_flight * usual;
+    const std::size_t fewest = all / 64; // about one for each multiprocessor
+    const std::size_t sub_groups = std::min({std::max(wanted, fewest), all, size()});
     launches_.push_back(
         {{0, size()}, in_one_group_ ? 1 : divide_up(sub_groups * lanes, group_size())});
 }

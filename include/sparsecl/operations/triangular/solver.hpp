@@ -3,7 +3,7 @@
 // The analysis finds the rows' levels and sorts them (levels.hpp), cuts them into slices for a
 // sub-group each (schedule.hpp), and copies the entries in that order. A solve then takes the
 // slices in one launch, sync-free, if the device lets groups wait for each other, and by level
-// scheduling otherwise. kernels/operations/triangular/schedule.cl describes both.
+// scheduling otherwise. kernels/operations/triangular/schedule.cl describes these.
 #pragma once
 
 #include "../../formats/format.hpp"
@@ -13,7 +13,7 @@ namespace sparsecl::detail::trsv {
 
 /// All that depends on the pattern alone.
 struct layout {
-    /// `numbers`, unless empty, has the element of b and x that each row stands for. Waits.
+    /// `row_numbers`, unless empty, has the element of b and x that each row stands for. Waits.
     explicit layout(const ordered_nodes& order, buffer row_numbers = {});
 
     [[nodiscard]] std::size_t lanes() const;
@@ -25,7 +25,9 @@ struct layout {
     buffer nodes;
     schedule tasks;
     buffer slices;
+    /// For each slot, the place among the sorted nodes of the one that it needs.
     buffer sources;
+    /// For each node, its element of b and x, or -1 for a piece.
     buffer targets;
 };
 
@@ -55,7 +57,8 @@ public:
     /// `a` has the layout's pattern. Waits, unless the diagonal is ones.
     void load(const row_reader& a, const pivot_rule& pivots);
 
-    /// With `sweeps`, the layout has no levels.
+    /// With `sweeps`, it only approximates, by Jacobi: x = D^-1 b, and then so many times x = D^-1
+    /// (b - N x), with N the strict triangle. The layout then has no levels.
     void solve(const strided& b, const strided& x, std::size_t sweeps = 0) const;
 
     void solve(const dense_block& given, const dense_block& x) const;
@@ -64,9 +67,9 @@ private:
     [[nodiscard]] buffer inverse_pivots(const program_key& program, const row_reader& a,
                                         const pivot_rule& pivots) const;
 
-    /// Solves for `copies` right sides at once, each `steps` from the one before.
-    void solve_copies(const strided& b, const strided& x, size_pair steps, std::size_t copies,
-                      std::size_t sweeps) const;
+    /// Solves for several right sides at once, each `steps` from the one before.
+    void solve_columns(const strided& b, const strided& x, size_pair steps, std::size_t right_sides,
+                       std::size_t sweeps) const;
 
     std::shared_ptr<const layout> layout_;
     buffer values_;

@@ -57,7 +57,7 @@ SPARSECL_BODY void solver::load(const row_reader& a, const pivot_rule& pivots) {
 
 SPARSECL_BODY void solver::solve(const strided& b, const strided& x, std::size_t sweeps) const {
     require_system_shape(laid_out().pattern.owner(), laid_out().pattern.rows, b, x);
-    solve_copies(elementwise_input(b, x), x, {}, 1, sweeps);
+    solve_columns(elementwise_input(b, x), x, {}, 1, sweeps);
 }
 
 SPARSECL_BODY void solver::solve(const dense_block& given, const dense_block& x) const {
@@ -74,8 +74,8 @@ SPARSECL_BODY void solver::solve(const dense_block& given, const dense_block& x)
     // Side by side, columns share the wait for each level. Their scratch memory has a bound.
     const std::size_t at_once = std::clamp<std::size_t>((std::size_t{1} << 24U) / n, 1, 128);
     for (std::size_t first = 0; first < x.cols; first += at_once)
-        solve_copies(b.column(first), x.column(first), {b.steps()[1], x.steps()[1]},
-                     std::min(at_once, x.cols - first), 0);
+        solve_columns(b.column(first), x.column(first), {b.steps()[1], x.steps()[1]},
+                      std::min(at_once, x.cols - first), 0);
 }
 
 SPARSECL_BODY buffer solver::inverse_pivots(const program_key& program, const row_reader& a,
@@ -83,7 +83,7 @@ SPARSECL_BODY buffer solver::inverse_pivots(const program_key& program, const ro
     const context& ctx = a.owner();
     buffer inverses = buffer::recycled(ctx, a.values.type(), layout_->targets.size());
     const buffer failure = buffer::scratch(ctx, tag_of<std::int32_t>, 1);
-    failure.set_to_padding();
+    failure.set_all_bits();
     map(ctx, program, "invert_pivots", inverses.size(), a, layout_->nodes,
         static_cast<cl_uint>(layout_->is_upper),
         scalar::of(a.values.type().real_part(), pivots.weight),
@@ -93,23 +93,23 @@ SPARSECL_BODY buffer solver::inverse_pivots(const program_key& program, const ro
     return inverses;
 }
 
-SPARSECL_BODY void solver::solve_copies(const strided& b, const strided& x, size_pair steps,
-                                        std::size_t copies, std::size_t sweeps) const {
+SPARSECL_BODY void solver::solve_columns(const strided& b, const strided& x, size_pair steps,
+                                         std::size_t right_sides, std::size_t sweeps) const {
     const layout& own = *layout_;
     if (own.pattern.rows == 0) return;
-    const std::size_t pitch = round_up(own.targets.size(), 32) + schedule::ticket_words;
-    const auto fresh = [&] { return buffer::scratch(x.owner(), x.type(), copies * pitch); };
+    const std::size_t pitch = round_up(own.targets.size(), 32) + schedule::ticket_elements;
+    const auto fresh = [&] { return buffer::scratch(x.owner(), x.type(), right_sides * pitch); };
     const auto pass = [&](const buffer& known, const buffer& results, const strided& to) {
         own.tasks.run(program_key{{kernels::trsv_solve}, x.type(), own.pattern.index()}
-                          .define("STEPS", lane_steps)
-                          .define("AWAITED", lane_steps)
-                          .define("TICKET_WORDS", schedule::ticket_words),
+                          .define("STEPS", entries_per_round)
+                          .define("AWAITED", entries_per_round)
+                          .define("TICKET_ELEMENTS", schedule::ticket_elements),
 
-                      "solve_slices", copies, own.slices, own.sources, values_, own.targets,
+                      "solve_slices", right_sides, own.slices, own.sources, values_, own.targets,
                       inverses_, b, to, steps, pitch, known, results);
     };
     buffer results = fresh();
-    if (own.tasks.is_sync_free()) results.set_to_padding(); // all ones: the sentinel
+    if (own.tasks.is_sync_free()) results.set_all_bits(); // all ones: the sentinel
     if (sweeps == 0) return pass(own.tasks.is_sync_free() ? buffer() : results, results, x);
     pass({}, results, {});
     for (buffer known = fresh(); sweeps != 0; --sweeps) {
