@@ -1,6 +1,8 @@
 // A A (or A times its transpose), its values alone, and the transpose.
 #include "harness.hpp"
 
+#include <sparsecl/opencl/context_state.hpp>
+
 #include <Eigen/SparseCore>
 
 namespace bench {

@@ -1,6 +1,8 @@
 // Triangular solves, their analysis, and ILU(0).
 #include "harness.hpp"
 
+#include <sparsecl/opencl/context_state.hpp>
+
 namespace bench {
 namespace {
 

@@ -1,7 +1,9 @@
 option(SPARSECL_FULL_TESTS "Test every combination of types, not a covering subset" OFF)
+option(SPARSECL_JOIN_TESTS "Compile the tests as a few large sources, which is quicker from scratch" OFF)
 
 find_package(Catch2 REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
 find_package(Threads REQUIRED)
 
 add_library(sparsecl_test_program INTERFACE)
@@ -16,65 +18,36 @@ if(NOT MSVC)
   target_compile_options(sparsecl_test_program INTERFACE -O0) # the time goes into compiling them
 endif()
 
-add_executable(sparsecl_tests
-  formats/every_format_test.cpp
-  pitfalls/product_pitfalls_test.cpp
-  pitfalls/solver_pitfalls_test.cpp
-  faults/injection_test.cpp
-  faults/limits_test.cpp
-  scale/scale_test.cpp
-  solvers/methods_test.cpp
-  solvers/options_test.cpp
-  solvers/units_test.cpp
-  solvers/failure_test.cpp
-  solvers/any_operator_test.cpp
-  automatic/settings_test.cpp
-  automatic/linear_solver_test.cpp
-  orderings/matching_test.cpp
-  opencl/contracts_test.cpp
-  amg/amg_test.cpp
-  interop/eigen_test.cpp
-  interop/opencl_test.cpp
-  graph/products_test.cpp
-  graph/sparse_vector_test.cpp
-  graph/operators_test.cpp
-  graph/algorithms_test.cpp
-  solvers/cg_test.cpp
-  formats/conversion_test.cpp
-  operations/in_place_test.cpp
-  operations/spmm_test.cpp
-  operations/spgemm_test.cpp
-  operations/spgemm_edges_test.cpp
-  operations/spgemm_methods_test.cpp
-  operations/algebra_test.cpp
-  operations/triangular_test.cpp
-  operations/ordering_test.cpp
-  preconditioners/factors_test.cpp
-  preconditioners/smoothers_test.cpp
-  optimize/optimize_test.cpp
-  optimize/row_order_test.cpp
-  optimize/structure_test.cpp
-  operations/assembly_test.cpp
-  primitives/primitives_test.cpp
-  operations/multiply_test.cpp
-  main.cpp
-  dense/dense_matrix_test.cpp
-  dense/vector_test.cpp
-  formats/csr_matrix_test.cpp
-  host/matrix_market_data_test.cpp
-  host/matrix_market_test.cpp
-  host/model_problems_test.cpp
-  opencl/context_test.cpp
-  opencl/profiling_test.cpp
-  opencl/rare_kernels_test.cpp
-  opencl/programs_test.cpp
-  shim/shim.cpp
-  tool/examples_test.cpp
-  tool/files_test.cpp
-  tool/graph_test.cpp
-  tool/solve_test.cpp
-  tool/tool_test.cpp)
-target_link_libraries(sparsecl_tests PRIVATE sparsecl_test_program ${CMAKE_DL_LIBS})
+add_library(sparsecl_factorisations OBJECT support/factorisations.cpp)
+target_link_libraries(sparsecl_factorisations PRIVATE sparsecl_test_program)
+
+add_executable(sparsecl_tests main.cpp shim/shim.cpp)
+
+# Adds the test files of some folders. Joined, each is in a namespace of its own within one source, so
+# that they share their instances of Eigen's templates and ours.
+function(add_test_files name)
+  list(TRANSFORM ARGN APPEND /*_test.cpp OUTPUT_VARIABLE patterns)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  if(SPARSECL_JOIN_TESTS)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
+    foreach(source IN LISTS sources)
+      file(STRINGS ${source} lines REGEX "^#include")
+      list(APPEND includes ${lines})
+      get_filename_component(stem ${source} NAME_WE)
+      list(APPEND bodies "namespace ${stem} {" "#include \"${source}\"" "}")
+    endforeach()
+    string(JOIN "\n" text ${includes} ${bodies} "")
+    set(sources ${CMAKE_CURRENT_BINARY_DIR}/joined/${name}.cpp)
+    file(CONFIGURE OUTPUT ${sources} CONTENT "${text}")
+  endif()
+  target_sources(sparsecl_tests PRIVATE ${sources})
+endfunction()
+
+add_test_files(solvers amg automatic orderings preconditioners solvers)
+add_test_files(formats faults formats optimize pitfalls)
+add_test_files(operations graph operations)
+add_test_files(others dense host interop opencl primitives scale tool)
+target_link_libraries(sparsecl_tests PRIVATE sparsecl_test_program sparsecl_factorisations ${CMAKE_DL_LIBS})
 target_precompile_headers(sparsecl_tests PRIVATE support/catch.hpp support/eigen.hpp <sparsecl/sparsecl.hpp>)
 set_source_files_properties(main.cpp shim/shim.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
@@ -84,6 +57,17 @@ target_link_libraries(sparsecl_shim PRIVATE sparsecl::sparsecl sparsecl_warnings
 add_dependencies(sparsecl_tests sparsecl_shim sparsecl_tool sparsecl_examples)
 
 set(cache SPARSECL_CACHE=${CMAKE_CURRENT_BINARY_DIR}/kernel-cache SPARSECL_CHECK_KERNELS=1)
+
+# Only `tests/run --full` runs these tests.
+function(leave_to_full)
+  set_property(TEST ${ARGN} APPEND PROPERTY LABELS full)
+endfunction()
+
+# Stands for tests that this machine cannot run.
+function(add_skipped_test name lacking)
+  add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "Skipped: ${lacking} was not found")
+  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION Skipped)
+endfunction()
 
 # Runs the cases that match `tags`, with any further arguments as a prefix of the command.
 function(add_cases name tags profile)
@@ -104,10 +88,12 @@ foreach(profile gpu cpu)
       set(real ${part}-real-matrices-${profile}-shapes)
       add_cases(${real} "[data][${part}]" ${profile})
       set_tests_properties(${real} PROPERTIES DEPENDS ${seeded})
+      leave_to_full(${real})
       list(APPEND names ${real})
     endif()
     # These build many programs once each, and storing one takes PoCL as long as building it.
     set_property(TEST ${names} APPEND PROPERTY ENVIRONMENT SPARSECL_CACHE=off)
+    set_property(TEST ${names} faults-${profile}-shapes APPEND PROPERTY LABELS ${profile}-shapes)
     set_tests_properties(${seeded} faults-${profile}-shapes PROPERTIES COST 10) # start first
   endforeach()
 endforeach()
@@ -117,8 +103,11 @@ add_cases(eigen "[eigen]" "")
 add_cases(opencl "[opencl]" "")
 add_cases(host "[host]~[data]" "")
 add_cases(host-real-files "[data][host]" "")
-add_cases(tool "[tool]~[data]" "")
+add_cases(tool "[tool]~[data]~[slow]" "")
+add_cases(tool-slow "[tool][slow]" "")
 add_cases(tool-real-matrices "[data][tool]" "")
+set_tests_properties(tool PROPERTIES COST 5) # after the cases that fill the driver's cache
+leave_to_full(tool-slow tool-real-matrices)
 
 # Debian's SciPy serves only Debian's Python, which need not be the first on the path.
 foreach(python python3 /usr/bin/python3)
@@ -128,10 +117,14 @@ foreach(python python3 /usr/bin/python3)
     break()
   endif()
 endforeach()
-add_test(NAME graphs-against-scipy COMMAND ${scipy_python} ${CMAKE_CURRENT_SOURCE_DIR}/graph/against_scipy.py
-  $<TARGET_FILE:sparsecl_tool> ${PROJECT_SOURCE_DIR}/../shared)
-set_tests_properties(graphs-against-scipy PROPERTIES
-  ENVIRONMENT "${cache}" SKIP_RETURN_CODE 77 DISABLED $<BOOL:${lacks_scipy}>)
+if(lacks_scipy)
+  add_skipped_test(graphs-against-scipy SciPy)
+else()
+  add_test(NAME graphs-against-scipy COMMAND ${scipy_python} ${CMAKE_CURRENT_SOURCE_DIR}/graph/against_scipy.py
+    $<TARGET_FILE:sparsecl_tool> ${PROJECT_SOURCE_DIR}/../shared)
+  set_tests_properties(graphs-against-scipy PROPERTIES ENVIRONMENT "${cache}" SKIP_RETURN_CODE 77)
+endif()
+leave_to_full(graphs-against-scipy)
 
 include(oclgrind.cmake)
 add_subdirectory(lifetime)
@@ -140,11 +133,17 @@ include(compilers.cmake)
 if(TARGET sparsecl::mpi)
   add_subdirectory(distributed)
 else()
-  message(NOTICE "MPI was not found, so the tests leave sparsecl::mpi out")
+  add_skipped_test(mpi MPI)
 endif()
 add_subdirectory(manual)
 
 foreach(way installed submodule fetched plain)
-  add_test(NAME consumer-${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/consumers/check ${way})
-  set_tests_properties(consumer-${way} PROPERTIES ENVIRONMENT "${cache};CXX=${CMAKE_CXX_COMPILER}")
+  foreach(target sparsecl compiled)
+    set(name consumer-${way}-${target})
+    add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/consumers/check ${way} ${target})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${cache};CXX=${CMAKE_CXX_COMPILER}")
+    if(NOT name MATCHES "installed-compiled|submodule-sparsecl")
+      leave_to_full(${name})
+    endif()
+  endforeach()
 endforeach()

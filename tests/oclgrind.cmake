@@ -1,7 +1,7 @@
 # Runs the small cases on Oclgrind's simulated device, and checks that they reach every kernel.
 find_program(OCLGRIND oclgrind)
 if(NOT OCLGRIND)
-  message(NOTICE "Oclgrind was not found, so the tests leave its checks out")
+  add_skipped_test(oclgrind Oclgrind)
   return()
 endif()
 
@@ -12,9 +12,8 @@ set_tests_properties(oclgrind-start PROPERTIES FIXTURES_SETUP launches)
 set_tests_properties(oclgrind-every-kernel PROPERTIES FIXTURES_REQUIRED launches)
 
 # Oclgrind's exit status ignores what it finds, but each finding names the kernel or the API call.
-function(add_oclgrind_cases group_size)
-  set(name oclgrind-groups-of-${group_size})
-  add_cases(${name} "[small]" gpu
+function(add_oclgrind_cases name tags group_size)
+  add_cases(${name} ${tags} gpu
     ${OCLGRIND} --data-races --check-api --local-mem-size 16384 --max-wgsize ${group_size})
   set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT
                SPARSECL_DEVICE=Oclgrind SPARSECL_CACHE=off SPARSECL_TEST_LAUNCHES=${launches})
@@ -27,10 +26,11 @@ endfunction()
 add_test(NAME oclgrind-at-exit COMMAND ${OCLGRIND} $<TARGET_FILE:at_exit> dense)
 set_tests_properties(oclgrind-at-exit PROPERTIES ENVIRONMENT "SPARSECL_DEVICE=Oclgrind;SPARSECL_CACHE=off")
 
-add_oclgrind_cases(1)
-add_oclgrind_cases(16)
-if(SPARSECL_FULL_TESTS)
-  foreach(group_size 8 32 64)
-    add_oclgrind_cases(${group_size})
-  endforeach()
-endif()
+add_oclgrind_cases(oclgrind-groups-of-16 "[small]" 16)
+add_oclgrind_cases(oclgrind-groups-of-1-basics "[small][device]" 1) # one kernel is only for these
+add_oclgrind_cases(oclgrind-groups-of-1 "[small]~[device]" 1)
+leave_to_full(oclgrind-groups-of-1)
+foreach(group_size 8 32 64)
+  add_oclgrind_cases(oclgrind-groups-of-${group_size} "[small]" ${group_size})
+  leave_to_full(oclgrind-groups-of-${group_size})
+endforeach()

@@ -1,9 +1,8 @@
+#include "support/factorisations.hpp"
 #include "support/systems.hpp"
 
 #include <models/beam.hpp>
 #include <models/diffusion.hpp>
-
-#include <Eigen/Dense>
 
 using scl::amg_options;
 using test::complex_double;
@@ -90,13 +89,11 @@ TEST_CASE("every cycle is Hermitian and definite, and no worse than its smoother
     using enum scl::amg_smoother;
     const auto a = test::hermitian<complex_double>("road:90");
     const test::eigen_matrix<complex_double> dense = eigen(a);
-    const test::eigen_matrix<complex_double> root = dense.llt().matrixL();
+
     const auto spectrum = [&](const amg_options& options) {
         const test::eigen_matrix<complex_double> m = as_matrix(scl::amg(on_device(a), options));
         CHECK((m - m.adjoint()).norm() < 1e-12 * m.norm());
-        return Eigen::SelfAdjointEigenSolver<Eigen::MatrixXcd>(root.adjoint() * m * root)
-            .eigenvalues()
-            .eval();
+        return test::eigenvalues_of_product(m, dense);
     };
     for (const auto smoother : {chebyshev, jacobi, gauss_seidel, ilu0}) {
         const double alone =
@@ -136,7 +133,10 @@ TEST_CASE("rigid-body modes are null vectors, and they make a beam easy", "[amg]
     const auto modes = scl::rigid_body_modes(scl::dense_matrix(ctx, beam.coordinates()));
     const test::eigen_matrix<double> forces = eigen(a.to_host()) * eigen(modes.to_host());
     CHECK(forces.bottomRows(forces.rows() - 75).norm() < 1e-12); // but for the 25 nodes at the wall
-    CHECK(eigen(modes.to_host()).fullPivLu().rank() == 6);
+    const test::wide_matrix columns = eigen(modes.to_host()).cast<complex_double>();
+    const Eigen::VectorXd gram = test::eigenvalues_of_product(
+        columns.adjoint().lazyProduct(columns), test::wide_matrix::Identity(6, 6));
+    CHECK(gram[0] > 1e-10 * gram[5]); // they are independent
 
     const auto with = [&](const auto& m) {
         return cg_iterations(a.to_host(), beam.own_weight(), m);

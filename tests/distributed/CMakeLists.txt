@@ -1,5 +1,5 @@
 add_executable(sparsecl_mpi_tests main.cpp matrix_test.cpp solvers_test.cpp)
-target_link_libraries(sparsecl_mpi_tests PRIVATE sparsecl_test_program sparsecl::mpi)
+target_link_libraries(sparsecl_mpi_tests PRIVATE sparsecl_test_program sparsecl_factorisations sparsecl::mpi)
 add_dependencies(sparsecl_tests sparsecl_mpi_tests)
 
 # Open MPI's settings for more ranks than cores, and for containers, which run as root.
@@ -16,8 +16,10 @@ macro(add_mpi_test name)
 endmacro()
 
 set(mpiexec ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG})
-foreach(ranks 1 2 3 4 7)
+foreach(ranks 3 1 2 4 7)
   add_mpi_test(mpi-${ranks}-ranks ${mpiexec} ${ranks} $<TARGET_FILE:sparsecl_mpi_tests> "[mpi]~[data]")
   add_mpi_test(mpi-${ranks}-ranks-real-matrices ${mpiexec} ${ranks} $<TARGET_FILE:sparsecl_mpi_tests> "[data][mpi]")
+  leave_to_full(mpi-${ranks}-ranks-real-matrices)
 endforeach()
 add_mpi_test(mpi-coarse-correction ${CMAKE_CURRENT_SOURCE_DIR}/check_scaling $<TARGET_FILE:mpi_poisson> ${mpiexec})
+leave_to_full(mpi-1-ranks mpi-2-ranks mpi-4-ranks mpi-7-ranks mpi-coarse-correction)

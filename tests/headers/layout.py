@@ -32,7 +32,8 @@ def kernel_faults(sources: dict[Path, str], kernels: dict[Path, str]) -> Iterato
     every = "".join(kernels.values())
     hosts = "".join(sources.values())
     declared = " ".join(re.findall(r'\.constants = "(.*)"', every))
-    defined = set(re.findall(r"#define (\w+)", every + hosts) + re.findall(r"\w+", declared))
+    defined = set(re.findall(r'(?:#define |define\("|pass\(")(\w+)', every + hosts))
+    defined |= set(re.findall(r"\w+", declared))
     for path, text in kernels.items():
         name = path.relative_to(KERNELS)
         code = re.sub(r"//.*", "", text)

@@ -1,6 +1,4 @@
 # Compiles and runs every C++ block of the README and the manual.
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
-
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
 set_property(DIRECTORY PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages} extract.py preludes.hpp mpi_preludes.hpp)
 execute_process(COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/extract.py ${CMAKE_CURRENT_BINARY_DIR} ${pages}

@@ -1,7 +1,7 @@
 // Small cases for the kernels that otherwise only large problems or several ranks reach.
 #include "support/systems.hpp"
 
-#include "../../kernels/distributed/halo.cl"
+#include <../kernels/distributed/halo.cl>
 
 using namespace scl::detail;
 using numbers = std::vector<double>;

@@ -79,7 +79,7 @@ TEMPLATE_LIST_TEST_CASE("ILU(0) and IC(0) match A on its pattern, in every type"
     const auto a = test::dominant(test::uneven<value, index>(41));
     check_ilu0(a);
     const scl::ilu0 m(scl::csr_matrix(test::context(), a));
-    check_applies<value>(m, product_of_factors(m).inverse());
+    check_applies<value>(m, test::inverse(product_of_factors(m)));
 
     const auto definite = test::definite<value, index>(41);
     const scl::ic0 cholesky(scl::lower_triangle(scl::csr_matrix(test::context(), definite)));
@@ -87,7 +87,7 @@ TEMPLATE_LIST_TEST_CASE("ILU(0) and IC(0) match A on its pattern, in every type"
     check_matches(cholesky.factors(), definite);
     const auto whole = product_of_factors(cholesky);
     CHECK((whole - whole.adjoint()).norm() < 16 * test::rounding<value>() * whole.norm());
-    check_applies<value>(cholesky, whole.inverse());
+    check_applies<value>(cholesky, test::inverse(whole));
 }
 
 TEST_CASE("ILU(0) takes empty and seeded awkward shapes, long rows and wide levels",
@@ -109,12 +109,12 @@ TEST_CASE("ILU(k) has the pattern of its definition, and is exact in the end", "
         test::check_pattern(factors.to_host(), with_fill(a, static_cast<double>(level)));
         check_matches(factors, a);
     }
-    check_applies<double>(scl::iluk(upload(a), SIZE_MAX), dense(eigen(a)).inverse());
+    check_applies<double>(scl::iluk(upload(a), SIZE_MAX), test::inverse(dense(eigen(a))));
 }
 
 TEST_CASE("ILUT keeps to its limits, and is exact without them", "[triangles]") {
     const host a = scl::model_problem<double>("poisson2d:9");
-    check_applies<double>(scl::ilut(upload(a), {0, SIZE_MAX}), dense(eigen(a)).inverse());
+    check_applies<double>(scl::ilut(upload(a), {0, SIZE_MAX}), test::inverse(dense(eigen(a))));
     CHECK(scl::ilut(upload(a), {0, 0}).factors().nnz() == a.nnz());
     CHECK(scl::ilut(upload(a), {0, 2}).factors().nnz() <= a.nnz() + 4 * a.rows);
     CHECK(scl::ilut(upload(a), {0.5, 9}).factors().nnz() == a.rows);
@@ -129,12 +129,12 @@ TEST_CASE("ILUT keeps to its limits, and is exact without them", "[triangles]") 
     const host before = m.factors().to_host();
     m.refresh(scl::add(0x1p-40, upload(a), 0, upload(a)));
     test::check_pattern(m.factors().to_host(), before);
-    check_applies<double>(m, product_of_factors(m).inverse());
+    check_applies<double>(m, test::inverse(product_of_factors(m)));
 
     const auto complex = test::dominant(test::uneven<test::complex_float, std::int64_t>(30));
     check_applies<test::complex_float>(
         scl::ilut(scl::csr_matrix(test::context(), complex), {0, 30}),
-        test::eigen_matrix<test::complex_float>(eigen(complex)).inverse());
+        test::inverse(test::eigen_matrix<test::complex_float>(eigen(complex))));
 }
 
 TEST_CASE("block ILU is ILU(0) of the diagonal blocks", "[triangles][small]") {
@@ -149,7 +149,7 @@ TEST_CASE("block ILU is ILU(0) of the diagonal blocks", "[triangles][small]") {
             const scl::block_ilu m(upload(a), side);
             test::check_pattern(m.factors().to_host(), blocks);
             check_matches(m.factors(), blocks);
-            check_applies<double>(m, product_of_factors(m).inverse());
+            check_applies<double>(m, test::inverse(product_of_factors(m)));
         });
     }
 }
@@ -162,7 +162,7 @@ TEST_CASE("the multicolour order and Jacobi sweeps follow their formulas", "[tri
     test::in_each_schedule([&] {
         const scl::ilu0 m(on_device, {.multicolour = true});
         check_matches(m.factors(), scl::permute(on_device, order).to_host());
-        check_applies<double>(m, back * product_of_factors(m).inverse() * back.transpose());
+        check_applies<double>(m, back * test::inverse(product_of_factors(m)) * back.transpose());
     });
 
     const auto small = upload(test::dominant(test::uneven<double>(90)));
@@ -211,10 +211,10 @@ TEST_CASE("a breakdown names its row, leaves the factors as they were, and yield
             CHECK_REFUSED(scl::pivot_error, "row 2 ", scl::ilut(a, {}, {.multicolour = true}));
         }
         CHECK_REFUSED(scl::invalid_argument, "same pattern", m.refresh(swap));
-        check_applies<double>(m, dense(eigen(path)).inverse());
+        check_applies<double>(m, test::inverse(dense(eigen(path))));
         a.set_values(std::vector<double>{4, 1, 2, 5, 1, 3, 6});
         m.refresh(scl::ell_matrix(a));
-        check_applies<double>(m, dense(eigen(a.to_host())).inverse());
+        check_applies<double>(m, test::inverse(dense(eigen(a.to_host()))));
     });
     CHECK_REFUSED(scl::invalid_argument, "shift", scl::ilu0(a, {.shift = -1}));
     CHECK_REFUSED(scl::invalid_argument, "drop tolerance", scl::ilut(a, {HUGE_VAL}));

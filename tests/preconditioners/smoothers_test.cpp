@@ -15,14 +15,14 @@ TEMPLATE_LIST_TEST_CASE("Jacobi and Gauss-Seidel follow their formulas", "[trian
     const dense lower = whole.template triangularView<Eigen::StrictlyLower>();
     const dense upper = whole.template triangularView<Eigen::StrictlyUpper>();
 
-    check_applies<value>(scl::jacobi(a, {.weight = 0.75}), 0.75F * d.inverse());
+    check_applies<value>(scl::jacobi(a, {.weight = 0.75}), 0.75F * test::inverse(d));
     const dense l1 = (whole.cwiseAbs().rowwise().sum().array() * whole.diagonal().array().sign())
                          .matrix()
                          .asDiagonal();
-    check_applies<value>(scl::jacobi(a, {.l1 = true}), l1.inverse());
+    check_applies<value>(scl::jacobi(a, {.l1 = true}), test::inverse(l1));
 
-    const dense forward = (d / 1.25F + lower).inverse();
-    const dense backward = (d / 1.25F + upper).inverse();
+    const dense forward = test::inverse(d / 1.25F + lower);
+    const dense backward = test::inverse(d / 1.25F + upper);
     check_applies<value>(scl::gauss_seidel(a, scl::triangle::lower, {1.25}), forward);
     check_applies<value>(scl::gauss_seidel(a, scl::triangle::upper, {1.25}), backward);
     check_applies<value>(scl::ssor(a, {1.25}), forward + backward - backward * whole * forward);
@@ -34,7 +34,7 @@ TEMPLATE_LIST_TEST_CASE("Jacobi and Gauss-Seidel follow their formulas", "[trian
             blocks.block(first, first, count, count) = whole.block(first, first, count, count);
         }
         check_applies<value>(scl::block_jacobi(a, static_cast<std::size_t>(side), 0.5),
-                             0.5F * blocks.inverse());
+                             0.5F * test::inverse(blocks));
     }
 }
 
@@ -50,7 +50,7 @@ TEMPLATE_LIST_TEST_CASE("Chebyshev multiplies the error by its polynomial", "[tr
     const dense x = (1.25F * one - whole.diagonal().cwiseInverse().asDiagonal() * whole) / 0.75F;
     const dense error = (4 * x * x * x - 3 * x) * 27 / 365;
     check_applies<value>(scl::chebyshev(a, {.degree = 3, .range = 4, .largest_eigenvalue = 2}),
-                         (one - error) * whole.inverse());
+                         (one - error) * test::inverse(whole));
 }
 
 TEST_CASE("Chebyshev's estimate lies just above the largest eigenvalue", "[triangles]") {
@@ -82,9 +82,9 @@ TEST_CASE("multicolour sweeps take the rows by colour, and smooth() iterates", "
     const Eigen::PermutationMatrix<Eigen::Dynamic> back(eigen(scl::multicolour_order(a).to_host()));
     const dense permuted = back.transpose() * dense(eigen(host)) * back;
     const dense forward =
-        back * dense(permuted.triangularView<Eigen::Lower>()).inverse() * back.transpose();
+        back * test::inverse(dense(permuted.triangularView<Eigen::Lower>())) * back.transpose();
     const dense backward =
-        back * dense(permuted.triangularView<Eigen::Upper>()).inverse() * back.transpose();
+        back * test::inverse(dense(permuted.triangularView<Eigen::Upper>())) * back.transpose();
     scl::gauss_seidel m(scl::add(a, a), scl::triangle::lower, {.multicolour = true});
     m.refresh(a);
     check_applies<double>(m, forward);
@@ -108,7 +108,7 @@ TEST_CASE("smoothers exchange rows, take no rows, and refuse bad input", "[trian
     scl::block_jacobi m(a, 3);
     a.set_values(std::vector<double>{2, 1, 1, 3, 4, 1, 0});
     CHECK_REFUSED(scl::pivot_error, "starts at row 3 ", m.refresh(a));
-    check_applies<double>(m, test::eigen_matrix<double>(eigen(host)).inverse());
+    check_applies<double>(m, test::inverse(test::eigen_matrix<double>(eigen(host))));
 
     const scl::csr_matrix empty(ctx, scl::host_csr<double>{});
     check_applies<double>(scl::ssor(empty, {.multicolour = true}), {});

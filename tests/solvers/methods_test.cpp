@@ -1,7 +1,7 @@
 // Each method against an independent answer.
+#include "support/factorisations.hpp"
 #include "support/systems.hpp"
 
-#include <Eigen/Dense>
 #include <Eigen/IterativeLinearSolvers>
 
 using test::complex_double;
@@ -37,12 +37,11 @@ std::vector<double> least_residuals(const dense<complex_double>& a,
     std::vector<double> least{1};
     for (Eigen::Index k = 1; k <= steps; ++k) {
         const dense<complex_double> images = a * basis;
-        least.push_back((images * images.householderQr().solve(eigen(b)) - eigen(b)).norm() /
+        least.push_back((images * test::least_squares(images, b) - eigen(b)).norm() /
                         eigen(b).norm());
         basis.conservativeResize(Eigen::NoChange, k + 1);
         basis.col(k) = images.col(k - 1);
-        basis =
-            basis.householderQr().householderQ() * dense<complex_double>::Identity(a.rows(), k + 1);
+        basis = test::orthonormal_basis(basis);
     }
     return least;
 }
@@ -71,7 +70,7 @@ TEMPLATE_TEST_CASE("unsymmetric systems, with each kind of operator and precondi
     const auto host = unsymmetric<TestType>("ragged27:6");
     const auto a = on_device(host);
     const auto b = test::random(2).values<TestType>(host.rows);
-    const test::eigen_vector<TestType> exact = dense<TestType>(eigen(host)).lu().solve(eigen(b));
+    const test::eigen_vector<TestType> exact = test::least_squares<TestType>(eigen(host), b);
     const scl::jacobi diagonal(a);
     scl::vector inverses(a.context(), std::vector<TestType>(a.rows(), 1));
     diagonal(inverses, inverses);
@@ -174,7 +173,7 @@ TEMPLATE_TEST_CASE("LSQR finds the least-squares solution, and the shortest one"
     const auto a = on_device(host);
     const dense<TestType> tall = eigen(host);
     const auto b = test::random(6).values<TestType>(70);
-    const test::eigen_vector<TestType> best = tall.householderQr().solve(eigen(b));
+    const test::eigen_vector<TestType> best = test::least_squares(tall, b);
     const scl::jacobi m(scl::multiply(scl::adjoint(a), a));
     for (const auto& found : {solve(scl::lsqr, a, b), solve(scl::lsqr, a, b, m)}) {
         CHECK((found.converged() && test::distance(found.x, best) < 1e-6));
@@ -191,8 +190,9 @@ TEMPLATE_TEST_CASE("LSQR finds the least-squares solution, and the shortest one"
     const auto c = test::random(7).values<TestType>(30);
     const auto shortest = solve(scl::lsqr, scl::adjoint(a), c);
     CHECK((shortest.converged() && shortest.residual < 1e-8));
-    CHECK(test::distance<TestType>(shortest.x,
-                                   tall * (tall.adjoint() * tall).lu().solve(eigen(c))) < 1e-6);
+    CHECK(test::distance<TestType>(
+              shortest.x,
+              tall * test::least_squares<TestType>(tall.adjoint().lazyProduct(tall), c)) < 1e-6);
     CHECK(
         solve(scl::lsqr, on_device(test::sparse<TestType>({{1}, {0}})), std::vector<TestType>{0, 1})
             .converged());

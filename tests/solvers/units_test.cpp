@@ -4,8 +4,6 @@
 #include "support/grids.hpp"
 #include "support/systems.hpp"
 
-#include <Eigen/Dense>
-
 using scl::solve_options;
 using test::error_of;
 using test::on_device;
@@ -232,7 +230,7 @@ TEST_CASE("LSQR scales its columns, also those of a callable", "[solver]") {
             CHECK(error_of(each.x, exact) < 1e-6);
         }
     };
-    check(s.b, plain.householderQr().solve(test::eigen(s.b)).cwiseQuotient(test::eigen(factors)));
+    check(s.b, test::least_squares<double>(plain, s.b).cwiseQuotient(test::eigen(factors)));
     const Eigen::VectorXd ones = Eigen::VectorXd::Ones(200);
     check(test::to_std<double>(test::eigen(s.a) * ones), ones);
 }

@@ -1,11 +1,9 @@
 // Systems on the 5-point grid whose equations have unlike units, and a direct solve to judge x by.
 #pragma once
 
-#include "eigen.hpp"
+#include "factorisations.hpp"
 
 #include <sparsecl/host/assembly.hpp>
-
-#include <Eigen/SparseLU>
 
 #include <utility>
 
@@ -32,8 +30,7 @@ struct linear_problem {
         });
         scaled.for_each_entry(
             [&](std::size_t i, std::size_t, double& value) { value /= largest[i]; });
-        const Eigen::SparseLU<Eigen::SparseMatrix<double>> lu(eigen(scaled.a));
-        return lu.solve(Eigen::VectorXd(eigen(b).cwiseQuotient(eigen(largest))));
+        return solve_by_lu(scaled.a, eigen(b).cwiseQuotient(eigen(largest)));
     }
 };
 

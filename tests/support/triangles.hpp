@@ -2,11 +2,10 @@
 // in.
 #pragma once
 
+#include "factorisations.hpp"
 #include "files.hpp"
 #include "formats.hpp"
 #include "products.hpp"
-
-#include <Eigen/Dense>
 
 namespace test {
 

@@ -52,10 +52,10 @@ TEST_CASE("the tool's graph command names what it refuses", "[tool]") {
     }
 }
 
-TEST_CASE("the tool shows a tuning if asked", "[tool]") {
+TEST_CASE("the tool shows a profile if asked", "[tool]") {
     const test::workplace here;
     check_contains(here.run("SPARSECL_PROFILING=1 sparsecl graph bfs a.mtx").err, "  bfs\n");
-    CHECK(here.run("python3 -m json.tool sparsecl-tuning.json").status == 0);
+    CHECK(here.run("python3 -m json.tool sparsecl-profile.json").status == 0);
     CHECK(here.run("SPARSECL_PROFILING=0 sparsecl graph bfs a.mtx").err.empty());
 }
 

@@ -85,7 +85,7 @@ TEST_CASE("the tool solves with each triangle", "[tool]") {
     CHECK(here.run("sparsecl trsv b.mtx --lower").status == 1);
 }
 
-TEST_CASE("eight processes fill one kernel cache, and one is killed midway", "[tool]") {
+TEST_CASE("eight processes fill one kernel cache, and one is killed midway", "[tool][slow]") {
     const test::workplace here;
     const test::scoped_variable cache("SPARSECL_CACHE", here.path());
     const std::string solve = "sparsecl solve a.mtx --type float --solver cg --precond jacobi";

@@ -96,7 +96,7 @@ private:
         const std::optional<std::string> method = given_->get(owner);
         const bool is_in_a_part =
             std::find(usable_.begin(), usable_.end(), owner) != usable_.end() &&
-            (owner == "solver" || find_key(last_part(owner))->kind == value_kind::part);
+            (dot == std::string::npos || find_key(last_part(owner))->kind == value_kind::part);
         const std::string near = nearest(key);
         if (known == nullptr || !is_in_a_part || known->takers.empty())
             fail<invalid_argument>(

@@ -20,7 +20,7 @@ SPARSECL_BODY void check_system(linear_system& system) {
     const bool may_be_rectangular = system.kind == method_kind::least_squares;
     const solve_options& options = system.options;
     require_same_context(system.b.owner(), system.x.owner());
-    require_preconditioner_fit(system.m, system.x.owner(), system.x.size);
+
     if (!system.a) fail<invalid_argument>({"the operator is empty"});
     const operator_shape a = system.a->shape();
     if (a.ranks != nullptr && system.ranks == nullptr)
@@ -34,6 +34,7 @@ SPARSECL_BODY void check_system(linear_system& system) {
         require_square(a.rows, a.cols, "every solver but lsqr");
         require_system_shape(*a.owner, a.rows, system.b, system.x);
     }
+    require_preconditioner_fit(system.m, system.x.owner(), system.x.size);
     // A transposed view is brought up to date once.
     for (operator_ptr* each : {&system.a, &system.m})
         if (const sparse_storage* const matrix = *each ? (*each)->as_matrix() : nullptr)
