@@ -2,7 +2,6 @@
 #pragma once
 
 #include <sparsecl/distributed/partition.hpp>
-#include <sparsecl/host/host_matrix.hpp>
 
 namespace models {
 

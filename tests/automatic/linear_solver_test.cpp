@@ -156,9 +156,9 @@ TEST_CASE("a method that will fail is dropped early, and its successor is kept",
              [&](scl::solve_event event, std::string_view text) {
                  if (event == scl::solve_event::trying) tried.emplace_back(text);
              }});
-    const scl::linear_solver copy = s;
+    const std::vector copies(1, s);
     check_contains(check_solver(s, a).method, "precond=ilut");
-    CHECK(copy.method() == "solver=bicgstab precond=ilu0");
+    CHECK(copies[0].method() == "solver=bicgstab precond=ilu0");
     CHECK((tried.size() == 2 && tried[0] == "solver=bicgstab precond=ilu0"));
     CHECK(all_iterations < 250);
 

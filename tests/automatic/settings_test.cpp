@@ -30,7 +30,9 @@ TEST_CASE("settings read alike however they are typed", "[host]") {
 }
 
 TEST_CASE("a setting that is unknown, unused or malformed is refused with its cause", "[host]") {
-    const auto [text, message] = GENERATE(table<std::string, std::string>(
+    std::string text;
+    std::string message;
+    std::tie(text, message) = GENERATE(table<std::string, std::string>(
         {{"; tol=1e-2", "no setting ';'"},
          {"tol=inf", "needs a number"},
          {"solvr=cg", "no setting 'solvr'; the nearest is `solver`"},

@@ -1,6 +1,7 @@
 // Which rank owns which rows, or columns.
 #pragma once
 
+#include "../host/host_matrix.hpp"
 #include "../host/validation.hpp"
 #include "communicator.hpp"
 

@@ -119,7 +119,7 @@ public:
             const sparsecl::context& ctx = this->context();
             if (next.ghosts != halo_->ghosts())
                 detail::fail<invalid_argument>({"new values need the same pattern as before"});
-            const auto refreshed = std::make_shared<Inner>(*inner_);
+            auto refreshed = std::make_shared<Inner>(*inner_);
             refreshed->refresh(csr_matrix(ctx, next.block));
             return refreshed;
         }));
