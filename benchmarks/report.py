@@ -35,7 +35,9 @@ PARTS: list[tuple[Path, str, str, Callable[[Sequence[Case]], str]]] = [
 def outdated_pages() -> Iterator[tuple[Path, str]]:
     """Each with the text that it should have."""
     for page, word, machine, write in PARTS:
-        results = load([RESULTS / f"{machine}.json"])
+        if not (raw := RESULTS / f"{machine}.json").exists():
+            continue
+        results = load([raw])
         origin = "{device}, driver {driver}, {num_cpus} host cores.".format(**results["context"])
         start, end = f"<!-- {word} -->\n", f"<!-- end of {word} -->"
         old = page.read_text(encoding="utf-8")

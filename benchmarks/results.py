@@ -44,7 +44,7 @@ class Case:
 
 
 def load(paths: Iterable[Path]) -> dict[str, Any]:
-    """Joins the medians of several runs on one machine. Of a row that they share, the last counts."""
+    """Joins the medians of several runs on one machine. Of a shared row, the last counts."""
     context: dict[str, Any] = {}
     medians = {}
     for path in paths:

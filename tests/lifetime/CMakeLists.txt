@@ -16,7 +16,6 @@ foreach(way global static leaked exit worker late dense)
   add_test(NAME at-exit-${way} COMMAND at_exit ${way})
   set_tests_properties(at-exit-${way} PROPERTIES ENVIRONMENT "SPARSECL_CACHE=off;POCL_KERNEL_CACHE=0")
 endforeach()
-leave_to_full(at-exit-static at-exit-leaked at-exit-exit at-exit-late at-exit-dense)
 
 add_test(NAME threads COMMAND threads)
 set_tests_properties(threads PROPERTIES ENVIRONMENT "${cache}")

@@ -97,19 +97,20 @@ private:
         const bool is_in_a_part =
             std::find(usable_.begin(), usable_.end(), owner) != usable_.end() &&
             (dot == std::string::npos || find_key(last_part(owner))->kind == value_kind::part);
-        const std::string near = nearest(key);
+        const std::string suggestion = nearest(key);
         if (known == nullptr || !is_in_a_part || known->takers.empty())
             fail<invalid_argument>(
-                {"there is no setting ", excerpt(key), "; the nearest is `", near, "`"});
+                {"there is no setting ", excerpt(key), "; the nearest is `", suggestion, "`"});
 
         if (owner == "solver" && !known->is_for_solvers())
             fail<invalid_argument>({"`", key, "` is no option of a solver; the nearest is `",
-                                    last_part(near) == key ? near : "precond." + key, "`"});
+                                    last_part(suggestion) == key ? suggestion : "precond." + key,
+                                    "`"});
         if (!method)
             fail<invalid_argument>(
                 {"`", key, "` needs `", owner, "`, such as ", known->first_taker()});
         fail<invalid_argument>({"`", key, "` does not apply to `", owner, "=", *method,
-                                "`; the nearest usable key is `", near, "`"});
+                                "`; the nearest usable key is `", suggestion, "`"});
     }
 
     /// Among the keys that the named methods have, and then among those of any method. The last

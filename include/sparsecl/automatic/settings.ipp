@@ -1,6 +1,7 @@
 // The bodies of settings.hpp.
 #pragma once
 
+#include "../core/error.hpp"
 #include "settings.hpp"
 
 #include "keys.hpp"

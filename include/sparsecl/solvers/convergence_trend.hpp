@@ -16,7 +16,8 @@ public:
           crossing_(
               std::max<std::size_t>(static_cast<std::size_t>(2 * std::sqrt(system.unknowns)), 100)),
           patience_(is_symmetric_ ? system.unknowns : std::min(system.unknowns, crossing_)),
-          first_forecast_(std::max<std::size_t>(crossing_ / 4, is_symmetric_ ? 300 : 100)) {}
+          first_forecast_(std::max<std::size_t>(
+              {crossing_ / 4, is_symmetric_ ? 300U : 100U, 2 * system.options.restart})) {}
 
     void note(double estimate) {
         since_least_ = estimate < least_ ? 0 : since_least_ + 1;
@@ -90,7 +91,8 @@ private:
     /// The iterations that may pass without progress.
     std::size_t patience_;
     /// Before so many iterations, a plateau says nothing. CG's lasts longer: on thin solids its
-    /// residual may rise for a hundred.
+    /// residual may rise for a hundred. GMRES may need a second cycle to shed the rounding of its
+    /// first.
     std::size_t first_forecast_;
     /// Element k is the sum of the logarithms of the first k estimates.
     std::vector<double> log_sums_{0};
