@@ -42,7 +42,7 @@ buffer inverse_values(const level_matrix& level) {
 
 /// A coarsest_factory. Waits.
 inline operator_ptr dense_inverse(const level_matrix& level, const linear_operator* earlier) {
-    return std::make_shared<csr_storage>(csr_arrays{
+    return new_shared<csr_storage>(csr_arrays{
         earlier != nullptr ? earlier->as_matrix()->pattern : full_pattern(level.a.pattern),
         level.a.values.type().is_complex() ? inverse_values<std::complex<double>>(level)
                                            : inverse_values<double>(level)});

@@ -30,8 +30,8 @@ public:
             here.smoothing = parts_.make_smoother(matrix, here.a, here.smoothing.get());
             if (!here.down) break;
             const coarse_level coarse = here.down->coarsen(matrix);
-            here.p = std::make_shared<csr_storage>(coarse.p);
-            here.r = std::make_shared<csr_storage>(coarse.r);
+            here.p = new_shared<csr_storage>(coarse.p);
+            here.r = new_shared<csr_storage>(coarse.r);
             here.weight = coarse.weight;
             matrix = {coarse.a, coarse.r, matrix};
         }
@@ -69,7 +69,7 @@ private:
     };
 
     [[nodiscard]] std::shared_ptr<preconditioner> copy() const override {
-        return std::make_shared<hierarchy>(*this);
+        return new_shared<hierarchy>(*this);
     }
 
     void solve(const strided& r, const strided& z) const override {
@@ -92,12 +92,12 @@ private:
         const level& here = levels_[depth];
         if (is_solved(here)) return here.solver;
         const operator_ptr correction =
-            here.down ? std::make_shared<coarse_correction>(here.p, cycle_from(depth + 1), here.r)
+            here.down ? new_shared<coarse_correction>(here.p, cycle_from(depth + 1), here.r)
                       : nullptr;
         operator_ptr cycle =
-            std::make_shared<two_grid_cycle>(here.a, here.smoothing, correction, here.weight);
+            new_shared<two_grid_cycle>(here.a, here.smoothing, correction, here.weight);
         if (depth == 0 || options_.cycle == amg_cycle::v) return cycle;
-        return std::make_shared<stationary_iteration>(here.a, cycle, 2);
+        return new_shared<stationary_iteration>(here.a, cycle, 2);
     }
 
     amg_options options_;

@@ -25,7 +25,7 @@ public:
         // A level that keeps over nine tenths of the rows would cost a cycle more than it gains.
         if (coarse_rows == 0 || 10 * coarse_rows > 9 * level.a.pattern.rows) return nullptr;
 
-        const auto made = std::make_shared<smoothed_aggregation>();
+        const auto made = new_shared<smoothed_aggregation>();
         made->tentative_ = spread(groups, block, vectors, level.roots);
         vectors = orthonormalise(made->tentative_, vectors.count);
         if (options.aggregation == amg_aggregation::smoothed) {

@@ -19,7 +19,7 @@ inline smoother_factory polynomial_smoother(std::size_t degree, std::size_t repe
     constexpr double widening = 1.2;
     const double lowest = 1 / (1 + 2 * std::pow(static_cast<double>(degree), widening));
     return [=](const level_matrix& level, const level_layout& a, const smoother* /*earlier*/) {
-        return std::make_shared<chebyshev_iteration>(
+        return new_shared<chebyshev_iteration>(
             a, level.safe_inverse_diagonal(),
             chebyshev_iteration::polynomial{lowest, 1, degree, repeats});
     };
@@ -31,8 +31,8 @@ inline smoother_factory sweeps_of(const preconditioner_factory& make, std::size_
     return [=](const level_matrix& /*level*/, const level_layout& a, const smoother* earlier) {
         if (earlier != nullptr) return static_cast<const stationary_iteration*>(earlier)->on(a);
         const operator_ptr m = make(*a);
-        return std::make_shared<stationary_iteration>(a, m, sweeps,
-                                                      make_adjoint ? make_adjoint(*a) : nullptr);
+        return new_shared<stationary_iteration>(a, m, sweeps,
+                                                make_adjoint ? make_adjoint(*a) : nullptr);
     };
 }
 

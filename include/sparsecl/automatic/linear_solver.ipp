@@ -9,11 +9,11 @@ namespace sparsecl::detail {
 
 SPARSECL_BODY operator_ptr make_linear_solver(const sparse_storage& a, const dense_block* near_null,
                                               const settings& given, const solve_options& options) {
-    return std::make_shared<solver_chain>(a, near_null, given, options);
+    return new_shared<solver_chain>(a, near_null, given, options);
 }
 
 SPARSECL_BODY operator_ptr copy_of_solver(const linear_operator& solver) {
-    return std::make_shared<solver_chain>(static_cast<const solver_chain&>(solver));
+    return new_shared<solver_chain>(static_cast<const solver_chain&>(solver));
 }
 
 SPARSECL_BODY std::string method_of(const linear_operator& solver) {

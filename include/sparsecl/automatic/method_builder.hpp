@@ -39,20 +39,20 @@ public:
         const type_tag value = a.values.type();
         const row_reader adjoint = cached_transpose(a, value.is_complex()).reader();
         if (!needs_only_diagonal)
-            return std::make_shared<csr_storage>(spgemm::product(adjoint, a.reader()));
+            return new_shared<csr_storage>(spgemm::product(adjoint, a.reader()));
         const csr_arrays squares =
             diagonal_of_size(a.pattern.owner(), a.pattern.cols, a.pattern.index(), value);
         const strided elements = strided::whole(squares.values);
         cast_range(strided::whole(row_norms(adjoint, norm_kind::two)), elements);
         multiply_elements(elements, elements, elements);
-        return std::make_shared<csr_storage>(squares);
+        return new_shared<csr_storage>(squares);
     }
 
     [[nodiscard]] operator_shape shape() const override { return m_->shape(); }
 
     [[nodiscard]] operator_ptr refreshed(const sparse_storage& a) const override {
-        return std::make_shared<of_normal_equations>(
-            m_->refreshed(*matrix_for(a, needs_only_diagonal_)), needs_only_diagonal_);
+        return new_shared<of_normal_equations>(m_->refreshed(*matrix_for(a, needs_only_diagonal_)),
+                                               needs_only_diagonal_);
     }
 
 private:
@@ -96,7 +96,7 @@ public:
             fail<invalid_argument>(
                 {method.needs_preconditioner ? "refine" : "`mixed`",
                  " needs a preconditioner, and none suits this matrix; name one"});
-        return std::make_shared<stored_solver>(method, fast, m, std::move(options));
+        return new_shared<stored_solver>(method, fast, m, std::move(options));
     }
 
 private:
@@ -115,7 +115,7 @@ private:
         const std::string name = solver.part("precond").name();
         if (name == "none") return nullptr;
         const bool is_jacobi = name == "jacobi";
-        return std::make_shared<of_normal_equations>(
+        return new_shared<of_normal_equations>(
             preconditioner_of(solver, *of_normal_equations::matrix_for(a, is_jacobi), nullptr),
             is_jacobi);
     }

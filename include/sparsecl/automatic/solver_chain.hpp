@@ -37,7 +37,7 @@ public:
     [[nodiscard]] operator_ptr refreshed(const sparse_storage& a) const override {
         require_same_pattern(matrix().pattern, a.pattern);
         const method_builder::layout_ptr fast = matrix().with_values(a.arrays());
-        const auto next = std::make_shared<solver_chain>(*this);
+        const auto next = new_shared<solver_chain>(*this);
         next->choose(detail::survey(a, {}));
         if (next->methods_ == methods_) {
             try {

@@ -13,8 +13,13 @@
 
 // Marks the definition of a function in the .ipp file beside its header. The header includes that
 // file, unless SPARSECL_COMPILED says that the program links a library of them all.
+//
+// A virtual function is marked SPARSECL_INLINE instead, where it is declared too. Otherwise it
+// would be its class's key function, and every file would compile the whole class, used or not.
 #ifdef SPARSECL_COMPILED
 #define SPARSECL_BODY
+#define SPARSECL_INLINE
 #else
 #define SPARSECL_BODY SPARSECL_NOINLINE inline
+#define SPARSECL_INLINE inline
 #endif

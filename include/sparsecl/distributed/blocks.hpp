@@ -103,7 +103,7 @@ blocks upload_blocks(const partition& rows, const partition& cols, const global_
                                             host.halo_rows.data());
         return std::move(host.ghosts);
     });
-    made.exchange = std::make_shared<halo>(cols, std::move(ghosts));
+    made.exchange = new_shared<halo>(cols, std::move(ghosts));
     return made;
 }
 

@@ -80,7 +80,7 @@ public:
                 range_of(whole.view(static_cast<std::size_t>(parts.first()), parts.count())),
                 own_x);
         };
-        return std::make_shared<multigrid::coarse_correction>(
+        return new_shared<multigrid::coarse_correction>(
             as_operator(p_), make_operator({tag_of<Value>}, solve), as_operator(transposed(p_)));
     }
 

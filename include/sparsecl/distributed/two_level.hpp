@@ -37,7 +37,7 @@ private:
     [[nodiscard]] detail::operator_ptr checked(Fine fine) const {
         const partition& parts = this->parts_;
         return parts.comm().together([&] {
-            return detail::mpi::fitting<Value>(std::make_shared<const Fine>(std::move(fine)),
+            return detail::mpi::fitting<Value>(new_shared<const Fine>(std::move(fine)),
                                                parts.comm().context(), parts.count());
         });
     }
@@ -47,10 +47,10 @@ private:
     void assemble_cycle(const matrix<Value>& a, const detail::operator_ptr& fine) {
         using namespace detail;
         const operator_ptr whole = as_operator(a);
-        const auto coarse = std::make_shared<stationary_iteration>(
+        const auto coarse = new_shared<stationary_iteration>(
             whole, mpi::coarse_space<Value>(a, groups_).correction(), 1);
-        this->inside_ = std::make_shared<multigrid::two_grid_cycle>(
-            whole, coarse, mpi::guarded(this->parts_, fine));
+        this->inside_ =
+            new_shared<multigrid::two_grid_cycle>(whole, coarse, mpi::guarded(this->parts_, fine));
     }
 
     static const partition& checked_parts(const matrix<Value>& a) {

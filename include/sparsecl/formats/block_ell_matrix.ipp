@@ -22,7 +22,7 @@ SPARSECL_BODY block_ell_storage::block_ell_storage(const csr_pattern& from, type
     part_.reader(cells.pattern, columns_, values).store_columns();
 }
 
-SPARSECL_BODY row_reader block_ell_storage::reader() const {
+SPARSECL_INLINE row_reader block_ell_storage::reader() const {
     return {kernels::blocks_reader,
             pattern,
             values,
@@ -33,22 +33,22 @@ SPARSECL_BODY row_reader block_ell_storage::reader() const {
             SIZE_MAX};
 }
 
-SPARSECL_BODY footprint block_ell_storage::bytes() const {
+SPARSECL_INLINE footprint block_ell_storage::bytes() const {
     return {columns_.bytes() + values.bytes(),
             cells.pattern.row_offsets.bytes() + cells.pattern.columns.bytes()};
 }
 
-SPARSECL_BODY std::shared_ptr<sparse_storage> block_ell_storage::clone() const {
-    return std::make_shared<block_ell_storage>(*this);
+SPARSECL_INLINE std::shared_ptr<sparse_storage> block_ell_storage::clone() const {
+    return new_shared<block_ell_storage>(*this);
 }
 
-SPARSECL_BODY std::shared_ptr<sparse_storage>
+SPARSECL_INLINE std::shared_ptr<sparse_storage>
 block_ell_storage::without_entries(const csr_pattern& empty) const {
-    return std::make_shared<block_ell_storage>(empty, values.type(), cells.side);
+    return new_shared<block_ell_storage>(empty, values.type(), cells.side);
 }
 
-SPARSECL_BODY std::size_t block_ell_storage::enqueue(const product& operands,
-                                                     const product_dots* dots) const {
+SPARSECL_INLINE std::size_t block_ell_storage::enqueue(const product& operands,
+                                                       const product_dots* dots) const {
     return part_.multiply(columns_, values, operands, dots);
 }
 

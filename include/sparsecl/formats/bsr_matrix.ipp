@@ -18,26 +18,26 @@ SPARSECL_BODY bsr_storage::bsr_storage(const csr_pattern& from, type_tag value,
     allocate_values(value, saturating_product(cells.pattern.nnz(), cells.side * cells.side));
 }
 
-SPARSECL_BODY row_reader bsr_storage::reader() const {
+SPARSECL_INLINE row_reader bsr_storage::reader() const {
     return {kernels::blocks_reader, pattern,         values,
             cells.pattern.columns,  {cells.side, 0}, cells.pattern.row_offsets};
 }
 
-SPARSECL_BODY footprint bsr_storage::bytes() const {
+SPARSECL_INLINE footprint bsr_storage::bytes() const {
     return {cells.pattern.row_offsets.bytes() + cells.pattern.columns.bytes() + values.bytes()};
 }
 
-SPARSECL_BODY std::shared_ptr<sparse_storage> bsr_storage::clone() const {
-    return std::make_shared<bsr_storage>(*this);
+SPARSECL_INLINE std::shared_ptr<sparse_storage> bsr_storage::clone() const {
+    return new_shared<bsr_storage>(*this);
 }
 
-SPARSECL_BODY std::shared_ptr<sparse_storage>
+SPARSECL_INLINE std::shared_ptr<sparse_storage>
 bsr_storage::without_entries(const csr_pattern& empty) const {
-    return std::make_shared<bsr_storage>(empty, values.type(), cells.side);
+    return new_shared<bsr_storage>(empty, values.type(), cells.side);
 }
 
-SPARSECL_BODY std::size_t bsr_storage::enqueue(const product& operands,
-                                               const product_dots* dots) const {
+SPARSECL_INLINE std::size_t bsr_storage::enqueue(const product& operands,
+                                                 const product_dots* dots) const {
     // Small cells make short rows, which one round of many lanes should cover.
     const bool is_small = cells.side < 8;
     const std::size_t bands = divide_up(cells.side, is_small ? 4 : 2);

@@ -11,10 +11,10 @@ class cached_ell_storage final : public sparse_storage {
 public:
     cached_ell_storage(const csr_pattern& from, type_tag value);
 
-    [[nodiscard]] row_reader reader() const override;
-    [[nodiscard]] footprint bytes() const override;
-    [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override;
-    [[nodiscard]] std::shared_ptr<sparse_storage>
+    [[nodiscard]] SPARSECL_INLINE row_reader reader() const override;
+    [[nodiscard]] SPARSECL_INLINE footprint bytes() const override;
+    [[nodiscard]] SPARSECL_INLINE std::shared_ptr<sparse_storage> clone() const override;
+    [[nodiscard]] SPARSECL_INLINE std::shared_ptr<sparse_storage>
     without_entries(const csr_pattern& empty) const override;
 
     /// The most columns of a block: local memory holds their part of x, or a hash set of them.
@@ -24,7 +24,8 @@ public:
     std::size_t height = 256;
 
 private:
-    std::size_t enqueue(const product& operands, const product_dots* dots) const override;
+    SPARSECL_INLINE std::size_t enqueue(const product& operands,
+                                        const product_dots* dots) const override;
 
     [[nodiscard]] std::size_t blocks() const { return divide_up(pattern.rows, height); }
 

@@ -42,22 +42,22 @@ SPARSECL_BODY cached_ell_storage::cached_ell_storage(const csr_pattern& from, ty
            from.columns, local_bytes{4 * set}, static_cast<cl_uint>(set), lists_, codes_);
 }
 
-SPARSECL_BODY row_reader cached_ell_storage::reader() const {
+SPARSECL_INLINE row_reader cached_ell_storage::reader() const {
     return {kernels::cached_ell_reader, pattern, values, lists_,
             {height, blocks() + 1},     starts_, codes_, SIZE_MAX};
 }
 
-SPARSECL_BODY footprint cached_ell_storage::bytes() const {
+SPARSECL_INLINE footprint cached_ell_storage::bytes() const {
     return {starts_.bytes() + lists_.bytes() + codes_.bytes() + values.bytes()};
 }
 
-SPARSECL_BODY std::shared_ptr<sparse_storage> cached_ell_storage::clone() const {
-    return std::make_shared<cached_ell_storage>(*this);
+SPARSECL_INLINE std::shared_ptr<sparse_storage> cached_ell_storage::clone() const {
+    return new_shared<cached_ell_storage>(*this);
 }
 
-SPARSECL_BODY std::shared_ptr<sparse_storage>
+SPARSECL_INLINE std::shared_ptr<sparse_storage>
 cached_ell_storage::without_entries(const csr_pattern& empty) const {
-    return std::make_shared<cached_ell_storage>(empty, values.type());
+    return new_shared<cached_ell_storage>(empty, values.type());
 }
 
 SPARSECL_BODY std::size_t cached_ell_storage::capacity(const context& ctx,
@@ -65,8 +65,8 @@ SPARSECL_BODY std::size_t cached_ell_storage::capacity(const context& ctx,
     return std::min(local_room(ctx) / value_bytes, std::bit_floor(local_room(ctx) / 4) * 3 / 4);
 }
 
-SPARSECL_BODY std::size_t cached_ell_storage::enqueue(const product& operands,
-                                                      const product_dots* dots) const {
+SPARSECL_INLINE std::size_t cached_ell_storage::enqueue(const product& operands,
+                                                        const product_dots* dots) const {
     program_key program = product_program(operands, dots, pattern.index());
     program.add(kernels::cached_ell_blocks).group_size = tuning_of(pattern.owner()).group_size;
     const local_bytes cache{std::max<std::size_t>(longest_list_, 1) * values.type().bytes};

@@ -13,13 +13,14 @@ public:
 
     [[nodiscard]] row_reader reader() const override { return row_reader::of_csr(pattern, values); }
     [[nodiscard]] bool is_by_row() const override { return true; }
-    [[nodiscard]] footprint bytes() const override;
-    [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override;
-    [[nodiscard]] std::shared_ptr<sparse_storage>
+    [[nodiscard]] SPARSECL_INLINE footprint bytes() const override;
+    [[nodiscard]] SPARSECL_INLINE std::shared_ptr<sparse_storage> clone() const override;
+    [[nodiscard]] SPARSECL_INLINE std::shared_ptr<sparse_storage>
     without_entries(const csr_pattern& empty) const override;
 
 private:
-    std::size_t enqueue(const product& operands, const product_dots* dots) const override;
+    SPARSECL_INLINE std::size_t enqueue(const product& operands,
+                                        const product_dots* dots) const override;
 
     coo_part entries_;
 };

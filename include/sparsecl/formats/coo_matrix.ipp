@@ -10,21 +10,21 @@ SPARSECL_BODY coo_storage::coo_storage(const csr_pattern& from, type_tag value)
     allocate_values(value, from.nnz());
 }
 
-SPARSECL_BODY footprint coo_storage::bytes() const {
+SPARSECL_INLINE footprint coo_storage::bytes() const {
     return {entries_.bytes() + pattern.columns.bytes() + values.bytes()};
 }
 
-SPARSECL_BODY std::shared_ptr<sparse_storage> coo_storage::clone() const {
-    return std::make_shared<coo_storage>(*this);
+SPARSECL_INLINE std::shared_ptr<sparse_storage> coo_storage::clone() const {
+    return new_shared<coo_storage>(*this);
 }
 
-SPARSECL_BODY std::shared_ptr<sparse_storage>
+SPARSECL_INLINE std::shared_ptr<sparse_storage>
 coo_storage::without_entries(const csr_pattern& empty) const {
-    return std::make_shared<coo_storage>(empty, values.type());
+    return new_shared<coo_storage>(empty, values.type());
 }
 
-SPARSECL_BODY std::size_t coo_storage::enqueue(const product& operands,
-                                               const product_dots* dots) const {
+SPARSECL_INLINE std::size_t coo_storage::enqueue(const product& operands,
+                                                 const product_dots* dots) const {
     entries_.multiply(pattern.columns, values, operands);
     return dots_in_own_pass(operands, dots);
 }

@@ -18,15 +18,16 @@ public:
 
     [[nodiscard]] row_reader reader() const override { return row_reader::of_csr(pattern, values); }
     [[nodiscard]] bool is_by_row() const override { return true; }
-    [[nodiscard]] footprint bytes() const override;
-    [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override;
-    [[nodiscard]] std::shared_ptr<sparse_storage>
+    [[nodiscard]] SPARSECL_INLINE footprint bytes() const override;
+    [[nodiscard]] SPARSECL_INLINE std::shared_ptr<sparse_storage> clone() const override;
+    [[nodiscard]] SPARSECL_INLINE std::shared_ptr<sparse_storage>
     without_entries(const csr_pattern& empty) const override;
 
     csr_spmv_plan plan;
 
 private:
-    std::size_t enqueue(const product& operands, const product_dots* dots) const override;
+    SPARSECL_INLINE std::size_t enqueue(const product& operands,
+                                        const product_dots* dots) const override;
 };
 
 } // namespace detail
@@ -110,7 +111,7 @@ private:
             buffer::from_host(ctx, tag_of<Index>, row_offsets.size(), row_offsets.data()),
             buffer::from_host(ctx, tag_of<Index>, columns.size(), columns.data())};
         pattern.cache->longest = detail::longest_row_if_few(row_offsets);
-        auto result = std::make_shared<detail::csr_storage>(pattern, tag_of<Value>);
+        auto result = new_shared<detail::csr_storage>(pattern, tag_of<Value>);
         result->values.write(0, values.size_bytes(), values.data());
         return result;
     }
@@ -144,7 +145,7 @@ private:
             is_named[static_cast<std::size_t>(place)] = true;
         }
         if (std::find(is_named.begin(), is_named.end(), false) != is_named.end()) return;
-        pattern.cache->given = std::make_shared<detail::given_order>(detail::buffer::from_host(
+        pattern.cache->given = new_shared<detail::given_order>(detail::buffer::from_host(
             pattern.owner(), detail::tag_of<Index>, places.size(), places.data()));
     }
 };
@@ -160,7 +161,7 @@ using csr_like = csr_matrix<value_of<Matrix>, index_of<Matrix>>;
 
 template <class Matrix>
 csr_like<Matrix> result_like(const csr_arrays& own) {
-    return access::wrap<csr_like<Matrix>>(std::make_shared<csr_storage>(own));
+    return access::wrap<csr_like<Matrix>>(new_shared<csr_storage>(own));
 }
 
 } // namespace detail

@@ -10,23 +10,23 @@ SPARSECL_BODY csr_storage::csr_storage(const csr_arrays& own)
     values = own.values;
 }
 
-SPARSECL_BODY footprint csr_storage::bytes() const {
+SPARSECL_INLINE footprint csr_storage::bytes() const {
     return {.streamed = pattern.row_offsets.bytes() + pattern.columns.bytes() + values.bytes(),
             .other = plan.bytes(),
             .counts_pattern = true};
 }
 
-SPARSECL_BODY std::shared_ptr<sparse_storage> csr_storage::clone() const {
-    return std::make_shared<csr_storage>(*this);
+SPARSECL_INLINE std::shared_ptr<sparse_storage> csr_storage::clone() const {
+    return new_shared<csr_storage>(*this);
 }
 
-SPARSECL_BODY std::shared_ptr<sparse_storage>
+SPARSECL_INLINE std::shared_ptr<sparse_storage>
 csr_storage::without_entries(const csr_pattern& empty) const {
-    return std::make_shared<csr_storage>(empty, values.type());
+    return new_shared<csr_storage>(empty, values.type());
 }
 
-SPARSECL_BODY std::size_t csr_storage::enqueue(const product& operands,
-                                               const product_dots* dots) const {
+SPARSECL_INLINE std::size_t csr_storage::enqueue(const product& operands,
+                                                 const product_dots* dots) const {
     return plan.multiply(pattern, values, operands, dots);
 }
 

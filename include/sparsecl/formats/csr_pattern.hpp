@@ -44,7 +44,7 @@ struct csr_pattern {
     std::size_t cols = 0;
     buffer row_offsets;
     buffer columns;
-    std::shared_ptr<pattern_cache> cache = std::make_shared<pattern_cache>();
+    std::shared_ptr<pattern_cache> cache = new_shared<pattern_cache>();
 
     [[nodiscard]] std::size_t nnz() const { return columns.size(); }
     [[nodiscard]] const context& owner() const { return row_offsets.owner(); }

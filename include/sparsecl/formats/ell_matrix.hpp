@@ -11,16 +11,17 @@ class ell_storage final : public sparse_storage {
 public:
     ell_storage(const csr_pattern& from, type_tag value);
 
-    [[nodiscard]] row_reader reader() const override;
+    [[nodiscard]] SPARSECL_INLINE row_reader reader() const override;
     [[nodiscard]] footprint bytes() const override { return {columns_.bytes() + values.bytes()}; }
-    [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override;
-    [[nodiscard]] std::shared_ptr<sparse_storage>
+    [[nodiscard]] SPARSECL_INLINE std::shared_ptr<sparse_storage> clone() const override;
+    [[nodiscard]] SPARSECL_INLINE std::shared_ptr<sparse_storage>
     without_entries(const csr_pattern& empty) const override;
 
     ell_part part;
 
 private:
-    std::size_t enqueue(const product& operands, const product_dots* dots) const override;
+    SPARSECL_INLINE std::size_t enqueue(const product& operands,
+                                        const product_dots* dots) const override;
 
     buffer columns_;
 };

@@ -15,21 +15,21 @@ SPARSECL_BODY ell_storage::ell_storage(const csr_pattern& from, type_tag value)
     reader().store_columns();
 }
 
-SPARSECL_BODY row_reader ell_storage::reader() const {
+SPARSECL_INLINE row_reader ell_storage::reader() const {
     return part.reader(pattern, columns_, values);
 }
 
-SPARSECL_BODY std::shared_ptr<sparse_storage> ell_storage::clone() const {
-    return std::make_shared<ell_storage>(*this);
+SPARSECL_INLINE std::shared_ptr<sparse_storage> ell_storage::clone() const {
+    return new_shared<ell_storage>(*this);
 }
 
-SPARSECL_BODY std::shared_ptr<sparse_storage>
+SPARSECL_INLINE std::shared_ptr<sparse_storage>
 ell_storage::without_entries(const csr_pattern& empty) const {
-    return std::make_shared<ell_storage>(empty, values.type());
+    return new_shared<ell_storage>(empty, values.type());
 }
 
-SPARSECL_BODY std::size_t ell_storage::enqueue(const product& operands,
-                                               const product_dots* dots) const {
+SPARSECL_INLINE std::size_t ell_storage::enqueue(const product& operands,
+                                                 const product_dots* dots) const {
     return part.multiply(columns_, values, operands, dots);
 }
 

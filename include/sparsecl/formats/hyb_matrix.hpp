@@ -14,18 +14,19 @@ class hyb_storage final : public sparse_storage {
 public:
     hyb_storage(const csr_pattern& from, type_tag value, std::optional<std::size_t> width = {});
 
-    [[nodiscard]] row_reader reader() const override;
-    [[nodiscard]] footprint bytes() const override;
-    [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override;
-    [[nodiscard]] std::shared_ptr<sparse_storage>
+    [[nodiscard]] SPARSECL_INLINE row_reader reader() const override;
+    [[nodiscard]] SPARSECL_INLINE footprint bytes() const override;
+    [[nodiscard]] SPARSECL_INLINE std::shared_ptr<sparse_storage> clone() const override;
+    [[nodiscard]] SPARSECL_INLINE std::shared_ptr<sparse_storage>
     without_entries(const csr_pattern& empty) const override;
 
     ell_part head;
 
 private:
-    std::size_t enqueue(const product& operands, const product_dots* dots) const override;
+    SPARSECL_INLINE std::size_t enqueue(const product& operands,
+                                        const product_dots* dots) const override;
 
-    void store(const buffer& by_row) override;
+    SPARSECL_INLINE void store(const buffer& by_row) override;
 
     [[nodiscard]] std::size_t tail_start() const { return round_up(head.slots(), 4); }
 

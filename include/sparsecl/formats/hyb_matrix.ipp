@@ -31,32 +31,32 @@ SPARSECL_BODY hyb_storage::hyb_storage(const csr_pattern& from, type_tag value,
     tail_.copy_tails(from, from.columns, columns_, tail_start());
 }
 
-SPARSECL_BODY row_reader hyb_storage::reader() const {
+SPARSECL_INLINE row_reader hyb_storage::reader() const {
     return head.reader(pattern, columns_, values, tail_.row_offsets);
 }
 
-SPARSECL_BODY footprint hyb_storage::bytes() const {
+SPARSECL_INLINE footprint hyb_storage::bytes() const {
     return {columns_.bytes() + values.bytes() + tail_.bytes(), tail_.row_offsets.bytes()};
 }
 
-SPARSECL_BODY std::shared_ptr<sparse_storage> hyb_storage::clone() const {
-    return std::make_shared<hyb_storage>(*this);
+SPARSECL_INLINE std::shared_ptr<sparse_storage> hyb_storage::clone() const {
+    return new_shared<hyb_storage>(*this);
 }
 
-SPARSECL_BODY std::shared_ptr<sparse_storage>
+SPARSECL_INLINE std::shared_ptr<sparse_storage>
 hyb_storage::without_entries(const csr_pattern& empty) const {
-    return std::make_shared<hyb_storage>(empty, values.type());
+    return new_shared<hyb_storage>(empty, values.type());
 }
 
-SPARSECL_BODY std::size_t hyb_storage::enqueue(const product& operands,
-                                               const product_dots* dots) const {
+SPARSECL_INLINE std::size_t hyb_storage::enqueue(const product& operands,
+                                                 const product_dots* dots) const {
     if (tail_.is_empty()) return head.multiply(columns_, values, operands, dots);
     head.multiply(columns_, values, operands, nullptr);
     tail_.add_product(columns_, values, operands);
     return dots_in_own_pass(operands, dots);
 }
 
-SPARSECL_BODY void hyb_storage::store(const buffer& by_row) {
+SPARSECL_INLINE void hyb_storage::store(const buffer& by_row) {
     if (head.width != 0) reader().store_values(by_row);
     tail_.copy_tails(pattern, by_row, values, tail_start());
 }

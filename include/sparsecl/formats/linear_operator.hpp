@@ -41,12 +41,12 @@ public:
 
     /// The same with inner products, by default in a pass of their own. Returns the number of their
     /// partial sums.
-    [[nodiscard]] virtual std::size_t multiply_with_dots(const product& operands,
-                                                         const product_dots& dots) const;
+    [[nodiscard]] SPARSECL_INLINE virtual std::size_t
+    multiply_with_dots(const product& operands, const product_dots& dots) const;
 
     /// Y = alpha A X + beta Y, by default a column at a time.
-    virtual void multiply_block(const scalar& alpha, const dense_block& x, const scalar& beta,
-                                const dense_block& y) const;
+    SPARSECL_INLINE virtual void multiply_block(const scalar& alpha, const dense_block& x,
+                                                const scalar& beta, const dense_block& y) const;
 
     /// The elements of an operator that is diagonal, which CG folds into its own kernel. Else null.
     [[nodiscard]] virtual const buffer* as_diagonal() const { return nullptr; }
@@ -59,7 +59,7 @@ public:
 
     /// The same operator for a matrix with new values, on the analysis of this one. This one stays
     /// as it is, so a refresh that throws changes nothing.
-    [[nodiscard]] virtual operator_ptr refreshed(const sparse_storage& /*a*/) const;
+    [[nodiscard]] SPARSECL_INLINE virtual operator_ptr refreshed(const sparse_storage& /*a*/) const;
 
     /// y = scale A x
     void apply(const strided& x, const strided& y, double scale = 1) const;
@@ -79,7 +79,7 @@ protected:
 /// For an operator that only knows how to set y = A x.
 class vector_map : public linear_operator {
 public:
-    void multiply(const product& operands) const final;
+    SPARSECL_INLINE void multiply(const product& operands) const final;
 
 private:
     virtual void compute(const strided& x, const strided& y) const = 0;
@@ -95,11 +95,11 @@ class diagonal_operator final : public vector_map {
 public:
     explicit diagonal_operator(buffer elements) : elements_(std::move(elements)) {}
 
-    [[nodiscard]] operator_shape shape() const override;
+    [[nodiscard]] SPARSECL_INLINE operator_shape shape() const override;
     [[nodiscard]] const buffer* as_diagonal() const override { return &elements_; }
 
 private:
-    void compute(const strided& x, const strided& y) const override;
+    SPARSECL_INLINE void compute(const strided& x, const strided& y) const override;
 
     buffer elements_;
 };

@@ -7,18 +7,19 @@
 
 namespace sparsecl::detail {
 
-SPARSECL_BODY std::size_t linear_operator::multiply_with_dots(const product& operands,
-                                                              const product_dots& dots) const {
+SPARSECL_INLINE std::size_t linear_operator::multiply_with_dots(const product& operands,
+                                                                const product_dots& dots) const {
     multiply(operands);
     return dots_in_own_pass(operands, &dots);
 }
 
-SPARSECL_BODY void linear_operator::multiply_block(const scalar& alpha, const dense_block& x,
-                                                   const scalar& beta, const dense_block& y) const {
+SPARSECL_INLINE void linear_operator::multiply_block(const scalar& alpha, const dense_block& x,
+                                                     const scalar& beta,
+                                                     const dense_block& y) const {
     for (std::size_t j = 0; j < x.cols; ++j) multiply({alpha, x.column(j), beta, y.column(j)});
 }
 
-SPARSECL_BODY operator_ptr linear_operator::refreshed(const sparse_storage& /*a*/) const {
+SPARSECL_INLINE operator_ptr linear_operator::refreshed(const sparse_storage& /*a*/) const {
     fail<invalid_argument>(
         {"this operator was not made from a matrix, so it cannot be refreshed with one"});
 }
@@ -37,7 +38,7 @@ SPARSECL_BODY bool linear_operator::is_explicit() const {
     return as_diagonal() != nullptr || as_matrix() != nullptr;
 }
 
-SPARSECL_BODY void vector_map::multiply(const product& operands) const {
+SPARSECL_INLINE void vector_map::multiply(const product& operands) const {
     const auto& [alpha, x, beta, y, semiring] = operands;
     if (beta.is_zero()) {
         compute(x, y);
@@ -67,14 +68,14 @@ private:
 
 SPARSECL_BODY operator_ptr make_operator(const operator_shape& shape, vector_function function,
                                          operator_ptr adjoint) {
-    return std::make_shared<function_operator>(shape, std::move(function), std::move(adjoint));
+    return new_shared<function_operator>(shape, std::move(function), std::move(adjoint));
 }
 
-SPARSECL_BODY operator_shape diagonal_operator::shape() const {
+SPARSECL_INLINE operator_shape diagonal_operator::shape() const {
     return {elements_.type(), &elements_.owner(), elements_.size(), elements_.size()};
 }
 
-SPARSECL_BODY void diagonal_operator::compute(const strided& x, const strided& y) const {
+SPARSECL_INLINE void diagonal_operator::compute(const strided& x, const strided& y) const {
     multiply_elements(strided::whole(elements_), x, y);
 }
 

@@ -39,28 +39,28 @@ SPARSECL_BODY strided mcsr_storage::diagonal_values() const {
     return {values, off_diagonal.nnz(), pattern.rows};
 }
 
-SPARSECL_BODY row_reader mcsr_storage::reader() const {
+SPARSECL_INLINE row_reader mcsr_storage::reader() const {
     if (!with_diagonal_) return row_reader::of_csr(pattern, values);
     return {kernels::mcsr_reader,    pattern, values, off_diagonal.columns, {off_diagonal.nnz(), 0},
             off_diagonal.row_offsets};
 }
 
-SPARSECL_BODY footprint mcsr_storage::bytes() const {
+SPARSECL_INLINE footprint mcsr_storage::bytes() const {
     return {off_diagonal.row_offsets.bytes() + off_diagonal.columns.bytes() + values.bytes(),
             plan_.bytes()};
 }
 
-SPARSECL_BODY std::shared_ptr<sparse_storage> mcsr_storage::clone() const {
-    return std::make_shared<mcsr_storage>(*this);
+SPARSECL_INLINE std::shared_ptr<sparse_storage> mcsr_storage::clone() const {
+    return new_shared<mcsr_storage>(*this);
 }
 
-SPARSECL_BODY std::shared_ptr<sparse_storage>
+SPARSECL_INLINE std::shared_ptr<sparse_storage>
 mcsr_storage::without_entries(const csr_pattern& empty) const {
-    return std::make_shared<mcsr_storage>(empty, values.type(), false);
+    return new_shared<mcsr_storage>(empty, values.type(), false);
 }
 
-SPARSECL_BODY std::size_t mcsr_storage::enqueue(const product& operands,
-                                                const product_dots* dots) const {
+SPARSECL_INLINE std::size_t mcsr_storage::enqueue(const product& operands,
+                                                  const product_dots* dots) const {
     return plan_.multiply(off_diagonal, values, operands, dots);
 }
 

@@ -43,7 +43,7 @@ SPARSECL_BODY csr_pattern stored_pattern(row_reader rows) {
     require_index_holds(origin.index(), entries, "entries, with the zeros that the format adds,");
     rows.pattern = {origin.rows, origin.cols, offsets.clone(),
                     buffer::allocate(ctx, origin.index(), entries)};
-    rows.pattern.cache->origin = std::make_shared<csr_pattern>(origin);
+    rows.pattern.cache->origin = new_shared<csr_pattern>(origin);
     rows.for_each_entry(program, "read_columns", rows.pattern.columns);
     return rows.pattern;
 }

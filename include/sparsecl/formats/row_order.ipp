@@ -13,7 +13,7 @@ namespace sparsecl::detail {
 
 SPARSECL_BODY const row_order& row_order::of(const csr_pattern& a) {
     std::shared_ptr<const row_order>& known = a.cache->order;
-    if (!known) known = std::make_shared<row_order>(if_it_pays(a));
+    if (!known) known = new_shared<row_order>(if_it_pays(a));
     return *known;
 }
 

@@ -28,7 +28,7 @@ inline std::shared_ptr<const row_pieces> cut_rows(const csr_pattern& pattern, st
         pieces.rows = buffer::allocate(ctx, pattern.index(), count);
         list_rows(offsets, pieces.rows);
     }
-    return std::make_shared<row_pieces>(std::move(pieces));
+    return new_shared<row_pieces>(std::move(pieces));
 }
 
 SPARSECL_BODY const row_pieces& pieces_of(const csr_pattern& pattern) {

@@ -15,17 +15,18 @@ public:
     sell_storage(const csr_pattern& from, type_tag value, std::optional<std::size_t> slice_height,
                  std::optional<std::size_t> sort_window);
 
-    [[nodiscard]] row_reader reader() const override;
-    [[nodiscard]] footprint bytes() const override;
-    [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override;
-    [[nodiscard]] std::shared_ptr<sparse_storage>
+    [[nodiscard]] SPARSECL_INLINE row_reader reader() const override;
+    [[nodiscard]] SPARSECL_INLINE footprint bytes() const override;
+    [[nodiscard]] SPARSECL_INLINE std::shared_ptr<sparse_storage> clone() const override;
+    [[nodiscard]] SPARSECL_INLINE std::shared_ptr<sparse_storage>
     without_entries(const csr_pattern& empty) const override;
 
     std::size_t height;
     std::size_t window;
 
 private:
-    std::size_t enqueue(const product& operands, const product_dots* dots) const override;
+    SPARSECL_INLINE std::size_t enqueue(const product& operands,
+                                        const product_dots* dots) const override;
 
     /// Returns the number of slots.
     std::size_t lay_out();

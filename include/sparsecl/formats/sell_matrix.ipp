@@ -60,7 +60,7 @@ SPARSECL_BODY sell_storage::sell_storage(const csr_pattern& from, type_tag value
     reader().store_columns();
 }
 
-SPARSECL_BODY row_reader sell_storage::reader() const {
+SPARSECL_INLINE row_reader sell_storage::reader() const {
     return {kernels::sell_reader,
             pattern,
             values,
@@ -72,21 +72,21 @@ SPARSECL_BODY row_reader sell_storage::reader() const {
             rows_};
 }
 
-SPARSECL_BODY footprint sell_storage::bytes() const {
+SPARSECL_INLINE footprint sell_storage::bytes() const {
     return {starts_.bytes() + rows_.bytes() + columns_.bytes() + values.bytes(), places_.bytes()};
 }
 
-SPARSECL_BODY std::shared_ptr<sparse_storage> sell_storage::clone() const {
-    return std::make_shared<sell_storage>(*this);
+SPARSECL_INLINE std::shared_ptr<sparse_storage> sell_storage::clone() const {
+    return new_shared<sell_storage>(*this);
 }
 
-SPARSECL_BODY std::shared_ptr<sparse_storage>
+SPARSECL_INLINE std::shared_ptr<sparse_storage>
 sell_storage::without_entries(const csr_pattern& empty) const {
-    return std::make_shared<sell_storage>(empty, values.type(), height, window);
+    return new_shared<sell_storage>(empty, values.type(), height, window);
 }
 
-SPARSECL_BODY std::size_t sell_storage::enqueue(const product& operands,
-                                                const product_dots* dots) const {
+SPARSECL_INLINE std::size_t sell_storage::enqueue(const product& operands,
+                                                  const product_dots* dots) const {
     program_key program =
         ell_program(operands, dots, pattern.index(), 1, values.size() / pattern.rows);
     return launch_product(program.define("HEIGHT", height), "sell_rows",

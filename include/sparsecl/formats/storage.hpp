@@ -69,16 +69,16 @@ public:
 
     void require_writable() const;
 
-    [[nodiscard]] operator_shape shape() const final;
+    [[nodiscard]] SPARSECL_INLINE operator_shape shape() const final;
     [[nodiscard]] const sparse_storage* as_matrix() const final { return this; }
 
-    void multiply(const product& operands) const final;
-    [[nodiscard]] std::size_t multiply_with_dots(const product& operands,
-                                                 const product_dots& dots) const final;
-    void multiply_block(const scalar& alpha, const dense_block& x, const scalar& beta,
-                        const dense_block& y) const final;
+    SPARSECL_INLINE void multiply(const product& operands) const final;
+    [[nodiscard]] SPARSECL_INLINE std::size_t
+    multiply_with_dots(const product& operands, const product_dots& dots) const final;
+    SPARSECL_INLINE void multiply_block(const scalar& alpha, const dense_block& x,
+                                        const scalar& beta, const dense_block& y) const final;
 
-    [[nodiscard]] operator_ptr refreshed(const sparse_storage& a) const final;
+    [[nodiscard]] SPARSECL_INLINE operator_ptr refreshed(const sparse_storage& a) const final;
 
     /// A copy in the same layout, with other values.
     [[nodiscard]] std::shared_ptr<sparse_storage> with_values(const csr_arrays& from) const;
@@ -94,7 +94,7 @@ public:
     [[nodiscard]] virtual std::string description() const { return "CSR"; }
 
     /// The values in CSR order.
-    [[nodiscard]] virtual buffer values_by_row() const;
+    [[nodiscard]] SPARSECL_INLINE virtual buffer values_by_row() const;
     [[nodiscard]] csr_arrays arrays() const { return {pattern, values_by_row()}; }
 
     /// `from` has a pattern that require_same_pattern() accepts.
@@ -122,7 +122,7 @@ private:
     virtual std::size_t enqueue(const product& operands, const product_dots* dots) const = 0;
 
     /// Takes a value for each stored entry, in CSR order.
-    virtual void store(const buffer& by_row);
+    SPARSECL_INLINE virtual void store(const buffer& by_row);
 
     [[nodiscard]] buffer with_added_zeros(const csr_arrays& from) const;
 };
@@ -130,7 +130,7 @@ private:
 /// A matrix in the format `Storage`, whose constructor takes `options` after a pattern and a type.
 template <class Storage, class... Options>
 std::shared_ptr<Storage> convert(const csr_arrays& from, const Options&... options) {
-    auto storage = std::make_shared<Storage>(from.pattern, from.values.type(), options...);
+    auto storage = new_shared<Storage>(from.pattern, from.values.type(), options...);
     storage->assign(from);
     return storage;
 }

@@ -27,27 +27,28 @@ SPARSECL_BODY void sparse_storage::require_writable() const {
             {"the matrix's values are in a CL_MEM_READ_ONLY buffer; change a clone()"});
 }
 
-SPARSECL_BODY operator_shape sparse_storage::shape() const {
+SPARSECL_INLINE operator_shape sparse_storage::shape() const {
     return {values.type(), &pattern.owner(), pattern.rows, pattern.cols};
 }
 
-SPARSECL_BODY void sparse_storage::multiply(const product& operands) const {
+SPARSECL_INLINE void sparse_storage::multiply(const product& operands) const {
     if (pattern.rows != 0) enqueue(operands, nullptr);
 }
 
-SPARSECL_BODY std::size_t sparse_storage::multiply_with_dots(const product& operands,
-                                                             const product_dots& dots) const {
+SPARSECL_INLINE std::size_t sparse_storage::multiply_with_dots(const product& operands,
+                                                               const product_dots& dots) const {
     return enqueue(operands, &dots);
 }
 
-SPARSECL_BODY void sparse_storage::multiply_block(const scalar& alpha, const dense_block& x,
-                                                  const scalar& beta, const dense_block& y) const {
+SPARSECL_INLINE void sparse_storage::multiply_block(const scalar& alpha, const dense_block& x,
+                                                    const scalar& beta,
+                                                    const dense_block& y) const {
     if (pattern.nnz() == 0 || y.elements() == 0) return scale_block(beta, y);
     if (x.cols == 1) return multiply({alpha, x.column(0), beta, y.column(0)});
     spmm(alpha, reader(), x, beta, y);
 }
 
-SPARSECL_BODY operator_ptr sparse_storage::refreshed(const sparse_storage& a) const {
+SPARSECL_INLINE operator_ptr sparse_storage::refreshed(const sparse_storage& a) const {
     require_same_pattern(pattern, a.pattern);
     return with_values(a.arrays());
 }
@@ -60,7 +61,7 @@ sparse_storage::with_values(const csr_arrays& from) const {
     return next;
 }
 
-SPARSECL_BODY buffer sparse_storage::values_by_row() const {
+SPARSECL_INLINE buffer sparse_storage::values_by_row() const {
     if (is_by_row()) return values;
     buffer result = buffer::scratch(pattern.owner(), values.type(), pattern.nnz());
     const row_reader rows = reader();
@@ -94,7 +95,7 @@ SPARSECL_BODY void sparse_storage::allocate_values(type_tag type, std::size_t co
     values = buffer::allocate(pattern.owner(), type, count);
 }
 
-SPARSECL_BODY void sparse_storage::store(const buffer& by_row) {
+SPARSECL_INLINE void sparse_storage::store(const buffer& by_row) {
     if (is_by_row()) return by_row.copy_to(values);
     reader().store_values(by_row);
 }

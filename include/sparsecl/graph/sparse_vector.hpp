@@ -101,7 +101,7 @@ public:
 private:
     friend detail::access;
     explicit sparse_vector(detail::sparse_data own)
-        : inside_(std::make_shared<detail::sparse_data>(std::move(own))) {}
+        : inside_(new_shared<detail::sparse_data>(std::move(own))) {}
 
     [[nodiscard]] detail::sparse_data& data() const {
         if (!inside_) detail::fail_moved_from();

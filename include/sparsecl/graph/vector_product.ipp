@@ -32,7 +32,7 @@ SPARSECL_BODY vector_product::vector_product(const semiring& ring, bool x_goes_f
                                 "vector's; convert one of them with map()"});
     writer_ = written_semiring::of(x_.ctx, x_.type(), ring, x_goes_first);
     if (!x_.sparse) return;
-    const auto with_fill = std::make_shared<operator_writer>(*writer_);
+    const auto with_fill = new_shared<operator_writer>(*writer_);
     with_fill->pass("X_FILL", x_.fill);
     writer_ = with_fill;
 }

@@ -19,7 +19,7 @@ public:
         std::shared_ptr<const written_semiring>& latest = state_of(ctx).latest_semiring;
         if (!latest || latest->type_ != type || latest->x_goes_first_ != x_goes_first ||
             !latest->is_of(ring))
-            latest = std::make_shared<written_semiring>(ctx, type, ring, x_goes_first);
+            latest = new_shared<written_semiring>(ctx, type, ring, x_goes_first);
         return {latest, &latest->writer_};
     }
 

@@ -3,7 +3,7 @@
 
 #include "assembly.hpp"
 
-#include <ranges>
+#include <span>
 
 namespace sparsecl {
 
@@ -17,8 +17,15 @@ struct compressed_options {
 namespace detail {
 
 template <class Array>
-concept integer_array =
-    std::ranges::contiguous_range<Array> && std::integral<std::ranges::range_value_t<Array>>;
+concept contiguous_array = requires(Array& array) {
+    std::span(array);
+};
+
+template <contiguous_array Array>
+using element_of = typename decltype(std::span(std::declval<Array&>()))::value_type;
+
+template <class Array>
+concept integer_array = std::integral<element_of<Array>>;
 
 /// Throws unless the number, less `base`, is below `bound`.
 template <std::integral Integer>
@@ -35,7 +42,7 @@ std::size_t rebased(Integer number, int base, std::size_t bound, std::string_vie
 
 /// `offsets` has an element for each row, or each column, and one more. Sorts, and sums duplicates.
 template <index_value Index = std::int32_t, detail::integer_array Offsets,
-          detail::integer_array Indices, std::ranges::contiguous_range Values>
+          detail::integer_array Indices, detail::contiguous_array Values>
 auto from_compressed(std::size_t rows, std::size_t cols, const Offsets& offsets,
                      const Indices& indices, const Values& values,
                      const compressed_options& options = {}) {
@@ -61,7 +68,7 @@ auto from_compressed(std::size_t rows, std::size_t cols, const Offsets& offsets,
         return rebased(std::data(offsets)[line], options.base, count + 1, "offsets", line);
     };
 
-    std::vector<triplet<std::ranges::range_value_t<Values>, Index>> entries(count);
+    std::vector<triplet<detail::element_of<Values>, Index>> entries(count);
     for (std::size_t line = 0; line < lines; ++line) {
         const std::size_t end = offset(line + 1);
         if (end < offset(line))

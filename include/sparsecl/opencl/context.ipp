@@ -11,7 +11,7 @@ namespace detail {
 SPARSECL_NOINLINE inline std::shared_ptr<context_state>
 open_device(const device_info& device, cl_command_queue adopted = nullptr) {
     require_driver();
-    return std::make_shared<context_state>(
+    return new_shared<context_state>(
         device, choose_tuning(device, lower_case(environment("SPARSECL_PROFILE"))),
         disk_cache::from_environment(), adopted);
 }

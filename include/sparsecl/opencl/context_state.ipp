@@ -29,7 +29,7 @@ SPARSECL_BODY context_state::~context_state() {
 }
 
 SPARSECL_BODY void context_state::start_recording() {
-    recording = std::make_shared<recorder>(context.get(), device.id, queue.get());
+    recording = new_shared<recorder>(context.get(), device.id, queue.get());
 }
 
 SPARSECL_BODY void context_state::require_support(type_tag type) const {

@@ -36,7 +36,7 @@ public:
     template <detail::any_vector Vector>
     [[nodiscard]] auto assemble(const Vector& values) const {
         using value = detail::value_of<Vector>;
-        auto a = std::make_shared<detail::csr_storage>(inside_.pattern, detail::tag_of<value>);
+        auto a = new_shared<detail::csr_storage>(inside_.pattern, detail::tag_of<value>);
         inside_.terms.sum_into(detail::range_of(values), inside_.pattern, *a);
         return detail::access::wrap<csr_matrix<value, Index>>(std::move(a));
     }

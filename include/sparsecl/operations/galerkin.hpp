@@ -47,7 +47,7 @@ public:
     /// Waits.
     template <detail::format_of<Value, Index> R, detail::format_like<R> A, detail::format_like<R> P>
     galerkin_plan(const R& r, const A& a, const P& p)
-        : plan_handle(std::make_shared<detail::spgemm::galerkin_plan>(
+        : plan_handle(new_shared<detail::spgemm::galerkin_plan>(
               detail::reader_of(r), detail::reader_of(a), detail::reader_of(p))) {}
 
     template <detail::format_of<Value, Index> R, detail::format_like<R> A, detail::format_like<R> P>

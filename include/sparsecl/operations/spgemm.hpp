@@ -57,7 +57,7 @@ public:
     template <detail::format_of<Value, Index> A, detail::format_of<Value, Index> B>
     spgemm_plan(const A& a, const B& b)
         : plan_handle(
-              std::make_shared<detail::spgemm::plan>(detail::reader_of(a), detail::reader_of(b))) {}
+              new_shared<detail::spgemm::plan>(detail::reader_of(a), detail::reader_of(b))) {}
 
     template <detail::format_of<Value, Index> A, detail::format_of<Value, Index> B>
     [[nodiscard]] csr_matrix<Value, Index> multiply(const A& a, const B& b) const {

@@ -19,8 +19,7 @@ SPARSECL_BODY const sparse_storage& cached_transpose(const sparse_storage& sourc
     sparse_storage::kept_transpose& kept = source.transposes[conjugated ? 1 : 0];
     if (kept.is_current && !source.changes_unseen) return *kept.storage;
     const transposed_pattern& turned = transposed_pattern_of(source.pattern);
-    if (!kept.storage)
-        kept.storage = std::make_shared<csr_storage>(turned.pattern, source.values.type());
+    if (!kept.storage) kept.storage = new_shared<csr_storage>(turned.pattern, source.values.type());
     kept.storage->forget_derived();
     gather(turned.order, strided::whole(source.values_by_row()), kept.storage->values, conjugated);
     kept.is_current = true;
@@ -52,7 +51,7 @@ private:
 };
 
 SPARSECL_BODY operator_ptr operator_from(const transpose_link& link) {
-    return std::make_shared<transposed_operator>(link);
+    return new_shared<transposed_operator>(link);
 }
 
 } // namespace sparsecl::detail

@@ -115,7 +115,7 @@ SPARSECL_BODY transposed_pattern transpose_pattern(const csr_pattern& from) {
 SPARSECL_BODY const transposed_pattern& transposed_pattern_of(const csr_pattern& from) {
     if (!from.cache->transposed) {
         const profile_scope scope(from.owner(), "transpose");
-        const auto turned = std::make_shared<transposed_pattern>(transpose_pattern(from));
+        const auto turned = new_shared<transposed_pattern>(transpose_pattern(from));
         turned->pattern.cache->turned_origin = from.cache->origin;
         turned->pattern.cache->origin = from.cache->turned_origin;
         from.cache->transposed = turned;

@@ -68,7 +68,7 @@ template <numeric_value Value, index_value Index = std::int32_t>
     if (nnz != 0 && (arrays.values == arrays.columns || arrays.values == arrays.row_offsets))
         fail<invalid_argument>({"the values need a buffer of their own"});
     validate_on_device(given.pattern);
-    const auto storage = std::make_shared<csr_storage>(given);
+    const auto storage = new_shared<csr_storage>(given);
     storage->changes_unseen = true;
     storage->is_read_only = nnz != 0 && is_read_only(arrays.values);
     return access::wrap<csr_matrix<Value, Index>>(storage);

@@ -41,7 +41,7 @@ SPARSECL_BODY std::shared_ptr<sparse_storage> fastest_by_model(const csr_arrays&
     const bool is_left_out = 2 * slices.entries_left_out() > from.pattern.nnz();
     if (is_left_out || slices.has_long_codes())
         if (const row_order& order = row_order::of(from.pattern); order.gain != 0)
-            return std::make_shared<sorted_storage>(from, order, fastest_by_model);
+            return new_shared<sorted_storage>(from, order, fastest_by_model);
     if (is_left_out || 2 * slices.scattered_slices > slices.count) {
         const hot_plan hot(from.pattern, from.values.type());
         if (cost.hot(hot) < least) return convert<hot_storage>(from, hot);
@@ -76,7 +76,7 @@ SPARSECL_BODY std::shared_ptr<sparse_storage> fastest_by_trial(const csr_arrays&
     };
     consider(convert<hot_storage>(from, hot_plan(from.pattern, from.values.type())));
     if (const row_order& order = row_order::of(from.pattern); order.gain != 0)
-        consider(std::make_shared<sorted_storage>(from, order, fastest_by_trial));
+        consider(new_shared<sorted_storage>(from, order, fastest_by_trial));
     if (tuning_of(from.pattern.owner()).has_gpu_shapes())
         consider(sliced_storage::of(from, slice_plan(from.pattern)));
     return best;

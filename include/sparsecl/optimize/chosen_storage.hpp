@@ -15,7 +15,7 @@ public:
     }
     [[nodiscard]] std::shared_ptr<sparse_storage>
     without_entries(const csr_pattern& empty) const final {
-        return std::make_shared<csr_storage>(empty, values.type());
+        return new_shared<csr_storage>(empty, values.type());
     }
 
 protected:

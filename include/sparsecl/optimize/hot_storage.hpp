@@ -16,7 +16,7 @@ public:
     [[nodiscard]] bool is_by_row() const override { return true; }
     [[nodiscard]] footprint bytes() const override { return {layout_.bytes() + values.bytes()}; }
     [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override {
-        return std::make_shared<hot_storage>(*this);
+        return new_shared<hot_storage>(*this);
     }
     [[nodiscard]] std::string description() const override {
         return join({"COO with ", layout_.hot_count(), " hot columns"});

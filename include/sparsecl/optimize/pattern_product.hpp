@@ -25,7 +25,7 @@ public:
     static void multiply(const csr_pattern& pattern, const product& operands, bool reads_x) {
         const type_tag value = operands.y.type();
         auto& known = pattern.cache->products.at(value.bytes / 8U).at(reads_x ? 1 : 0);
-        if (!known) known = std::make_shared<pattern_product>(pattern, value, reads_x);
+        if (!known) known = new_shared<pattern_product>(pattern, value, reads_x);
         if (known->hot_) known->hot_->multiply({}, operands);
         if (known->rows_) known->rows_->multiply(pattern, {}, operands, nullptr);
     }

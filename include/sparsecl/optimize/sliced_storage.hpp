@@ -74,7 +74,7 @@ public:
         return {all, rest_.row_offsets.bytes()};
     }
     [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override {
-        auto copied = std::make_shared<sliced_storage>(*this);
+        auto copied = new_shared<sliced_storage>(*this);
         copied->slices_ = slices_.recycled_clone(); // they record the form of their values
         copied->structured_ = structured_.clone();
         return copied;

@@ -26,7 +26,7 @@ public:
         map(ctx, pattern_program(pattern, kernels::sorted_rows), "place_lengths", pattern.rows,
             pattern.row_offsets, places_, sorted.row_offsets);
         scan(sorted.row_offsets);
-        sorted.cache->order = std::make_shared<row_order>(); // there is no better one
+        sorted.cache->order = new_shared<row_order>(); // there is no better one
         move_entries(sorted, pattern.columns, sorted.columns);
         inner_ = choose(in_sorted_rows(sorted, from.values));
     }
@@ -44,7 +44,7 @@ public:
         return {inner.streamed + places_.bytes(), inner.other + sorted_pattern};
     }
     [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override {
-        auto copied = std::make_shared<sorted_storage>(*this);
+        auto copied = new_shared<sorted_storage>(*this);
         copied->inner_ = inner_->clone();
         return copied;
     }

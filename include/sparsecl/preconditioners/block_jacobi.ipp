@@ -43,7 +43,7 @@ public:
 
 private:
     [[nodiscard]] std::shared_ptr<preconditioner> copy() const override {
-        return std::make_shared<block_inverses>(*this);
+        return new_shared<block_inverses>(*this);
     }
 
     void solve(const strided& r, const strided& z) const override {

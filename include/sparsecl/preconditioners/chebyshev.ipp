@@ -30,7 +30,7 @@ public:
         if (!(largest > 0 && std::isfinite(largest)))
             fail<invalid_argument>({"Chebyshev found no largest eigenvalue: the matrix is not "
                                     "definite, or not finite"});
-        iteration_ = std::make_shared<chebyshev_iteration>(
+        iteration_ = new_shared<chebyshev_iteration>(
             a.clone(), inverses,
             chebyshev_iteration::polynomial{largest / options_.range, largest, options_.degree});
     }
@@ -39,7 +39,7 @@ public:
 
 private:
     [[nodiscard]] std::shared_ptr<preconditioner> copy() const override {
-        return std::make_shared<chebyshev_polynomial>(*this);
+        return new_shared<chebyshev_polynomial>(*this);
     }
 
     void solve(const strided& r, const strided& z) const override {

@@ -33,7 +33,7 @@ public:
 
 private:
     [[nodiscard]] std::shared_ptr<preconditioner> copy() const override {
-        return std::make_shared<relaxation>(*this);
+        return new_shared<relaxation>(*this);
     }
 
     void solve(const strided& r, const strided& z) const override {

@@ -61,7 +61,7 @@ private:
 template <class Method, class... Options>
 operator_ptr set_up(const sparse_storage& a, Options&&... options) {
     const profile_scope scope(a.pattern.owner(), "preconditioner set-up");
-    const auto made = std::make_shared<Method>(a, std::forward<Options>(options)...);
+    const auto made = new_shared<Method>(a, std::forward<Options>(options)...);
     made->load(a);
     return made;
 }

@@ -27,7 +27,7 @@ public:
           arranged_(a.pattern, completed(changes)), on_host_(std::move(method)) {
         if (on_host_) return;
         const trsv::ordered_nodes lower(arranged_.pattern(), {.block_rows = block_rows_});
-        on_device_ = std::make_shared<trsv::factorisation>(lower);
+        on_device_ = new_shared<trsv::factorisation>(lower);
         lay_out(lower.pattern, options.sweeps == 0 ? &lower : nullptr);
     }
 
@@ -50,7 +50,7 @@ public:
 
 private:
     [[nodiscard]] std::shared_ptr<preconditioner> copy() const override {
-        return std::make_shared<triangular_factors>(*this);
+        return new_shared<triangular_factors>(*this);
     }
 
     /// z = U^-1 L^-1 r, or with a matching D_c U^-1 L^-1 P D_r r.
@@ -68,8 +68,8 @@ private:
 
     /// D_r A D_c
     [[nodiscard]] std::shared_ptr<sparse_storage> scaled(const sparse_storage& a) const {
-        const auto result = std::make_shared<csr_storage>(
-            csr_arrays{a.pattern, a.values_by_row().recycled_clone()});
+        const auto result =
+            new_shared<csr_storage>(csr_arrays{a.pattern, a.values_by_row().recycled_clone()});
         scale_entries(*result, strided::whole(matched_->row_scales), false);
         scale_entries(*result, strided::whole(matched_->column_scales), true);
         return result;

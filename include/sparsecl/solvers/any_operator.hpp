@@ -47,7 +47,7 @@ private:
         if constexpr (is_own && !std::copy_constructible<held_type>) // a matrix
             return preconditioner_of<Value>(&a);
         else
-            return preconditioner_of<Value>(std::make_shared<held_type>(std::forward<A>(a)));
+            return preconditioner_of<Value>(new_shared<held_type>(std::forward<A>(a)));
     }
 };
 

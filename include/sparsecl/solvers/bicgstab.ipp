@@ -48,7 +48,7 @@ private:
 };
 
 SPARSECL_BODY std::shared_ptr<method> make_bicgstab(const linear_system& system) {
-    return std::make_shared<bicgstab_method>(system);
+    return new_shared<bicgstab_method>(system);
 }
 
 } // namespace sparsecl::detail

@@ -101,7 +101,7 @@ private:
 };
 
 SPARSECL_BODY std::shared_ptr<method> make_cg(const linear_system& system) {
-    return std::make_shared<cg_method>(system);
+    return new_shared<cg_method>(system);
 }
 
 } // namespace sparsecl::detail

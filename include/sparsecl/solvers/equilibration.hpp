@@ -63,7 +63,7 @@ equilibrated(linear_system system, const stopping_test& test, const weight_unit&
         break;
     case method_kind::symmetric: // a preconditioner scales the system itself
         if (std::exchange(system.is_preconditioned, true)) return {};
-        system.m = std::make_shared<diagonal_operator>(symmetric_weights(system, test.rows));
+        system.m = new_shared<diagonal_operator>(symmetric_weights(system, test.rows));
         break;
     case method_kind::least_squares: // weights change the answer, unless all equations can be met
         if (system.is_preconditioned || system.equations > system.unknowns) return {};

@@ -138,11 +138,11 @@ private:
 };
 
 SPARSECL_BODY std::shared_ptr<method> make_gmres(const linear_system& system) {
-    return std::make_shared<gmres_method>(system, false);
+    return new_shared<gmres_method>(system, false);
 }
 
 SPARSECL_BODY std::shared_ptr<method> make_fgmres(const linear_system& system) {
-    return std::make_shared<gmres_method>(system, true);
+    return new_shared<gmres_method>(system, true);
 }
 
 } // namespace sparsecl::detail

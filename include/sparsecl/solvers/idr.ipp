@@ -73,7 +73,7 @@ private:
 };
 
 SPARSECL_BODY std::shared_ptr<method> make_idr(const linear_system& system) {
-    return std::make_shared<idr_method>(system);
+    return new_shared<idr_method>(system);
 }
 
 } // namespace sparsecl::detail

@@ -51,6 +51,8 @@ struct method_definition {
     method_kind kind;
     std::shared_ptr<method> (*make)(const linear_system&);
     bool needs_preconditioner = false;
+    /// Only for least squares.
+    operator_ptr (*find_adjoint)(const operator_ptr&) = nullptr;
 };
 
 } // namespace sparsecl::detail

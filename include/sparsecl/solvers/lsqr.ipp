@@ -153,7 +153,7 @@ private:
 };
 
 SPARSECL_BODY std::shared_ptr<method> make_lsqr(const linear_system& system) {
-    return std::make_shared<lsqr_method>(system);
+    return new_shared<lsqr_method>(system);
 }
 
 } // namespace sparsecl::detail

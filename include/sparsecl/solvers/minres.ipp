@@ -64,7 +64,7 @@ private:
 };
 
 SPARSECL_BODY std::shared_ptr<method> make_minres(const linear_system& system) {
-    return std::make_shared<minres_method>(system);
+    return new_shared<minres_method>(system);
 }
 
 } // namespace sparsecl::detail

@@ -23,7 +23,7 @@ public:
     }
 
     [[nodiscard]] operator_ptr refreshed(const sparse_storage& a) const override {
-        return std::make_shared<mixed_precision>(
+        return new_shared<mixed_precision>(
             type_, low_->refreshed(csr_storage(cast_copy(a.arrays(), low_->shape().value))));
     }
 
@@ -43,7 +43,7 @@ private:
 
 SPARSECL_BODY operator_ptr in_precision(type_tag type, operator_ptr low) {
     if (!low) return nullptr;
-    return std::make_shared<mixed_precision>(type, std::move(low));
+    return new_shared<mixed_precision>(type, std::move(low));
 }
 
 SPARSECL_BODY void require_preconditioner_fit(const operator_ptr& m, const context& ctx,

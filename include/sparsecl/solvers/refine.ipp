@@ -36,7 +36,7 @@ private:
 };
 
 SPARSECL_BODY std::shared_ptr<method> make_refine(const linear_system& system) {
-    return std::make_shared<refinement>(system);
+    return new_shared<refinement>(system);
 }
 
 } // namespace sparsecl::detail

@@ -95,9 +95,8 @@ SPARSECL_BODY row_scales row_scales_of(const linear_operator& a, const probed_ve
     if (known.scales) return *known.scales;
     const auto find_norms = [](const row_reader& rows) { return row_norms(rows, norm_kind::two); };
     if (!matrix->is_by_row()) known.find_norms = find_norms;
-    known.scales =
-        std::make_shared<row_scales>(known.norms ? *known.norms : find_norms(matrix->reader()),
-                                     shape.to.type(), nullptr, shape.rows);
+    known.scales = new_shared<row_scales>(known.norms ? *known.norms : find_norms(matrix->reader()),
+                                          shape.to.type(), nullptr, shape.rows);
     known.norms.reset();
     return *known.scales;
 }

@@ -32,8 +32,8 @@ public:
     /// The same on a matrix with new values, which it shares.
     [[nodiscard]] std::shared_ptr<stationary_iteration>
     on(const std::shared_ptr<const sparse_storage>& a) const {
-        return std::make_shared<stationary_iteration>(a, m_->refreshed(*a), sweeps_,
-                                                      adjoint_ ? adjoint_->refreshed(*a) : nullptr);
+        return new_shared<stationary_iteration>(a, m_->refreshed(*a), sweeps_,
+                                                adjoint_ ? adjoint_->refreshed(*a) : nullptr);
     }
 
 private:

@@ -88,9 +88,8 @@ SPARSECL_BODY solve_report check_and_solve(const method_definition& chosen, cons
                                            bool has_fallback) {
     if (chosen.needs_preconditioner && !m)
         fail<invalid_argument>({"refine needs a preconditioner"});
-    const bool needs_adjoint = chosen.kind == method_kind::least_squares;
-    linear_system system{options, chosen.kind, b, x, a, needs_adjoint ? adjoint_of(a) : nullptr,
-                         m,       has_fallback};
+    const operator_ptr adjoint = chosen.find_adjoint != nullptr ? chosen.find_adjoint(a) : nullptr;
+    linear_system system{options, chosen.kind, b, x, a, adjoint, m, has_fallback};
     check_system(system);
     return solve_system(system, chosen.make);
 }

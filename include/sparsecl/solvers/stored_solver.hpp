@@ -25,8 +25,8 @@ public:
     /// `layout` has the new values already. The preconditioner reads them from `source`.
     [[nodiscard]] std::shared_ptr<const stored_solver>
     on(std::shared_ptr<const sparse_storage> layout, const sparse_storage& source) const {
-        return std::make_shared<stored_solver>(*method_, std::move(layout),
-                                               m_ ? m_->refreshed(source) : nullptr, options);
+        return new_shared<stored_solver>(*method_, std::move(layout),
+                                         m_ ? m_->refreshed(source) : nullptr, options);
     }
 
     /// Waits.

@@ -39,7 +39,7 @@ SPARSECL_BODY void pivot_rule::fail(std::size_t row, const buffer& numbers) cons
 }
 
 SPARSECL_BODY solver::solver(const ordered_nodes& order, const buffer& numbers)
-    : layout_(std::make_shared<layout>(order, numbers)) {}
+    : layout_(new_shared<layout>(order, numbers)) {}
 
 SPARSECL_BODY const layout& solver::laid_out() const {
     if (!layout_) fail_moved_from();
