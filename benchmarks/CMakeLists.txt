@@ -1,9 +1,15 @@
 find_package(benchmark REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 
+add_library(sparsecl_harness OBJECT harness.cpp)
+target_link_libraries(sparsecl_harness PUBLIC sparsecl_program benchmark::benchmark)
+
+add_executable(sparsecl_meshes meshes.cpp)
+target_link_libraries(sparsecl_meshes PRIVATE sparsecl_harness)
+
 add_executable(sparsecl_benchmarks main.cpp amg.cpp graph.cpp krylov.cpp operators.cpp reader.cpp
   sets.cpp spgemm.cpp spmm.cpp spmv.cpp trsv.cpp vector_operations.cpp)
-target_link_libraries(sparsecl_benchmarks PRIVATE sparsecl_program benchmark::benchmark Eigen3::Eigen)
+target_link_libraries(sparsecl_benchmarks PRIVATE sparsecl_harness Eigen3::Eigen)
 
 find_package(Threads REQUIRED)
 add_executable(sparsecl_collection collection.cpp)
@@ -20,9 +26,33 @@ if(TARGET CUDA::cusparse AND TARGET CUDA::cublas)
     peers/cusparse_spmm.cpp peers/cusparse_spmv.cpp peers/cusparse_trsv.cpp)
   target_compile_definitions(sparsecl_benchmarks PRIVATE WITH_CUSPARSE DISABLE_CUSPARSE_DEPRECATED) # csrilu02
   target_link_libraries(sparsecl_benchmarks PRIVATE CUDA::cusparse CUDA::cublas CUDA::cudart)
+  target_compile_definitions(sparsecl_meshes PRIVATE WITH_CUDA)
+  target_link_libraries(sparsecl_meshes PRIVATE CUDA::cudart)
 else()
   message(NOTICE "cuSPARSE was not found, so the benchmarks leave it out")
 endif()
+
+# Adds a peer of the mesh set, if `header` has a line that matches `required`.
+function(add_multigrid_peer name header library required)
+  string(TOUPPER ${name} key)
+  string(TOLOWER ${name} source)
+  find_path(${key}_INCLUDE_DIR ${header})
+  find_library(${key}_LIBRARY ${library})
+  if(${key}_INCLUDE_DIR AND ${key}_LIBRARY AND TARGET CUDA::cusparse)
+    file(STRINGS ${${key}_INCLUDE_DIR}/${header} lines REGEX "^#define")
+    string(REGEX MATCH "${required}" fits "${lines}")
+  endif()
+  if(NOT fits)
+    message(NOTICE "${name} for CUDA without MPI was not found, so the benchmarks leave it out")
+    return()
+  endif()
+  target_sources(sparsecl_meshes PRIVATE peers/${source}.cpp)
+  target_include_directories(sparsecl_meshes SYSTEM PRIVATE ${${key}_INCLUDE_DIR})
+  target_compile_definitions(sparsecl_meshes PRIVATE WITH_${key})
+  target_link_libraries(sparsecl_meshes PRIVATE ${${key}_LIBRARY})
+endfunction()
+add_multigrid_peer(hypre HYPRE_config.h HYPRE "HYPRE_SEQUENTIAL.*HYPRE_USING_CUDA ")
+add_multigrid_peer(AmgX amgx_c.h amgxsh AMGX_API)
 
 find_path(GRAPHBLAS_INCLUDE_DIR GraphBLAS.h PATH_SUFFIXES suitesparse)
 find_library(GRAPHBLAS_LIBRARY graphblas)

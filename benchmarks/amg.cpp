@@ -122,11 +122,7 @@ void add_ours(const scl::context& ctx, const std::string& name, const source& pr
 void add_amg(const scl::context& ctx) {
     const auto add = [&](const std::string& name, const std::function<amg_problem()>& make) {
         source problem = [=]() -> ours& {
-            using kept = std::pair<std::string, std::shared_ptr<ours>>;
-            const kept* latest = std::any_cast<kept>(&latest_operands);
-            if (latest != nullptr && latest->first == name) return *latest->second;
-            latest_operands.reset();
-            return *latest_operands.emplace<kept>(name, std::make_shared<ours>(ctx, make())).second;
+            return operands_named<ours>(name, [&] { return std::make_shared<ours>(ctx, make()); });
         };
         add_ours<double>(ctx, name + "/sparsecl-amg", problem);
         add_benchmark("amg-solve/" + name + "/sparsecl-jacobi", "amg", [=] {

@@ -66,6 +66,12 @@ struct timed_call {
 void add_benchmark(const std::string& name, const std::string& label,
                    std::function<timed_call()> prepare);
 
+/// Takes Google Benchmark's options from the arguments, and opens the device.
+scl::context start_run(int& argc, char** argv);
+
+/// Runs what was registered, and returns the exit status.
+int finish_run();
+
 /// What a matrix's benchmarks share. Released before the driver's statics are.
 inline std::any latest_operands;
 
@@ -78,6 +84,16 @@ std::shared_ptr<const Operands> operands_for(const scl::context& ctx, const name
     latest_operands.reset();
     ctx.release_scratch();
     return latest_operands.emplace<kept>(a.matrix, std::make_shared<const Operands>(ctx, a)).second;
+}
+
+/// The same for operands that have a name, and are made when they are first needed.
+template <class Operands, class Make>
+Operands& operands_named(const std::string& name, const Make& make) {
+    using kept = std::pair<std::string, std::shared_ptr<Operands>>;
+    const kept* latest = std::any_cast<kept>(&latest_operands);
+    if (latest != nullptr && latest->first == name) return *latest->second;
+    latest_operands.reset();
+    return *latest_operands.emplace<kept>(name, make()).second;
 }
 
 suitable formats_for(const scl::host_csr<double>& a);

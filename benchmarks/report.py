@@ -9,6 +9,7 @@ from pathlib import Path
 import goal_tables
 import graph_tables
 import headlines
+import mesh_tables
 import product_tables
 import solver_tables
 import spmv_tables
@@ -28,6 +29,8 @@ PARTS: list[tuple[Path, str, str, Callable[[Sequence[Case]], str]]] = [
     (RESULTS / "solvers.md", "solvers", "gpu", solver_tables.tables),
     (RESULTS / "varied.md", "varied", "gpu", goal_tables.varied_tables),
     (RESULTS / "graphs.md", "graphs", "gpu", graph_tables.tables),
+    (ROOT / "README.md", "time to solution", "meshes", mesh_tables.headline),
+    (RESULTS / "multigrid.md", "multigrid", "meshes", mesh_tables.tables),
     (RESULTS / "cpu.md", "cpu", "cpu", spmv_tables.tables),
 ]
 
@@ -52,6 +55,7 @@ def main() -> None:
     for name, meaning in (
         ("gpu", "take these runs as the GPU's results first"),
         ("cpu", "take these runs as the CPU's results first"),
+        ("meshes", "take these runs as the results on the mesh set first"),
         ("ranking", "only print every row of these runs, from the worst to the best"),
     ):
         task.add_argument(f"--{name}", nargs="+", type=Path, metavar="JSON", help=meaning)
@@ -63,6 +67,8 @@ def main() -> None:
         return
     if arguments.cpu:
         keep_medians(load(arguments.cpu), RESULTS / "cpu.json")
+    if arguments.meshes:
+        keep_medians(load(arguments.meshes), RESULTS / "meshes.json")
     if arguments.gpu:
         import chart
 

@@ -43,7 +43,7 @@ function(add_test_files name)
   target_sources(sparsecl_tests PRIVATE ${sources})
 endfunction()
 
-add_test_files(solvers amg automatic orderings preconditioners solvers)
+add_test_files(solvers amg automatic coupled orderings preconditioners solvers)
 add_test_files(formats faults formats optimize pitfalls)
 add_test_files(operations graph operations)
 add_test_files(others dense host interop opencl primitives scale tool)

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -134,7 +135,7 @@ struct krylov_implementation {
     std::function<prepared_solve<Value>(const problem<Value>&, krylov)> prepare;
 };
 
-/// CG with multigrid. The calls wait.
+/// A Krylov method with multigrid. The calls wait.
 struct prepared_amg {
     std::function<void()> set_up;
     /// Takes its own tolerance, and returns the iterations.
@@ -142,9 +143,23 @@ struct prepared_amg {
     std::function<std::vector<double>()> result;
 };
 
+template <class Solver>
+prepared_amg calls_of(const std::shared_ptr<Solver>& solver) {
+    return {[=] { solver->set_up(); }, [=](double tolerance) { return solver->solve(tolerance); },
+            [=] { return solver->result(); }};
+}
+
 struct amg_implementation {
     std::string name;
     std::function<prepared_amg(const problem<double>&)> prepare;
+};
+
+/// What a peer is told of a system of the mesh set.
+struct system_kind {
+    int block_size;
+    /// It then takes CG, and otherwise BiCGStab.
+    bool is_definite;
+    int max_iterations;
 };
 
 /// Empty unless CUDA sees a device of this name.
@@ -166,6 +181,9 @@ std::vector<product_implementation<Value>> cusparse_spgemm(const std::string& de
 std::vector<product_implementation<double>> cusparse_spgemm_reuse(const std::string& device);
 /// The result is the transpose times the input.
 implementations<double> cusparse_transpose(const std::string& device);
+
+std::vector<amg_implementation> hypre_amg(const std::string& device, const system_kind& kind);
+std::vector<amg_implementation> amgx_amg(const std::string& device, const system_kind& kind);
 
 /// `device` is a cl_device_id.
 template <class Value>

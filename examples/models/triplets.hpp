@@ -23,8 +23,13 @@ struct triplets {
 
     [[nodiscard]] sparsecl::csr_matrix<Value> sum(const sparsecl::context& ctx,
                                                   std::size_t size) const {
+        return sum(ctx, size, size);
+    }
+
+    [[nodiscard]] sparsecl::csr_matrix<Value> sum(const sparsecl::context& ctx, std::size_t height,
+                                                  std::size_t width) const {
         using sparsecl::vector;
-        return sparsecl::assemble(size, size, vector(ctx, rows), vector(ctx, columns),
+        return sparsecl::assemble(height, width, vector(ctx, rows), vector(ctx, columns),
                                   vector(ctx, values));
     }
 

@@ -48,7 +48,9 @@ Options of solve, which chooses whichever of --solver and --precond is not given
   --inner S                       precondition with this solver, to which --precond then applies
   --inner-tol T                   its tolerance; default: 1e-2
   --near-null FILE                amg: a column for each vector that A nearly maps to zero
-  --coordinates FILE              amg: a row for each node, from which to make rigid-body modes
+  --coordinates FILE              amg, ams: a row for each node; gives a solid its rigid-body modes
+  --gradient FILE                 ams: the discrete gradient, with a row for each edge
+  --mass FILE                     schur: the pressures' mass matrix, in place of the commutator
 )";
 
 constexpr std::string_view closing_notes = R"(

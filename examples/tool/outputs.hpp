@@ -52,7 +52,8 @@ inline void check_output(const arguments& args, const std::string& option,
     };
     require_apart(args.operand(0), "the matrix");
     require_apart(args.operand(1), "the second operand");
-    for (const char* input : {"--config", "--null-space", "--near-null", "--coordinates"})
+    for (const char* input :
+         {"--config", "--null-space", "--near-null", "--coordinates", "--gradient", "--mass"})
         require_apart(args.text(input), input);
     // A solution may replace its guess.
     if (option != "-o")

@@ -25,15 +25,27 @@ scl::solve_options options_from(const arguments& args, const scl::context& ctx) 
 
 template <class Value>
 scl::linear_solver<Value> solver_from(const arguments& args, const scl::csr_matrix<Value>& a,
-                                      scl::settings settings, const scl::solve_options& options) {
+                                      const scl::settings& settings,
+                                      const scl::solve_options& options) {
+    const scl::context& ctx = a.context();
+    std::optional<scl::dense_matrix<Value>> coordinates;
+    std::optional<scl::dense_matrix<Value>> near_null;
+    std::optional<scl::csr_matrix<Value>> gradient;
+    std::optional<scl::csr_matrix<Value>> mass;
+    const auto read_sparse = [&](const std::string& path) {
+        return scl::csr_matrix(
+            ctx, open_file(path, content::matrix).reader.read_csr<Value, std::int32_t>());
+    };
+    scl::problem_data<Value> data;
+    if (const auto path = args.text("--coordinates"))
+        data.coordinates =
+            &coordinates.emplace(read_dense<Value>(ctx, *path, content::coordinates));
     if (const auto path = args.text("--near-null"))
-        return {a, read_dense<Value>(a.context(), *path), settings, options};
-    const auto path = args.text("--coordinates");
-    if (!path) return scl::linear_solver(a, settings, options);
-    const auto coordinates = read_dense<Value>(a.context(), *path, content::coordinates);
-    const std::string block = scl::detail::innermost_preconditioner(settings).key_of("block");
-    if (!settings.get(block)) settings.set(block, std::to_string(coordinates.cols()));
-    return {a, scl::rigid_body_modes(coordinates), settings, options};
+        data.near_null_space = &near_null.emplace(read_dense<Value>(ctx, *path));
+    if (const auto path = args.text("--gradient"))
+        data.gradient = &gradient.emplace(read_sparse(*path));
+    if (const auto path = args.text("--mass")) data.mass = &mass.emplace(read_sparse(*path));
+    return {a, data, settings, options};
 }
 
 template <class Value>

@@ -18,8 +18,9 @@ inline std::string flag_for(const scl::detail::setting_key& key) {
 }
 
 inline arguments solve_arguments(std::span<char* const> words) {
-    name_list known{"--type",  "-o",          "--config",    "--guess",      "--history",
-                    "--inner", "--inner-tol", "--near-null", "--coordinates"};
+    name_list known{"--type",        "-o",         "--config",    "--guess",
+                    "--history",     "--inner",    "--inner-tol", "--near-null",
+                    "--coordinates", "--gradient", "--mass"};
     name_list flags;
     for (const scl::detail::setting_key& key : scl::detail::setting_keys)
         (key.kind == scl::detail::value_kind::flag ? flags : known).insert(flag_for(key));
@@ -83,9 +84,7 @@ public:
             args_->text("--null-space").value_or("constants") != "constants")
             refuse({"give the null space only in --config or by --null-space"});
         check_settings(all);
-        for (const char* option : {"--near-null", "--coordinates"})
-            if (args_->has(option) && innermost_preconditioner(all).name() != "amg")
-                refuse({option, " needs --precond amg"});
+
         if (args_->has("--near-null") && args_->has("--coordinates"))
             refuse({"give only one of --near-null and --coordinates"});
         return all;

@@ -1,9 +1,9 @@
 #pragma once
+#include "../formats/row_lanes.cl"
 #include "../opencl/reciprocal.cl"
-#include "rows.cl"
 namespace sparsecl::detail::kernels {
 inline constexpr kernel_file amg_scales{
-.needs = {reciprocal, amg_rows},
+.needs = {reciprocal, row_lanes},
 .text = R"CL(
 #line 9 "kernels/amg/scales.cl"
 // What is measured of each row of a level.
@@ -55,7 +55,8 @@ KERNEL void restrict_references(ROWS, global const real_t* finer, global real_t*
     }
 }
 
-// By Gershgorin's theorem, no eigenvalue of diag(weights) A is beyond 1.
+// By Gershgorin's theorem, no eigenvalue of diag(weights) A is beyond 1. A row that depends on no
+// other gets the eigenvalue 1/2, which every smoother's interval holds.
 KERNEL void weigh_rows(ROWS, global const value_t* diagonal, global const real_t* roots,
                        global value_t* weights) {
     DECLARE_SUB_GROUP(sg);
@@ -63,14 +64,62 @@ KERNEL void weigh_rows(ROWS, global const value_t* diagonal, global const real_t
         const real_t root = OWN(roots, row);
         real_t sum = 0;
         FOR_EACH_IN_ROW (entry, row) sum += tie(values[entry], root, roots[columns[entry]]);
-        sum = fmax(REAL_ROW_SUM(sum), (real_t)1);
+        sum = fmax(REAL_ROW_SUM(sum), (real_t)(root == 0 ? 2 : 1));
         if (LEADS(row))
             weights[row] = is_zero(diagonal[row]) ? ZERO : reciprocal(diagonal[row]) / sum;
     }
 }
 
-// Given the one near-null vector, a coupling counts only as far as it pulls the row towards that
-// vector: for the constants and a positive diagonal, if it is negative.
+// For eigenvalues off the real axis: the weights that make I - diag(weights) A least in the
+// Frobenius norm (Broker and Grote, "Sparse approximate inverse smoothers for geometric and
+// algebraic multigrid", 2002), but at most 3/2 over the row's sum of magnitudes.
+KERNEL void weigh_unsymmetric_rows(ROWS, global const value_t* diagonal, global const real_t* roots,
+                                   global value_t* weights) {
+    DECLARE_SUB_GROUP(sg);
+    FOR_EACH_ROW (row) {
+        const value_t own = OWN(diagonal, row), inverse = is_zero(own) ? ZERO : reciprocal(own);
+        real_t sum = 0, squares = 0;
+        FOR_EACH_IN_ROW (entry, row) {
+            const real_t share =
+                roots[columns[entry]] == 0 ? 0 : magnitude(multiply(values[entry], inverse));
+            sum += share, squares += share * share;
+        }
+        sum = REAL_ROW_SUM(sum), squares = REAL_ROW_SUM(squares);
+        if (LEADS(row)) weights[row] = inverse / fmax(fmax(squares, sum / 1.5f), (real_t)1);
+    }
+}
+
+// a(i, j) / (r(i) c(j)), where r and c are the sums of magnitudes in the rows and the columns.
+KERNEL void divide_by_sums(ROWS, global const real_t* row_sums, global const real_t* column_sums) {
+    DECLARE_SUB_GROUP(sg);
+    FOR_EACH_ROW (row)
+        FOR_EACH_IN_ROW (entry, row)
+            if (!is_zero(values[entry]))
+                values[entry] = values[entry] / row_sums[row] / column_sums[columns[entry]];
+}
+
+KERNEL void square_roots(ulong n, global const real_t* roots, global value_t* squares) {
+    FOR_EACH (i, n) squares[i] = from_real(roots[i] * roots[i]);
+}
+
+// Three maxima: of the diagonal, of its inverse, and of the reference over it.
+KERNEL void measure_range(ulong n, global const value_t* diagonal, global const real_t* references,
+                          global value_t* partials) {
+    DECLARE_SUB_GROUP(sg);
+    real_t largest = 0, largest_inverse = 0, cancellation = 0;
+    FOR_EACH (i, n) {
+        const real_t size = magnitude(diagonal[i]);
+        if (size == 0 || references[i] == 0) continue;
+        largest = fmax(largest, size), largest_inverse = fmax(largest_inverse, 1 / size);
+        cancellation = fmax(cancellation, references[i] / size);
+    }
+    store_partial(sg, MAXIMUM, from_real(largest), partials);
+    store_partial(sg, MAXIMUM, from_real(largest_inverse), CHANNEL(partials, 1));
+    store_partial(sg, MAXIMUM, from_real(cancellation), CHANNEL(partials, 2));
+}
+
+// A coupling counts only as far as it pulls the row towards the near-null vector: for the constants
+// and a positive diagonal, if it is negative. Without that vector, its magnitude counts.
 KERNEL void measure_ties(ROWS, global const real_t* roots, global const value_t* diagonal,
                          global const value_t* null, global float* ties) {
     DECLARE_SUB_GROUP(sg);

@@ -1,16 +1,14 @@
 #pragma once
 #include "../formats/readers/reader.cl"
 #include "../opencl/reciprocal.cl"
+#include "apply_blocks.cl"
 namespace sparsecl::detail::kernels {
 inline constexpr kernel_file block_jacobi{
-.needs = {reader, reciprocal},
+.needs = {reader, reciprocal, apply_blocks},
 .constants = "LARGEST_SIDE",
 .text = R"CL(
-#line 10 "kernels/preconditioners/block_jacobi.cl"
-// The inverses of a matrix's diagonal blocks of `side` rows; the last may have fewer. Element j of
-// a row's part of its block is at j * rows + row.
-
-#define ELEMENT(row, j) inverses[(j)*rows + (row)]
+#line 11 "kernels/preconditioners/block_jacobi.cl"
+// Finds the inverses that apply_blocks.cl describes.
 
 // A work-item per row. `inverses` starts as zeros.
 KERNEL void copy_blocks(ulong rows, MATRIX, uint side, global const index_t* pattern_columns,
@@ -70,17 +68,6 @@ KERNEL void invert_blocks(ulong n, ulong rows, uint side, global value_t* invers
     FOR_EACH (block, n)
         failed[block] =
             !invert_block(inverses + block * side, rows, min((ulong)side, rows - block * side));
-}
-
-// A work-item per row.
-KERNEL void apply_blocks(ulong rows, uint side, real_t weight, global const value_t* inverses,
-                         CONST_VECTOR(r), VECTOR(z)) {
-    FOR_EACH (row, rows) {
-        const index_t first = (index_t)row / side * side, count = min((ulong)side, rows - first);
-        value_t sum = ZERO;
-        for (uint j = 0; j < count; ++j) sum = multiply_add(ELEMENT(row, j), AT(r, first + j), sum);
-        AT(z, row) = sum * weight;
-    }
 }
 )CL"};
 }

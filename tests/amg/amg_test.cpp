@@ -1,10 +1,11 @@
-#include "support/factorisations.hpp"
-#include "support/systems.hpp"
+#include "support/multigrid.hpp"
 
 #include <models/beam.hpp>
 #include <models/diffusion.hpp>
 
 using scl::amg_options;
+using test::applied;
+using test::as_matrix;
 using test::complex_double;
 using test::eigen;
 using test::on_device;
@@ -30,21 +31,6 @@ models::system model(const char* name) {
     auto a = scl::model_problem<double>(name);
     std::vector<double> b = models::noise(a.rows);
     return {std::move(a), std::move(b)};
-}
-
-template <class Value>
-std::vector<Value> applied(const scl::amg<Value>& m, const std::vector<Value>& r) {
-    scl::vector z(test::context(), r);
-    m(z, z);
-    return z.to_host();
-}
-
-test::eigen_matrix<complex_double> as_matrix(const scl::amg<complex_double>& m) {
-    const auto n = static_cast<Eigen::Index>(m.rows());
-    test::eigen_matrix<complex_double> all(n, n);
-    for (Eigen::Index j = 0; j < n; ++j)
-        all.col(j) = eigen(applied(m, test::to_std<complex_double>(Eigen::VectorXcd::Unit(n, j))));
-    return all;
 }
 
 } // namespace
@@ -95,7 +81,7 @@ TEST_CASE("every cycle is Hermitian and definite, and no worse than its smoother
         CHECK((m - m.adjoint()).norm() < 1e-12 * m.norm());
         return test::eigenvalues_of_product(m, dense);
     };
-    for (const auto smoother : {chebyshev, jacobi, gauss_seidel, ilu0}) {
+    for (const auto smoother : {chebyshev, jacobi, gauss_seidel, ilu0, fsai}) {
         const double alone =
             spectrum({.smoother = smoother, .coarsest_rows = 0, .max_levels = 1}).minCoeff();
         for (const auto cycle : {scl::amg_cycle::v, scl::amg_cycle::w}) {
@@ -142,7 +128,7 @@ TEST_CASE("rigid-body modes are null vectors, and they make a beam easy", "[amg]
         return cg_iterations(a.to_host(), beam.own_weight(), m);
     };
     const std::size_t informed = with(scl::amg(a, modes, {.block_size = 3}));
-    CHECK(informed <= 33);
+    CHECK(informed <= 22);
     CHECK(with(scl::amg(a, {.block_size = 3})) > 3 * informed / 2);
 }
 
@@ -197,7 +183,8 @@ TEST_CASE("fixed rows, nothing to aggregate, no rows, and a graph without locali
     const auto identity = scl::identity_matrix<double>(ctx, 500);
     CHECK(cg_iterations(identity.to_host(), models::noise(500), scl::amg(identity)) == 1);
     const scl::amg none(on_device(scl::host_csr<double>{}));
-    CHECK((applied(none, {}).empty() && none.summary().operator_complexity == 1));
+    CHECK(
+        (applied(none, std::vector<double>{}).empty() && none.summary().operator_complexity == 1));
 
     const auto network = on_device(scl::model_problem<double>("circuit:20000"));
     const scl::amg m(network);
@@ -269,7 +256,11 @@ TEST_CASE("what AMG cannot take is refused", "[amg]") {
     CHECK_REFUSED(scl::pivot_error, "row 0",
                   scl::amg(on_device(test::sparse<double>({{0, 1}, {1, 0}}))));
     CHECK_REFUSED(scl::dimension_error, "3 does not", scl::amg(a, {.block_size = 3}));
-    CHECK_REFUSED(scl::invalid_argument, "one sweep", scl::amg(a, {.sweeps = 0}));
+    CHECK_REFUSED(scl::invalid_argument, "one level", scl::amg(a, {.max_levels = 0}));
+    CHECK_REFUSED(scl::invalid_argument, "scalar problems",
+                  scl::amg(a, {.block_size = 2, .coarsening = scl::amg_coarsening::air}));
+    CHECK_REFUSED(scl::dimension_error, "3 or 6 unknowns",
+                  scl::rigid_body_modes(scl::dense_matrix<double>(ctx, 5, 3), 4));
     CHECK_REFUSED(scl::invalid_argument, "strength", scl::amg(a, {.strength = 2}));
     CHECK_REFUSED(scl::invalid_argument, "1000", scl::amg(a, {.coarsest_rows = 1001}));
     CHECK_REFUSED(scl::dimension_error, "200 rows",

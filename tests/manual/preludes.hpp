@@ -6,6 +6,8 @@
 
 #include <sparsecl/interop/eigen.hpp>
 
+#include <models/cavity.hpp>
+
 #include <fstream>
 
 namespace manual {
@@ -48,6 +50,26 @@ struct amg_md_systems_of_equations : any_page {
     matrix a{ctx, scl::model_problem<double>("fem3dof:2")};
     dense_matrix coordinates{ctx, 8, 3, host_vector{0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0,
                                                     0, 0, 1, 1, 0, 1, 0, 1, 1, 1, 1, 1}};
+};
+
+struct coupled_md : any_page {
+    matrix a{ctx, scl::model_problem<double>("fem3dof:2")};
+    vector b{ctx, host_vector(a.rows(), 1.0)}, x{ctx, a.rows()};
+    models::cavity box{2, 1};
+    matrix edges = box.matrix(ctx), gradient = box.gradient(ctx);
+    dense_matrix coordinates{ctx, box.nodes};
+};
+
+struct coupled_md_saddle_points : any_page {
+    matrix a{ctx, host_matrix{3, 3, {0, 2, 4, 6}, {0, 2, 1, 2, 0, 1}, {2, 1, 2, 1, 1, 1}}};
+    matrix pressure_mass = scl::identity_matrix<double>(ctx, 1);
+    vector b{ctx, {1, 1, 1}}, x{ctx, 3};
+    std::size_t velocities = 2;
+};
+
+struct coupled_md_edge_elements : coupled_md {
+    matrix a = edges.clone();
+    vector b{ctx, box.force}, x{ctx, a.rows()};
 };
 
 struct dense_md_dense_matrices : any_page {

@@ -36,6 +36,10 @@ TEST_CASE("the physical examples meet their known solutions", "[tool]") {
         GENERATE(table<std::string, double, double>({{"heat_flow", 2e-4, 350},
                                                      {"elastic_beam", 0.03, 40},
                                                      {"stokes", 1e-3, 70},
+                                                     {"oseen", 2e-3, 60},
+                                                     {"maxwell", 3e-3, 20},
+                                                     {"reservoir", 1e-5, 30},
+                                                     {"approximate_inverse", 1e-6, 60},
                                                      {"matrix_free", 1e-8, 200},
                                                      {"helmholtz", 1e-2, 50},
                                                      {"eigen_program", 1e-9, 200}}));

@@ -1,7 +1,10 @@
+#include "support/device.hpp"
 #include "support/grids.hpp"
 #include "support/workplace.hpp"
 
 #include <sparsecl/host/model_problems.hpp>
+
+#include <models/cavity.hpp>
 
 using test::check_contains;
 using test::number_after;
@@ -72,7 +75,8 @@ TEST_CASE("the tool uses every preconditioner", "[tool]") {
     for (const char* choice :
          {"block-jacobi --block 24", "ssor --weight 1.3", "chebyshev --degree 4",
           "ic0 --shift 0.01", "ic0 --reorder", "ilu0 --multicolour", "ilu0 --sweeps 4", "iluk",
-          "block-ilu --block 144",
+          "block-ilu --block 144", "fsai --power 3 --row-entries 20",
+          "amg --coarsening air --precision single", "cpr --block 2 --second-stage ssor",
           "amg --aggregation plain --cycle w --smoother gauss-seidel --sweeps 1 --strength 0.1"})
         CHECK(with(choice) < plain);
     CHECK(with("gauss-seidel") > 1);
@@ -85,6 +89,41 @@ TEST_CASE("the tool uses every preconditioner", "[tool]") {
     scl::write_matrix_market(here / "null.mtx", std::vector(144, 1.0));
     CHECK(with("amg --near-null null.mtx") == with("amg"));
     CHECK(with("amg --coordinates places.mtx") < plain);
+}
+
+TEST_CASE("the tool takes what a coupled problem needs from files", "[tool]") {
+    const workplace here;
+    const scl::context& ctx = test::context();
+    const models::cavity box(4, 1);
+    const test::linear_problem edges{box.matrix(ctx).to_host(), box.force};
+    scl::write_matrix_market(here / "edges.mtx", edges.a);
+    scl::write_matrix_market(here / "b.mtx", edges.b);
+    scl::write_matrix_market(here / "g.mtx", box.gradient(ctx).to_host());
+    scl::write_matrix_market(here / "nodes.mtx", box.nodes);
+    const std::string solve = "sparsecl solve edges.mtx b.mtx --gradient g.mtx ";
+    check_contains(here.run(solve + "--coordinates nodes.mtx -o x.mtx").out, "--precond ams");
+    CHECK(test::error_of(here.result(), edges.solution()) < 1e-6);
+    check_contains(here.run(solve).err, "coordinates");
+    check_contains(here.run(solve + "-o g.mtx").err, "the same file");
+
+    scl::write_matrix_market(here / "saddle.mtx",
+                             sparse<double>({{2, 0, 1}, {0, 2, 1}, {1, 1, 0}}));
+    scl::write_matrix_market(here / "mass.mtx", sparse<double>({{5}}));
+    for (const char* how : {"--mass mass.mtx", "--precond schur --split 2 --velocity jacobi"}) {
+        check_contains(here.run(std::string("sparsecl solve saddle.mtx -o x.mtx ") + how).out,
+                       "--precond schur");
+        CHECK(test::error_of(here.result(), Eigen::Vector3d(0.5, 0.5, 0)) < 1e-8);
+    }
+}
+
+TEST_CASE("CG gets a second turn after a plateau, and solves Maxwell without its gradient",
+          "[tool][data]") {
+    const auto stem = test::data_folder() / "systems/public/hypre_maxwell";
+    const std::string matrix = stem.string() + ".mtx.gz";
+    const test::outcome ran = workplace().run("sparsecl solve '" + matrix + "' '" + stem.string() +
+                                              "_b.mtx.gz' --tol 1e-6");
+    CHECK(ran.status == 0);
+    CHECK(test::number_after(ran.out, "\nresidual: ") <= 1e-6);
 }
 
 TEST_CASE("a failed solve says why and what to try", "[tool]") {

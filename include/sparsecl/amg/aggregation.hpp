@@ -15,6 +15,8 @@ struct aggregates {
     /// Each node's aggregate, or -1.
     buffer of_nodes;
     std::size_t count = 0;
+    /// The same for the roots alone.
+    buffer of_roots{};
 };
 
 /// See kernels/amg/aggregate.cl. Waits.
@@ -40,9 +42,11 @@ inline aggregates aggregate(const csr_arrays& ties, const csr_arrays& strong) {
     buffer spare = buffer::scratch(ctx, strong.pattern.index(), n + 1);
     over_nodes("flag_roots", strong, keys, spare);
     aggregates found{buffer::scratch(ctx, spare.type(), n + 1), scan_to_total(spare)};
-    over_nodes("number_roots", strong, spare, found.of_nodes);
+    found.of_roots = buffer::scratch(ctx, spare.type(), n + 1);
+    over_nodes("number_roots", strong, spare, found.of_roots);
     // Two strong ties lead from any node that has one to a root. The others take what they have.
-    for (const csr_arrays* graph : {&strong, &strong, &ties, &ties}) {
+    over_nodes("join_neighbours", strong, found.of_roots, found.of_nodes);
+    for (const csr_arrays* graph : {&strong, &ties, &ties}) {
         over_nodes("join_neighbours", *graph, found.of_nodes, spare);
         std::swap(found.of_nodes, spare);
     }

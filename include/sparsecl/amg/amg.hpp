@@ -1,4 +1,4 @@
-// Algebraic multigrid by aggregation, set up, refreshed and applied on the device.
+// Algebraic multigrid, set up, refreshed and applied on the device.
 #pragma once
 
 #include "../formats/storage.hpp"
@@ -14,20 +14,23 @@ operator_ptr make_amg(const sparse_storage& a, const amg_options& options,
                       const dense_block* near_null, const preconditioner_factory& smoother = {},
                       const preconditioner_factory& coarsest = {});
 
+/// Whether a scalar matrix looks like diffusion or transport, apart from boundary rows. Waits.
+bool suits_multigrid(const sparse_storage& a);
+
 /// For what make_amg() made.
 amg_summary summary_of(const linear_operator& m);
 
 } // namespace detail
 
 /// Applying it runs one cycle. It is symmetric and definite if A is, unless the smoother is ILU(0).
-/// refresh() keeps the aggregates and the plans of the products.
+/// refresh() keeps the choices and the patterns of all levels.
 template <floating_value Value, index_value Index = std::int32_t>
 class amg : public detail::refreshable_handle<Value, Index> {
 public:
     using library_type = amg;
 
     /// Throws pivot_error for a diagonal entry that cannot be divided by, unless its whole row is
-    /// zero and the smoother is Chebyshev or Jacobi. Waits.
+    /// zero and the smoother is neither Gauss-Seidel nor ILU(0). Waits.
     template <detail::format_of<Value, Index> A>
     explicit amg(const A& a, const amg_options& options = {})
         : amg::refreshable_handle(detail::make_amg(detail::storage_of(a), options, nullptr)) {}

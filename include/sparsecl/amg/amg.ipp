@@ -3,10 +3,8 @@
 
 #include "amg.hpp"
 
-#include "coarsest.hpp"
+#include "choices.hpp"
 #include "hierarchy.hpp"
-#include "smoothed_aggregation.hpp"
-#include "smoothers.hpp"
 
 namespace sparsecl::detail {
 
@@ -16,15 +14,52 @@ SPARSECL_BODY operator_ptr make_amg(const sparse_storage& a, const amg_options& 
                                     const preconditioner_factory& coarsest) {
     using namespace multigrid;
     require_square(a.pattern.rows, a.pattern.cols, "a preconditioner");
-    return set_up<hierarchy>(
-        a, options,
-        parts{by_aggregation(a, checked(options, a.pattern.rows), near_null),
-              smoother ? sweeps_of(smoother, options.sweeps) : smoother_for(options),
-              coarsest ? coarsest_by(coarsest) : dense_inverse, coarsest != nullptr});
+    check_options(options, a.pattern.rows, near_null != nullptr);
+    const profile_scope scope(a.pattern.owner(), "preconditioner set-up");
+
+    level_matrix finest(a.arrays());
+    character found(finest);
+    std::optional<rescaling> scaling;
+    if (options.block_size == 1 && near_null == nullptr) scaling = rescaling_for(finest, found);
+    if (scaling) {
+        finest = level_matrix(scaling->of(finest.a));
+        found = character(finest);
+    }
+
+    const choices chosen(found, options, near_null != nullptr ? near_null->cols : 0);
+    amg_options own = chosen.options;
+    // Nothing is known of how other smoothers and solvers bear rounding.
+    const bool has_other_parts = smoother || coarsest || own.smoother == amg_smoother::ilu0 ||
+                                 own.smoother == amg_smoother::gauss_seidel;
+    if (has_other_parts && own.precision == amg_precision::automatic)
+        own.precision = amg_precision::full;
+    if (smoother) {
+        own.smoother = amg_smoother::automatic;
+        own.sweeps = options.sweeps != 0 ? options.sweeps : smoother_rule{}.sweeps;
+    }
+    const auto made = new_shared<hierarchy>(
+        a, own,
+        parts{chosen.coarsening(finest.a, near_null),
+              smoother ? sweeps_of(smoother, own.sweeps) : chosen.smoothers(), coarsest},
+        scaling);
+    made->build(finest);
+    return made;
 }
 
 SPARSECL_BODY amg_summary summary_of(const linear_operator& m) {
     return static_cast<const multigrid::hierarchy&>(m).summary();
+}
+
+SPARSECL_BODY bool suits_multigrid(const sparse_storage& a) {
+    // Finite elements of any order stay well below this, and a matrix whose diagonal is too small
+    // to smooth with is far above.
+    constexpr double most_coupling = 6;
+    try {
+        const multigrid::character found{multigrid::level_matrix(a.arrays())};
+        return found.has_one_sign && found.coupling <= most_coupling && found.push < 0.5;
+    } catch (const pivot_error&) {
+        return false;
+    }
 }
 
 } // namespace sparsecl::detail

@@ -1,10 +1,10 @@
-// The solve on the coarsest level: a product with an inverse that the host finds, or any other.
+// The solve on the coarsest level: a product with an inverse that the host finds.
 #pragma once
 
 #include "../formats/csr_matrix.hpp"
 #include "../formats/wide_copy.hpp"
 #include "../host/generalised_inverse.hpp"
-#include "parts.hpp"
+#include "level_matrix.hpp"
 
 namespace sparsecl::detail::multigrid {
 
@@ -19,40 +19,45 @@ inline csr_pattern full_pattern(const csr_pattern& like) {
     return narrowed_pattern(like, full);
 }
 
-/// The elements of the inverse, row by row. Waits.
-template <class Wide>
-buffer inverse_values(const level_matrix& level) {
-    const type_tag value = level.a.values.type();
-    const wide_csr<Wide> a = widened<Wide>(level.a);
-    const std::size_t n = a.rows;
-    std::vector<double> scales = widened<double>(level.references);
-    for (double& scale : scales) scale = scale > 0 ? 1 / std::sqrt(scale) : 0;
-    std::vector<Wide> dense(n * n);
-    for (std::size_t i = 0, k = 0; i < n; ++i) {
-        for (; k < static_cast<std::size_t>(a.row_offsets[i + 1]); ++k) {
-            const auto j = static_cast<std::size_t>(a.columns[k]);
-            dense[i * n + j] = a.values[k] * scales[i] * scales[j];
-        }
+/// The inverse of the last level's matrix, or a generalised one.
+struct dense_inverse {
+    /// Waits.
+    explicit dense_inverse(const level_matrix& level) {
+        level.a.values.type().is_complex() ? invert<std::complex<double>>(level)
+                                           : invert<double>(level);
     }
-    dense = generalised_inverse(std::move(dense), n, rounding_level(value));
-    for (std::size_t at = 0; at < n * n; ++at)
-        dense[at] = dense[at] * scales[at / n] * scales[at % n];
-    return narrowed(level.a.pattern.owner(), value, dense);
-}
 
-/// A coarsest_factory. Waits.
-inline operator_ptr dense_inverse(const level_matrix& level, const linear_operator* earlier) {
-    return new_shared<csr_storage>(csr_arrays{
-        earlier != nullptr ? earlier->as_matrix()->pattern : full_pattern(level.a.pattern),
-        level.a.values.type().is_complex() ? inverse_values<std::complex<double>>(level)
-                                           : inverse_values<double>(level)});
-}
+    /// Row by row.
+    buffer values;
+    /// Lower bounds on the condition numbers of the finest matrix and of this one, each scaled to a
+    /// unit diagonal.
+    double cancellation = 1;
+    double condition = 1;
 
-inline coarsest_factory coarsest_by(const preconditioner_factory& make) {
-    return [make](const level_matrix& level, const linear_operator* earlier) {
-        const csr_storage a(level.a);
-        return earlier != nullptr ? earlier->refreshed(a) : make(a);
-    };
-}
+private:
+    template <class Wide>
+    void invert(const level_matrix& level) {
+        const type_tag value = level.a.values.type();
+        const wide_csr<Wide> a = widened<Wide>(level.a);
+        const std::size_t n = a.rows;
+        std::vector<double> scales = widened<double>(level.references);
+        for (double& scale : scales) scale = scale > 0 ? 1 / std::sqrt(scale) : 0;
+        std::vector<Wide> dense(n * n);
+        for (std::size_t i = 0, k = 0; i < n; ++i) {
+            for (; k < static_cast<std::size_t>(a.row_offsets[i + 1]); ++k) {
+                const auto j = static_cast<std::size_t>(a.columns[k]);
+                dense[i * n + j] = a.values[k] * scales[i] * scales[j];
+            }
+        }
+        std::vector<Wide> inverse = generalised_inverse(dense, n, rounding_level(value));
+        for (std::size_t at = 0; at < n * n; at += n + 1) {
+            cancellation = std::max(cancellation, std::abs(inverse[at]));
+            condition = std::max(condition, std::abs(inverse[at] * dense[at]));
+        }
+        for (std::size_t at = 0; at < n * n; ++at)
+            inverse[at] = inverse[at] * scales[at / n] * scales[at % n];
+        values = narrowed(level.a.pattern.owner(), value, inverse);
+    }
+};
 
 } // namespace sparsecl::detail::multigrid

@@ -1,46 +1,68 @@
 // The levels of algebraic multigrid, for any coarsening, smoother and coarsest solver.
 #pragma once
 
-#include "../formats/csr_matrix.hpp"
-#include "../optimize/choice.hpp"
 #include "../preconditioners/preconditioner.hpp"
+#include "coarsest.hpp"
 #include "cycle.hpp"
 #include "options.hpp"
 #include "parts.hpp"
+#include "rescaling.hpp"
 
 namespace sparsecl::detail::multigrid {
 
-/// The first load() chooses the levels. Later ones only compute their values.
+/// The first build() chooses the levels. Later ones only compute their values.
 class hierarchy final : public preconditioner {
 public:
-    /// Of the options, it reads the cycle and when to stop coarsening.
-    hierarchy(const sparse_storage& a, const amg_options& options, parts made_of)
-        : preconditioner(a), options_(options), parts_(std::move(made_of)) {}
+    /// Of the options, it reads the cycle, the precision and when to stop coarsening.
+    hierarchy(const sparse_storage& a, const amg_options& options, parts made_of,
+              std::optional<rescaling> scaling)
+        : preconditioner(a), options_(options), parts_(std::move(made_of)),
+          scaling_(std::move(scaling)) {}
 
     void load(const sparse_storage& a) override {
-        level_matrix matrix(a.arrays());
-        for (std::size_t depth = 0;; ++depth) {
-            if (depth == levels_.size()) add_level(matrix);
+        build(level_matrix(scaling_ ? scaling_->of(a.arrays()) : a.arrays()));
+    }
+
+    /// `finest` is scaled already. Waits.
+    void build(const level_matrix& finest) {
+        const std::vector<exact_level> exact = coarsen_from(finest);
+        parts_.choose_coarsening = {}; // with the vectors that it holds
+        const level_matrix& last = exact.back().matrix;
+        std::optional<dense_inverse> inverse;
+        if (!parts_.make_coarsest && last.a.pattern.rows <= options_.coarsest_rows)
+            inverse.emplace(last);
+        precision_ = precision_for(exact, inverse);
+
+        const profile_scope scope(last.a.pattern.owner(), "multigrid smoothers");
+        for (std::size_t depth = 0; depth < levels_.size(); ++depth) {
             level& here = levels_[depth];
-            if (is_solved(here)) {
-                here.solver = parts_.make_coarsest(matrix, here.solver.get());
+            const exact_level& given = exact[depth];
+            if (!here.down && (inverse || parts_.make_coarsest)) {
+                here.solver = coarsest_solver(last, inverse, here.solver.get());
                 break;
             }
-            here.a = here.a ? here.a->with_values(matrix.a) : fastest_by_model(matrix.a);
-            here.smoothing = parts_.make_smoother(matrix, here.a, here.smoothing.get());
+            here.a = fastest_like(here.a, precision_.matrix(given.matrix.a));
+            here.smoothing = parts_.make_smoother({given.matrix, depth == 0, precision_, here.a},
+                                                  here.smoothing.get());
             if (!here.down) break;
-            const coarse_level coarse = here.down->coarsen(matrix);
-            here.p = new_shared<csr_storage>(coarse.p);
-            here.r = new_shared<csr_storage>(coarse.r);
-            here.weight = coarse.weight;
-            matrix = {coarse.a, coarse.r, matrix};
+            // A sliced layout would take longer to make than it saves these two in fifty cycles.
+            here.p = new_shared<csr_storage>(precision_.transfer(given.down->p));
+            here.r = new_shared<csr_storage>(precision_.transfer(given.down->r));
+            here.weight = given.down->weight;
         }
-        parts_.choose_coarsening = {}; // with the vectors that it holds
-        cycle_ = cycle_from(0);
+        cycle_ = precision_.around(cycle_from(0), finest.a.values.type());
+        if (scaling_)
+            cycle_ = product_of({new_shared<diagonal_operator>(scaling_->right), cycle_,
+                                 new_shared<diagonal_operator>(scaling_->left)});
     }
+
+    [[nodiscard]] bool rounds() const override { return precision_.is_lowered(); }
 
     [[nodiscard]] amg_summary summary() const {
         amg_summary summary;
+        summary.chosen = options_;
+        summary.chosen.precision = rounds() ? amg_precision::single : amg_precision::full;
+        summary.is_rescaled = scaling_.has_value();
         const amg_summary::level finest = levels_.front().size;
         for (const level& each : levels_) {
             summary.levels.push_back(each.size);
@@ -55,17 +77,24 @@ public:
     }
 
 private:
+    /// What the cycle reads, in the working precision.
     struct level {
         amg_summary::level size;
         /// These two are null on a last level that is solved, and `solver` is null on any other.
-        level_layout a{};
+        layout_ptr a{};
         std::shared_ptr<const smoother> smoothing{};
         operator_ptr solver{};
         /// These three are null on the last.
         std::shared_ptr<const coarsening> down{};
-        operator_ptr p{};
-        operator_ptr r{};
+        layout_ptr p{};
+        layout_ptr r{};
         double weight = 1;
+    };
+
+    /// In the matrix's own precision.
+    struct exact_level {
+        level_matrix matrix;
+        std::optional<coarse_level> down{};
     };
 
     [[nodiscard]] std::shared_ptr<preconditioner> copy() const override {
@@ -76,24 +105,69 @@ private:
         if (z.size != 0) cycle_->apply(apart_from(r, z), z);
     }
 
-    [[nodiscard]] bool is_solved(const level& here) const {
-        return here.size.rows <= options_.coarsest_rows ||
-               (!here.down && parts_.coarsest_takes_any_size);
+    std::vector<exact_level> coarsen_from(const level_matrix& finest) {
+        const profile_scope scope(finest.a.pattern.owner(), "multigrid coarsening");
+        std::vector<exact_level> exact{{finest}};
+        for (std::size_t depth = 0;; ++depth) {
+            const level_matrix& matrix = exact.back().matrix;
+            std::optional<coarse_level>& down = exact.back().down;
+            if (depth == levels_.size()) {
+                const csr_pattern& pattern = matrix.a.pattern;
+                level& added = levels_.emplace_back(level{{pattern.rows, pattern.nnz()}});
+                if (pattern.rows > options_.coarsest_rows && levels_.size() < options_.max_levels)
+                    down = parts_.choose_coarsening(matrix);
+                if (down) added.down = down->made_by;
+            } else if (levels_[depth].down) {
+                down = levels_[depth].down->coarsen(matrix);
+            }
+            if (!down) return exact;
+            exact.push_back({level_matrix(down->a, down->r, matrix)});
+        }
     }
 
-    void add_level(const level_matrix& matrix) {
-        level& added = levels_.emplace_back(level{{matrix.a.pattern.rows, matrix.a.pattern.nnz()}});
-        if (added.size.rows > options_.coarsest_rows && levels_.size() < options_.max_levels)
-            added.down = parts_.choose_coarsening(matrix);
+    /// Rounding each level disturbs the cycle by the unit roundoff times the root of the condition
+    /// number (McCormick, Benzaken and Tamstorf, "Algebraic error analysis for mixed-precision
+    /// multigrid solvers", 2021), and rounding the dense inverse by its own whole. Waits.
+    [[nodiscard]] working_precision
+    precision_for(const std::vector<exact_level>& exact,
+                  const std::optional<dense_inverse>& inverse) const {
+        constexpr double most_cancellation = 1e7;
+        constexpr double most_coarsest_condition = 1e5;
+        constexpr double widest_diagonal = 0x1p48;
+        // On a smaller matrix the launches are the cost, and the conversions add three.
+        constexpr std::size_t least_entries = 1'000'000;
+
+        const csr_arrays& a = exact.front().matrix.a;
+        const bool is_open = options_.precision == amg_precision::automatic;
+        if (!a.values.type().needs_fp64() || options_.precision == amg_precision::full ||
+            (is_open && a.pattern.nnz() < least_entries))
+            return {};
+        level_range range;
+        for (const exact_level& each : exact) range.include(each.matrix);
+        const bool is_safe = range.largest <= widest_diagonal * range.smallest &&
+                             range.cancellation <= most_cancellation &&
+                             (!inverse || (inverse->cancellation <= most_cancellation &&
+                                           inverse->condition <= most_coarsest_condition));
+        return is_safe || !is_open ? working_precision(range) : working_precision();
+    }
+
+    [[nodiscard]] operator_ptr coarsest_solver(const level_matrix& last,
+                                               const std::optional<dense_inverse>& inverse,
+                                               const linear_operator* earlier) const {
+        if (inverse)
+            return new_shared<csr_storage>(csr_arrays{
+                earlier != nullptr ? earlier->as_matrix()->pattern : full_pattern(last.a.pattern),
+                precision_.inverse(inverse->values)});
+        const csr_storage a(precision_.matrix(last.a));
+        return earlier != nullptr ? earlier->refreshed(a) : parts_.make_coarsest(a);
     }
 
     /// The cycle through the levels from `depth` down. In a W-cycle, a coarse level's runs twice.
     [[nodiscard]] operator_ptr cycle_from(std::size_t depth) const {
         const level& here = levels_[depth];
-        if (is_solved(here)) return here.solver;
+        if (here.solver) return here.solver;
         const operator_ptr correction =
-            here.down ? new_shared<coarse_correction>(here.p, cycle_from(depth + 1), here.r)
-                      : nullptr;
+            here.down ? product_of({here.p, cycle_from(depth + 1), here.r}) : nullptr;
         operator_ptr cycle =
             new_shared<two_grid_cycle>(here.a, here.smoothing, correction, here.weight);
         if (depth == 0 || options_.cycle == amg_cycle::v) return cycle;
@@ -102,7 +176,9 @@ private:
 
     amg_options options_;
     parts parts_;
+    std::optional<rescaling> scaling_;
     std::vector<level> levels_;
+    working_precision precision_;
     operator_ptr cycle_;
 };
 

@@ -1,32 +1,14 @@
 // A level's matrix in CSR, with the scales by which its entries are judged.
 #pragma once
 
+#include "../formats/csr_matrix.hpp"
 #include "../formats/format.hpp"
-#include "../formats/storage.hpp"
+#include "../formats/row_lanes.hpp"
+#include "../preconditioners/local_inverse.hpp"
 
 #include SPARSECL_KERNELS(amg/scales.cl)
 
 namespace sparsecl::detail::multigrid {
-
-/// Launches a kernel that starts with ROWS of kernels/amg/rows.cl.
-template <class... Arguments>
-void for_each_row(const csr_arrays& a, kernel_ref file, const char* name,
-                  const Arguments&... others) {
-    const csr_pattern& pattern = a.pattern;
-    const device_tuning& tuning = tuning_of(pattern.owner());
-    // About four entries a lane, or one if the device has room.
-    const std::size_t share = pattern.nnz() > tuning.resident_items() ? 4 : 1;
-    cl_uint log_width = 0;
-    while (2U << log_width <= tuning.lanes && (share * pattern.rows << log_width) < pattern.nnz())
-        ++log_width;
-    launch(pattern.owner(), {{file}, a.values.type(), pattern.index()}, name,
-           groups_for_each(pattern.owner(), pattern.rows << log_width), a, log_width, others...);
-}
-
-/// A diagonal element or pivot that is this share of its reference is taken for rounding.
-inline double rounding_level(type_tag value) {
-    return value.needs_fp64() ? 0x1p-43 : 0x1p-20;
-}
 
 /// See kernels/amg/scales.cl.
 struct level_matrix {
@@ -46,11 +28,27 @@ struct level_matrix {
         measure({});
     }
 
+    /// The same rows and scales for the adjoint of `a`.
+    [[nodiscard]] level_matrix with_adjoint(const csr_arrays& adjoint) const {
+        level_matrix turned = *this;
+        turned.a = adjoint;
+        if (diagonal.type().is_complex()) turned.diagonal = csr_storage(adjoint).diagonal();
+        return turned;
+    }
+
     /// For Jacobi's iteration, such that it converges for every definite matrix.
-    [[nodiscard]] buffer safe_inverse_diagonal() const {
-        buffer weights = buffer::recycled(a.pattern.owner(), a.values.type(), a.pattern.rows);
-        for_each_row(a, kernels::amg_scales, "weigh_rows", diagonal, roots, weights);
-        return weights;
+    [[nodiscard]] buffer safe_inverse_diagonal() const { return weights_by("weigh_rows"); }
+    /// The same for a matrix that is not Hermitian, without a guarantee.
+    [[nodiscard]] buffer damped_inverse_diagonal() const {
+        return weights_by("weigh_unsymmetric_rows");
+    }
+
+    /// 1 / |a(i, i)|, or 0 for a row that depends on no other.
+    [[nodiscard]] buffer coupled_inverse_diagonal() const {
+        buffer squares = per_row(a.values.type());
+        map(a.pattern.owner(), a.program(kernels::amg_scales), "square_roots", a.pattern.rows,
+            roots, squares);
+        return squares;
     }
 
     csr_arrays a;
@@ -65,6 +63,12 @@ private:
 
     [[nodiscard]] buffer per_row(type_tag type) const {
         return buffer::scratch(a.pattern.owner(), type, a.pattern.rows);
+    }
+
+    [[nodiscard]] buffer weights_by(const char* kernel) const {
+        buffer weights = buffer::recycled(a.pattern.owner(), a.values.type(), a.pattern.rows);
+        for_each_row(a, kernels::amg_scales, kernel, diagonal, roots, weights);
+        return weights;
     }
 
     void measure(const buffer& failed) const {

@@ -1,10 +1,14 @@
 // What multigrid is made of: a coarsening, and factories for its smoother and its coarsest solver.
 #pragma once
 
+#include "../optimize/choice.hpp"
 #include "../solvers/smoother.hpp"
 #include "level_matrix.hpp"
+#include "precision.hpp"
 
 namespace sparsecl::detail::multigrid {
+
+class coarsening;
 
 struct coarse_level {
     csr_arrays p;
@@ -12,6 +16,8 @@ struct coarse_level {
     csr_arrays a;
     /// Of the coarse correction.
     double weight = 1;
+    /// Only a coarsening_factory sets it.
+    std::shared_ptr<const coarsening> made_by{};
 };
 
 /// What leads from a level to the next coarser one. It is chosen once, and serves for any values.
@@ -22,25 +28,33 @@ public:
     [[nodiscard]] virtual coarse_level coarsen(const level_matrix& level) const = 0;
 };
 
-/// Is called once for each level, the finest first. Null if the level would not shrink.
-using coarsening_factory = std::function<std::shared_ptr<const coarsening>(const level_matrix&)>;
+/// Is called once for each level, the finest first. None if the level would not shrink.
+using coarsening_factory = std::function<std::optional<coarse_level>(const level_matrix&)>;
 
-/// A level's matrix in its fastest layout.
-using level_layout = std::shared_ptr<const sparse_storage>;
+/// A level that keeps over nine tenths of the rows would cost a cycle more than it gains.
+inline bool is_worth_a_level(std::size_t coarse_rows, const level_matrix& level) {
+    return coarse_rows != 0 && 10 * coarse_rows <= 9 * level.a.pattern.rows;
+}
 
-/// These two are called for each set of values. `earlier` is null at first, and then what the same
-/// factory made for the level last time, whose analysis it may keep.
-using smoother_factory = std::function<std::shared_ptr<const smoother>(
-    const level_matrix&, const level_layout&, const smoother* earlier)>;
-using coarsest_factory =
-    std::function<operator_ptr(const level_matrix&, const linear_operator* earlier)>;
+struct level_to_smooth {
+    const level_matrix& matrix;
+    bool is_finest;
+    const working_precision& precision;
+    /// The matrix in that precision.
+    layout_ptr layout;
+};
+
+/// Is called for each set of values. `earlier` is null at first, and then what the same factory
+/// made for the level last time, whose analysis it may keep.
+using smoother_factory =
+    std::function<std::shared_ptr<const smoother>(const level_to_smooth&, const smoother* earlier)>;
 
 struct parts {
     coarsening_factory choose_coarsening;
     smoother_factory make_smoother;
-    coarsest_factory make_coarsest;
-    /// If not, a last level with more than `coarsest_rows` rows is only smoothed.
-    bool coarsest_takes_any_size = false;
+    /// Without it, the last level is inverted if it has at most `coarsest_rows` rows, and otherwise
+    /// only smoothed.
+    preconditioner_factory make_coarsest{};
 };
 
 } // namespace sparsecl::detail::multigrid

@@ -6,17 +6,21 @@
 namespace sparsecl {
 namespace detail {
 
-dense_block modes_of_nodes(const dense_block& nodes);
+dense_block modes_of_nodes(const dense_block& nodes, std::size_t unknowns);
 
 } // namespace detail
 
 /// `coordinates` has a row for each node, and two or three columns. The result has a row for each
-/// displacement, node by node, and a column for each translation and then each rotation.
+/// unknown, node by node, and a column for each translation and then each rotation.
+///
+/// A node's `unknowns` are its displacements, unless there are 3 in a plane or 6 in space, as in
+/// frames and shells. Then its angles about the axes follow them.
 template <detail::any_dense Matrix>
 requires floating_value<detail::value_of<Matrix>>
-[[nodiscard]] auto rigid_body_modes(const Matrix& coordinates) {
+[[nodiscard]] auto rigid_body_modes(const Matrix& coordinates, std::size_t unknowns = 0) {
     using namespace detail;
-    return access::wrap<dense_matrix<value_of<Matrix>>>(modes_of_nodes(block_of(coordinates)));
+    return access::wrap<dense_matrix<value_of<Matrix>>>(
+        modes_of_nodes(block_of(coordinates), unknowns));
 }
 
 } // namespace sparsecl

@@ -7,17 +7,22 @@
 
 namespace sparsecl::detail {
 
-SPARSECL_BODY dense_block modes_of_nodes(const dense_block& nodes) {
+SPARSECL_BODY dense_block modes_of_nodes(const dense_block& nodes, std::size_t unknowns) {
     if (nodes.cols != 2 && nodes.cols != 3)
         fail<dimension_error>({"coordinates need 2 or 3 columns, not ", nodes.cols});
     const context& ctx = nodes.storage.owner();
     const std::size_t count = nodes.cols == 2 ? 3 : 6;
+    if (unknowns == 0) unknowns = nodes.cols;
+    if (unknowns != nodes.cols && unknowns != count)
+        fail<dimension_error>({"a node with ", nodes.cols, " coordinates has rigid-body modes for ",
+                               nodes.cols, " or ", count, " unknowns, not ", unknowns});
+    const std::size_t rows = nodes.rows * unknowns;
     const buffer modes =
-        buffer::allocate(ctx, nodes.storage.type(), saturating_product(nodes.elements(), count));
+        buffer::allocate(ctx, nodes.storage.type(), saturating_product(rows, count));
     modes.set_to_zero();
-    map(ctx, {{kernels::amg_rigid_body}, modes.type()}, "fill_modes", nodes.elements(),
-        static_cast<cl_uint>(nodes.cols), nodes.storage, nodes.offset, nodes.steps(), modes);
-    return dense_block::whole(modes, nodes.elements(), count, layout::row_major);
+    map(ctx, {{kernels::amg_rigid_body}, modes.type()}, "fill_modes", rows,
+        size_pair{nodes.cols, unknowns}, nodes.storage, nodes.offset, nodes.steps(), modes);
+    return dense_block::whole(modes, rows, count, layout::row_major);
 }
 
 } // namespace sparsecl::detail

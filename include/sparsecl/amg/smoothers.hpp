@@ -1,34 +1,137 @@
 // The smoothers that multigrid can be given.
 #pragma once
 
+#include "../operations/row_statistics.hpp"
 #include "../preconditioners/chebyshev_iteration.hpp"
 #include "../preconditioners/gauss_seidel.hpp"
 #include "../preconditioners/ilu.hpp"
+#include "../preconditioners/inverse_factors.hpp"
+#include "../preconditioners/lanczos.hpp"
+#include "../solvers/operator_product.hpp"
 #include "options.hpp"
 #include "parts.hpp"
 
 namespace sparsecl::detail::multigrid {
 
-/// Gershgorin's bound scales the rows, so that no eigenvalue is above 1. It replaces an estimate,
-/// so a refresh need not wait, and the smoother cannot diverge on a definite matrix. A sharp
-/// estimate would save a beam about a quarter of its iterations.
-inline smoother_factory polynomial_smoother(std::size_t degree, std::size_t repeats) {
-    // A higher degree damps a wider interval. This is a fit to the lower ends that make the
-    // V-cycle's bound least (Lottes, "Optimal polynomial smoothers for multigrid V-cycles", 2023).
-    // At degree 1 it is exact: 1/3, which gives Jacobi the weight 3/2.
+using smoother_ptr = std::shared_ptr<const smoother>;
+
+/// A higher degree damps a wider interval. This is a fit to the lower ends that make the V-cycle's
+/// bound least (Lottes, "Optimal polynomial smoothers for multigrid V-cycles", 2023). At degree 1
+/// it is exact: 1/3, which gives Jacobi the weight 3/2.
+inline chebyshev_iteration::polynomial damping_up_to(double highest, std::size_t degree,
+                                                     std::size_t repeats = 1) {
     constexpr double widening = 1.2;
-    const double lowest = 1 / (1 + 2 * std::pow(static_cast<double>(degree), widening));
-    return [=](const level_matrix& level, const level_layout& a, const smoother* /*earlier*/) {
-        return new_shared<chebyshev_iteration>(
-            a, level.safe_inverse_diagonal(),
-            chebyshev_iteration::polynomial{lowest, 1, degree, repeats});
-    };
+    return {highest / (1 + 2 * std::pow(static_cast<double>(degree), widening)), highest, degree,
+            repeats};
 }
+
+struct spectrum {
+    /// Of M A, by Lanczos steps. Waits.
+    spectrum(const level_to_smooth& level, const linear_operator& m) {
+        // So many find even a lone eigenvalue a quarter above the rest among a million, and a
+        // smoother bears one that is less far out.
+        constexpr std::size_t steps = 8;
+        constexpr double margin = 1.1;
+        const buffer inverses = level.precision.inverse(level.matrix.coupled_inverse_diagonal());
+        const tridiagonal t = lanczos(*level.layout, m, inverses, steps);
+        highest = margin * t.largest_eigenvalue();
+        is_indefinite = t.largest_eigenvalue(-1) > 0.01 * highest;
+    }
+
+    double highest;
+    bool is_indefinite;
+};
+
+/// x += C A^H R (b - A x), where R and C divide by the sums of magnitudes in A's rows and columns
+/// (Gilbert, "Iterative methods for the three-dimensional reconstruction of an object from
+/// projections", 1972). It is slow, but magnifies no error, whatever the matrix.
+inline smoother_ptr on_normal_equations(const level_to_smooth& level, std::size_t sweeps) {
+    const csr_arrays turned = adjoint_arrays(level.matrix.a);
+    for_each_row(turned, kernels::amg_scales, "divide_by_sums",
+                 row_norms(turned.reader(), norm_kind::one),
+                 row_norms(level.matrix.a.reader(), norm_kind::one));
+    const csr_arrays m{turned.pattern, level.precision.inverse(turned.values)};
+    return new_shared<stationary_iteration>(level.layout, new_shared<csr_storage>(m), sweeps);
+}
+
+/// Gershgorin's bound scales the rows, so that no eigenvalue is above 1. That is tight for the
+/// finest matrix of a stencil, and loose for a product R A P, which gets an estimate if it `may`.
+inline smoother_ptr polynomial_smoother(const level_to_smooth& level, std::size_t degree,
+                                        std::size_t repeats, bool may_estimate) {
+    const buffer weights = level.precision.inverse(level.matrix.safe_inverse_diagonal());
+    double highest = 1;
+    if (may_estimate && !level.is_finest) {
+        const spectrum found(level, diagonal_operator(weights));
+        if (found.is_indefinite) return on_normal_equations(level, degree * repeats);
+        highest = std::clamp(found.highest, 0.5, 1.0);
+    }
+    return new_shared<chebyshev_iteration>(level.layout, weights,
+                                           damping_up_to(highest, degree, repeats));
+}
+
+/// Damped Jacobi for a matrix that is not Hermitian, unless a trial shows it to magnify the error.
+/// Waits.
+inline smoother_ptr tried_jacobi(const level_to_smooth& level, std::size_t sweeps) {
+    const buffer weights = level.precision.inverse(level.matrix.damped_inverse_diagonal());
+    const auto jacobi = [&](std::size_t count) {
+        return new_shared<chebyshev_iteration>(level.layout, weights,
+                                               chebyshev_iteration::polynomial{1, 1, 1, count});
+    };
+    // The first sweeps remove what decays quickly, and would hide what grows.
+    const smoother_ptr trial = jacobi(6);
+    const strided error = random_vector(level.layout->shape());
+    const strided later = scratch_like(error);
+    const strided zero = scratch_like(error);
+    zero.storage.set_to_zero();
+    trial->resume(zero, error, later);
+    trial->resume(zero, later, error);
+    if (euclidean_norm(error) <= euclidean_norm(later)) return jacobi(sweeps);
+    return on_normal_equations(level, sweeps);
+}
+
+/// Chebyshev's iteration with a factorised approximate inverse. Unlike a diagonal, that reaches the
+/// errors which cost little in a badly shaped element.
+class inverse_smoother final : public smoother {
+public:
+    /// Waits.
+    inverse_smoother(const level_to_smooth& level, std::size_t degree, std::size_t row_entries,
+                     bool is_hermitian, const inverse_smoother* earlier) {
+
+        entries_ = earlier != nullptr
+                       ? earlier->entries_
+                       : new_shared<inverse_pattern>(level.matrix.a,
+                                                     level.matrix.coupled_inverse_diagonal(),
+                                                     is_hermitian, row_entries);
+        const auto [upper, lower] = entries_->factors_of(level.matrix.a);
+        const operator_ptr m =
+            product_of({new_shared<csr_storage>(level.precision.transfer(upper)),
+                        new_shared<csr_storage>(
+                            csr_arrays{lower.pattern, level.precision.inverse(lower.values)})});
+        // L A U has a unit diagonal, so its eigenvalues reach 1, and seldom pass 2 by much.
+        const double highest = is_hermitian ? std::max(spectrum(level, *m).highest, 1.0) : 2;
+        iteration_ = new_shared<stationary_iteration>(
+            level.layout, m, damping_up_to(highest, degree).step_lengths());
+    }
+
+    [[nodiscard]] operator_shape shape() const override { return iteration_->shape(); }
+    [[nodiscard]] bool resumes_in_place() const override { return true; }
+    void resume(const strided& b, const strided& start, const strided& x) const override {
+        iteration_->resume(b, start, x);
+    }
+
+private:
+    void compute(const strided& b, const strided& x) const override { iteration_->apply(b, x); }
+
+    std::shared_ptr<const inverse_pattern> entries_;
+
+    smoother_ptr iteration_;
+};
 
 /// Sweeps of any preconditioner, and of its adjoint after the correction if that is another.
 inline smoother_factory sweeps_of(const preconditioner_factory& make, std::size_t sweeps,
                                   const preconditioner_factory& make_adjoint = {}) {
-    return [=](const level_matrix& /*level*/, const level_layout& a, const smoother* earlier) {
+    return [=](const level_to_smooth& level, const smoother* earlier) {
+        const layout_ptr& a = level.layout;
         if (earlier != nullptr) return static_cast<const stationary_iteration*>(earlier)->on(a);
         const operator_ptr m = make(*a);
         return new_shared<stationary_iteration>(a, m, sweeps,
@@ -36,20 +139,32 @@ inline smoother_factory sweeps_of(const preconditioner_factory& make, std::size_
     };
 }
 
-inline smoother_factory smoother_for(const amg_options& options) {
+struct smoother_rule {
+    amg_smoother kind = amg_smoother::chebyshev;
+    std::size_t sweeps = 2;
+    /// Of FSAI's factors.
+    std::size_t row_entries = 16;
+};
+
+inline smoother_factory smoother_by(smoother_rule rule, bool is_hermitian, bool may_estimate) {
     const auto sweep = [](triangle part) {
         return [part](const sparse_storage& a) {
             return make_gauss_seidel(a, part, {.multicolour = true});
         };
     };
     const auto factors = [](const sparse_storage& a) { return make_ilu0(a, {}, "AMG's ILU(0)"); };
-    switch (options.smoother) {
-    case amg_smoother::jacobi: return polynomial_smoother(1, options.sweeps);
-    case amg_smoother::gauss_seidel:
-        return sweeps_of(sweep(triangle::lower), options.sweeps, sweep(triangle::upper));
-    case amg_smoother::ilu0: return sweeps_of(factors, options.sweeps);
-    default: return polynomial_smoother(options.sweeps, 1);
-    }
+    if (rule.kind == amg_smoother::gauss_seidel)
+        return sweeps_of(sweep(triangle::lower), rule.sweeps, sweep(triangle::upper));
+    if (rule.kind == amg_smoother::ilu0) return sweeps_of(factors, rule.sweeps);
+    return [=](const level_to_smooth& level, const smoother* earlier) -> smoother_ptr {
+        if (rule.kind == amg_smoother::fsai)
+            return new_shared<inverse_smoother>(level, rule.sweeps, rule.row_entries, is_hermitian,
+                                                static_cast<const inverse_smoother*>(earlier));
+        if (rule.kind == amg_smoother::chebyshev)
+            return polynomial_smoother(level, rule.sweeps, 1, is_hermitian && may_estimate);
+        return is_hermitian ? polynomial_smoother(level, 1, rule.sweeps, may_estimate)
+                            : tried_jacobi(level, rule.sweeps);
+    };
 }
 
 } // namespace sparsecl::detail::multigrid

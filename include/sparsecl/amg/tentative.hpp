@@ -2,10 +2,10 @@
 #pragma once
 
 #include "../dense/strided_operations.hpp"
+#include "../formats/row_lanes.hpp"
 #include "../host/validation.hpp"
-#include "../operations/result.hpp"
-#include "../operations/transposed_pattern.hpp"
 #include "aggregation.hpp"
+#include "blocks.hpp"
 
 #include SPARSECL_KERNELS(amg/tentative.cl)
 
@@ -43,35 +43,36 @@ struct candidates {
     }
 };
 
-/// Row i holds row i of the vectors, in the columns of its node's aggregate. Rows whose root is 0
-/// hold zeros; without roots, none is. Waits.
-inline csr_arrays spread(const aggregates& groups, std::size_t block, const candidates& vectors,
-                         const buffer& roots) {
+/// A node's block holds its rows of the vectors, in the column of its aggregate. Rows whose root is
+/// 0 hold zeros; without roots, none is. Waits.
+inline block_matrix spread(const aggregates& groups, std::size_t block, const candidates& vectors,
+                           const buffer& roots) {
     const context& ctx = vectors.values.owner();
-    const std::size_t rows = vectors.values.size() / vectors.count;
+    const std::size_t nodes = vectors.values.size() / vectors.count / block;
     const program_key program = candidates::program(vectors.values.type(), groups.of_nodes.type());
-    const size_pair shape{block, vectors.count};
-    const buffer offsets = buffer::recycled(ctx, program.index, rows + 1);
-    map(ctx, program, "count_spread", rows, shape, groups.of_nodes, offsets);
-    csr_arrays t = allocate_result(offsets, groups.count * vectors.count, scan_to_total(offsets),
-                                   program.value);
-    map(ctx, program, "fill_spread", rows, shape, groups.of_nodes, roots, vectors.values, t);
+    const buffer offsets = buffer::recycled(ctx, program.index, nodes + 1);
+    map(ctx, program, "count_members", nodes, groups.of_nodes, offsets);
+    const buffer columns = buffer::recycled(ctx, program.index, scan_to_total(offsets));
+    const auto pattern = new_shared<block_pattern>(
+        csr_pattern{nodes, groups.count, offsets, columns}, block, vectors.count);
+    block_matrix t{pattern, pattern->new_values(program.value)};
+    map(ctx, program, "fill_spread", vectors.values.size(), pattern->shape(), groups.of_nodes,
+        roots, vectors.values, t.by_node());
     return t;
 }
 
 /// Factorises each aggregate's part of `t` as Q R, and leaves Q there. Returns the R, one below the
 /// other, which are the coarse level's vectors. Waits.
-inline candidates orthonormalise(const csr_arrays& t, std::size_t count) {
-    const context& ctx = t.pattern.owner();
+inline candidates orthonormalise(const block_matrix& t) {
     const type_tag value = t.values.type();
-    const transposed_pattern& members = transposed_pattern_of(t.pattern);
-    const std::size_t groups = t.pattern.cols / count;
-    const buffer coarse = buffer::scratch(ctx, value, t.pattern.cols * count);
+    const transposed_pattern& members = transposed_pattern_of(t.pattern->nodes);
+    const std::size_t count = t.pattern->width;
+    const buffer coarse =
+        buffer::recycled(members.pattern.owner(), value, members.pattern.rows * count * count);
     coarse.set_to_zero();
-    launch(ctx, candidates::program(value, t.pattern.index()), "orthonormalise",
-           groups_for_each(ctx, groups), groups, static_cast<cl_uint>(count),
-           scalar::of(value.real_part(), value.needs_fp64() ? 1e-10 : 1e-5),
-           members.pattern.row_offsets, members.order, t.values, coarse);
+    for_each_row(
+        {members.pattern, t.values}, kernels::amg_tentative, "orthonormalise", t.pattern->shape(),
+        scalar::of(value.real_part(), value.needs_fp64() ? 1e-10 : 1e-5), members.order, coarse);
     return {coarse, count};
 }
 

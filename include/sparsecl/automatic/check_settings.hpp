@@ -79,8 +79,9 @@ private:
         if (name == "lsqr") fail<invalid_argument>({"lsqr cannot be an inner solver"});
         if (option != "precond" && name == "none")
             fail<invalid_argument>({"`", part.key(), "` cannot be none"});
-        if (option == "smoother" && (name == "amg" || part.is_solver()))
-            fail<invalid_argument>({"`", part.key(), "` must be a preconditioner other than amg"});
+        if (option == "smoother" && (is_listed(name, "amg, cpr, schur, ams") || part.is_solver()))
+            fail<invalid_argument>(
+                {"`", part.key(), "` must be a preconditioner other than amg, cpr, schur and ams"});
         if (name == "none" && owner.flag("mixed"))
             fail<invalid_argument>(
                 {"`", owner.key_of("mixed"), "` needs a preconditioner or an inner solver"});

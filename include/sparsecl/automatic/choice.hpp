@@ -17,15 +17,19 @@ inline std::string_view solver_for(const matrix_survey& a, const settings& given
     const method_settings solver(given);
     const method_settings m = solver.part("precond");
     if (a.rows != a.cols) return "lsqr";
-    // These vary between calls.
-    if (m.is_solver() || m.part("coarsest").is_solver()) return "fgmres";
-    const auto is_unsymmetric = [](const method_settings& part) {
-        return part.name() == "ilut" || part.flag("match");
-    };
-    if (a.may_be_definite() && m.name() != "gauss-seidel" && !is_unsymmetric(m) &&
-        !is_unsymmetric(m.part("smoother")) && !is_unsymmetric(m.part("coarsest")) &&
-        m.part("coarsest").name() != "gauss-seidel")
-        return "cg";
+    bool is_symmetric = true;
+    for (const auto& [key, value] : given.entries()) {
+        if (key == "solver") continue;
+        if (is_listed(value, solver_names)) return "fgmres"; // an inner solver varies between calls
+        // Multigrid sweeps forward, and then backward.
+        if (value == "gauss-seidel" && key.ends_with(".smoother")) continue;
+        if (is_listed(value, "gauss-seidel, ilut, cpr, schur, air") ||
+            (key.ends_with(".match") && solver.flag(key)))
+            is_symmetric = false;
+    }
+    if (a.may_be_definite() && is_symmetric) return "cg";
+    // With a block triangle, BiCGStab takes four times as long, and breaks down if F is inverted.
+    if (m.name() == "schur") return "fgmres";
     if (a.is_hermitian && m.name() == "none") return "minres";
     return solver.flag("mixed") ? "fgmres" : "bicgstab";
 }
@@ -58,13 +62,16 @@ inline settings with_sturdy_factors(const matrix_survey& a, settings given,
     return given;
 }
 
-/// Each is the given settings, with the solver and the preconditioner filled in.
+/// Each is the given settings, with the solver and the preconditioner filled in. The `suggested`
+/// preconditioner may be empty, and comes first.
 inline std::vector<settings> methods_for(const matrix_survey& a, const settings& given,
-                                         bool has_near_null) {
+                                         std::string_view suggested) {
     const method_settings m = innermost_preconditioner(given);
     std::vector<settings> methods;
     const auto add = [&](const settings& partly) {
         methods.push_back(with_default(partly, "solver", solver_for(a, partly)));
+        if (!partly.get("solver") && partly.get("precond") == "schur")
+            methods.back().set("restart", "100");
     };
 
     const bool suits_no_preconditioner =
@@ -76,8 +83,7 @@ inline std::vector<settings> methods_for(const matrix_survey& a, const settings&
         return methods;
     }
 
-    if (a.may_be_definite() || (has_near_null && !a.has_zero_on_diagonal))
-        add(with_default(given, m.key(), "amg"));
+    if (!suggested.empty()) add(with_default(given, m.key(), suggested));
     if (!a.may_be_definite() && !a.has_zero_on_diagonal) add(with_default(given, m.key(), "ilu0"));
     if (names_solver(given, "cg, minres")) return methods;
 

@@ -12,11 +12,11 @@ inline constexpr std::string_view solver_names =
     "cg, minres, bicgstab, gmres, fgmres, idr, lsqr, refine";
 inline constexpr std::string_view preconditioner_names =
     "none, jacobi, l1-jacobi, block-jacobi, gauss-seidel, ssor, chebyshev, ic0, ilu0, iluk, ilut, "
-    "block-ilu, amg";
+    "block-ilu, fsai, amg, cpr, schur, ams";
 inline constexpr std::string_view factorisation_names = "ic0, ilu0, iluk, ilut, block-ilu";
 
 /// As smoothers, these are multigrid's own, which have no options.
-inline constexpr std::string_view own_smoother_names = "chebyshev, jacobi, gauss-seidel";
+inline constexpr std::string_view own_smoother_names = "chebyshev, jacobi, gauss-seidel, fsai";
 
 inline bool is_listed(std::string_view name, std::string_view list) {
     return !name.empty() && name.find(',') == std::string_view::npos &&
@@ -80,17 +80,27 @@ inline constexpr auto setting_keys = std::to_array<setting_key>({
     {"weight", value_kind::number, "jacobi, l1-jacobi, block-jacobi, gauss-seidel, ssor",
      "the relaxation factor; default: 1"},
     {"degree", value_kind::count, "chebyshev", "default: 3"},
-    {"block", value_kind::count, "block-jacobi, block-ilu, amg",
-     "the rows of a block, or the unknowns of a node; default: 3, 4096 and 1", "", "block-size"},
-    {"sweeps", value_kind::count, "ic0, ilu0, iluk, ilut, amg",
-     "Jacobi sweeps in place of each exact solve; for amg, smoothing steps; default: 0 and 2"},
+    {"power", value_kind::count, "fsai", "the power of A whose entries the factors have; default: 2"},
+    {"row-entries", value_kind::count, "fsai", "the most that a row of a factor keeps; default: 16"},
+    {"block", value_kind::count, "block-jacobi, block-ilu, amg, cpr",
+     "the rows of a block, or the unknowns of a node; default: 3, 4096, and then found", "", "block-size"},
+    {"sweeps", value_kind::count, "ic0, ilu0, iluk, ilut, amg, cpr",
+     "Jacobi sweeps in place of each exact solve, smoothing steps of amg, or those of cpr's second stage; default: 0, chosen, and 3"},
+    {"coarsening", value_kind::word, "amg", "default: chosen", "automatic, aggregation, classical, air"},
     {"aggregation", value_kind::word, "amg", "default: smoothed", "smoothed, plain"},
     {"cycle", value_kind::word, "amg", "default: v", "v, w"},
-    {"strength", value_kind::number, "amg", "the share that makes a coupling strong; default: 0.25"},
+    {"precision", value_kind::word, "amg", "that of the cycle; default: chosen", "automatic, single, full"},
+    {"strength", value_kind::number, "amg", "the share that makes a coupling strong; default: chosen"},
     {"max-levels", value_kind::count, "amg", "default: 30"},
     {"coarsest-rows", value_kind::count, "amg", "the most rows of the last level; default: 100"},
-    {"smoother", value_kind::part, "amg", "any preconditioner but none and amg; default: chebyshev"},
+    {"smoother", value_kind::part, "amg", "any preconditioner of one level; default: chosen"},
     {"coarsest", value_kind::part, "amg", "the solver of the last level; default: its inverse"},
+    {"pressure-index", value_kind::count, "cpr", "which unknown of a cell is the pressure; default: 0"},
+    {"pressure", value_kind::part, "cpr, schur", "for the pressures; default: amg, or fsai for a mass matrix"},
+    {"second-stage", value_kind::part, "cpr", "for the whole system; default: ilu0"},
+    {"split", value_kind::count, "schur", "the rows of the first block; default: those before the first zero on the diagonal"},
+    {"velocity", value_kind::part, "schur", "for the first block; default: amg"},
+    {"nodal", value_kind::part, "ams", "for both nodal spaces; default: amg"},
 });
 // clang-format on
 

@@ -4,6 +4,7 @@
 #include "../formats/storage.hpp"
 #include "../solvers/operator_handle.hpp"
 #include "../solvers/solver.hpp"
+#include "problem_data.hpp"
 #include "settings.hpp"
 
 namespace sparsecl {
@@ -16,7 +17,7 @@ solve_options usual_options() {
 
 namespace detail {
 
-operator_ptr make_linear_solver(const sparse_storage& a, const dense_block* near_null,
+operator_ptr make_linear_solver(const sparse_storage& a, const given_data& data,
                                 const settings& given, const solve_options& options);
 
 /// These are for what make_linear_solver() made.
@@ -45,14 +46,22 @@ public:
     explicit linear_solver(const A& a, const settings& given = {},
                            const solve_options& options = usual_options<Value>())
         : linear_solver::refreshable_handle(
-              detail::make_linear_solver(detail::storage_of(a), nullptr, given, options)) {}
+              detail::make_linear_solver(detail::storage_of(a), {}, given, options)) {}
 
     /// With near-null vectors for multigrid, such as rigid_body_modes().
     template <detail::format_of<Value, Index> A>
     linear_solver(const A& a, const dense_view<const Value>& near_null_space,
                   const settings& given = {}, const solve_options& options = usual_options<Value>())
         : linear_solver::refreshable_handle(detail::make_linear_solver(
-              detail::storage_of(a), &detail::access::inside(near_null_space), given, options)) {}
+              detail::storage_of(a), {.near_null = detail::block_of(near_null_space)}, given,
+              options)) {}
+
+    /// With coordinates, or what a coupled problem needs.
+    template <detail::format_of<Value, Index> A, std::same_as<problem_data<Value, Index>> Data>
+    linear_solver(const A& a, const Data& data, const settings& given = {},
+                  const solve_options& options = usual_options<Value>())
+        : linear_solver::refreshable_handle(detail::make_linear_solver(
+              detail::storage_of(a), detail::given_data::of(data), given, options)) {}
 
     /// A copy shares the set-up, but falls back on its own.
     linear_solver(const linear_solver& other)
@@ -91,6 +100,10 @@ linear_solver(const A&, settings = {}, solve_options = {})
 template <detail::floating_format A, detail::any_dense Vectors>
 linear_solver(const A&, const Vectors&, settings = {}, solve_options = {})
     -> linear_solver<detail::value_of<A>, detail::index_of<A>>;
+
+template <detail::floating_format A, class Value, class Index>
+linear_solver(const A&, const problem_data<Value, Index>&, settings = {}, solve_options = {})
+    -> linear_solver<Value, Index>;
 
 namespace detail {
 

@@ -7,9 +7,9 @@
 
 namespace sparsecl::detail {
 
-SPARSECL_BODY operator_ptr make_linear_solver(const sparse_storage& a, const dense_block* near_null,
+SPARSECL_BODY operator_ptr make_linear_solver(const sparse_storage& a, const given_data& data,
                                               const settings& given, const solve_options& options) {
-    return new_shared<solver_chain>(a, near_null, given, options);
+    return new_shared<solver_chain>(a, data, given, options);
 }
 
 SPARSECL_BODY operator_ptr copy_of_solver(const linear_operator& solver) {

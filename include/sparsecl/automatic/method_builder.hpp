@@ -2,6 +2,10 @@
 #pragma once
 
 #include "../amg/amg.hpp"
+#include "../amg/rigid_body_modes.hpp"
+#include "../coupled/ams.hpp"
+#include "../coupled/cpr.hpp"
+#include "../coupled/schur.hpp"
 #include "../operations/cast.hpp"
 #include "../operations/diagonal_matrix.hpp"
 #include "../operations/row_statistics.hpp"
@@ -10,6 +14,7 @@
 #include "../optimize/choice.hpp"
 #include "../preconditioners/block_jacobi.hpp"
 #include "../preconditioners/chebyshev.hpp"
+#include "../preconditioners/fsai.hpp"
 #include "../preconditioners/gauss_seidel.hpp"
 #include "../preconditioners/ic0.hpp"
 #include "../preconditioners/ilu.hpp"
@@ -23,7 +28,9 @@
 #include "../solvers/minres.hpp"
 #include "../solvers/refine.hpp"
 #include "../solvers/stored_solver.hpp"
+#include "block_size.hpp"
 #include "method_settings.hpp"
+#include "problem_data.hpp"
 
 namespace sparsecl::detail {
 
@@ -62,14 +69,24 @@ private:
     bool needs_only_diagonal_;
 };
 
+/// With values of `type`.
+inline given_data copy_of(given_data data, type_tag type) {
+    for (std::optional<dense_block>* block : {&data.coordinates, &data.near_null}) {
+        if (!*block) continue;
+        const dense_block packed = packed_copy(**block);
+        *block = dense_block::whole(cast_copy(strided::whole(packed.storage), type), packed.rows,
+                                    packed.cols, packed.order);
+    }
+    for (std::optional<csr_arrays>* matrix : {&data.gradient, &data.mass})
+        if (*matrix) *matrix = cast_copy(**matrix, type);
+    return data;
+}
+
 /// For settings that have been checked. Its calls wait.
 class method_builder {
 public:
-    /// A matrix in its fastest layout.
-    using layout_ptr = std::shared_ptr<const sparse_storage>;
-
-    /// For multigrid on the given matrix.
-    std::optional<dense_block> near_null{};
+    /// For a preconditioner of the given matrix, and not for those that it nests.
+    given_data data{};
     std::function<void(solve_event, std::string_view)> log{};
 
     /// `fast` is a's layout, or null if that is not at hand. The settings override the options.
@@ -129,11 +146,7 @@ private:
             return part(solver.part("precond"), a, fast);
         const type_tag low = value.in_single_precision();
         method_builder in_low = *this;
-        if (near_null) {
-            const dense_block packed = packed_copy(*near_null);
-            in_low.near_null = dense_block::whole(cast_copy(strided::whole(packed.storage), low),
-                                                  packed.rows, packed.cols, packed.order);
-        }
+        in_low.data = copy_of(data, low);
         return in_precision(value, in_low.part(solver.part("precond"),
                                                csr_storage(cast_copy(a.arrays(), low)), nullptr));
     }
@@ -163,7 +176,29 @@ private:
         if (name == "iluk") return make_iluk(a, own.count("level", 1), factors);
         if (name == "ilut") return make_ilut(a, limits, factors);
         if (name == "block-ilu") return make_block_ilu(a, own.count("block", 4096), factors);
+        if (name == "fsai")
+            return make_fsai(a, {own.count("power", fsai_options{}.power),
+                                 own.count("row-entries", fsai_options{}.row_entries)});
+        if (name == "cpr") return cpr(own, a);
+        if (name == "schur") return schur(own, a);
+        if (name == "ams") return ams(own, a);
         return name == "amg" ? multigrid(own, a) : nullptr;
+    }
+
+    /// Empty unless the option names a part.
+    static preconditioner_factory factory(const method_settings& own, std::string_view option) {
+        if (!own.word(option)) return {};
+        return [nested = own.part(option)](const sparse_storage& inner) {
+            return method_builder().part(nested, inner, nullptr);
+        };
+    }
+
+    /// The enumerator at the place that the option's value has among `names`, or else `usual`.
+    template <class Enum>
+    static Enum named(const method_settings& own, std::string_view option,
+                      std::span<const std::string_view> names, Enum usual) {
+        const auto found = std::find(names.begin(), names.end(), own.word(option).value_or(""));
+        return found == names.end() ? usual : static_cast<Enum>(found - names.begin());
     }
 
     [[nodiscard]] operator_ptr multigrid(const method_settings& own,
@@ -172,24 +207,57 @@ private:
         options.block_size = own.count("block", options.block_size);
         if (own.word("aggregation") == "plain") options.aggregation = amg_aggregation::plain;
         if (own.word("cycle") == "w") options.cycle = amg_cycle::w;
-        if (own.word("smoother") == "jacobi") options.smoother = amg_smoother::jacobi;
-        if (own.word("smoother") == "gauss-seidel") options.smoother = amg_smoother::gauss_seidel;
+        options.coarsening = named(own, "coarsening", amg_coarsening_names, options.coarsening);
+        options.precision = named(own, "precision", amg_precision_names, options.precision);
+        const bool has_own_smoother = is_listed(own.part("smoother").name(), own_smoother_names);
+        if (has_own_smoother)
+            options.smoother = named(own, "smoother", amg_smoother_names, options.smoother);
         options.sweeps = own.count("sweeps", options.sweeps);
         options.strength = own.number("strength", options.strength);
         options.coarsest_rows = own.count("coarsest-rows", options.coarsest_rows);
         options.max_levels = own.count("max-levels", options.max_levels);
 
-        const auto factory = [&](std::string_view option,
-                                 std::string_view built_in) -> preconditioner_factory {
-            if (!own.word(option) || is_listed(own.part(option).name(), built_in)) return {};
-            return [nested = own.part(option)](const sparse_storage& level) {
-                return method_builder().part(nested, level, nullptr);
-            };
-        };
-        operator_ptr m = make_amg(a, options, near_null ? &*near_null : nullptr,
-                                  factory("smoother", own_smoother_names), factory("coarsest", ""));
+        std::optional<dense_block> vectors = data.near_null;
+        if (!vectors && data.coordinates && data.coordinates->rows < a.pattern.rows)
+            vectors = modes_of_nodes(*data.coordinates, a.pattern.rows / data.coordinates->rows);
+        operator_ptr m = make_amg(a, options, vectors ? &*vectors : nullptr,
+                                  has_own_smoother ? nullptr : factory(own, "smoother"),
+                                  factory(own, "coarsest"));
         if (log) log(solve_event::set_up, to_string(summary_of(*m)));
         return m;
+    }
+
+    static operator_ptr cpr(const method_settings& own, const sparse_storage& a) {
+        const std::size_t block =
+            own.word("block") ? own.count("block", 0) : block_size_of(a.pattern);
+        if (block == 1 && !own.word("block"))
+            fail<invalid_argument>(
+                {"cpr found no blocks in the matrix; give the unknowns of a cell "
+                 "by `",
+                 own.key_of("block"), "`"});
+        return make_cpr(a, block,
+                        {own.count("pressure-index", 0), own.count("sweeps", cpr_options{}.sweeps)},
+                        factory(own, "pressure"), factory(own, "second-stage"));
+    }
+
+    [[nodiscard]] operator_ptr schur(const method_settings& own, const sparse_storage& a) const {
+        const std::size_t rows = a.pattern.rows;
+        const std::size_t found =
+            data.mass ? rows - std::min(rows, data.mass->pattern.rows) : first_zero_on_diagonal(a);
+        if (!data.mass && !own.word("split") && (found == 0 || found == rows))
+            fail<invalid_argument>(
+                {"schur found no second block that starts with a zero on the "
+                 "diagonal; put the velocities first, and give their number by `",
+                 own.key_of("split"), "`"});
+        const std::optional<csr_storage> mass(data.mass);
+        return make_schur(a, own.count("split", found), mass ? &*mass : nullptr,
+                          factory(own, "velocity"), factory(own, "pressure"));
+    }
+
+    [[nodiscard]] operator_ptr ams(const method_settings& own, const sparse_storage& a) const {
+        if (!data.gradient || !data.coordinates)
+            fail<invalid_argument>({"ams needs the discrete gradient and the nodes' coordinates"});
+        return make_ams(a, csr_storage(*data.gradient), *data.coordinates, factory(own, "nodal"));
     }
 };
 

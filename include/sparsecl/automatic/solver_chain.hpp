@@ -13,19 +13,15 @@ namespace sparsecl::detail {
 class solver_chain final : public vector_map {
 public:
     /// Sets up the first method that no pivot stops. Waits.
-    solver_chain(const sparse_storage& a, const dense_block* near_null, settings given,
+    solver_chain(const sparse_storage& a, const given_data& data, settings given,
                  solve_options options)
         : given_(std::move(given)), options_(std::move(options)) {
         check_settings(given_);
         builder_.log = options_.log;
-        if (near_null != nullptr) builder_.near_null = packed_copy(*near_null);
-        choose(detail::survey(a, {}));
-        if (const std::string name = innermost_preconditioner(methods_.front()).name();
-            near_null != nullptr && name != "amg")
-            fail<invalid_argument>({"near-null vectors are for amg, not for ", name,
-                                    innermost_preconditioner(given_).name().empty()
-                                        ? ", which this matrix needs"
-                                        : ""});
+        builder_.data = copy_of(data, a.values.type());
+        block_size_ = block_size_for(a.pattern);
+        choose(a);
+        refuse_unused_data();
         current_ = first_that_sets_up(a, fastest_by_model(a.arrays()));
     }
 
@@ -36,9 +32,9 @@ public:
     /// It keeps its method, unless the new values call for others or a pivot stops it.
     [[nodiscard]] operator_ptr refreshed(const sparse_storage& a) const override {
         require_same_pattern(matrix().pattern, a.pattern);
-        const method_builder::layout_ptr fast = matrix().with_values(a.arrays());
+        const layout_ptr fast = matrix().with_values(a.arrays());
         const auto next = new_shared<solver_chain>(*this);
-        next->choose(detail::survey(a, {}));
+        next->choose(a);
         if (next->methods_ == methods_) {
             try {
                 next->current_.solver = current_.solver->on(fast, a);
@@ -76,6 +72,10 @@ private:
         ready_method method;
         std::vector<std::size_t> untried;
         solve_options options;
+        /// CG's residual may stand still for long while its error falls. If it was dropped for
+        /// that, it gets a second turn before the last resort, and is not dropped again.
+        std::optional<ready_method> on_a_plateau{};
+        bool is_second_turn = false;
     };
 
     void compute(const strided& b, const strided& x) const override {
@@ -83,9 +83,56 @@ private:
             fill_range(x, scalar::of(x.type(), std::nan("")));
     }
 
-    void choose(const matrix_survey& found) {
-        survey_ = found;
-        methods_ = methods_for(found, given_, builder_.near_null.has_value());
+    /// The unknowns of a node, for multigrid.
+    [[nodiscard]] std::size_t block_size_for(const csr_pattern& a) const {
+        const given_data& data = builder_.data;
+        if (data.coordinates && !data.gradient) {
+            const std::size_t nodes = data.coordinates->rows;
+            if (nodes == 0 ? a.rows != 0 : a.rows % nodes != 0)
+                fail<dimension_error>(
+                    {"the coordinates of ", nodes, " nodes do not fit ", a.rows, " rows"});
+            return nodes == 0 ? 1 : a.rows / nodes;
+        }
+        const method_settings m = innermost_preconditioner(given_);
+        const bool is_wanted = (m.name().empty() || m.name() == "amg") && !m.word("block") &&
+                               !is_listed(m.word("coarsening").value_or(""), "classical, air") &&
+                               !names_solver(given_, "lsqr") &&
+                               a.rows > amg_options{}.coarsest_rows;
+        return is_wanted ? block_size_of(a) : 1;
+    }
+
+    /// Empty for none.
+    [[nodiscard]] std::string_view suggested_for(const sparse_storage& a) const {
+        const given_data& data = builder_.data;
+        if (data.gradient) return "ams";
+        if (data.mass) return "schur";
+        if (survey_.rows != survey_.cols || survey_.has_zero_on_diagonal ||
+            !innermost_preconditioner(given_).name().empty())
+            return "";
+        return survey_.may_be_definite() || data.near_null || suits_multigrid(a) ? "amg" : "";
+    }
+
+    void refuse_unused_data() const {
+        const given_data& data = builder_.data;
+        const std::string name = innermost_preconditioner(methods_.front()).name();
+        const bool was_chosen = innermost_preconditioner(given_).name().empty();
+        const auto require = [&](bool is_given, std::string_view what, std::string_view takers) {
+            if (is_given && !is_listed(name, takers))
+                fail<invalid_argument>({what, " for ", takers, ", not for ", name,
+                                        was_chosen ? ", which this matrix needs" : ""});
+        };
+        require(data.near_null.has_value(), "near-null vectors are", "amg");
+        require(data.gradient.has_value(), "a gradient is", "ams");
+        require(data.mass.has_value(), "a mass matrix is", "schur");
+        require(data.coordinates && !was_chosen, "coordinates are", "amg, ams");
+    }
+
+    void choose(const sparse_storage& a) {
+        survey_ = detail::survey(a, {});
+        methods_ = methods_for(survey_, given_, suggested_for(a));
+        if (const method_settings m = innermost_preconditioner(methods_.front());
+            m.name() == "amg" && block_size_ > 1 && !m.word("block"))
+            methods_.front().set(m.key_of("block"), join({block_size_}));
         // A restart that was chosen yields to one that the user's options name.
         if (options_.restart != solve_options{}.restart && !given_.get("restart"))
             for (settings& method : methods_)
@@ -107,13 +154,13 @@ private:
     }
 
     [[nodiscard]] ready_method set_up(std::size_t place, const sparse_storage& a,
-                                      const method_builder::layout_ptr& fast) const {
+                                      const layout_ptr& fast) const {
         tell(solve_event::trying, to_string(methods_[place]));
         return {place, builder_.solver(method_settings(methods_[place]), a, fast, options_)};
     }
 
     [[nodiscard]] ready_method first_that_sets_up(const sparse_storage& a,
-                                                  const method_builder::layout_ptr& fast) const {
+                                                  const layout_ptr& fast) const {
         for (std::size_t place = 0;; ++place) {
             try {
                 return set_up(place, a, fast);
@@ -135,6 +182,12 @@ private:
     /// Returns whether another method could be set up.
     bool move_on(attempts& run) const {
         while (!run.untried.empty()) {
+            run.is_second_turn = run.on_a_plateau && run.untried.size() == 1;
+            if (run.is_second_turn) {
+                run.method = *std::exchange(run.on_a_plateau, std::nullopt);
+                tell(solve_event::trying, to_string(methods_[run.method.place]));
+                return true;
+            }
             const std::size_t place = run.untried.front();
             run.untried.erase(run.untried.begin());
             try {
@@ -153,7 +206,8 @@ private:
 
     solve_report attempt(attempts& run, const strided& b, const strided& x) const {
         run.options.restart = run.method.solver->options.restart;
-        solve_report report = run.method.solver->solve(b, x, run.options, !run.untried.empty());
+        solve_report report = run.method.solver->solve(b, x, run.options,
+                                                       !run.untried.empty() && !run.is_second_turn);
         report.method = to_string(methods_[run.method.place]);
         run.options.max_iterations -= report.iterations;
         return report;
@@ -183,6 +237,10 @@ private:
                 break;
             tell(solve_event::gave_up, join({to_string(report.status), " after ", report.iterations,
                                              " iterations, at ", short_number(report.residual)}));
+            const bool was_slow = report.status == solve_status::stagnation ||
+                                  report.status == solve_status::iteration_limit;
+            if (was_slow && method.get("solver") == "cg" && !run.is_second_turn)
+                run.on_a_plateau = run.method;
             if (!move_on(run)) break;
             copy_disjoint(guess, x);
             report = attempt(run, b, x);
@@ -207,6 +265,7 @@ private:
     settings given_;
     solve_options options_;
     method_builder builder_;
+    std::size_t block_size_ = 1;
     matrix_survey survey_;
     std::vector<settings> methods_;
     /// A solve changes these two: what it learns is kept for the next.

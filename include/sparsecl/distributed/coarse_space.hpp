@@ -4,9 +4,10 @@
 
 #include "../amg/amg.hpp"
 #include "../amg/cycle.hpp"
-#include "../amg/parts.hpp"
 #include "../amg/strength.hpp"
+#include "../amg/tentative.hpp"
 #include "../operations/elementwise.hpp"
+#include "../operations/galerkin.hpp"
 #include "matrix.hpp"
 
 #include <numeric>
@@ -39,10 +40,10 @@ row_groups group_rows(const sparse_storage& a, std::size_t most) {
     row_groups groups{std::vector<std::int32_t>(a.pattern.rows), a.pattern.rows};
     std::iota(groups.of_rows.begin(), groups.of_rows.end(), 0);
     for (csr_arrays level = a.arrays(); groups.count > most;) {
-        const node_graphs graphs(level_matrix(level), 1,
-                                 candidates::constants(level.pattern, tag_of<Value>, 1).values,
-                                 amg_options{}.strength);
-        const aggregates found = aggregate(graphs.ties, graphs.strong);
+        const csr_arrays ties = ties_of(
+            level_matrix(level), candidates::constants(level.pattern, tag_of<Value>, 1).values);
+        const aggregates found =
+            aggregate(ties, strong_entries(ties, usual_strength, judged_by::both_ends).kept);
         std::vector<std::int32_t> ids = found.of_nodes.to_host<std::int32_t>();
         ids.resize(groups.count);
         for (std::int32_t& id : groups.of_rows)
@@ -80,8 +81,9 @@ public:
                 range_of(whole.view(static_cast<std::size_t>(parts.first()), parts.count())),
                 own_x);
         };
-        return new_shared<multigrid::coarse_correction>(
-            as_operator(p_), make_operator({tag_of<Value>}, solve), as_operator(transposed(p_)));
+        const operator_shape shape{tag_of<Value>, nullptr, parts_.count(), parts_.count()};
+        return product_of(
+            {as_operator(p_), make_operator(shape, solve), as_operator(transposed(p_))});
     }
 
 private:

@@ -40,10 +40,10 @@ class communicator {
 public:
     /// Each rank opens a device, chosen by its rank on its node.
     explicit communicator(MPI_Comm ranks = MPI_COMM_WORLD)
-        : inside_(new_shared<detail::mpi::group>(ranks)),
+        : inside_(detail::new_shared<detail::mpi::group>(ranks)),
           ctx_(detail::mpi::open_own_device(*inside_)) {}
     communicator(MPI_Comm ranks, const sparsecl::context& ctx)
-        : inside_(new_shared<detail::mpi::group>(ranks)), ctx_(ctx) {}
+        : inside_(detail::new_shared<detail::mpi::group>(ranks)), ctx_(ctx) {}
 
     // No moves, so that it is never empty.
     communicator(const communicator&) = default;

@@ -97,7 +97,7 @@ public:
     /// On one rank it is the local block, whose product has the solvers' inner products fused in.
     friend detail::operator_ptr as_operator(const matrix& a) {
         if (a.comm().size() == 1) return a.blocks().local;
-        return new_shared<detail::mpi::blocks>(a.blocks());
+        return detail::new_shared<detail::mpi::blocks>(a.blocks());
     }
 
 private:

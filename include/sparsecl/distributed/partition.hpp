@@ -22,7 +22,7 @@ public:
                                               detail::largest_index<std::int32_t>});
             firsts.push_back(firsts.back() + static_cast<std::int64_t>(count));
         }
-        firsts_ = new_shared<const std::vector<std::int64_t>>(std::move(firsts));
+        firsts_ = detail::new_shared<const std::vector<std::int64_t>>(std::move(firsts));
     }
 
     /// As even as can be.

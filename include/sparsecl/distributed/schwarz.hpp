@@ -119,7 +119,7 @@ public:
             const sparsecl::context& ctx = this->context();
             if (next.ghosts != halo_->ghosts())
                 detail::fail<invalid_argument>({"new values need the same pattern as before"});
-            auto refreshed = new_shared<Inner>(*inner_);
+            auto refreshed = detail::new_shared<Inner>(*inner_);
             refreshed->refresh(csr_matrix(ctx, next.block));
             return refreshed;
         }));
@@ -129,9 +129,10 @@ private:
     template <class Make>
     schwarz(const detail::mpi::subdomain<Value>& own, Make& make, std::size_t overlap)
         : schwarz::collective_handle(own.parts), overlap_(overlap),
-          halo_(new_shared<detail::mpi::halo>(own.parts, own.ghosts)) {
-        take(own.parts.comm().together(
-            [&] { return new_shared<Inner>(make(csr_matrix(halo_->owner(), own.block))); }));
+          halo_(detail::new_shared<detail::mpi::halo>(own.parts, own.ghosts)) {
+        take(own.parts.comm().together([&] {
+            return detail::new_shared<Inner>(make(csr_matrix(halo_->owner(), own.block)));
+        }));
     }
 
     void take(std::shared_ptr<const Inner> inner) {

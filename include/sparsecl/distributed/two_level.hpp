@@ -37,7 +37,7 @@ private:
     [[nodiscard]] detail::operator_ptr checked(Fine fine) const {
         const partition& parts = this->parts_;
         return parts.comm().together([&] {
-            return detail::mpi::fitting<Value>(new_shared<const Fine>(std::move(fine)),
+            return detail::mpi::fitting<Value>(detail::new_shared<const Fine>(std::move(fine)),
                                                parts.comm().context(), parts.count());
         });
     }

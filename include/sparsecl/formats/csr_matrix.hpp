@@ -18,6 +18,7 @@ public:
 
     [[nodiscard]] row_reader reader() const override { return row_reader::of_csr(pattern, values); }
     [[nodiscard]] bool is_by_row() const override { return true; }
+    [[nodiscard]] bool can_relax() const override { return true; }
     [[nodiscard]] SPARSECL_INLINE footprint bytes() const override;
     [[nodiscard]] SPARSECL_INLINE std::shared_ptr<sparse_storage> clone() const override;
     [[nodiscard]] SPARSECL_INLINE std::shared_ptr<sparse_storage>

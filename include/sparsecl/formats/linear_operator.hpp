@@ -54,6 +54,10 @@ public:
     [[nodiscard]] virtual const sparse_storage* as_matrix() const { return nullptr; }
     /// Whether x may overlap y in a product with beta = 0, which saves a copy.
     [[nodiscard]] virtual bool works_in_place() const { return false; }
+    /// Whether multiply() takes a smoothing_step.
+    [[nodiscard]] virtual bool can_relax() const { return false; }
+    /// Whether it rounds to single precision on the way, and so is linear only to that precision.
+    [[nodiscard]] virtual bool rounds() const { return false; }
     /// For a callable that was given with its adjoint. Else null.
     [[nodiscard]] virtual operator_ptr given_adjoint() const { return nullptr; }
 
@@ -64,7 +68,7 @@ public:
     /// y = scale A x
     void apply(const strided& x, const strided& y, double scale = 1) const;
 
-    /// r = b - A x
+    /// r = b - A x, for an r that is apart from both.
     void residual(const strided& b, const strided& x, const strided& r) const;
 
     /// Whether its elements are stored, so that it is exactly linear and runs no code of a user's.

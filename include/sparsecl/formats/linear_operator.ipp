@@ -30,8 +30,11 @@ SPARSECL_BODY void linear_operator::apply(const strided& x, const strided& y, do
 
 SPARSECL_BODY void linear_operator::residual(const strided& b, const strided& x,
                                              const strided& r) const {
+    const scalar one = scalar::of(r.type(), 1);
+    if (const smoothing_step step{b}; can_relax())
+        return multiply({one, x, one, r, nullptr, &step});
     apply(x, r);
-    axpby_range(scalar::of(r.type(), 1), b, scalar::of(r.type(), -1), r);
+    axpby_range(one, b, scalar::of(r.type(), -1), r);
 }
 
 SPARSECL_BODY bool linear_operator::is_explicit() const {
@@ -39,7 +42,7 @@ SPARSECL_BODY bool linear_operator::is_explicit() const {
 }
 
 SPARSECL_INLINE void vector_map::multiply(const product& operands) const {
-    const auto& [alpha, x, beta, y, semiring] = operands;
+    const auto& [alpha, x, beta, y, semiring, relaxed] = operands;
     if (beta.is_zero()) {
         compute(x, y);
         if (!alpha.is_one()) scale_range(alpha, y);

@@ -5,6 +5,16 @@
 
 namespace sparsecl::detail {
 
+/// Turns a product into a step of a smoother, which saves a pass over the vectors:
+///     y = b - A x                                        without weights
+///     y = x + beta (x - old) + alpha weights (b - A x)   with them
+struct smoothing_step {
+    strided b;
+    buffer weights{};
+    /// Empty for zero.
+    buffer old{};
+};
+
 /// y = alpha A x + beta y, with shapes that fit and x apart from y.
 struct product {
     scalar alpha;
@@ -13,6 +23,8 @@ struct product {
     strided y;
     /// Replaces the sum and the product. Then alpha is ignored, and beta is 0 or 1.
     const operator_code* semiring = nullptr;
+    /// Only for an operator that can_relax(). Its vectors are apart from y.
+    const smoothing_step* relaxed = nullptr;
 
     [[nodiscard]] bool has_unit_strides() const { return x.stride == 1 && y.stride == 1; }
     /// y += alpha A x, for the second part of a matrix.

@@ -19,6 +19,10 @@ SPARSECL_BODY void product::pass_to(kernel_call& call) const {
     call.pass(x);
     call.pass(beta);
     call.pass(y);
+    if (relaxed == nullptr) return;
+    call.pass(relaxed->b);
+    call.pass(relaxed->weights);
+    call.pass(relaxed->old);
 }
 
 SPARSECL_BODY product_dots product_dots::against(const buffer& w, const buffer& partials) {
@@ -41,6 +45,7 @@ SPARSECL_BODY program_key product_program(const product& operands, const product
                                           type_tag index) {
     program_key program = product_program(operands.y.type(), operands.has_unit_strides(), dots);
     program.with(operands.semiring).index = index;
+    if (operands.relaxed != nullptr) program.define("RELAXES", 1);
     program.group_size = tuning_of(operands.y.owner()).small_group();
     return program;
 }

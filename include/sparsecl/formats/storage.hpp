@@ -30,6 +30,9 @@ struct csr_arrays {
     void pass_to(kernel_call& call) const;
 };
 
+/// The values of `from` in a pattern that has more entries, with zeros there. In scratch memory.
+buffer embedded(const csr_arrays& from, const csr_pattern& pattern);
+
 /// The bytes of a format's arrays.
 struct footprint {
     std::size_t streamed = 0; // by a product
@@ -123,8 +126,6 @@ private:
 
     /// Takes a value for each stored entry, in CSR order.
     SPARSECL_INLINE virtual void store(const buffer& by_row);
-
-    [[nodiscard]] buffer with_added_zeros(const csr_arrays& from) const;
 };
 
 /// A matrix in the format `Storage`, whose constructor takes `options` after a pattern and a type.

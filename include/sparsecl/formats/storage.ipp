@@ -72,7 +72,7 @@ SPARSECL_INLINE buffer sparse_storage::values_by_row() const {
 SPARSECL_BODY void sparse_storage::assign(const csr_arrays& from) {
     require_writable();
     forget_derived();
-    store(from.pattern.nnz() == pattern.nnz() ? from.values : with_added_zeros(from));
+    store(from.pattern.nnz() == pattern.nnz() ? from.values : embedded(from, pattern));
     if (for_solvers.find_norms != nullptr)
         for_solvers.norms = for_solvers.find_norms(from.reader());
 }
@@ -100,9 +100,9 @@ SPARSECL_INLINE void sparse_storage::store(const buffer& by_row) {
     reader().store_values(by_row);
 }
 
-SPARSECL_COLD SPARSECL_BODY buffer sparse_storage::with_added_zeros(const csr_arrays& from) const {
+SPARSECL_COLD SPARSECL_BODY buffer embedded(const csr_arrays& from, const csr_pattern& pattern) {
     const context& ctx = pattern.owner();
-    buffer all = buffer::scratch(ctx, values.type(), pattern.nnz());
+    buffer all = buffer::scratch(ctx, from.values.type(), pattern.nnz());
     all.set_to_zero();
     launch(ctx, {{kernels::embed}, all.type(), pattern.index()}, "embed_values",
            groups_for_entries(ctx, from.pattern.nnz()), from.pattern, from.pattern.columns,

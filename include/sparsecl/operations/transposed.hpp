@@ -10,6 +10,9 @@ namespace detail {
 csr_arrays transpose(const csr_arrays& a, const transposed_pattern& turned,
                      bool conjugated = false);
 
+/// A^H. The first use of a pattern's transpose waits.
+csr_arrays adjoint_arrays(const csr_arrays& a);
+
 /// A CSR copy of a matrix's transpose, whose values are gathered again after a change. So the
 /// product runs at CSR's speed, and needs no atomics.
 const sparse_storage& cached_transpose(const sparse_storage& source, bool conjugated = false);

@@ -14,6 +14,10 @@ SPARSECL_BODY csr_arrays transpose(const csr_arrays& a, const transposed_pattern
     return {turned.pattern, values};
 }
 
+SPARSECL_BODY csr_arrays adjoint_arrays(const csr_arrays& a) {
+    return transpose(a, transposed_pattern_of(a.pattern), true);
+}
+
 SPARSECL_BODY const sparse_storage& cached_transpose(const sparse_storage& source,
                                                      bool conjugated) {
     sparse_storage::kept_transpose& kept = source.transposes[conjugated ? 1 : 0];

@@ -42,6 +42,13 @@ private:
 /// Waits.
 std::shared_ptr<sparse_storage> fastest_by_model(const csr_arrays& from);
 
+/// A matrix in its fastest layout.
+using layout_ptr = std::shared_ptr<const sparse_storage>;
+
+/// Keeps the layout of `earlier`, which is for the same pattern, unless that is null or has another
+/// value type.  May wait.
+layout_ptr fastest_like(const layout_ptr& earlier, const csr_arrays& from);
+
 /// Waits.
 std::shared_ptr<sparse_storage> fastest_by_trial(const csr_arrays& from);
 

@@ -50,6 +50,11 @@ SPARSECL_BODY std::shared_ptr<sparse_storage> fastest_by_model(const csr_arrays&
     return convert<csr_storage>(from);
 }
 
+SPARSECL_BODY layout_ptr fastest_like(const layout_ptr& earlier, const csr_arrays& from) {
+    const bool fits = earlier && earlier->values.type() == from.values.type();
+    return fits ? earlier->with_values(from) : fastest_by_model(from);
+}
+
 inline std::chrono::steady_clock::duration time_products(const sparse_storage& a) {
     const context& ctx = a.pattern.owner();
     const type_tag type = a.values.type();

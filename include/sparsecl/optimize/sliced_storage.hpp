@@ -68,6 +68,7 @@ public:
         return result;
     }
 
+    [[nodiscard]] bool can_relax() const override { return rest_.is_empty(); }
     [[nodiscard]] footprint bytes() const override {
         const std::size_t all = slices_.bytes() + steps_.bytes() + codes_.bytes() + values.bytes() +
                                 rest_.bytes() + rest_columns_.bytes() + structured_.bytes();

@@ -37,6 +37,7 @@ public:
         return result;
     }
 
+    [[nodiscard]] bool can_relax() const override { return true; }
     [[nodiscard]] footprint bytes() const override {
         const footprint inner = inner_->bytes();
         const std::size_t sorted_pattern =

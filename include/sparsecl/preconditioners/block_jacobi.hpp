@@ -7,6 +7,14 @@
 namespace sparsecl {
 namespace detail {
 
+/// The inverses of the diagonal blocks: element j of a row's part of its block is at
+/// j * rows + row. Throws pivot_error for one that is singular. Waits.
+buffer inverse_blocks(const sparse_storage& a, std::size_t side, std::string_view who);
+
+/// z = weight `inverses` r, for an r that is apart from z.
+void apply_blocks(const buffer& inverses, std::size_t side, double weight, const strided& r,
+                  const strided& z);
+
 operator_ptr make_block_jacobi(const sparse_storage& a, std::size_t side, double weight);
 
 } // namespace detail

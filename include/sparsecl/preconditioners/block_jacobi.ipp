@@ -1,6 +1,7 @@
 // The bodies of block_jacobi.hpp.
 #pragma once
 
+#include "../host/validation.hpp"
 #include "block_jacobi.hpp"
 
 #include "../primitives/lists.hpp"
@@ -11,34 +12,50 @@
 
 namespace sparsecl::detail {
 
+inline constexpr std::size_t largest_side = 64;
+
+SPARSECL_BODY buffer inverse_blocks(const sparse_storage& a, std::size_t side,
+                                    std::string_view who) {
+    if (side == 0 || side > largest_side)
+        fail<invalid_argument>({who, " takes blocks of 1 to ", largest_side, " rows, not ", side});
+    const context& ctx = a.pattern.owner();
+    const std::size_t rows = a.pattern.rows;
+    const row_reader reader = a.reader();
+    const program_key program =
+        reader.program(kernels::block_jacobi).define("LARGEST_SIDE", largest_side);
+    buffer inverses = buffer::recycled(ctx, a.values.type(), rows * side);
+    inverses.set_to_zero();
+    map(ctx, program, "copy_blocks", rows, reader, static_cast<cl_uint>(side), a.pattern.columns,
+        inverses);
+    const buffer flags = buffer::scratch(ctx, a.pattern.index(), divide_up(rows, side) + 1);
+    map(ctx, program, "invert_blocks", flags.size() - 1, rows, static_cast<cl_uint>(side), inverses,
+        flags);
+    if (const buffer failed = compact(flags); failed.size() != 0) {
+        const std::size_t row = static_cast<std::size_t>(index_at(failed, 0)) * side;
+        throw pivot_error(join({who, " cannot invert the block that starts at row ", row,
+                                " (counted from 0): it is singular or not finite"}),
+                          row);
+    }
+    return inverses;
+}
+
+SPARSECL_BODY void apply_blocks(const buffer& inverses, std::size_t side, double weight,
+                                const strided& r, const strided& z) {
+    const type_tag index =
+        z.size > largest_index<std::int32_t> ? tag_of<std::int64_t> : tag_of<std::int32_t>;
+    map(z.owner(), {{kernels::apply_blocks}, z.type(), index}, "apply_blocks", z.size,
+        static_cast<cl_uint>(side), scalar::of(z.type().real_part(), weight), inverses, r, z);
+}
+
 class block_inverses final : public preconditioner {
 public:
-    static constexpr std::size_t largest_side = 64;
-
     block_inverses(const sparse_storage& a, std::size_t side, double weight)
-        : preconditioner(a), side_(static_cast<cl_uint>(side)), weight_(weight) {
-        if (side == 0 || side > largest_side)
-            fail<invalid_argument>(
-                {"block Jacobi takes blocks of 1 to ", largest_side, " rows, not ", side});
+        : preconditioner(a), side_(side), weight_(weight) {
         require_weight(weight);
     }
 
     void load(const sparse_storage& a) override {
-        const context& ctx = a.pattern.owner();
-        const std::size_t rows = a.pattern.rows;
-        const row_reader reader = a.reader();
-        program_ = reader.program(kernels::block_jacobi).define("LARGEST_SIDE", largest_side);
-        inverses_ = buffer::recycled(ctx, a.values.type(), rows * side_);
-        inverses_.set_to_zero();
-        map(ctx, program_, "copy_blocks", rows, reader, side_, a.pattern.columns, inverses_);
-        const buffer flags = buffer::scratch(ctx, a.pattern.index(), divide_up(rows, side_) + 1);
-        map(ctx, program_, "invert_blocks", flags.size() - 1, rows, side_, inverses_, flags);
-        if (const buffer failed = compact(flags); failed.size() != 0) {
-            const std::size_t row = static_cast<std::size_t>(index_at(failed, 0)) * side_;
-            throw pivot_error(join({"block Jacobi cannot invert the block that starts at row ", row,
-                                    " (counted from 0): it is singular or not finite"}),
-                              row);
-        }
+        inverses_ = inverse_blocks(a, side_, "block Jacobi");
     }
 
 private:
@@ -47,13 +64,12 @@ private:
     }
 
     void solve(const strided& r, const strided& z) const override {
-        map(z.owner(), program_, "apply_blocks", z.size, side_,
-            scalar::of(z.type().real_part(), weight_), inverses_, apart_from(r, z), z);
+        apply_blocks(inverses_, side_, weight_, apart_from(r, z), z);
     }
 
-    cl_uint side_;
+    std::size_t side_;
     double weight_;
-    program_key program_;
+
     buffer inverses_;
 };
 

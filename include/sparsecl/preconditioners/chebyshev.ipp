@@ -5,7 +5,7 @@
 
 #include "chebyshev_iteration.hpp"
 #include "jacobi.hpp"
-#include "largest_eigenvalue.hpp"
+#include "lanczos.hpp"
 #include "preconditioner.hpp"
 
 namespace sparsecl::detail {
@@ -23,10 +23,13 @@ public:
 
     void load(const sparse_storage& a) override {
         constexpr double margin = 1.1; // an eigenvalue beyond the interval would be amplified
+        constexpr std::size_t steps = 16;
         const buffer inverses = inverse_diagonal(a, {}, "Chebyshev");
         largest = options_.largest_eigenvalue;
+        if (largest == 0 && a.pattern.rows == 0) largest = 1;
         if (largest == 0)
-            largest = a.pattern.rows == 0 ? 1 : margin * largest_eigenvalue(a, inverses);
+            largest = margin *
+                      lanczos(a, diagonal_operator(inverses), inverses, steps).largest_eigenvalue();
         if (!(largest > 0 && std::isfinite(largest)))
             fail<invalid_argument>({"Chebyshev found no largest eigenvalue: the matrix is not "
                                     "definite, or not finite"});
@@ -43,7 +46,7 @@ private:
     }
 
     void solve(const strided& r, const strided& z) const override {
-        iteration_->apply(elementwise_input(r, z), z);
+        iteration_->apply(apart_from(r, z), z);
     }
 
     chebyshev_options options_;

@@ -4,6 +4,8 @@
 
 #include "../solvers/smoother.hpp"
 
+#include <numbers>
+
 #include SPARSECL_KERNELS(preconditioners/chebyshev.cl)
 
 namespace sparsecl::detail {
@@ -18,6 +20,18 @@ public:
         std::size_t degree;
         /// With degree 1, these are sweeps of Jacobi's iteration.
         std::size_t repeats = 1;
+
+        /// The steps of Richardson's iteration that give the same polynomial: the inverses of its
+        /// roots. That suits any preconditioner, but only a low degree.
+        [[nodiscard]] std::vector<double> step_lengths() const {
+            std::vector<double> lengths;
+            for (std::size_t k = 0; k < degree; ++k) {
+                const double turn = (static_cast<double>(k) + 0.5) / static_cast<double>(degree);
+                lengths.push_back(2 / (highest + lowest +
+                                       (highest - lowest) * std::cos(std::numbers::pi * turn)));
+            }
+            return lengths;
+        }
     };
 
     chebyshev_iteration(operator_ptr a, buffer weights, const polynomial& wanted)
@@ -25,13 +39,12 @@ public:
 
     [[nodiscard]] operator_shape shape() const override { return a_->shape(); }
 
-    /// An empty `start` stands for zero, and saves a product. b may be `result`.
+    /// An empty `start` stands for zero, and saves a product.
     void resume(const strided& b, const strided& start, const strided& result) const override {
         const double centre = (wanted_.highest + wanted_.lowest) / 2;
         const double radius = (wanted_.highest - wanted_.lowest) / 2;
         const std::size_t steps = wanted_.degree * wanted_.repeats;
-        const type_tag real = b.type().real_part();
-        const strided a_x = scratch_like(b);
+
         strided x = start;
         strided old;
         double rho = 0;
@@ -39,18 +52,28 @@ public:
             const bool is_first = k % wanted_.degree == 0;
             const double old_rho = is_first ? 0 : rho;
             rho = is_first ? radius / centre : 1 / (2 * centre / radius - rho);
-            if (x.size != 0) a_->apply(x, a_x);
-            // next = x + rho old_rho (x - old) + gain W (b - A x)
             const double gain = is_first ? 1 / centre : 2 * rho / radius;
-            const strided next = k + 1 == steps ? result : old.size != 0 ? old : scratch_like(b);
-            map(b.owner(), {{kernels::chebyshev}, b.type()}, "chebyshev_step", b.size,
-                scalar::of(real, rho * old_rho), scalar::of(real, gain), weights_, b, a_x.storage,
-                x.storage, old.storage, next);
+            const strided next = k + 1 == steps ? result : scratch_like(b);
+            step(rho * old_rho, gain, {b, weights_, is_first ? buffer() : old.storage}, x, next);
             old = std::exchange(x, next);
         }
     }
 
 private:
+    /// next = x + keep (x - old) + gain W (b - A x)
+    void step(double keep, double gain, const smoothing_step& given, const strided& x,
+              const strided& next) const {
+        const type_tag type = next.type();
+        if (x.size != 0 && a_->can_relax())
+            return a_->multiply(
+                {scalar::of(type, gain), x, scalar::of(type, keep), next, nullptr, &given});
+        const strided a_x = x.size != 0 ? scratch_like(x) : strided{};
+        if (x.size != 0) a_->apply(x, a_x);
+        map(next.owner(), {{kernels::chebyshev}, type}, "chebyshev_step", next.size,
+            scalar::of(type.real_part(), keep), scalar::of(type.real_part(), gain), weights_,
+            given.b, a_x.storage, x.storage, given.old, next);
+    }
+
     void compute(const strided& b, const strided& x) const override { resume(b, {}, x); }
 
     operator_ptr a_;

@@ -37,8 +37,8 @@ cl_mem last_group_words(const context& ctx);
 /// channel at `totals`.
 void read_totals(const buffer& partials, std::size_t count, reduction how, void* totals);
 
-/// The real parts of up to nine channels' totals, for floating-point types.
-std::array<double, 9> read_real_totals(const buffer& partials, std::size_t count, reduction how);
+/// The real parts of up to ten channels' totals, for floating-point types.
+std::array<double, 10> read_real_totals(const buffer& partials, std::size_t count, reduction how);
 
 /// Whether a maximum over flags found one set. Waits.
 bool any_flag(const buffer& partials, std::size_t count);

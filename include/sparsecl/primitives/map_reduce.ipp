@@ -51,17 +51,17 @@ SPARSECL_BODY void read_totals(const buffer& partials, std::size_t count, reduct
     results.read(0, results.bytes(), totals);
 }
 
-SPARSECL_BODY std::array<double, 9> read_real_totals(const buffer& partials, std::size_t count,
-                                                     reduction how) {
+SPARSECL_BODY std::array<double, 10> read_real_totals(const buffer& partials, std::size_t count,
+                                                      reduction how) {
     const std::size_t step = partials.type().is_complex() ? 2 : 1;
-    const auto read_as = [&]<class Real>(std::array<Real, 18> totals) {
+    const auto read_as = [&]<class Real>(std::array<Real, 20> totals) {
         read_totals(partials, count, how, totals.data());
-        std::array<double, 9> reals{};
+        std::array<double, 10> reals{};
         for (std::size_t k = 0; k < reals.size(); ++k) reals[k] = totals[k * step];
         return reals;
     };
-    return partials.type().needs_fp64() ? read_as(std::array<double, 18>{})
-                                        : read_as(std::array<float, 18>{});
+    return partials.type().needs_fp64() ? read_as(std::array<double, 20>{})
+                                        : read_as(std::array<float, 20>{});
 }
 
 SPARSECL_BODY bool any_flag(const buffer& partials, std::size_t count) {

@@ -18,7 +18,7 @@ class gmres_method final : public method {
 public:
     gmres_method(const linear_system& given, bool is_flexible)
         : method(given, kernels::gmres, 2 * length_for(given)), length_(length_for(given)),
-          keeps_z_(is_flexible && given.m),
+          keeps_z_((is_flexible && given.m) || given.preconditioner_rounds),
           runs_ahead_(!is_flexible && (!given.m || given.m->is_explicit()) &&
                       length_ <= most_ahead),
           chunk_(tuning_of(x.owner()).has_gpu_shapes() ? 8 : most_ahead), v_(x, length_ + 1),
@@ -31,7 +31,14 @@ public:
 
     [[nodiscard]] std::size_t longest_cycle() const override { return length_; }
     [[nodiscard]] bool keeps_x_current() const override { return false; }
-    bool take_more_care() override { return std::exchange(runs_ahead_, false); }
+
+    /// A callable may round unseen, and then M^-1 V y is not the sum of the M^-1 v[j] y[j].
+    bool take_more_care() override {
+        if (std::exchange(runs_ahead_, false)) return true;
+        if (keeps_z_ || !system.is_preconditioned || system.m->is_explicit()) return false;
+        kept_z_ = vector_block(x, length_);
+        return keeps_z_ = true;
+    }
 
     void iterate(std::size_t j) override {
         const strided& w = r;

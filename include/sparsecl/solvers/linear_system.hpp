@@ -21,6 +21,8 @@ struct linear_system {
     bool has_fallback = false;
     /// False also where `m` only removes the null space.
     bool is_preconditioned = false;
+    /// See linear_operator::rounds().
+    bool preconditioner_rounds = false;
     /// Null unless b and x are only this process's parts.
     const collective* ranks = nullptr;
     std::size_t equations = b.size;

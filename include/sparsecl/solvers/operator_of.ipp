@@ -22,6 +22,8 @@ public:
         return own;
     }
 
+    [[nodiscard]] bool rounds() const override { return true; }
+
     [[nodiscard]] operator_ptr refreshed(const sparse_storage& a) const override {
         return new_shared<mixed_precision>(
             type_, low_->refreshed(csr_storage(cast_copy(a.arrays(), low_->shape().value))));

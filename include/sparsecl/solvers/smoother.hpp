@@ -9,24 +9,32 @@ namespace sparsecl::detail {
 /// As an operator it takes b, and gives the x that its sweeps reach from zero.
 class smoother : public vector_map {
 public:
-    /// The same for the adjoint sweeps from `start`, which is a whole buffer and may be
-    /// overwritten. One after the other, the two are symmetric if A is.
+    /// The same for the adjoint sweeps from `start`, which is a whole buffer. One after the other,
+    /// the two are symmetric if A is.
     virtual void resume(const strided& b, const strided& start, const strided& x) const = 0;
+
+    /// Whether `start` may be x itself, and any vector.
+    [[nodiscard]] virtual bool resumes_in_place() const { return false; }
 };
 
-/// x += M^-1 (b - A x), `sweeps` times. Its start may be any vector, and x itself.
+/// x += weight M^-1 (b - A x), once for each of the weights.
 class stationary_iteration final : public smoother {
 public:
     /// Without an `adjoint`, m serves as its own.
     stationary_iteration(operator_ptr a, operator_ptr m, std::size_t sweeps,
                          operator_ptr adjoint = {})
         : a_(std::move(a)), m_(std::move(m)), adjoint_(std::move(adjoint)), sweeps_(sweeps) {}
+    stationary_iteration(operator_ptr a, operator_ptr m, std::vector<double> weights)
+        : a_(std::move(a)), m_(std::move(m)), sweeps_(weights.size()),
+          weights_(std::move(weights)) {}
 
     [[nodiscard]] operator_shape shape() const override { return a_->shape(); }
 
+    [[nodiscard]] bool resumes_in_place() const override { return true; }
+
     void resume(const strided& b, const strided& start, const strided& x) const override {
         if (!start.is_same_as(x)) copy_disjoint(start, x);
-        sweep(adjoint_ ? *adjoint_ : *m_, b, x, sweeps_);
+        sweep(adjoint_ ? *adjoint_ : *m_, b, x, 0);
     }
 
     /// The same on a matrix with new values, which it shares.
@@ -37,18 +45,19 @@ public:
     }
 
 private:
+    [[nodiscard]] double weight(std::size_t k) const { return weights_.empty() ? 1 : weights_[k]; }
+
     void compute(const strided& b, const strided& x) const override {
-        m_->apply(b, x);
-        sweep(*m_, b, x, sweeps_ - 1);
+        m_->apply(b, x, weight(0));
+        sweep(*m_, b, x, 1);
     }
 
     void sweep(const linear_operator& m, const strided& b, const strided& x,
-               std::size_t count) const {
-        const scalar one = scalar::of(x.type(), 1);
-        for (; count != 0; --count) {
+               std::size_t first) const {
+        for (std::size_t k = first; k < sweeps_; ++k) {
             const strided r = scratch_like(b);
             a_->residual(b, x, r);
-            m.multiply({one, r, one, x});
+            m.multiply({scalar::of(x.type(), weight(k)), r, scalar::of(x.type(), 1), x});
         }
     }
 
@@ -56,6 +65,8 @@ private:
     operator_ptr m_;
     operator_ptr adjoint_;
     std::size_t sweeps_;
+    /// Empty if all are 1.
+    std::vector<double> weights_;
 };
 
 } // namespace sparsecl::detail

@@ -44,6 +44,7 @@ SPARSECL_BODY void check_system(linear_system& system) {
 
     system.b = apart_from(system.b, system.x);
     system.is_preconditioned = static_cast<bool>(system.m);
+    system.preconditioner_rounds = system.m && system.m->rounds();
 }
 
 /// Keeps the null space out of all that is added to x.

@@ -22,7 +22,9 @@ SPARSECL_BODY bool stopping_test::has_finite_input() const {
 }
 
 SPARSECL_BODY residuals stopping_test::measure(const strided& x, const strided& r) const {
-    system_.a->residual(system_.b, x, r);
+    // In two passes, since a fused product would be one more program to build.
+    system_.a->apply(x, r);
+    axpby_range(scalar::of(r.type(), 1), system_.b, scalar::of(r.type(), -1), r);
     const norms of_r = norms_of(r, x);
     residuals found{of_r.plain / b_norm, of_r.scaled == 0 ? 0 : of_r.scaled / scaled_b_norm,
                     rounding_for(of_r.x)};

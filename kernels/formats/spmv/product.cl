@@ -1,7 +1,7 @@
 #pragma once
 namespace sparsecl::detail::kernels {
 inline constexpr kernel_file product{
-.constants = "AGAINST_WEIGHTS REPEATED=0 UNIT_STRIDE WITH_DIAGONAL=0 WITH_DOTS WITH_WEIGHTS",
+.constants = "AGAINST_WEIGHTS RELAXES=0 REPEATED=0 UNIT_STRIDE WITH_DIAGONAL=0 WITH_DOTS WITH_WEIGHTS",
 .text = R"CL(
 #line 7 "kernels/formats/spmv/product.cl"
 // What all SpMV kernels share: the operands of y = alpha A x + beta y.
@@ -24,6 +24,16 @@ inline constexpr kernel_file product{
 #define STORE_DOTS(sg, product)
 #endif
 
+// RELAXES makes the product a step of a smoother. See the host's smoothing_step.
+#if RELAXES
+#define RELAXATION_PARAMETERS                                                                      \
+    , CONST_VECTOR(b), global const value_t *restrict gains, global const value_t *restrict old
+#define KEPT_RELAXATION , b + b_view.s0, gains, old, b_view.s1
+#else
+#define RELAXATION_PARAMETERS
+#define KEPT_RELAXATION
+#endif
+
 // MCSR is CSR whose diagonal follows the other values.
 #if WITH_DIAGONAL
 #define DIAGONAL (values + size.s1)
@@ -33,7 +43,7 @@ inline constexpr kernel_file product{
 
 #define PRODUCT_PARAMETERS                                                                         \
     value_t alpha, global const value_t *restrict x, ulong2 x_view, value_t beta,                  \
-        global value_t *restrict y, ulong2 y_view DOT_PARAMETERS ARGUMENTS
+        global value_t *restrict y, ulong2 y_view RELAXATION_PARAMETERS DOT_PARAMETERS ARGUMENTS
 
 typedef struct {
     value_t alpha, beta;
@@ -42,14 +52,19 @@ typedef struct {
     ulong x_stride, y_stride;
     global const value_t *diagonal, *weights;
     value_t x_dot_y, y_dot_y;
+#if RELAXES
+    global const value_t *b, *gains, *old;
+    ulong b_stride;
+#endif
 #if WITH_OPERATORS
     arguments_t arguments;
 #endif
 } product_t;
 
 #define DECLARE_PRODUCT(name)                                                                      \
-    product_t name = {alpha,     beta,     x + x_view.s0, y + y_view.s0, x_view.s1,                \
-                      y_view.s1, DIAGONAL, WEIGHTS,       ZERO,          ZERO KEPT_ARGUMENTS}
+    product_t name = {                                                                             \
+        alpha,     beta,     x + x_view.s0, y + y_view.s0, x_view.s1,                              \
+        y_view.s1, DIAGONAL, WEIGHTS,       ZERO,          ZERO KEPT_RELAXATION KEPT_ARGUMENTS}
 
 INLINE value_t x_at(const product_t* product, index_t column) {
     return product->x[UNIT_STRIDE ? column : column * product->x_stride];
@@ -93,9 +108,19 @@ INLINE void store_row(product_t* product, index_t row, value_t sum) {
 #if WITH_DIAGONAL
     sum = multiply_add(product->diagonal[row], x_at(product, row), sum);
 #endif
+#if RELAXES
+    sum = product->b[row * product->b_stride] - sum;
+    if (product->gains) {
+        const value_t now = x_at(product, row), before = product->old ? product->old[row] : ZERO;
+        sum = now + real_part(product->beta) * (now - before) +
+              real_part(product->alpha) * multiply(product->gains[row], sum);
+    }
+    *y = sum;
+#else
     sum = multiply(product->alpha, sum);
     if (WITH_DOTS) add_to_dots(product, row, sum);
     *y = is_zero(product->beta) ? sum : multiply_add(product->beta, *y, sum);
+#endif
 }
 
 #endif

@@ -1,10 +1,10 @@
 #pragma once
-#include "../formats/csr.cl"
+#include "csr.cl"
 namespace sparsecl::detail::kernels {
-inline constexpr kernel_file amg_rows{
+inline constexpr kernel_file row_lanes{
 .needs = {csr},
 .text = R"CL(
-#line 8 "kernels/amg/rows.cl"
+#line 8 "kernels/formats/row_lanes.cl"
 // Kernels in which a few neighbouring lanes share each row of a CSR matrix. Lanes past the last row
 // get an empty one, so that all reach the reductions.
 
@@ -17,8 +17,9 @@ inline constexpr kernel_file amg_rows{
 #define FOR_EACH_ROW(row) FOR_EACH (row, size.s0)
 #else
 #define FOR_EACH_ROW(row)                                                                          \
-    for (ulong row = ((ulong)sub_group_number(sg) * LANES + sg.lane) >> log_width, once = 1; once; \
-         once = 0)
+    for (ulong row##_first = get_group_id(0) * (ulong)GROUP_SIZE >> log_width, row;                \
+         row = row##_first + ((sg.id * LANES + sg.lane) >> log_width), row##_first < size.s0;      \
+         row##_first += get_global_size(0) >> log_width)
 #endif
 
 #define PLACE_IN_ROW (sg.lane & (ROW_WIDTH - 1))
@@ -34,9 +35,20 @@ inline constexpr kernel_file amg_rows{
 #define ROW_SUM(value) lane_sum(sg, value, ROW_WIDTH)
 #define REAL_ROW_SUM(number) real_part(ROW_SUM(from_real(number)))
 
+// Gives each lane of a row the largest of their numbers.
+INLINE float row_maximum(sub_group_t sg, float number, uint width) {
+    OVER_LANES for (uint step = width / 2; step != 0; step /= 2) {
+        number = fmax(number, as_float(lane_shuffle(sg, as_uint(number), sg.lane ^ step)));
+    }
+    return number;
+}
+
+// `places` is a scan of flags.
+#define IS_FLAGGED(places, i) (places[(i) + 1] != places[i])
+
 // |a(i, j)| / sqrt|a(i, i) a(j, j)|, which the units of the unknowns do not change.
 INLINE real_t tie(value_t entry, real_t root, real_t other_root) {
-    return magnitude(entry) * root * other_root;
+    return magnitude(entry) * (root * other_root);
 }
 )CL"};
 }

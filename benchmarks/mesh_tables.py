@@ -1,0 +1,97 @@
+"""The tables of the time to solution on the mesh set."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import geometric_mean
+
+from results import Case, select
+from tables import section
+
+PEERS = {"hypre": "hypre", "amgx": "AmgX"}
+
+
+@dataclass
+class Solution:
+    """Times are in milliseconds."""
+
+    name: str
+    set_up: float
+    solve: float
+    iterations: float
+
+    @property
+    def total(self) -> float:
+        return self.set_up + self.solve
+
+    def __str__(self) -> str:
+        return f"{self.set_up:.1f} + {self.solve:.1f} ({self.iterations:.0f})"
+
+
+class System:
+    def __init__(self, every: Sequence[Case], name: str) -> None:
+        self.name = name
+        self.steps = {case.operation: case for case in every if case.matrix == name}
+        self.ours = self.solutions("sparsecl")[0]
+
+    def solutions(self, library: str) -> list[Solution]:
+        """Those that converged, the quickest first."""
+        set_up, solve = self.steps["mesh-setup"], self.steps["mesh-solve"]
+        found = [
+            Solution(
+                name,
+                set_up.runs[name]["real_time"] / 1e3,
+                solve.runs[name]["real_time"] / 1e3,
+                solve.runs[name]["iterations"],
+            )
+            for name in solve.named(library)
+        ]
+        return sorted(found, key=lambda solution: solution.total)
+
+    def best_peer(self) -> float | None:
+        return min((each.total for peer in PEERS for each in self.solutions(peer)), default=None)
+
+    def peer(self, library: str) -> str:
+        if found := self.solutions(library):
+            return f"{found[0]}, {found[0].name.partition('-')[2]}"
+        return "fails" if self.steps["mesh-setup"].named(library) else ""
+
+
+def systems(every: Sequence[Case]) -> list[System]:
+    return [System(every, case.matrix) for case in select(every, "mesh-solve")]
+
+
+def ratios(every: Sequence[Case]) -> dict[str, float]:
+    return {s.name: peer / s.ours.total for s in systems(every) if (peer := s.best_peer())}
+
+
+def tables(every: Sequence[Case]) -> str:
+    ratio = ratios(every)
+    rows = [
+        [
+            s.name,
+            f"{s.steps['mesh-solve'].rows:,}",
+            str(s.ours),
+            *map(s.peer, PEERS),
+            f"{ratio[s.name]:.2f}" if s.name in ratio else "",
+            f"{s.steps['mesh-refresh'].time('sparsecl') / 1e3:.1f}",
+            f"{s.steps['mesh-setup'].counter('sparsecl', 'bytes') / 1e6:,.0f}",
+        ]
+        for s in systems(every)
+    ]
+    if ratio:
+        rows.append(
+            ["geometric mean", *[""] * 4, f"**{geometric_mean(ratio.values()):.2f}**", "", ""]
+        )
+    head = ["System", "Rows", "sparsecl", *PEERS.values(), "Ratio", "Refresh, ms", "Memory, MB"]
+    return section("Set-up + solve in ms (iterations)", head, rows)
+
+
+def headline(every: Sequence[Case]) -> str:
+    ratio = ratios(every)
+    low, high = (pick(ratio, key=ratio.__getitem__) for pick in (min, max))
+    return (
+        f"`solve` reaches 1e-8 on [{len(ratio)} systems](benchmarks/results/multigrid.md) of "
+        f"diffusion, elasticity and transport **{geometric_mean(ratio.values()):.1f}x** as fast as "
+        f"the better of hypre and AmgX, set-up included: from {ratio[low]:.1f}x (`{low}`) to "
+        f"{ratio[high]:.1f}x (`{high}`).\n\n"
+    )

@@ -1,0 +1,106 @@
+// The precision in which a cycle runs. The levels are always computed in the matrix's own.
+#pragma once
+
+#include "level_matrix.hpp"
+
+#include SPARSECL_KERNELS(amg/precision.cl)
+
+namespace sparsecl::detail::multigrid {
+
+/// What decides whether single precision is safe.
+struct level_range {
+    double largest = 0;
+    double smallest = HUGE_VAL;
+    /// How far below its reference a diagonal element is. It is a lower bound on the condition
+    /// number of the finest matrix, scaled to a unit diagonal.
+    double cancellation = 1;
+
+    /// Waits.
+    void include(const level_matrix& level) {
+        const context& ctx = level.a.pattern.owner();
+        const std::size_t n = level.a.pattern.rows;
+        const buffer partials = make_partials(ctx, level.a.values.type(), 3);
+        map(ctx, level.a.program(kernels::amg_scales), "measure_range", n, level.diagonal,
+            level.references, partials);
+        const auto found = read_real_totals(partials, groups_for(ctx, n), reduction::maximum);
+        largest = std::max(largest, found[0]);
+        smallest = std::min(smallest, 1 / found[1]);
+        cancellation = std::max(cancellation, found[2]);
+    }
+};
+
+/// Scales a vector to a size near 1, so that any can pass through a cycle in single precision.
+class single_precision_cycle final : public vector_map {
+public:
+    /// The cycle inverts `scale` A.
+    single_precision_cycle(type_tag value, operator_ptr cycle, double scale)
+        : value_(value), cycle_(std::move(cycle)), scale_(scale) {}
+
+    [[nodiscard]] operator_shape shape() const override {
+        operator_shape own = cycle_->shape();
+        own.value = value_;
+        return own;
+    }
+
+private:
+    void compute(const strided& r, const strided& z) const override {
+        const context& ctx = z.owner();
+        const program_key program{{kernels::amg_precision}, value_};
+        const buffer partials = make_partials(ctx, value_);
+        const buffer unit = buffer::scratch(ctx, value_.real_part(), 1);
+        const buffer input = buffer::scratch(ctx, value_.in_single_precision(), z.size);
+        const buffer output = buffer::scratch(ctx, input.type(), z.size);
+        map(ctx, program, "find_largest", z.size, r, partials);
+        map(ctx, program, "narrow_vector", z.size, r, partials, unit, input);
+        cycle_->apply(strided::whole(input), strided::whole(output));
+        map(ctx, program, "widen_vector", z.size, scalar(scale_), unit, output, z);
+    }
+
+    type_tag value_;
+    operator_ptr cycle_;
+    double scale_;
+};
+
+class working_precision {
+public:
+    /// That of the matrix.
+    working_precision() = default;
+
+    /// Single precision for a matrix in double, which is scaled so that its diagonal lies about 1.
+    explicit working_precision(const level_range& range) : is_lowered_(true) {
+        if (range.largest > 0)
+            scale_ = std::ldexp(1.0, -(std::ilogb(range.largest) + std::ilogb(range.smallest)) / 2);
+    }
+
+    [[nodiscard]] bool is_lowered() const { return is_lowered_; }
+
+    /// These three are for values that scale as A does, as its inverse does, and not at all.
+    [[nodiscard]] csr_arrays matrix(const csr_arrays& a) const {
+        return {a.pattern, rounded(a.values, scale_)};
+    }
+    [[nodiscard]] buffer inverse(const buffer& values) const { return rounded(values, 1 / scale_); }
+    [[nodiscard]] csr_arrays transfer(const csr_arrays& a) const {
+        return {a.pattern, rounded(a.values, 1)};
+    }
+
+    /// A cycle in this precision, for vectors of the matrix's.
+    [[nodiscard]] operator_ptr around(operator_ptr cycle, type_tag value) const {
+        if (!is_lowered_) return cycle;
+        return new_shared<single_precision_cycle>(value, std::move(cycle), scale_);
+    }
+
+private:
+    [[nodiscard]] buffer rounded(const buffer& values, double factor) const {
+        if (!is_lowered_) return values;
+        buffer result =
+            buffer::recycled(values.owner(), values.type().in_single_precision(), values.size());
+        map(values.owner(), {{kernels::amg_precision}, values.type()}, "narrow_values",
+            values.size(), scalar(factor), values, result);
+        return result;
+    }
+
+    bool is_lowered_ = false;
+    double scale_ = 1;
+};
+
+} // namespace sparsecl::detail::multigrid
