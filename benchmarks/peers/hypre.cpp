@@ -23,13 +23,7 @@ void start_hypre() {
     HYPRE_SetMemoryLocation(HYPRE_MEMORY_DEVICE);
     HYPRE_SetExecutionPolicy(HYPRE_EXEC_DEVICE);
     HYPRE_SetSpGemmUseVendor(0);
-    // With asynchronous allocation, this makes CUDA's pool keep what hypre frees.
-    int device = 0;
-    cudaMemPool_t pool = nullptr;
-    std::uint64_t kept = UINT64_MAX;
-    cuda::check(cudaGetDevice(&device));
-    cuda::check(cudaDeviceGetDefaultMemPool(&pool, device));
-    cuda::check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept));
+    
 }
 
 class boomer_solver {

@@ -27,7 +27,7 @@ KERNEL void find_largest(ulong n, CONST_VECTOR(x), global value_t* partials) {
     store_partial(sg, MAXIMUM, from_real(largest), partials);
 }
 
-// Divides by the power of two that is nearest the largest element, and leaves that in `unit`.
+// Divides by the largest element, rounded down to a power of two, and leaves that in `unit`.
 KERNEL void narrow_vector(ulong n, CONST_VECTOR(x), global const value_t* partials,
                           global real_t* unit, global single_t* to) {
     DECLARE_SUB_GROUP(sg);

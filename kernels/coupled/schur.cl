@@ -13,7 +13,7 @@ KERNEL void find_first_zero(ulong n, global const value_t* diagonal, global uint
 }
 
 // The diagonal of D - C W B over that of the mass matrix, summed over the rows in which C has
-// entries, and the number of those rows. `inverses` is W, and BT the transpose of B.
+// entries; its imaginary part; and the number of those rows. `inverses` is W, and BT the transpose of B.
 KERNEL void compare_with_mass(ulong n, NAMED_CSR(c), NAMED_CSR(bt), global const value_t* inverses,
                               global const value_t* d, global const value_t* mass_inverses,
                               global value_t* partials) {
@@ -33,7 +33,8 @@ KERNEL void compare_with_mass(ulong n, NAMED_CSR(c), NAMED_CSR(bt), global const
         ratios = multiply_add(d[row] - sum, mass_inverses[row], ratios), rows += from_real(1);
     }
     store_partial(sg, SUM, ratios, partials);
-    store_partial(sg, SUM, rows, CHANNEL(partials, 1));
+    store_partial(sg, SUM, from_real(imaginary_part(ratios)), CHANNEL(partials, 1));
+    store_partial(sg, SUM, rows, CHANNEL(partials, 2));
 }
 )CL"};
 }

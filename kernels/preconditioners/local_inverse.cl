@@ -27,7 +27,8 @@ INLINE value_t element_of(csr_t a, index_t row, index_t column) {
 
 // `owners` has each row's own column, unless that is its number. `inverses` may be null, and gets
 // the inverse of what is left of G A there. If a system is singular to within `rounding`, its row
-// keeps only the 1.
+// keeps only the 1. So it does without `owners` if a pivot turns round, which would make U L
+// indefinite.
 KERNEL void invert_locally(CSR_MATRIX, global const index_t* owners, real_t rounding, CSR_RESULT(g),
                            global value_t* inverses) {
     DECLARE_SUB_GROUP(sg);
@@ -62,9 +63,11 @@ KERNEL void invert_locally(CSR_MATRIX, global const index_t* owners, real_t roun
         }
 
         bool has_failed = false;
-        FOR_EACH_EQUATION(e)
-        has_failed |= !(magnitude(S[e][e]) > rounding * magnitude(S[e][MOST])) ||
-                      !isfinite(magnitude(S[e][last]));
+        FOR_EACH_EQUATION (e) {
+            const value_t turned = multiply(S[e][e], conjugate(direction_of(S[e][MOST])));
+            const real_t pivot = owners ? magnitude(turned) : real_part(turned);
+            has_failed |= !(pivot > rounding * magnitude(S[e][MOST])) || !isfinite(magnitude(S[e][last]));
+        }
         has_failed = row_maximum(sg, has_failed, TEAM) != 0;
         FOR_EACH_EQUATION(e) {
             const value_t pivot = has_failed ? S[e][MOST] : S[e][e];

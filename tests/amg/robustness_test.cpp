@@ -1,7 +1,7 @@
 // Multigrid without tuning: odd units and boundary rows, bad meshes, shells, and single precision.
 #include "support/multigrid.hpp"
 
-#include <sparsecl/automatic/block_size.hpp>
+#include <sparsecl/amg/block_size.hpp>
 
 #include <models/beam.hpp>
 #include <models/diffusion.hpp>
@@ -105,6 +105,8 @@ TEST_CASE("solve finds the block size, also where the zeros of blocks are droppe
     CHECK(found(line) == 1);
     CHECK(found(on_device(scl::model_problem<double>("box27:6"))) == 1);
     CHECK(found(scl::kronecker(line, full(6))) == 6);
+    CHECK(scl::detail::block_size_of(scl::detail::storage_of(scl::kronecker(line, full(8))).pattern,
+                                     31) == 8);
     CHECK(found(scl::kronecker(line, on_device(test::laplacian<double>(3)))) == 3);
 }
 

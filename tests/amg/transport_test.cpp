@@ -105,3 +105,27 @@ TEST_CASE("the smoother that is chosen magnifies no error", "[amg][small]") {
     }
     CHECK(test::eigen(error).norm() < at_first / 2);
 }
+
+TEST_CASE("hubs fill no level, whatever the coarsening", "[amg]") {
+    constexpr int n = 6000;
+    std::vector<scl::detail::triplet<double, int>> entries;
+    const auto connect = [&](int i, int j, double c) {
+        entries.insert(entries.end(), {{i, i, c}, {j, j, c}, {i, j, -c}, {j, i, -c}});
+    };
+    connect(n - 2, n - 1, 2);
+    for (int i = 0; i < n - 2; ++i) {
+        connect(i, n - 1 - i % 2, 1);
+        if (i != 0) connect(i, i - 1, 1);
+        entries.push_back({i, i, 0.01});
+    }
+    const test::linear_problem given{scl::detail::assemble(n, n, entries),
+                                     test::random(1).values<double>(n)};
+    for (const scl::amg_options& options :
+         {scl::amg_options{.coarsening = amg_coarsening::classical},
+          {.coarsening = amg_coarsening::air},
+          {.block_size = 2}}) {
+        const scl::amg m(on_device(given.a), options);
+        CHECK(m.summary().operator_complexity < 4);
+        CHECK(checked_iterations(scl::bicgstab, given, m) <= 15);
+    }
+}

@@ -83,7 +83,7 @@ TEMPLATE_LIST_TEST_CASE("solve chooses by the matrix, and finds x", "[solver]",
     check_contains(method_for(of({{1, 1, 0}, {1, 1, 2}, {0, 1, 1}})), "precond=ilut");
     CHECK(method_for(of({{1, 2}, {3, 4}, {5, 7}})) == "solver=lsqr precond=none");
     if constexpr (scl::detail::is_complex<value>) // symmetric, and so not Hermitian
-        CHECK(method_for(of({{4, {0, 1}}, {{0, 1}, 3}})) == "solver=bicgstab precond=ilu0");
+        CHECK(method_for(of({{4, {0, 1}}, {{0, 1}, 3}})) == "solver=bicgstab precond=amg");
 }
 
 TEST_CASE("settings make the same solve as the classes that they name", "[solver]") {
@@ -130,7 +130,7 @@ TEST_CASE("a refresh chooses again if the values call for another method", "[sol
     scl::linear_solver s(grid(12, 0, 0));
     CHECK(s.method() == "solver=cg precond=amg");
     s.refresh(grid(12, 0, 0.5));
-    CHECK(check_solver(s, grid(12, 0, 0.5)).method == "solver=bicgstab precond=ilu0");
+    CHECK(check_solver(s, grid(12, 0, 0.5)).method == "solver=bicgstab precond=amg");
 
     auto a = on_device(sparse<double>({{2, 1, 0}, {1, 1, 2}, {0, 1, 1}}));
     s = scl::linear_solver(a);

@@ -95,6 +95,16 @@ TEST_CASE("schur follows the wind by its commutator, and takes a mass matrix of 
               .method.starts_with("solver=fgmres"));
 }
 
+TEST_CASE("schur's factor for a mass matrix may be complex", "[amg]") {
+    using namespace std::complex_literals;
+    // With a diagonal F and one pressure, S is exact, and M^-1 ends in its inverse.
+    scl::host_csr<std::complex<double>> host{
+        3, 3, {0, 2, 4, 6}, {0, 2, 1, 2, 0, 1}, {2i, 1, 4i, 1, 1, 1}};
+    const auto mass = scl::identity_matrix<std::complex<double>>(context(), 1);
+    CHECK(std::abs(test::as_matrix(scl::schur(on_device(host), 2, mass))(2, 2) - 1.0 / 0.75i) <
+          1e-14);
+}
+
 TEST_CASE("AMS is symmetric, and its iterations hardly depend on the size or on sigma", "[amg]") {
     for (const auto& [cells, sigma] : {std::pair(4, 1.0), {8, 1e-4}, {8, 1e4}}) {
         const models::cavity box(cells, sigma);

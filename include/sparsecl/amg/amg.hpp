@@ -22,7 +22,7 @@ amg_summary summary_of(const linear_operator& m);
 
 } // namespace detail
 
-/// Applying it runs one cycle. It is symmetric and definite if A is, unless the smoother is ILU(0).
+/// Applying it runs one cycle. It is symmetric and definite if A is, unless ILU(0) or AIR is named.
 /// refresh() keeps the choices and the patterns of all levels.
 template <floating_value Value, index_value Index = std::int32_t>
 class amg : public detail::refreshable_handle<Value, Index> {

@@ -56,7 +56,11 @@ SPARSECL_BODY bool suits_multigrid(const sparse_storage& a) {
     constexpr double most_coupling = 6;
     try {
         const multigrid::character found{multigrid::level_matrix(a.arrays())};
-        return found.has_one_sign && found.coupling <= most_coupling && found.push < 0.5;
+        // If the pulls outweighed the pushes and the diagonal, smooth vectors would have negative
+        // energy.
+        const double net_pull = found.coupling * (1 - 2 * found.push);
+        return found.has_one_sign && found.coupling <= most_coupling && found.push < 0.5 &&
+               net_pull < 1.05;
     } catch (const pivot_error&) {
         return false;
     }

@@ -28,6 +28,8 @@ public:
     }
 
     [[nodiscard]] bool is_scalar() const { return height * width == 1; }
+    /// The time of product_within() grows with the square of its first factor's rows. May wait.
+    [[nodiscard]] bool has_long_rows() const { return cached_longest_row(nodes) > 512; }
     [[nodiscard]] size_pair shape() const { return {height, width}; }
 
     [[nodiscard]] buffer new_values(type_tag value) const {
@@ -121,15 +123,15 @@ class repeated_product {
 public:
     [[nodiscard]] block_matrix operator()(const block_matrix& a, const block_matrix& b) const {
         const bool is_scalar = a.pattern->is_scalar() && b.pattern->is_scalar();
-        const row_reader left = a.by_node().reader();
-        const row_reader right = b.by_node().reader();
         if (!pattern_) {
             // With blocks, the values of this product mean nothing.
-            const csr_arrays c = spgemm::product(left, right);
+            const csr_arrays c = spgemm::product(a.by_node().reader(), b.by_node().reader());
             pattern_ = new_shared<block_pattern>(c.pattern, a.pattern->height, b.pattern->width);
             if (is_scalar) return {pattern_, c.values};
         }
-        if (!is_scalar) return product_within(pattern_, a, b);
+        if (!is_scalar && !a.pattern->has_long_rows()) return product_within(pattern_, a, b);
+        const row_reader left = a.by_entry().reader();
+        const row_reader right = b.by_entry().reader();
         if (!plan_) plan_ = new_shared<spgemm::plan>(left, right);
         return {pattern_, plan_->multiply(left, right).values};
     }

@@ -111,7 +111,7 @@ public:
         for_each_row(level.a, kernels::amg_classical, "measure_pulls", level.diagonal, level.roots,
                      pulls.values);
         const chosen_entries strong = strong_entries(pulls, strength, judged_by::own_row);
-        const splitting rows = split(strong.kept);
+        const splitting rows = split(level.a.pattern, strong.kept);
         if (!is_worth_a_level(rows.coarse_rows.size(), level)) return {};
 
         // An ideal restriction leaves less for the interpolation to do.

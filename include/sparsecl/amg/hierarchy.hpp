@@ -45,7 +45,7 @@ public:
             here.smoothing = parts_.make_smoother({given.matrix, depth == 0, precision_, here.a},
                                                   here.smoothing.get());
             if (!here.down) break;
-            // A sliced layout would take longer to make than it saves these two in fifty cycles.
+            // A sliced layout would take longer to make than it saves P and R in fifty cycles.
             here.p = new_shared<csr_storage>(precision_.transfer(given.down->p));
             here.r = new_shared<csr_storage>(precision_.transfer(given.down->r));
             here.weight = given.down->weight;
@@ -127,7 +127,8 @@ private:
 
     /// Rounding each level disturbs the cycle by the unit roundoff times the root of the condition
     /// number (McCormick, Benzaken and Tamstorf, "Algebraic error analysis for mixed-precision
-    /// multigrid solvers", 2021), and rounding the dense inverse by its own whole. Waits.
+    /// multigrid solvers", 2021), and rounding the dense inverse by its full condition number.
+    /// Waits.
     [[nodiscard]] working_precision
     precision_for(const std::vector<exact_level>& exact,
                   const std::optional<dense_inverse>& inverse) const {

@@ -34,13 +34,14 @@ public:
 
     /// For the level's present values, which `a` has as blocks.
     [[nodiscard]] block_matrix operator()(const level_matrix& level, const block_matrix& a) const {
-        if (filtered_ && steps_ == 0) return product_(smoothing(level), tentative_);
+        const std::size_t steps = steps_ == 0 || a.pattern->has_long_rows() ? 0 : steps_;
+        if (filtered_ && steps == 0) return product_(smoothing(level), tentative_);
         const buffer weights = level.safe_inverse_diagonal();
         block_matrix p = product_(filtered_ ? smoothing(level) : a, tentative_);
         if (!filtered_) by_rows("smooth_tentative", omega_, weights, p, tentative_.by_node());
 
         // These steps damp the part of the spectrum of W A that so small a pattern can reach.
-        const chebyshev_iteration::polynomial damping{0.15, 0.9, steps_};
+        const chebyshev_iteration::polynomial damping{0.15, 0.9, steps};
         for (const double length : damping.step_lengths())
             by_rows("lower_energy", length, weights, p, coarse_vectors_,
                     product_within(p.pattern, a, p).values);

@@ -97,9 +97,10 @@ inline std::optional<buffer> better_than_constants(const level_matrix& level, ch
         }
     }
 
-    const auto* const best = std::min_element(found.misfits.begin(), found.misfits.end());
-    const auto power = static_cast<cl_uint>(
-        *best < clear_gain * found.misfits[0] ? best - found.misfits.begin() : 0);
+    cl_uint power = 0;
+    for (const cl_uint other : {1U, 2U})
+        if (found.misfits[other] < std::min(clear_gain * found.misfits[0], found.misfits[power]))
+            power = other;
     if (power == 0 && phases.size() == 0) return {};
     buffer v = vector_for(level.a);
     map(ctx, program, "fill_guess", v.size(), power, level.diagonal, phases, v);

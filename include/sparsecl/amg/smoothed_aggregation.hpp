@@ -130,9 +130,9 @@ private:
         const std::size_t blocks = a.pattern->nodes.nnz();
         if (saturating_product(p.cols, p.cols) <= blocks) return false;
         constexpr std::size_t most_aggregates = 8;
-        constexpr std::size_t most_neighbours = 512;
+
         if (p.nnz() <= most_aggregates * p.rows && 5 * p.nnz() <= 3 * blocks &&
-            cached_longest_row(a.pattern->nodes) <= most_neighbours)
+            !a.pattern->has_long_rows())
             return false;
         const std::size_t samples = std::min<std::size_t>(p.cols, 32);
         const buffer list = buffer::scratch(p.owner(), p.index(), samples);

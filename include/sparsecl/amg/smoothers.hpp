@@ -28,9 +28,11 @@ inline chebyshev_iteration::polynomial damping_up_to(double highest, std::size_t
 struct spectrum {
     /// Of M A, by Lanczos steps. Waits.
     spectrum(const level_to_smooth& level, const linear_operator& m) {
-        // So many find even a lone eigenvalue a quarter above the rest among a million, and a
-        // smoother bears one that is less far out.
-        constexpr std::size_t steps = 8;
+        // Eight find even a lone eigenvalue a quarter above the rest among a million, and a
+        // smoother bears one that is less far out. Each further step does so among five times as
+        // many.
+        std::size_t steps = 8;
+        for (std::size_t rows = 1'000'000; rows < level.layout->pattern.rows; rows *= 5) ++steps;
         constexpr double margin = 1.1;
         const buffer inverses = level.precision.inverse(level.matrix.coupled_inverse_diagonal());
         const tridiagonal t = lanczos(*level.layout, m, inverses, steps);

@@ -18,7 +18,7 @@ struct splitting {
 };
 
 /// See kernels/amg/splitting.cl. Waits.
-inline splitting split(const csr_arrays& strong) {
+inline splitting split(const csr_pattern& a, const csr_arrays& strong) {
     const context& ctx = strong.pattern.owner();
     const std::size_t n = strong.pattern.rows;
     const auto over_rows = [&](const char* name, const auto&... others) {
@@ -32,7 +32,8 @@ inline splitting split(const csr_arrays& strong) {
     const buffer undecided = buffer::scratch(ctx, states.type(), 1);
     states.set_to_zero();
     over_rows("count_dependants", states);
-    over_rows("draw_states", states, lost_round);
+    const std::size_t longest = std::max<std::size_t>(128, 8 * divide_up(a.nnz(), n));
+    over_rows("draw_states", a.row_offsets, longest, states, lost_round);
     constexpr cl_uint rounds_between_waits = 3;
     for (cl_uint round = 1;; ++round) {
         over_rows("compare_keys", round, states, lost_round, undecided);

@@ -80,7 +80,7 @@ inline constexpr auto setting_keys = std::to_array<setting_key>({
     {"weight", value_kind::number, "jacobi, l1-jacobi, block-jacobi, gauss-seidel, ssor",
      "the relaxation factor; default: 1"},
     {"degree", value_kind::count, "chebyshev", "default: 3"},
-    {"power", value_kind::count, "fsai", "the power of A whose entries the factors have; default: 2"},
+    {"power", value_kind::count, "fsai", "the power of A's triangles whose entries the factors have; default: 2"},
     {"row-entries", value_kind::count, "fsai", "the most that a row of a factor keeps; default: 16"},
     {"block", value_kind::count, "block-jacobi, block-ilu, amg, cpr",
      "the rows of a block, or the unknowns of a node; default: 3, 4096, and then found", "", "block-size"},

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../amg/amg.hpp"
+#include "../amg/block_size.hpp"
 #include "../amg/rigid_body_modes.hpp"
 #include "../coupled/ams.hpp"
 #include "../coupled/cpr.hpp"
@@ -28,7 +29,6 @@
 #include "../solvers/minres.hpp"
 #include "../solvers/refine.hpp"
 #include "../solvers/stored_solver.hpp"
-#include "block_size.hpp"
 #include "method_settings.hpp"
 #include "problem_data.hpp"
 
@@ -68,6 +68,13 @@ private:
     operator_ptr m_;
     bool needs_only_diagonal_;
 };
+
+/// Whether the method is multigrid, or may become that, with its block size left open.
+inline bool finds_block_size(const method_settings& m, const csr_pattern& a) {
+    return (m.name().empty() || m.name() == "amg") && !m.word("block") &&
+           !is_listed(m.word("coarsening").value_or(""), "classical, air") &&
+           a.rows > amg_options{}.coarsest_rows;
+}
 
 /// With values of `type`.
 inline given_data copy_of(given_data data, type_tag type) {
@@ -189,7 +196,10 @@ private:
     static preconditioner_factory factory(const method_settings& own, std::string_view option) {
         if (!own.word(option)) return {};
         return [nested = own.part(option)](const sparse_storage& inner) {
-            return method_builder().part(nested, inner, nullptr);
+            settings all = nested.all();
+            if (finds_block_size(nested, inner.pattern))
+                all.set(nested.key_of("block"), join({block_size_of(inner.pattern)}));
+            return method_builder().part(method_settings(all, nested.key()), inner, nullptr);
         };
     }
 
@@ -218,8 +228,13 @@ private:
         options.max_levels = own.count("max-levels", options.max_levels);
 
         std::optional<dense_block> vectors = data.near_null;
-        if (!vectors && data.coordinates && data.coordinates->rows < a.pattern.rows)
-            vectors = modes_of_nodes(*data.coordinates, a.pattern.rows / data.coordinates->rows);
+        if (!vectors && data.coordinates && data.coordinates->rows != 0) {
+            // Other nodes than those of solids, frames and shells keep the constants.
+            const std::size_t unknowns = a.pattern.rows / data.coordinates->rows;
+            const std::size_t axes = data.coordinates->cols;
+            if (unknowns > 1 && (unknowns == axes || unknowns == axes * (axes + 1) / 2))
+                vectors = modes_of_nodes(*data.coordinates, unknowns);
+        }
         operator_ptr m = make_amg(a, options, vectors ? &*vectors : nullptr,
                                   has_own_smoother ? nullptr : factory(own, "smoother"),
                                   factory(own, "coarsest"));
@@ -229,7 +244,7 @@ private:
 
     static operator_ptr cpr(const method_settings& own, const sparse_storage& a) {
         const std::size_t block =
-            own.word("block") ? own.count("block", 0) : block_size_of(a.pattern);
+            own.word("block") ? own.count("block", 0) : block_size_of(a.pattern, 31);
         if (block == 1 && !own.word("block"))
             fail<invalid_argument>(
                 {"cpr found no blocks in the matrix; give the unknowns of a cell "

@@ -18,6 +18,7 @@ public:
     explicit method_settings(settings all, std::string name_key = "solver")
         : all_(std::move(all)), key_(std::move(name_key)) {}
 
+    [[nodiscard]] const settings& all() const { return all_; }
     /// The key that names it.
     [[nodiscard]] const std::string& key() const { return key_; }
     /// Empty if it is left to the choice, or to a default.

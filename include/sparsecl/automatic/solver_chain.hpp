@@ -93,11 +93,8 @@ private:
                     {"the coordinates of ", nodes, " nodes do not fit ", a.rows, " rows"});
             return nodes == 0 ? 1 : a.rows / nodes;
         }
-        const method_settings m = innermost_preconditioner(given_);
-        const bool is_wanted = (m.name().empty() || m.name() == "amg") && !m.word("block") &&
-                               !is_listed(m.word("coarsening").value_or(""), "classical, air") &&
-                               !names_solver(given_, "lsqr") &&
-                               a.rows > amg_options{}.coarsest_rows;
+        const bool is_wanted =
+            finds_block_size(innermost_preconditioner(given_), a) && !names_solver(given_, "lsqr");
         return is_wanted ? block_size_of(a) : 1;
     }
 

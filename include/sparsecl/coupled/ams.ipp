@@ -22,7 +22,7 @@ public:
           solver_(given, multigrid_with({.block_size = to_edges_.pattern->width})) {}
 
     /// P (P^H A P)^-1 P^H, roughly. Waits.
-    operator_ptr correction_for(const multigrid::level_matrix& edges) {
+    operator_ptr correction_for(const multigrid::level_matrix& edges, bool is_hermitian) {
         using namespace multigrid;
         const block_pattern_ptr& pattern = to_edges_.pattern;
         const block_matrix p{pattern, pattern->new_values(edges.a.values.type())};
@@ -31,9 +31,14 @@ public:
             edges.roots, p.values);
         const block_matrix r = p.adjoint();
         const block_matrix a{block_pattern::covering(edges.a.pattern, 1), edges.a.values};
+        csr_arrays nodal = (*outer_)(r, (*inner_)(a, p)).by_entry();
+        // Among the gradients the curl cancels, and its rounding must not pass for a wind.
+        if (const scalar half = scalar::of(p.values.type(), 0.5);
+            is_hermitian && pattern->is_scalar())
+            nodal = add_matrices(half, nodal, half, adjoint_arrays(nodal));
         // Where sigma is 0, a gradient has no energy. As on a coarse level, its row is made
         // harmless.
-        solver_.load(level_matrix((*outer_)(r, (*inner_)(a, p)).by_entry(), r.by_entry(), edges).a);
+        solver_.load(level_matrix(nodal, r.by_entry(), edges).a);
         return product_of({new_shared<csr_storage>(p.by_entry()), solver_.get(),
                            new_shared<csr_storage>(r.by_entry())});
     }
@@ -56,15 +61,17 @@ public:
     void load(const sparse_storage& a) override {
         using namespace multigrid;
         const level_matrix edges(a.arrays());
+        const bool is_hermitian = character(edges).is_hermitian();
         a_ = fastest_like(a_, edges.a);
-        smoothing_ = new_shared<inverse_smoother>(
-            level_to_smooth{edges, true, {}, a_}, 1, smoother_rule{}.row_entries,
-            character(edges).is_hermitian(), smoothing_.get());
+        smoothing_ = new_shared<inverse_smoother>(level_to_smooth{edges, true, {}, a_}, 1,
+                                                  smoother_rule{}.row_entries, is_hermitian,
+                                                  smoothing_.get());
         const auto among_gradients =
-            new_shared<stationary_iteration>(a_, gradients_.correction_for(edges), 1);
+            new_shared<stationary_iteration>(a_, gradients_.correction_for(edges, is_hermitian), 1);
         cycle_ = new_shared<two_grid_cycle>(
             a_, smoothing_,
-            new_shared<two_grid_cycle>(a_, among_gradients, fields_.correction_for(edges)));
+            new_shared<two_grid_cycle>(a_, among_gradients,
+                                       fields_.correction_for(edges, is_hermitian)));
     }
 
     [[nodiscard]] bool rounds() const override { return gradients_.rounds() || fields_.rounds(); }

@@ -1,6 +1,8 @@
 // The bodies of schur.hpp.
 #pragma once
 
+#include "../amg/block_size.hpp"
+#include "../amg/level_matrix.hpp"
 #include "schur.hpp"
 
 #include "../operations/extraction.hpp"
@@ -45,7 +47,7 @@ public:
         const buffer inverses = inverse_diagonal(csr_storage(parts.f), {}, "schur's first block");
         velocity_.load(parts.f);
         b_ = fastest_like(b_, parts.b);
-        mass_inverses_.size() != 0 ? scale_mass(parts, inverses) : commute(parts, inverses);
+        mass_inverses_.size() != 0 ? scale_mass(parts, inverses) : commute(parts);
     }
 
     [[nodiscard]] bool rounds() const override {
@@ -64,16 +66,20 @@ private:
     void scale_mass(const blocks& a, const buffer& inverses) {
         const context& ctx = a.f.pattern.owner();
         const std::size_t n = a.d.pattern.rows;
-        const buffer partials = make_partials(ctx, inverses.type(), 2);
+        const buffer partials = make_partials(ctx, inverses.type(), 3);
         map(ctx, a.f.program(kernels::schur), "compare_with_mass", n, a.c,
             transpose(a.b, transposed_pattern_of(a.b.pattern)), inverses,
             csr_storage(a.d).diagonal(), mass_inverses_, partials);
         const auto sums = read_real_totals(partials, groups_for(ctx, n), reduction::sum);
-        complement_scale_ = sums[1] / sums[0];
-        if (!std::isfinite(complement_scale_))
+        const std::complex<double> scale = sums[2] / std::complex(sums[0], sums[1]);
+        if (!std::isfinite(std::abs(scale)))
             fail<invalid_argument>(
                 {"schur found no coupling between the two blocks, or one that is "
                  "not finite; check the split"});
+        const type_tag value = inverses.type();
+        complement_scale_ = !value.is_complex()  ? scalar::of(value, scale.real())
+                            : value.needs_fp64() ? scalar(scale)
+                                                 : scalar(std::complex<float>(scale));
         complement_ = pressure_.get();
     }
 
@@ -82,19 +88,29 @@ private:
     ///     S^-1 = -L^-1 (C H F H B - D) L^-1,  with L = C H B - D
     /// It is exact if H = F^-1. Here H is an approximate inverse of F's Hermitian part. The usual
     /// diagonal leaves H B rough on quadratic elements, and takes four times the iterations there.
-    void commute(const blocks& a, const buffer& inverses) {
+    void commute(const blocks& a) {
         constexpr std::size_t row_entries = 16;
-        const type_tag value = inverses.type();
+        const type_tag value = a.f.values.type();
         const scalar half = scalar::of(value, 0.5);
         const csr_arrays hermitian = add_matrices(half, a.f, half, adjoint_arrays(a.f));
+        // The columns of fixed velocities, if they were kept, would make that part indefinite.
         if (!h_entries_)
-            h_entries_ = new_shared<inverse_pattern>(hermitian, inverses, true, row_entries);
+            h_entries_ = new_shared<inverse_pattern>(
+                hermitian, multigrid::level_matrix(a.f).coupled_inverse_diagonal(), true,
+                row_entries);
         const inverse_factors h = h_entries_->factors_of(hermitian);
         const csr_arrays c_upper = spgemm::product(a.c.reader(), h.upper.reader());
         const csr_arrays lower_b = spgemm::product(h.lower.reader(), a.b.reader());
-        pressure_.load(add_matrices(scalar::of(value, 1),
-                                    spgemm::product(c_upper.reader(), lower_b.reader()),
-                                    scalar::of(value, -1), a.d));
+        try {
+            pressure_.load(add_matrices(scalar::of(value, 1),
+                                        spgemm::product(c_upper.reader(), lower_b.reader()),
+                                        scalar::of(value, -1), a.d));
+        } catch (const pivot_error& failure) {
+            fail_pivot(
+                "schur", split_ + failure.row(),
+                "it is coupled to no unknown of the first block, or not finite; fix a pressure "
+                "in place of a multiplier");
+        }
 
         const auto plain = [](const csr_arrays& m) { return new_shared<csr_storage>(m); };
         f_ = fastest_like(f_, a.f);
@@ -107,7 +123,7 @@ private:
                     d->multiply({scalar::of(y.type(), -1), x, scalar::of(y.type(), 1), y});
             });
         complement_ = product_of({pressure_.get(), middle, pressure_.get()});
-        complement_scale_ = -1;
+        complement_scale_ = scalar::of(value, -1);
     }
 
     [[nodiscard]] std::shared_ptr<preconditioner> copy() const override {
@@ -119,7 +135,8 @@ private:
         const strided r = apart_from(given, z);
         const strided p = sub_range(z, split_, z.size - split_, 1);
         const strided u = sub_range(z, 0, split_, 1);
-        complement_->apply(sub_range(r, split_, p.size, 1), p, complement_scale_);
+        complement_->multiply(
+            {complement_scale_, sub_range(r, split_, p.size, 1), scalar::of(p.type(), 0), p});
         const strided left = scratch_like(u);
         b_->residual(sub_range(r, 0, split_, 1), p, left);
         velocity_->apply(left, u);
@@ -136,7 +153,7 @@ private:
     layout_ptr b_;
     /// Their product is S^-1.
     operator_ptr complement_;
-    double complement_scale_ = 1;
+    scalar complement_scale_{1.0};
 };
 
 SPARSECL_BODY operator_ptr make_schur(const sparse_storage& a, std::size_t split,
@@ -146,7 +163,10 @@ SPARSECL_BODY operator_ptr make_schur(const sparse_storage& a, std::size_t split
     const preconditioner_factory for_mass = [](const sparse_storage& m) {
         return make_fsai(m, {});
     };
-    return set_up<block_triangle>(a, split, mass, stage(velocity, multigrid_with({})),
+    const preconditioner_factory for_nodes = [](const sparse_storage& f) {
+        return make_amg(f, {.block_size = block_size_of(f.pattern)}, nullptr);
+    };
+    return set_up<block_triangle>(a, split, mass, stage(velocity, for_nodes),
                                   stage(pressure, mass != nullptr ? for_mass : multigrid_with({})));
 }
 

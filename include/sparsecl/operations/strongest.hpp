@@ -15,7 +15,7 @@ struct chosen_entries {
         : kept(keep_flagged(from, flags)), places(flags) {}
 
     csr_arrays kept;
-    /// Where each entry of the matrix is among them, if the next one's place differs.
+    /// An exclusive scan of the flags, and so the place of each kept entry.
     buffer places;
 };
 

@@ -7,7 +7,7 @@
 namespace sparsecl {
 
 struct fsai_options {
-    /// A factor takes its entries from the triangle of this power of A. From 1 to 4.
+    /// A factor takes its entries from this power of A's triangle. From 1 to 4.
     std::size_t power = 2;
     /// It keeps at most so many of them in a row, the largest. From 1 to 32.
     std::size_t row_entries = 16;

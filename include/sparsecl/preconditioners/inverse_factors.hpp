@@ -20,8 +20,8 @@ struct inverse_factors {
 /// The entries of L, which are also those of U^H.
 class inverse_pattern {
 public:
-    /// Takes the largest of the lower triangle of |A|^power. `inverses` are those of A's diagonal,
-    /// and zeros there leave rows and columns out. Waits.
+    /// Takes the largest of that power of the lower triangle of |A|. `inverses` are those of A's
+    /// diagonal, and zeros there leave rows and columns out. Waits.
     inverse_pattern(const csr_arrays& a, const buffer& inverses, bool is_hermitian,
                     std::size_t row_entries, std::size_t power = 1)
         : most_(local_inverse_entries(a, row_entries)), is_hermitian_(is_hermitian) {
