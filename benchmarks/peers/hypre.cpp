@@ -23,7 +23,6 @@ void start_hypre() {
     HYPRE_SetMemoryLocation(HYPRE_MEMORY_DEVICE);
     HYPRE_SetExecutionPolicy(HYPRE_EXEC_DEVICE);
     HYPRE_SetSpGemmUseVendor(0);
-    
 }
 
 class boomer_solver {

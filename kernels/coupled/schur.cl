@@ -13,7 +13,8 @@ KERNEL void find_first_zero(ulong n, global const value_t* diagonal, global uint
 }
 
 // The diagonal of D - C W B over that of the mass matrix, summed over the rows in which C has
-// entries; its imaginary part; and the number of those rows. `inverses` is W, and BT the transpose of B.
+// entries; its imaginary part; and the number of those rows. `inverses` is W, and BT the transpose
+// of B.
 KERNEL void compare_with_mass(ulong n, NAMED_CSR(c), NAMED_CSR(bt), global const value_t* inverses,
                               global const value_t* d, global const value_t* mass_inverses,
                               global value_t* partials) {

@@ -63,10 +63,11 @@ KERNEL void invert_locally(CSR_MATRIX, global const index_t* owners, real_t roun
         }
 
         bool has_failed = false;
-        FOR_EACH_EQUATION (e) {
+        FOR_EACH_EQUATION(e) {
             const value_t turned = multiply(S[e][e], conjugate(direction_of(S[e][MOST])));
             const real_t pivot = owners ? magnitude(turned) : real_part(turned);
-            has_failed |= !(pivot > rounding * magnitude(S[e][MOST])) || !isfinite(magnitude(S[e][last]));
+            has_failed |=
+                !(pivot > rounding * magnitude(S[e][MOST])) || !isfinite(magnitude(S[e][last]));
         }
         has_failed = row_maximum(sg, has_failed, TEAM) != 0;
         FOR_EACH_EQUATION(e) {

@@ -106,8 +106,10 @@ TEST_CASE("the smoother that is chosen magnifies no error", "[amg][small]") {
     CHECK(test::eigen(error).norm() < at_first / 2);
 }
 
-TEST_CASE("hubs fill no level, whatever the coarsening", "[amg]") {
-    constexpr int n = 6000;
+namespace {
+
+/// A chain, whose nodes hang in turn on two hubs that are tied to each other.
+test::linear_problem with_hubs(int n) {
     std::vector<scl::detail::triplet<double, int>> entries;
     const auto connect = [&](int i, int j, double c) {
         entries.insert(entries.end(), {{i, i, c}, {j, j, c}, {i, j, -c}, {j, i, -c}});
@@ -118,8 +120,20 @@ TEST_CASE("hubs fill no level, whatever the coarsening", "[amg]") {
         if (i != 0) connect(i, i - 1, 1);
         entries.push_back({i, i, 0.01});
     }
-    const test::linear_problem given{scl::detail::assemble(n, n, entries),
-                                     test::random(1).values<double>(n)};
+    const auto rows = static_cast<std::size_t>(n);
+    return {scl::detail::assemble(rows, rows, entries), test::random(1).values<double>(rows)};
+}
+
+} // namespace
+
+TEST_CASE("beside a hub, a sample tells whether smoothing would fill the next level",
+          "[amg][small]") {
+    const scl::amg m(on_device(with_hubs(1040).a), {.coarsest_rows = 0, .max_levels = 2});
+    CHECK(m.summary().operator_complexity < 1.5);
+}
+
+TEST_CASE("hubs fill no level, whatever the coarsening", "[amg]") {
+    const test::linear_problem given = with_hubs(6000);
     for (const scl::amg_options& options :
          {scl::amg_options{.coarsening = amg_coarsening::classical},
           {.coarsening = amg_coarsening::air},

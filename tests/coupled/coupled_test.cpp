@@ -44,6 +44,9 @@ TEST_CASE("the coupled preconditioners solve tiny systems", "[amg][small]") {
     const auto mass = scl::identity_matrix<double>(context(), flow.pressures - 1);
     CHECK(through_settings(pinned(flow), {}, {.mass = &mass}).iterations <= 12);
 
+    CHECK(scl::detail::first_zero_on_diagonal(scl::detail::storage_of(flow.matrix(context()))) ==
+          flow.velocities);
+
     const models::cavity box(2, 1);
     const auto a = box.matrix(context());
     const scl::ams m(a, box.gradient(context()), scl::dense_matrix(context(), box.nodes));

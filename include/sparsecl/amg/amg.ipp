@@ -56,11 +56,12 @@ SPARSECL_BODY bool suits_multigrid(const sparse_storage& a) {
     constexpr double most_coupling = 6;
     try {
         const multigrid::character found{multigrid::level_matrix(a.arrays())};
-        // If the pulls outweighed the pushes and the diagonal, smooth vectors would have negative
-        // energy.
-        const double net_pull = found.coupling * (1 - 2 * found.push);
+        // If the pulls outweigh the pushes and the diagonal, smooth vectors have negative energy,
+        // unless that is only the look of rows or columns with units of their own.
+        const bool may_be_positive = found.coupling * (1 - 2 * found.push) < 1.05 ||
+                                     std::min(found.misfits[0], found.misfits[2]) < 0.01;
         return found.has_one_sign && found.coupling <= most_coupling && found.push < 0.5 &&
-               net_pull < 1.05;
+               may_be_positive;
     } catch (const pivot_error&) {
         return false;
     }
