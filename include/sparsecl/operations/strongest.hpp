@@ -35,7 +35,7 @@ inline chosen_entries strong_entries(const csr_arrays& scores, double share, jud
 /// Up to `most` of each row, which is from 1 to 32.
 inline buffer flag_largest(const csr_arrays& scores, std::size_t most) {
     const context& ctx = scores.pattern.owner();
-    const buffer flags = flags_for(scores.pattern);
+    buffer flags = flags_for(scores.pattern);
     launch(ctx, scores.program(kernels::strongest), "flag_largest",
            groups_for_each(ctx, scores.pattern.rows), scores, static_cast<cl_uint>(most), flags);
     return flags;
