@@ -49,19 +49,12 @@ def against_cusparse(every: Sequence[Case]) -> str:
 def whole_jobs(every: Sequence[Case]) -> str:
     by_name = {(case.operation, case.matrix): case for case in every}
 
-    def ms(step: str, who: str) -> str:
-        return f"{by_name[f'amg-{step}', 'poisson3d:150'].time(who) / 1e3:.1f} ms"
-
     def search(graph: str) -> str:
         case = by_name["bfs", graph]
         return f"{case.time(CSR) / 1e3:.1f} ms, {case.time('graphblas') / case.time(CSR):.2g}x"
 
-    ours, peer = "sparsecl-amg", "viennacl-smoothed"
     return (
-        f"- CG with multigrid, on Poisson with 3.4 million unknowns: set-up {ms('setup', ours)}, "
-        f"refresh {ms('refresh', ours)}, solve {ms('solve', ours)}. ViennaCL sets up in "
-        f"{ms('setup', peer)} and solves in {ms('solve', peer)}.\n"
-        f"- BFS on a power-law graph with 132 million edges: {search('rmat:22')} as fast as "
+        f"BFS on a power-law graph with 132 million edges: {search('rmat:22')} as fast as "
         f"GraphBLAS on the host's cores. On a road graph with tiny frontiers: "
         f"{search('road:2000000')}.\n"
     )

@@ -60,18 +60,23 @@ def systems(every: Sequence[Case]) -> list[System]:
     return [System(every, case.matrix) for case in select(every, "mesh-solve")]
 
 
+def peers_in(every: Sequence[Case]) -> dict[str, str]:
+    """Those that took part."""
+    return {peer: name for peer, name in PEERS.items() if any(case.named(peer) for case in every)}
+
+
 def ratios(every: Sequence[Case]) -> dict[str, float]:
     return {s.name: peer / s.ours.total for s in systems(every) if (peer := s.best_peer())}
 
 
 def tables(every: Sequence[Case]) -> str:
-    ratio = ratios(every)
+    ratio, peers = ratios(every), peers_in(every)
     rows = [
         [
             s.name,
             f"{s.steps['mesh-solve'].rows:,}",
             str(s.ours),
-            *map(s.peer, PEERS),
+            *map(s.peer, peers),
             f"{ratio[s.name]:.2f}" if s.name in ratio else "",
             f"{s.steps['mesh-refresh'].time('sparsecl') / 1e3:.1f}",
             f"{s.steps['mesh-setup'].counter('sparsecl', 'bytes') / 1e6:,.0f}",
@@ -80,18 +85,25 @@ def tables(every: Sequence[Case]) -> str:
     ]
     if ratio:
         rows.append(
-            ["geometric mean", *[""] * 4, f"**{geometric_mean(ratio.values()):.2f}**", "", ""]
+            [
+                "geometric mean",
+                *[""] * (2 + len(peers)),
+                f"**{geometric_mean(ratio.values()):.2f}**",
+                "",
+                "",
+            ]
         )
-    head = ["System", "Rows", "sparsecl", *PEERS.values(), "Ratio", "Refresh, ms", "Memory, MB"]
+    head = ["System", "Rows", "sparsecl", *peers.values(), "Ratio", "Refresh, ms", "Memory, MB"]
     return section("Set-up + solve in ms (iterations)", head, rows)
 
 
 def headline(every: Sequence[Case]) -> str:
     ratio = ratios(every)
+    peers = " or ".join(peers_in(every).values())
     low, high = (pick(ratio, key=ratio.__getitem__) for pick in (min, max))
     return (
         f"`solve` reaches 1e-8 on [{len(ratio)} systems](benchmarks/results/multigrid.md) of "
         f"diffusion, elasticity and transport **{geometric_mean(ratio.values()):.1f}x** as fast as "
-        f"the better of hypre and AmgX, set-up included: from {ratio[low]:.1f}x (`{low}`) to "
+        f"{peers} at its best, set-up included: from {ratio[low]:.1f}x (`{low}`) to "
         f"{ratio[high]:.1f}x (`{high}`).\n\n"
     )
