@@ -172,7 +172,7 @@ private:
         operator_ptr cycle =
             new_shared<two_grid_cycle>(here.a, here.smoothing, correction, here.weight);
         if (depth == 0 || options_.cycle == amg_cycle::v) return cycle;
-        return new_shared<stationary_iteration>(here.a, cycle, 2);
+        return new_shared<stationary_iteration>(here.a, cycle, 2U);
     }
 
     amg_options options_;

@@ -63,11 +63,11 @@ public:
         const level_matrix edges(a.arrays());
         const bool is_hermitian = character(edges).is_hermitian();
         a_ = fastest_like(a_, edges.a);
-        smoothing_ = new_shared<inverse_smoother>(level_to_smooth{edges, true, {}, a_}, 1,
+        smoothing_ = new_shared<inverse_smoother>(level_to_smooth{edges, true, {}, a_}, 1U,
                                                   smoother_rule{}.row_entries, is_hermitian,
                                                   smoothing_.get());
-        const auto among_gradients =
-            new_shared<stationary_iteration>(a_, gradients_.correction_for(edges, is_hermitian), 1);
+        const auto among_gradients = new_shared<stationary_iteration>(
+            a_, gradients_.correction_for(edges, is_hermitian), 1U);
         cycle_ = new_shared<two_grid_cycle>(
             a_, smoothing_,
             new_shared<two_grid_cycle>(a_, among_gradients,
@@ -111,7 +111,7 @@ SPARSECL_BODY operator_ptr make_ams(const sparse_storage& a, const sparse_storag
 
     const block_matrix g{block_pattern::covering(ends, 1),
                          gradient.values_by_row().recycled_clone()};
-    const auto field_pattern = new_shared<block_pattern>(ends, 1, coordinates.cols);
+    const auto field_pattern = new_shared<block_pattern>(ends, 1U, coordinates.cols);
     const block_matrix pi{field_pattern, field_pattern->new_values(g.values.type())};
     const buffer failed = buffer::scratch(ctx, tag_of<std::int32_t>, 1);
     failed.set_all_bits();

@@ -48,7 +48,7 @@ private:
         using namespace detail;
         const operator_ptr whole = as_operator(a);
         const auto coarse = new_shared<stationary_iteration>(
-            whole, mpi::coarse_space<Value>(a, groups_).correction(), 1);
+            whole, mpi::coarse_space<Value>(a, groups_).correction(), 1U);
         this->inside_ =
             new_shared<multigrid::two_grid_cycle>(whole, coarse, mpi::guarded(this->parts_, fine));
     }
