@@ -16,6 +16,10 @@ target_compile_definitions(sparsecl_test_program INTERFACE
 target_compile_definitions(sparsecl_compiled PRIVATE _GLIBCXX_ASSERTIONS)
 if(NOT MSVC)
   target_compile_options(sparsecl_test_program INTERFACE -O0) # the time goes into compiling them
+  if(NOT SPARSECL_FULL_TESTS)
+    get_target_property(examples sparsecl_examples MANUALLY_ADDED_DEPENDENCIES)
+    set_property(TARGET ${examples} APPEND PROPERTY COMPILE_OPTIONS -O0)
+  endif()
 endif()
 
 add_library(sparsecl_factorisations OBJECT support/factorisations.cpp)
@@ -101,6 +105,7 @@ endforeach()
 
 add_cases(clblast "[clblast]" "")
 add_cases(eigen "[eigen]" "")
+set_property(TEST clblast eigen APPEND PROPERTY ENVIRONMENT SPARSECL_CACHE=off)
 add_cases(opencl "[opencl]" "")
 add_cases(host "[host]~[data]" "")
 add_cases(host-real-files "[data][host]" "")

@@ -21,5 +21,8 @@ foreach(ranks 3 1 2 4 7)
   add_mpi_test(mpi-${ranks}-ranks-real-matrices ${mpiexec} ${ranks} $<TARGET_FILE:sparsecl_mpi_tests> "[data][mpi]")
   leave_to_full(mpi-${ranks}-ranks-real-matrices)
 endforeach()
+# The only one of a default run, which would store programs for nobody.
+set_property(TEST mpi-3-ranks APPEND PROPERTY ENVIRONMENT SPARSECL_CACHE=off)
+set_property(TEST mpi-3-ranks APPEND PROPERTY DEPENDS amg-cpu-shapes solver-cpu-shapes)
 add_mpi_test(mpi-coarse-correction ${CMAKE_CURRENT_SOURCE_DIR}/check_scaling $<TARGET_FILE:mpi_poisson> ${mpiexec})
 leave_to_full(mpi-1-ranks mpi-2-ranks mpi-4-ranks mpi-7-ranks mpi-coarse-correction)

@@ -49,7 +49,7 @@ TEST_CASE("the tool multiplies files, gzipped files and pipes", "[tool]") {
     CHECK(here.result<complex>() == std::vector<complex>{{1, 4}, {3, 1}});
 }
 
-TEST_CASE("the tool multiplies in every format, transposed too", "[tool]") {
+TEST_CASE("the tool multiplies in every format, transposed too", "[tool][slow]") {
     const workplace here;
     scl::write_matrix_market(here / "b.mtx", test::sparse<double>({{1, 2}, {0, 4}}));
     for (const std::string format :
@@ -160,7 +160,8 @@ TEST_CASE("an error is one line and exit status 2", "[tool]") {
     check_contains(failed.err, message);
 }
 
-TEST_CASE("on a device without double precision, the tool takes float and says so", "[tool]") {
+TEST_CASE("on a device without double precision, the tool takes float and says so",
+          "[tool][slow]") {
     const workplace here;
     const auto run = [&](const std::string& words) {
         const outcome ran = here.run("LD_PRELOAD=\"$TEST_PROGRAMS/../tests/libsparsecl_shim.so\" "

@@ -11,6 +11,15 @@
 #define SPARSECL_COLD
 #endif
 
+// Marks a function that calls a virtual one with many large overrides. In the hope of inlining that
+// call, GCC would optimise every override in the library, and all that those call, and only then
+// drop the unused ones. That doubles the functions that a header-only build optimises.
+#if defined(__GNUC__) && !defined(__clang__)
+#define SPARSECL_DISPATCHES [[gnu::optimize("no-devirtualize")]]
+#else
+#define SPARSECL_DISPATCHES
+#endif
+
 // Marks the definition of a function in the .ipp file beside its header. The header includes that
 // file, unless SPARSECL_COMPILED says that the program links a library of them all.
 //

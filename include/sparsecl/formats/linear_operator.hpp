@@ -83,7 +83,7 @@ protected:
 /// For an operator that only knows how to set y = A x.
 class vector_map : public linear_operator {
 public:
-    SPARSECL_INLINE void multiply(const product& operands) const final;
+    SPARSECL_DISPATCHES SPARSECL_INLINE void multiply(const product& operands) const final;
 
 private:
     virtual void compute(const strided& x, const strided& y) const = 0;

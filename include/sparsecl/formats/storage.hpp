@@ -75,8 +75,8 @@ public:
     [[nodiscard]] SPARSECL_INLINE operator_shape shape() const final;
     [[nodiscard]] const sparse_storage* as_matrix() const final { return this; }
 
-    SPARSECL_INLINE void multiply(const product& operands) const final;
-    [[nodiscard]] SPARSECL_INLINE std::size_t
+    SPARSECL_DISPATCHES SPARSECL_INLINE void multiply(const product& operands) const final;
+    [[nodiscard]] SPARSECL_DISPATCHES SPARSECL_INLINE std::size_t
     multiply_with_dots(const product& operands, const product_dots& dots) const final;
     SPARSECL_INLINE void multiply_block(const scalar& alpha, const dense_block& x,
                                         const scalar& beta, const dense_block& y) const final;
@@ -84,7 +84,8 @@ public:
     [[nodiscard]] SPARSECL_INLINE operator_ptr refreshed(const sparse_storage& a) const final;
 
     /// A copy in the same layout, with other values.
-    [[nodiscard]] std::shared_ptr<sparse_storage> with_values(const csr_arrays& from) const;
+    [[nodiscard]] SPARSECL_DISPATCHES std::shared_ptr<sparse_storage>
+    with_values(const csr_arrays& from) const;
 
     [[nodiscard]] virtual row_reader reader() const = 0;
     [[nodiscard]] virtual footprint bytes() const = 0;
@@ -98,10 +99,12 @@ public:
 
     /// The values in CSR order.
     [[nodiscard]] SPARSECL_INLINE virtual buffer values_by_row() const;
-    [[nodiscard]] csr_arrays arrays() const { return {pattern, values_by_row()}; }
+    [[nodiscard]] SPARSECL_DISPATCHES csr_arrays arrays() const {
+        return {pattern, values_by_row()};
+    }
 
     /// `from` has a pattern that require_same_pattern() accepts.
-    void assign(const csr_arrays& from);
+    SPARSECL_DISPATCHES void assign(const csr_arrays& from);
     /// To be called after writing through `rows`, which reader() gave.
     virtual void keep_changes(const row_reader& /*rows*/) {}
     /// To be called before a change, which may fail halfway.

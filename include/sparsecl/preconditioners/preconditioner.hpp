@@ -21,7 +21,7 @@ public:
     }
     [[nodiscard]] bool works_in_place() const final { return true; }
 
-    [[nodiscard]] operator_ptr refreshed(const sparse_storage& a) const final {
+    [[nodiscard]] SPARSECL_DISPATCHES operator_ptr refreshed(const sparse_storage& a) const final {
         require_fitting_pattern(pattern_, a.pattern);
         const profile_scope scope(pattern_.owner(), "preconditioner refresh");
         const std::shared_ptr<preconditioner> next = copy();
@@ -48,7 +48,7 @@ private:
         require_equal_pattern(own, given);
     }
 
-    void compute(const strided& r, const strided& z) const final {
+    SPARSECL_DISPATCHES void compute(const strided& r, const strided& z) const final {
         const profile_scope scope(pattern_.owner(), "preconditioner");
         solve(r, z);
     }

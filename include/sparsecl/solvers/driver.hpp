@@ -31,7 +31,7 @@ public:
 
     /// Rounding lets a recurrence drift from b - A x. So each cycle ends with the true residual,
     /// and the next starts from it for as long as that helps.
-    SPARSECL_NOINLINE solve_report solve() {
+    SPARSECL_DISPATCHES SPARSECL_NOINLINE solve_report solve() {
         if (!test_.has_finite_input())
             return finished(solve_status::not_finite, {std::nan(""), std::nan("")});
         const bool from_zero = test_.b_norm == 0 || !options_.warm_start;
@@ -145,7 +145,8 @@ private:
     }
 
     /// Aims to lower the residual by as much as `error` is too large.
-    void run_cycle(const residuals& now, double error, convergence_trend& trend) {
+    SPARSECL_DISPATCHES void run_cycle(const residuals& now, double error,
+                                       convergence_trend& trend) {
         double norm = in_cycle_norm(now) * test_.b_norm;
         // A second try aims lower, to leave room for the drift that made it necessary.
         const double aim = test_.wanted * test_.b_norm * (in_cycle_norm(now) / error) /

@@ -48,7 +48,7 @@ public:
 
     /// Aims to take the norm of r from `norm` to `aim`. r is scaled by a power of two, so that
     /// inner products stay in range whatever the units.
-    SPARSECL_NOINLINE void start_cycle(double norm, double aim) {
+    SPARSECL_DISPATCHES SPARSECL_NOINLINE void start_cycle(double norm, double aim) {
         norm_unit_ = unit_ = power_of_two_near(norm);
         norm_weights = system.norm_weights;
         scale_range(number(1 / unit_), r);
