@@ -95,10 +95,6 @@ KERNEL void fill_spreading(ROWS, global const index_t* numbers, global const ind
     }
 }
 
-KERNEL void measure_magnitudes(ulong n, global const value_t* values, global float* scores) {
-    FOR_EACH (entry, n) scores[entry] = magnitude(values[entry]);
-}
-
 // Keeps the flagged entries of P, scaled so that each row's sum stays.
 KERNEL void truncate_rows(ROWS, global const index_t* places, global value_t* restrict kept) {
     DECLARE_SUB_GROUP(sg);

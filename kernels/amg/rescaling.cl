@@ -19,10 +19,6 @@ KERNEL void measure_votes(ROWS, global const value_t* diagonal, global const rea
     }
 }
 
-KERNEL void measure_sizes(ulong n, global const value_t* votes, global float* sizes) {
-    FOR_EACH (entry, n) sizes[entry] = magnitude(votes[entry]);
-}
-
 // An aggregate's root has the phase 1. Another member takes the phase of B v over the members that
 // have one. `old` is null at first.
 KERNEL void spread_phases(ROWS, global const index_t* aggregates, global const index_t* of_roots,

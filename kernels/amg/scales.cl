@@ -98,7 +98,11 @@ KERNEL void divide_by_sums(ROWS, global const real_t* row_sums, global const rea
                 values[entry] = values[entry] / row_sums[row] / column_sums[columns[entry]];
 }
 
-KERNEL void square_roots(ulong n, global const real_t* roots, global value_t* squares) {
+KERNEL void measure_magnitudes(ulong n, global const value_t* values, global float* scores) {
+    FOR_EACH (entry, n) scores[entry] = magnitude(values[entry]);
+}
+
+KERNEL void square_each_root(ulong n, global const real_t* roots, global value_t* squares) {
     FOR_EACH (i, n) squares[i] = from_real(roots[i] * roots[i]);
 }
 

@@ -63,6 +63,47 @@ TEST_CASE("rescaled unknowns and equations cost hardly an iteration", "[amg]") {
           solved_by_multigrid(mesh).iterations + 9);
 }
 
+TEST_CASE("jumping coefficients may come divided by the diagonal", "[amg]") {
+    test::random numbers(4);
+    linear_problem plain = test::neumann_grid(
+        70, [&] { return std::pow(10, static_cast<double>(numbers.below(50)) / 10); });
+    plain.a.values[0] *= 2;
+    plain.b = models::noise(plain.a.rows);
+    std::vector<double> diagonal;
+    plain.for_each_entry([&](std::size_t i, std::size_t j, double value) {
+        if (i == j) diagonal.push_back(value);
+    });
+    const std::size_t usual = solved_by_multigrid(plain).iterations;
+    for (const double power : {1.0, 0.5}) {
+        linear_problem scaled = plain;
+        scaled.for_each_entry([&](std::size_t i, std::size_t j, double& value) {
+            value /= std::pow(diagonal[i], power) * std::pow(diagonal[j], 1 - power);
+        });
+        CHECK(solved_by_multigrid(scaled).iterations <= (power == 1 ? usual : 2 * usual));
+    }
+}
+
+TEST_CASE("a random walk's levels do not fill in", "[amg]") {
+    constexpr int states = 8000;
+    test::random numbers(5);
+    std::vector<scl::detail::triplet<double, int>> steps;
+    for (int k = 0; k < 4 * states; ++k) {
+        const auto other = static_cast<int>(numbers.below(states));
+        steps.insert(steps.end(), {{k / 4, other, 1}, {other, k / 4, 1}});
+    }
+    std::vector<double> degrees(states);
+    for (const auto& step : steps) ++degrees[static_cast<std::size_t>(step.row)];
+    for (auto& step : steps) step.value = -0.999 / degrees[static_cast<std::size_t>(step.row)];
+    for (int state = 0; state < states; ++state) steps.push_back({state, state, 1});
+    const auto a = on_device(scl::detail::assemble(states, states, steps));
+    const scl::amg m(a);
+    CHECK(m.summary().chosen.coarsening == scl::amg_coarsening::air);
+    CHECK(m.summary().operator_complexity < 3);
+    const auto found = test::solve(scl::bicgstab, a, std::vector(states, 1e-3), m);
+    CHECK(
+        (found.iterations <= 10 && test::error_of(found.x, Eigen::VectorXd::Ones(states)) < 1e-6));
+}
+
 TEST_CASE("boundary rows that break the symmetry or the sign do not mislead the choice", "[amg]") {
     const auto is_rim = [](std::size_t i) { return i % 70 % 69 == 0 || i / 70 % 69 == 0; };
     for (const double sign : {1, -1})
@@ -154,6 +195,46 @@ TEST_CASE("a rigid motion turns the nodes of a shell or a frame with it", "[amg]
     const scl::dense_matrix<double> in_plane(context(), 2, 2, std::vector<double>{0, 0, 1, 2});
     CHECK(scl::rigid_body_modes(in_plane, 3).to_host().values ==
           std::vector<double>{1, 0, 0, 0, 1, 0, 0, 0, 1, 1, 0, -2, 0, 1, 1, 0, 0, 1});
+}
+
+TEST_CASE("coordinates give a space frame its modes, which it needs", "[amg]") {
+    // A lattice of 40 x 4 x 4 nodes, held at one end. A bar d from node i to j has the energy
+    // |u(j) - u(i) + d x (angles(i) + angles(j)) / 2|^2 + |angles(j) - angles(i)|^2 / 10.
+    constexpr int nodes = 640;
+    const std::array<int, 3> steps{16, 4, 1};
+    const std::array<int, 3> sides{40, 4, 4};
+    std::vector<double> places;
+    std::vector<scl::detail::triplet<double, int>> entries;
+    for (int unknown = 0; unknown < 6 * 16; ++unknown) entries.push_back({unknown, unknown, 10});
+    for (int node = 0; node < nodes; ++node)
+        for (const int axis : {0, 1, 2}) {
+            const int step = steps.at(static_cast<std::size_t>(axis));
+            places.push_back(node / step % sides.at(static_cast<std::size_t>(axis)));
+            if (places.back() == 0) continue;
+            Eigen::MatrixXd strains = Eigen::MatrixXd::Zero(6, 12);
+            for (int k = 0; k < 6; ++k)
+                strains(k, k) = -(strains(k, k + 6) = k < 3 ? 1 : std::sqrt(0.1));
+            for (const int angles : {3, 9}) {
+                strains((axis + 1) % 3, angles + (axis + 2) % 3) = -0.5;
+                strains((axis + 2) % 3, angles + (axis + 1) % 3) = 0.5;
+            }
+            const Eigen::MatrixXd stiffness = strains.transpose() * strains;
+            const auto unknown = [&](int k) { return 6 * (k < 6 ? node - step : node) + k % 6; };
+            for (int k = 0; k < 144; ++k)
+                entries.push_back({unknown(k / 12), unknown(k % 12), stiffness(k / 12, k % 12)});
+        }
+    const std::size_t rows = 2 * places.size();
+    const linear_problem given{scl::detail::assemble(rows, rows, entries), models::noise(rows)};
+    const scl::dense_matrix<double> coordinates(context(), nodes, 3, places);
+    const scl::linear_solver s(on_device(given.a),
+                               scl::problem_data<double>{.coordinates = &coordinates});
+    scl::vector<double> x(context(), rows);
+    const scl::solve_report report = s.solve(scl::vector(context(), given.b), x);
+    CHECK(report.method == "solver=cg precond=amg precond.block=6");
+    CHECK(test::error_of(x.to_host(), given.solution()) < 1e-6);
+    CHECK(report.iterations <= 20);
+    CHECK(2 * report.iterations <
+          checked_iterations(scl::cg, given, scl::amg(on_device(given.a), {.block_size = 6})));
 }
 
 TEST_CASE("a cycle in single precision takes matrices and vectors of any size", "[amg][small]") {

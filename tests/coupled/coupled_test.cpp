@@ -53,6 +53,28 @@ TEST_CASE("the coupled preconditioners solve tiny systems", "[amg][small]") {
     CHECK(checked_iterations(scl::cg, with_noise(a), m) <= 4);
 }
 
+TEMPLATE_LIST_TEST_CASE("CPR and AMS take every floating type", "[amg]", test::coupled_values) {
+    const auto check = [](const scl::csr_matrix<double>& real, const auto& make) {
+        auto a = scl::cast<TestType>(real);
+        const auto turn = test::number<TestType>(3, 4);
+        scl::scale_rows(scl::vector(context(), std::vector(a.rows(), turn)), a);
+        const std::vector<TestType> b = test::random(1).values<TestType>(a.rows());
+        const auto found =
+            test::solve(scl::bicgstab, a, b, make(a), scl::solve_options{.tolerance = 1e-4});
+        CHECK((found.converged() && found.iterations <= 6));
+        const test::eigen_vector<TestType> exact =
+            test::inverse(test::eigen(a.to_host())) * test::eigen(b);
+        CHECK(test::distance(found.x, exact) < 1e-2);
+    };
+    check(models::waterflood(context(), 8, 2), [](const auto& a) { return scl::cpr(a, 2); });
+    const models::cavity box(4, 30);
+    const std::vector<TestType> places(box.nodes.values.begin(), box.nodes.values.end());
+    check(box.matrix(context()), [&](const auto& a) {
+        return scl::ams(a, scl::cast<TestType>(box.gradient(context())),
+                        scl::dense_matrix<TestType>(context(), box.nodes.rows, 3, places));
+    });
+}
+
 TEST_CASE("CPR needs a fraction of ILU's iterations, wherever the pressure is", "[amg]") {
     const auto a = models::waterflood(context(), 20, 3);
     const linear_problem given = with_noise(a);
@@ -61,7 +83,7 @@ TEST_CASE("CPR needs a fraction of ILU's iterations, wherever the pressure is", 
     check_refresh(scl::cpr(a, 2), a);
     CHECK(through_settings(given, "precond=cpr").iterations == usual);
     CHECK(through_settings(given,
-                           "precond=cpr precond.pressure=amg precond.pressure.coarsening=classical "
+                           "precond=cpr precond.pressure=amg precond.pressure.coarsening=air "
                            "precond.second-stage=iluk")
               .iterations <= usual);
 

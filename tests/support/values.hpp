@@ -34,6 +34,7 @@ using sparse_types =
     with_each_index<float, double, complex_float, complex_double, std::int32_t, std::int64_t>;
 using solver_types = with_each_index<float, double, complex_float, complex_double>;
 using dense_product_values = floating_values;
+using coupled_values = floating_values;
 using format_types = sparse_types;
 #else
 // Each kind of arithmetic, each size of value and each index type occurs.
@@ -43,6 +44,7 @@ using sparse_types =
                types<complex_double, std::int64_t>, types<std::int32_t, std::int32_t>>;
 using solver_types = std::tuple<types<double, std::int32_t>, types<complex_float, std::int64_t>>;
 using dense_product_values = std::tuple<double, complex_float>;
+using coupled_values = std::tuple<double>;
 using format_types = std::tuple<types<double, std::int32_t>, types<complex_double, std::int64_t>,
                                 types<std::int32_t, std::int32_t>>;
 #endif

@@ -14,7 +14,7 @@ operator_ptr make_amg(const sparse_storage& a, const amg_options& options,
                       const dense_block* near_null, const preconditioner_factory& smoother = {},
                       const preconditioner_factory& coarsest = {});
 
-/// Whether a scalar matrix looks like diffusion or transport, apart from boundary rows. Waits.
+/// Whether a matrix looks like diffusion, elasticity or transport, apart from boundary rows. Waits.
 bool suits_multigrid(const sparse_storage& a);
 
 /// For what make_amg() made.

@@ -23,7 +23,10 @@ SPARSECL_BODY operator_ptr make_amg(const sparse_storage& a, const amg_options& 
     if (options.block_size == 1 && near_null == nullptr) scaling = rescaling_for(finest, found);
     if (scaling) {
         finest = level_matrix(scaling->of(finest.a));
-        found = character(finest);
+        // Where coefficients jump, the rescaling gets the rows' scales right only between
+        // neighbours.
+        const bool had_scaled_rows = std::exchange(found, character(finest)).has_scaled_rows;
+        found.has_scaled_rows = found.has_scaled_rows || had_scaled_rows;
     }
 
     const choices chosen(found, options, near_null != nullptr ? near_null->cols : 0);

@@ -32,10 +32,15 @@ public:
     [[nodiscard]] bool has_long_rows() const { return cached_longest_row(nodes) > 512; }
     [[nodiscard]] size_pair shape() const { return {height, width}; }
 
-    [[nodiscard]] buffer new_values(type_tag value) const {
+    /// Throws if values of that type would not fit.
+    [[nodiscard]] std::size_t count_of(type_tag value) const {
         const std::size_t count = saturating_product(nodes.nnz(), height * width);
         require_room_for(count, "entries of a level", nodes.owner(), nodes.index(), value);
-        return buffer::recycled(nodes.owner(), value, count);
+        return count;
+    }
+
+    [[nodiscard]] buffer new_values(type_tag value) const {
+        return buffer::recycled(nodes.owner(), value, count_of(value));
     }
 
     /// The node of each block, in scratch memory.
@@ -82,8 +87,7 @@ struct block_matrix {
 
     /// `cover` has a block for each entry of `a`. The values may be a's own.
     static block_matrix of(const csr_arrays& a, const block_pattern_ptr& cover) {
-        const bool is_full = a.pattern.nnz() == cover->nodes.nnz() * cover->height * cover->width;
-        if (!is_full) (void)cover->new_values(a.values.type()); // throws if they would not fit
+        const bool is_full = a.pattern.nnz() == cover->count_of(a.values.type());
         return {cover, is_full ? a.values : embedded(a, cover->entries(a.values.type()))};
     }
 

@@ -15,11 +15,12 @@ struct character {
         const context& ctx = level.a.pattern.owner();
         const cl_uint log_width = log_lanes_per_row(level.a.pattern);
         const std::size_t groups = groups_for(ctx, level.a.pattern.rows << log_width);
-        const buffer partials = make_partials(ctx, level.a.values.type(), 10);
+        const buffer partials = make_partials(ctx, level.a.values.type(), 12);
         launch(ctx, level.a.program(kernels::amg_character), "sum_character", groups, level.a,
                log_width, level.diagonal, level.roots, partials);
-        const auto [pulls, pushes, squared_pushes, skews, positive, negative, in_misfits, of_ones,
-                    of_roots, of_squares] = read_real_totals(partials, groups, reduction::sum);
+        const auto [pulls, pushes, squared_pushes, skews, positive, negative, in_misfits,
+                    of_outweighed, of_columns, of_ones, of_roots, of_squares] =
+            read_real_totals(partials, groups, reduction::sum);
         const auto share = [](double part, double all) { return all > 0 ? part / all : 0; };
         const double rows = positive + negative;
         coupling = share(pulls + pushes, rows);
@@ -28,7 +29,10 @@ struct character {
         skew = share(skews, pulls + pushes);
         has_one_sign = positive == 0 || negative == 0;
         misfit_where_pushed = share(in_misfits, pushes);
+        outweighed = share(of_outweighed, rows);
         misfits = {share(of_ones, rows), share(of_roots, rows), share(of_squares, rows)};
+        has_scaled_rows = misfits[0] < 0.02 && share(of_columns, rows) > 2 * misfits[0] + 2e-3 &&
+                          cached_longest_row(level.a.pattern) <= 128;
     }
 
     /// Less convection than this is negligible even on the coarsest level.
@@ -46,6 +50,10 @@ struct character {
     /// A row's misfit for a vector v is |A v| / (|A| |v|) there. These are the means of its square
     /// for v = 1, |diag A|^-1/2 and |diag A|^-1.
     std::array<double, 3> misfits{};
+    /// The part of the first from rows whose sum is opposite to the diagonal.
+    double outweighed;
+    /// The rows are short and add up to about zero, and the columns clearly do not.
+    bool has_scaled_rows;
     /// The mean misfit for v = 1 in the rows that push.
     double misfit_where_pushed;
 };

@@ -24,12 +24,18 @@ enum class problem_class : std::uint8_t {
     transport,
     /// Stabilised finite elements in a strong wind, which aggregates cannot follow.
     cross_wind,
+    /// Equations with scales of their own, which cannot be told from coefficients that jump. Unlike
+    /// a smoothed restriction, the ideal one ignores them.
+    scaled_rows,
 };
 
 inline problem_class class_of(const character& a, bool is_system) {
     using enum problem_class;
-    if (!a.is_hermitian())
-        return !is_system && a.skew > 0.2 && a.push > 0.02 ? cross_wind : transport;
+    if (!a.is_hermitian()) {
+        if (is_system) return transport;
+        if (a.skew > 0.2 && a.push > 0.02) return cross_wind;
+        return a.has_scaled_rows ? scaled_rows : transport;
+    }
     // Tetrahedra of a compact body have a distortion of 0.07, and those of a plate 0.1 or more.
     if (is_system) return a.distortion > 0.085 ? stiff_system : system;
     // With more coupling than a Laplacian has, it would be indefinite.
@@ -72,11 +78,12 @@ class choices {
 public:
     choices(const character& a, const amg_options& given, std::size_t near_null_vectors)
         : options(given), is_hermitian_(a.is_hermitian()),
+          is_coarsening_named_(given.coarsening != amg_coarsening::automatic),
           kind_(class_of(a, given.block_size > 1 || near_null_vectors > 1)),
           own_(recipe_for(kind_)) {
         if (near_null_vectors != 0 || given.aggregation == amg_aggregation::plain)
             own_.coarsening = amg_coarsening::aggregation;
-        if (given.coarsening != amg_coarsening::automatic) own_.coarsening = given.coarsening;
+        if (is_coarsening_named_) own_.coarsening = given.coarsening;
         if (given.strength != amg_options::automatic_strength)
             own_.strength = own_.smoothing_strength = given.strength;
         for (smoother_rule* rule : {&own_.finest, &own_.coarse}) {
@@ -92,14 +99,23 @@ public:
     /// `near_null` may be null. Waits.
     [[nodiscard]] coarsening_factory coarsening(const csr_arrays& a,
                                                 const dense_block* near_null) const {
-        if (own_.coarsening != amg_coarsening::aggregation)
-            return [own = own_](const level_matrix& level) {
-                return classical_coarsening::choose(level, own.strength,
-                                                    own.coarsening == amg_coarsening::air);
-            };
-        return by_aggregation(a, options.block_size, near_null,
-                              {is_hermitian_, options.aggregation == amg_aggregation::smoothed,
-                               own_.strength, own_.smoothing_strength, own_.steps});
+        const aggregation_rules rules{is_hermitian_,
+                                      options.aggregation == amg_aggregation::smoothed,
+                                      own_.strength, own_.smoothing_strength, own_.steps};
+        if (own_.coarsening == amg_coarsening::aggregation)
+            return by_aggregation(a, options.block_size, near_null, rules);
+        // In a graph where everything is near everything, classical levels fill in, and aggregation
+        // takes over. Those of a mesh seldom have 1.5 times the entries of A.
+        const std::size_t most_entries = is_coarsening_named_ ? SIZE_MAX : 2 * a.pattern.nnz();
+        return [=, is_ideal = own_.coarsening == amg_coarsening::air,
+                instead = coarsening_factory()](const level_matrix& level) mutable {
+            if (instead) return instead(level);
+            auto next = classical_coarsening::choose(level, rules.strength, is_ideal);
+            if (!next || next->a.pattern.nnz() <= most_entries) return next;
+            next.reset();
+            instead = by_aggregation(level.a, 1, nullptr, rules);
+            return instead(level);
+        };
     }
 
     [[nodiscard]] smoother_factory smoothers() const {
@@ -117,6 +133,7 @@ public:
 
 private:
     bool is_hermitian_;
+    bool is_coarsening_named_;
     problem_class kind_;
     recipe own_;
 };

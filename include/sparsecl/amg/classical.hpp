@@ -5,6 +5,7 @@
 #include "blocks.hpp"
 #include "parts.hpp"
 #include "splitting.hpp"
+#include "strength.hpp"
 
 #include SPARSECL_KERNELS(amg/classical.cl)
 
@@ -42,9 +43,7 @@ public:
         const csr_arrays whole = product_(spreading, direct);
 
         if (!largest_) {
-            const csr_arrays scores = scores_for(whole.pattern);
-            map(ctx, whole.program(kernels::amg_classical), "measure_magnitudes",
-                whole.pattern.nnz(), whole.values, scores.values);
+            const csr_arrays scores = magnitudes_of(whole);
             largest_.emplace(scores, flag_largest(scores, row_entries_));
             largest_->kept.values = {};
         }

@@ -46,7 +46,7 @@ struct level_matrix {
     /// 1 / |a(i, i)|, or 0 for a row that depends on no other.
     [[nodiscard]] buffer coupled_inverse_diagonal() const {
         buffer squares = per_row(a.values.type());
-        map(a.pattern.owner(), a.program(kernels::amg_scales), "square_roots", a.pattern.rows,
+        map(a.pattern.owner(), a.program(kernels::amg_scales), "square_each_root", a.pattern.rows,
             roots, squares);
         return squares;
     }

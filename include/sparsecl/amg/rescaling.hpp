@@ -40,8 +40,7 @@ inline buffer agreeing_phases(const csr_arrays& votes, std::size_t depth = 0) {
     constexpr std::size_t most_levels = 30;
     const context& ctx = votes.pattern.owner();
     const program_key program = votes.program(kernels::amg_rescaling);
-    const csr_arrays sizes = scores_for(votes.pattern);
-    map(ctx, program, "measure_sizes", sizes.values.size(), votes.values, sizes.values);
+    const csr_arrays sizes = magnitudes_of(votes);
     const aggregates groups =
         aggregate(sizes, strong_entries(sizes, usual_strength, judged_by::both_ends).kept);
 
@@ -76,7 +75,7 @@ inline buffer agreeing_phases(const csr_arrays& votes, std::size_t depth = 0) {
 /// Waits.
 inline std::optional<buffer> better_than_constants(const level_matrix& level, character found) {
     constexpr double clear_gain = 0.5;
-    constexpr int relaxations = 12;
+    constexpr int relaxations = 32;
     const context& ctx = level.a.pattern.owner();
     const program_key program = level.a.program(kernels::amg_rescaling);
     const double to_beat = clear_gain * found.misfits[0];
@@ -101,11 +100,14 @@ inline std::optional<buffer> better_than_constants(const level_matrix& level, ch
     for (const cl_uint other : {1U, 2U})
         if (found.misfits[other] < std::min(clear_gain * found.misfits[0], found.misfits[power]))
             power = other;
-    if (power == 0 && phases.size() == 0) return {};
+    // A matrix that was scaled to a unit diagonal shows it only in rows that the pulls outweigh.
+    const bool is_blind =
+        power == 0 && found.is_hermitian() && found.push < 0.3 && found.outweighed > 2e-3;
+    if (power == 0 && phases.size() == 0 && !is_blind) return {};
     buffer v = vector_for(level.a);
     map(ctx, program, "fill_guess", v.size(), power, level.diagonal, phases, v);
     // The diagonal tells the scaling only as far as the coefficients and the mesh are even.
-    for (int step = 0; step < relaxations && power != 0; ++step) {
+    for (int step = 0; step < relaxations && (power != 0 || is_blind); ++step) {
         const buffer next = vector_for(level.a);
         for_each_row(level.a, program, "relax_guess", level.diagonal, level.roots, v, next);
         v = next;

@@ -6,6 +6,11 @@
 namespace sparsecl {
 namespace detail {
 
+/// A solid's node moves along each axis, and that of a frame or a shell also turns.
+inline bool has_rigid_body_modes(std::size_t axes, std::size_t unknowns) {
+    return unknowns == axes || unknowns == axes * (axes + 1) / 2;
+}
+
 dense_block modes_of_nodes(const dense_block& nodes, std::size_t unknowns);
 
 } // namespace detail

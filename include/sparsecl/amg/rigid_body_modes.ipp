@@ -13,7 +13,7 @@ SPARSECL_BODY dense_block modes_of_nodes(const dense_block& nodes, std::size_t u
     const context& ctx = nodes.storage.owner();
     const std::size_t count = nodes.cols == 2 ? 3 : 6;
     if (unknowns == 0) unknowns = nodes.cols;
-    if (unknowns != nodes.cols && unknowns != count)
+    if (!has_rigid_body_modes(nodes.cols, unknowns))
         fail<dimension_error>({"a node with ", nodes.cols, " coordinates has rigid-body modes for ",
                                nodes.cols, " or ", count, " unknowns, not ", unknowns});
     const std::size_t rows = nodes.rows * unknowns;

@@ -98,7 +98,6 @@ public:
     /// Waits.
     inverse_smoother(const level_to_smooth& level, std::size_t degree, std::size_t row_entries,
                      bool is_hermitian, const inverse_smoother* earlier) {
-
         entries_ = earlier != nullptr
                        ? earlier->entries_
                        : new_shared<inverse_pattern>(level.matrix.a,
@@ -125,7 +124,6 @@ private:
     void compute(const strided& b, const strided& x) const override { iteration_->apply(b, x); }
 
     std::shared_ptr<const inverse_pattern> entries_;
-
     smoother_ptr iteration_;
 };
 

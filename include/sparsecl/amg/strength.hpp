@@ -12,6 +12,14 @@ namespace sparsecl::detail::multigrid {
 /// diagonal, suits stencils of any size.
 inline constexpr double usual_strength = 0.25;
 
+/// As scores.
+inline csr_arrays magnitudes_of(const csr_arrays& a) {
+    csr_arrays scores = scores_for(a.pattern);
+    map(a.pattern.owner(), a.program(kernels::amg_scales), "measure_magnitudes", a.pattern.nnz(),
+        a.values, scores.values);
+    return scores;
+}
+
 /// See measure_ties in kernels/amg/scales.cl. `near_null` may be empty.
 inline csr_arrays ties_of(const level_matrix& level, const buffer& near_null) {
     csr_arrays ties = scores_for(level.a.pattern);

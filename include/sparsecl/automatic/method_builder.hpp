@@ -231,8 +231,7 @@ private:
         if (!vectors && data.coordinates && data.coordinates->rows != 0) {
             // Other nodes than those of solids, frames and shells keep the constants.
             const std::size_t unknowns = a.pattern.rows / data.coordinates->rows;
-            const std::size_t axes = data.coordinates->cols;
-            if (unknowns > 1 && (unknowns == axes || unknowns == axes * (axes + 1) / 2))
+            if (unknowns > 1 && has_rigid_body_modes(data.coordinates->cols, unknowns))
                 vectors = modes_of_nodes(*data.coordinates, unknowns);
         }
         operator_ptr m = make_amg(a, options, vectors ? &*vectors : nullptr,
@@ -255,18 +254,24 @@ private:
                         factory(own, "pressure"), factory(own, "second-stage"));
     }
 
-    [[nodiscard]] operator_ptr schur(const method_settings& own, const sparse_storage& a) const {
+    /// The rows of the first block.
+    [[nodiscard]] std::size_t split_of(const method_settings& own, const sparse_storage& a) const {
         const std::size_t rows = a.pattern.rows;
-        const std::size_t found =
-            data.mass ? rows - std::min(rows, data.mass->pattern.rows) : first_zero_on_diagonal(a);
-        if (!data.mass && !own.word("split") && (found == 0 || found == rows))
+        if (own.word("split")) return own.count("split", 0);
+        if (data.mass) return rows - std::min(rows, data.mass->pattern.rows);
+        const std::size_t found = first_zero_on_diagonal(a);
+        if (found == 0 || found == rows)
             fail<invalid_argument>(
                 {"schur found no second block that starts with a zero on the "
                  "diagonal; put the velocities first, and give their number by `",
                  own.key_of("split"), "`"});
+        return found;
+    }
+
+    [[nodiscard]] operator_ptr schur(const method_settings& own, const sparse_storage& a) const {
         const std::optional<csr_storage> mass(data.mass);
-        return make_schur(a, own.count("split", found), mass ? &*mass : nullptr,
-                          factory(own, "velocity"), factory(own, "pressure"));
+        return make_schur(a, split_of(own, a), mass ? &*mass : nullptr, factory(own, "velocity"),
+                          factory(own, "pressure"));
     }
 
     [[nodiscard]] operator_ptr ams(const method_settings& own, const sparse_storage& a) const {

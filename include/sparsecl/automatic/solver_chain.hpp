@@ -51,9 +51,10 @@ public:
                                      bool warm_start) const {
         require_same_context(given_b.owner(), x.owner());
         const strided b = apart_from(given_b, x);
-        const strided guess = methods_.size() > 1 ? scratch_copy(x) : strided{};
         attempts run{current_, untried_beside(current_.place), current_.solver->options};
         run.options.warm_start = warm_start && run.options.warm_start;
+        const bool needs_guess = run.options.warm_start && !run.untried.empty();
+        const strided guess = needs_guess ? scratch_copy(x) : strided{};
         run.options.record_history = true; // for the advice
         solve_report report = attempt(run, b, x);
         if (!report.converged()) report = fall_back(run, std::move(report), b, guess, x);
@@ -239,7 +240,7 @@ private:
             if (was_slow && method.get("solver") == "cg" && !run.is_second_turn)
                 run.on_a_plateau = run.method;
             if (!move_on(run)) break;
-            copy_disjoint(guess, x);
+            if (run.options.warm_start) copy_disjoint(guess, x);
             report = attempt(run, b, x);
             if (!report.converged()) continue;
             current_ = run.method;

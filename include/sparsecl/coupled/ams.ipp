@@ -31,11 +31,9 @@ public:
             edges.roots, p.values);
         const block_matrix r = p.adjoint();
         const block_matrix a{block_pattern::covering(edges.a.pattern, 1), edges.a.values};
-        csr_arrays nodal = (*outer_)(r, (*inner_)(a, p)).by_entry();
+        csr_arrays nodal = outer_(r, inner_(a, p)).by_entry();
         // Among the gradients the curl cancels, and its rounding must not pass for a wind.
-        if (const scalar half = scalar::of(p.values.type(), 0.5);
-            is_hermitian && pattern->is_scalar())
-            nodal = add_matrices(half, nodal, half, adjoint_arrays(nodal));
+        if (is_hermitian && pattern->is_scalar()) nodal = hermitian_part(nodal);
         // Where sigma is 0, a gradient has no energy. As on a coarse level, its row is made
         // harmless.
         solver_.load(level_matrix(nodal, r.by_entry(), edges).a);
@@ -48,8 +46,8 @@ public:
 private:
     multigrid::block_matrix to_edges_;
     stage solver_;
-    std::shared_ptr<multigrid::repeated_product> inner_ = new_shared<multigrid::repeated_product>();
-    std::shared_ptr<multigrid::repeated_product> outer_ = new_shared<multigrid::repeated_product>();
+    multigrid::repeated_product inner_;
+    multigrid::repeated_product outer_;
 };
 
 class auxiliary_spaces final : public preconditioner {

@@ -13,7 +13,7 @@ struct cpr_options {
     std::size_t pressure_index = 0;
     /// Of the second stage. One carries a saturation along only two of the flow's turns, which is
     /// too few for a long time step.
-    std::size_t sweeps = 3;
+    std::size_t sweeps = 4;
 };
 
 namespace detail {

@@ -1,7 +1,6 @@
 // The bodies of cpr.hpp.
 #pragma once
 
-#include "../solvers/smoother.hpp"
 #include "cpr.hpp"
 
 #include "../amg/blocks.hpp"
@@ -9,6 +8,7 @@
 #include "../preconditioners/block_jacobi.hpp"
 #include "../preconditioners/ilu.hpp"
 #include "../preconditioners/preconditioner.hpp"
+#include "../solvers/smoother.hpp"
 #include "stage.hpp"
 
 #include SPARSECL_KERNELS(coupled/cpr.cl)
@@ -99,7 +99,11 @@ SPARSECL_BODY operator_ptr make_cpr(const sparse_storage& a, std::size_t block,
     const auto factors = [](const sparse_storage& whole) {
         return make_ilu0(whole, {}, "CPR's ILU(0)");
     };
-    return set_up<pressure_residual>(a, block, options, stage(pressure, multigrid_with({})),
+    // The weights give each row a scale of its own, which aggregation bears badly, and the
+    // pressures are so near to singular that single precision costs a fifth more iterations.
+    const amg_options cycle{.coarsening = amg_coarsening::classical,
+                            .precision = amg_precision::full};
+    return set_up<pressure_residual>(a, block, options, stage(pressure, multigrid_with(cycle)),
                                      stage(second_stage, factors));
 }
 

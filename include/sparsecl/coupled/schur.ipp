@@ -1,10 +1,11 @@
 // The bodies of schur.hpp.
 #pragma once
 
-#include "../amg/block_size.hpp"
-#include "../amg/level_matrix.hpp"
 #include "schur.hpp"
 
+#include "../amg/block_size.hpp"
+#include "../amg/level_matrix.hpp"
+#include "../operations/elementwise.hpp"
 #include "../operations/extraction.hpp"
 #include "../optimize/choice.hpp"
 #include "../preconditioners/fsai.hpp"
@@ -89,15 +90,13 @@ private:
     /// It is exact if H = F^-1. Here H is an approximate inverse of F's Hermitian part. The usual
     /// diagonal leaves H B rough on quadratic elements, and takes four times the iterations there.
     void commute(const blocks& a) {
-        constexpr std::size_t row_entries = 16;
         const type_tag value = a.f.values.type();
-        const scalar half = scalar::of(value, 0.5);
-        const csr_arrays hermitian = add_matrices(half, a.f, half, adjoint_arrays(a.f));
+        const csr_arrays hermitian = hermitian_part(a.f);
         // The columns of fixed velocities, if they were kept, would make that part indefinite.
         if (!h_entries_)
             h_entries_ = new_shared<inverse_pattern>(
                 hermitian, multigrid::level_matrix(a.f).coupled_inverse_diagonal(), true,
-                row_entries);
+                fsai_options{}.row_entries);
         const inverse_factors h = h_entries_->factors_of(hermitian);
         const csr_arrays c_upper = spgemm::product(a.c.reader(), h.upper.reader());
         const csr_arrays lower_b = spgemm::product(h.lower.reader(), a.b.reader());

@@ -9,6 +9,9 @@ namespace detail {
 csr_arrays add_matrices(const scalar& alpha, const csr_arrays& a, const scalar& beta,
                         const csr_arrays& b);
 
+/// (A + A^H) / 2
+csr_arrays hermitian_part(const csr_arrays& a);
+
 csr_arrays multiply_shared(const csr_arrays& a, const csr_arrays& b);
 
 } // namespace detail

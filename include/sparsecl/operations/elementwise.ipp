@@ -6,6 +6,7 @@
 #include "../primitives/scan.hpp"
 #include "result.hpp"
 #include "selection.hpp"
+#include "transposed.hpp"
 
 #include SPARSECL_KERNELS(operations/combine.cl)
 
@@ -37,6 +38,11 @@ SPARSECL_BODY csr_arrays add_matrices(const scalar& alpha, const csr_arrays& a, 
            groups_for_entries(ctx, std::max({left.rows + 1, left.nnz(), b.pattern.nnz()})), alpha,
            a, beta, b, news, c);
     return c;
+}
+
+SPARSECL_BODY csr_arrays hermitian_part(const csr_arrays& a) {
+    const scalar half = scalar::of(a.values.type(), 0.5);
+    return add_matrices(half, a, half, adjoint_arrays(a));
 }
 
 SPARSECL_BODY csr_arrays multiply_shared(const csr_arrays& a, const csr_arrays& b) {

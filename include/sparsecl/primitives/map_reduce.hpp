@@ -37,8 +37,10 @@ cl_mem last_group_words(const context& ctx);
 /// channel at `totals`.
 void read_totals(const buffer& partials, std::size_t count, reduction how, void* totals);
 
-/// The real parts of up to ten channels' totals, for floating-point types.
-std::array<double, 10> read_real_totals(const buffer& partials, std::size_t count, reduction how);
+using real_totals = std::array<double, 12>;
+
+/// The real parts of up to so many channels' totals, for floating-point types.
+real_totals read_real_totals(const buffer& partials, std::size_t count, reduction how);
 
 /// Whether a maximum over flags found one set. Waits.
 bool any_flag(const buffer& partials, std::size_t count);

@@ -51,17 +51,18 @@ SPARSECL_BODY void read_totals(const buffer& partials, std::size_t count, reduct
     results.read(0, results.bytes(), totals);
 }
 
-SPARSECL_BODY std::array<double, 10> read_real_totals(const buffer& partials, std::size_t count,
-                                                      reduction how) {
+SPARSECL_BODY real_totals read_real_totals(const buffer& partials, std::size_t count,
+                                           reduction how) {
     const std::size_t step = partials.type().is_complex() ? 2 : 1;
-    const auto read_as = [&]<class Real>(std::array<Real, 20> totals) {
+    constexpr std::size_t most_parts = 2 * std::tuple_size_v<real_totals>;
+    const auto read_as = [&]<class Real>(std::array<Real, most_parts> totals) {
         read_totals(partials, count, how, totals.data());
-        std::array<double, 10> reals{};
+        real_totals reals{};
         for (std::size_t k = 0; k < reals.size(); ++k) reals[k] = totals[k * step];
         return reals;
     };
-    return partials.type().needs_fp64() ? read_as(std::array<double, 20>{})
-                                        : read_as(std::array<float, 20>{});
+    return partials.type().needs_fp64() ? read_as(std::array<double, most_parts>{})
+                                        : read_as(std::array<float, most_parts>{});
 }
 
 SPARSECL_BODY bool any_flag(const buffer& partials, std::size_t count) {
