@@ -204,8 +204,10 @@ TEST_CASE("coordinates give a space frame its modes, which it needs", "[amg]") {
     const std::array<int, 3> steps{16, 4, 1};
     const std::array<int, 3> sides{40, 4, 4};
     std::vector<double> places;
+    constexpr int held = 6 * 16;
     std::vector<scl::detail::triplet<double, int>> entries;
-    for (int unknown = 0; unknown < 6 * 16; ++unknown) entries.push_back({unknown, unknown, 10});
+    entries.reserve(held);
+    for (int unknown = 0; unknown < held; ++unknown) entries.push_back({unknown, unknown, 10});
     for (int node = 0; node < nodes; ++node)
         for (const int axis : {0, 1, 2}) {
             const int step = steps.at(static_cast<std::size_t>(axis));
