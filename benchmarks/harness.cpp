@@ -38,17 +38,11 @@ void warm_up(const std::string& name, const std::function<timed_call()>& prepare
     }
 }
 
-} // namespace
-
-void add_benchmark(const std::string& name, const std::string& label,
-                   std::function<timed_call()> prepare) {
-    const auto measure = [name, label, prepare = std::move(prepare)](benchmark::State& state) {
+void register_runs(const std::string& name, const std::string& label, int runs,
+                   std::function<void(benchmark::State&)> body) {
+    const auto measure = [label, body = std::move(body)](benchmark::State& state) {
         try {
-            if (current.name != name) warm_up(name, prepare);
-            while (current.failure.empty() && state.KeepRunning())
-                state.SetIterationTime(seconds_per_call(current.call, current.batch) /
-                                       current.call.parts);
-            state.counters = current.call.counters;
+            body(state);
         } catch (const refusal& reason) {
             current.failure = std::string("refused: ") + reason.what();
         } catch (const std::exception& failure) {
@@ -62,9 +56,33 @@ void add_benchmark(const std::string& name, const std::string& label,
     benchmark::RegisterBenchmark(name.c_str(), measure)
         ->UseManualTime()
         ->Iterations(1)
-        ->Repetitions(repetitions)
+        ->Repetitions(runs)
         ->ReportAggregatesOnly()
         ->Unit(benchmark::kMicrosecond);
+}
+
+} // namespace
+
+void add_benchmark(const std::string& name, const std::string& label,
+                   std::function<timed_call()> prepare) {
+    register_runs(name, label, repetitions,
+                  [name, prepare = std::move(prepare)](benchmark::State& state) {
+                      if (current.name != name) warm_up(name, prepare);
+                      while (current.failure.empty() && state.KeepRunning())
+                          state.SetIterationTime(seconds_per_call(current.call, current.batch) /
+                                                 current.call.parts);
+                      state.counters = current.call.counters;
+                  });
+}
+
+void add_single_run(const std::string& name, const std::string& label,
+                    std::function<benchmark::UserCounters(const stopwatch&)> run) {
+    register_runs(name, label, 1, [run = std::move(run)](benchmark::State& state) {
+        current = {};
+        state.counters = run([&](const std::function<void()>& call) {
+            while (state.KeepRunning()) state.SetIterationTime(seconds_per_call({call}, 1));
+        });
+    });
 }
 
 scl::context start_run(int& argc, char** argv) {

@@ -66,6 +66,13 @@ struct timed_call {
 void add_benchmark(const std::string& name, const std::string& label,
                    std::function<timed_call()> prepare);
 
+/// Takes the call that is to be timed.
+using stopwatch = std::function<void(const std::function<void()>&)>;
+
+/// The same for a call that is timed only once. `run` returns the counters.
+void add_single_run(const std::string& name, const std::string& label,
+                    std::function<benchmark::UserCounters(const stopwatch&)> run);
+
 /// Takes Google Benchmark's options from the arguments, and opens the device.
 scl::context start_run(int& argc, char** argv);
 

@@ -1,75 +1,21 @@
 // Usage: sparsecl_meshes [Google Benchmark's options] FOLDER
 // The time to a true residual of 1e-8 on the systems that meshes/write.py left in the folder.
-#include "harness.hpp"
+#include "mesh_files.hpp"
 
 #ifdef WITH_CUDA
 #include "peers/cuda.hpp"
 #endif
 
-#include <fstream>
-#include <iostream>
-#include <set>
-
 namespace bench {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr double tolerance = 1e-8;
 constexpr int max_iterations = 500;
 
-template <class T>
-std::vector<T> read_array(std::istream& file, std::size_t count) {
-    std::vector<T> array(count);
-    file.read(static_cast<char*>(static_cast<void*>(array.data())),
-              static_cast<std::streamsize>(count * sizeof(T)));
-    require(file.good(), "a file of the mesh set is cut short");
-    return array;
+/// The host rounds differently.
+bool solves(const mesh_system& system, const std::vector<double>& x) {
+    return relative_distance(problem_of(system.a, x).product(), system.b) < 1.1 * tolerance;
 }
-
-struct file_header {
-    explicit file_header(std::istream&& file) : file_header(file) {}
-    explicit file_header(std::istream& file) {
-        const auto words = read_array<std::size_t>(file, 4);
-        rows = words[0];
-        entries = words[1];
-        kind = {static_cast<int>(words[2]), words[3] != 0, max_iterations};
-    }
-
-    std::size_t rows;
-    std::size_t entries;
-    system_kind kind{};
-};
-
-struct mesh_system {
-    mesh_system(const scl::context& ctx, const fs::path& path) {
-        std::ifstream file(path, std::ios::binary);
-        const file_header header(file);
-        a = {header.rows, header.rows, read_array<std::int32_t>(file, header.rows + 1),
-             read_array<std::int32_t>(file, header.entries),
-             read_array<double>(file, header.entries)};
-        b = read_array<double>(file, header.rows);
-        if (std::ifstream xyz(path.string() + ".xyz", std::ios::binary); xyz)
-            coordinates.emplace(ctx, a.rows / 3, 3, read_array<double>(xyz, a.rows));
-        if (const std::string stem = fs::path(path).replace_extension().string();
-            fs::exists(stem + "_gradient.mtx")) {
-            gradient.emplace(ctx, scl::read_matrix_market<double>(stem + "_gradient.mtx"));
-            coordinates.emplace(ctx, scl::read_matrix_market_dense<double>(stem + "_nodes.mtx"));
-        }
-    }
-
-    /// The host rounds differently.
-    [[nodiscard]] bool is_solved_by(const std::vector<double>& x) const {
-        return relative_distance(problem_of(a, x).product(), b) < 1.1 * tolerance;
-    }
-
-    scl::host_csr<double> a;
-    std::vector<double> b;
-    std::optional<scl::dense_matrix<double>> coordinates;
-    std::optional<scl::csr_matrix<double>> gradient;
-};
-
-using source = std::function<const mesh_system&()>;
 
 /// The front door, from a CSR matrix on the device of which nothing is known yet.
 class ours {
@@ -105,7 +51,7 @@ public:
         const std::string first_choice = solver_.value().method();
         const scl::solve_report report = solve();
         require(report.converged() && report.method == first_choice &&
-                    system_->is_solved_by(x_.to_host()),
+                    solves(*system_, x_.to_host()),
                 "the solve did not converge: " + report.advice);
         return static_cast<double>(report.iterations);
     }
@@ -173,7 +119,7 @@ void add_ours(const scl::context& ctx, const std::string& name, const source& sy
             // The residual that it updates may drift from the true one.
             for (const double aim : {tolerance, tolerance / 2, tolerance / 10}) {
                 const int iterations = solver.solve(aim);
-                if (system().is_solved_by(solver.result()))
+                if (solves(system(), solver.result()))
                     return {.enqueue = [=] { solver.solve(aim); },
                             .counters = {{"iterations", iterations}}};
                 if (iterations >= max_iterations) break;
@@ -183,36 +129,23 @@ void add_ours(const scl::context& ctx, const std::string& name, const source& sy
     }
 }
 
-void add_system(const scl::context& ctx, const fs::path& path) {
-    const std::string name = path.stem().string();
-    const file_header header(std::ifstream(path, std::ios::binary));
-    benchmark::AddCustomContext(
-        "size of " + name, scl::detail::join({header.rows, " ", header.rows, " ", header.entries}));
-    const source system = [=]() -> const mesh_system& {
-        return operands_named<mesh_system>(
-            name, [&] { return std::make_shared<mesh_system>(ctx, path); });
-    };
+void add_system(const scl::context& ctx, const std::string& name, system_kind kind,
+                const source& system) {
+    if (name == "circuit" || name == "laplace64") return; // those are for the direct solvers
     add_ours(ctx, name, system);
     if (name == "black_oil" || name == "oseen" || name == "maxwell") return;
+    kind.max_iterations = max_iterations;
 #ifdef WITH_HYPRE
-    add_peers(name, system, hypre_amg(ctx.device().name, header.kind));
+    add_peers(name, system, hypre_amg(ctx.device().name, kind));
 #endif
 #ifdef WITH_AMGX
-    add_peers(name, system, amgx_amg(ctx.device().name, header.kind));
+    add_peers(name, system, amgx_amg(ctx.device().name, kind));
 #endif
 }
 
 } // namespace
 } // namespace bench
 
-int main(int argc, char** argv) try {
-    const sparsecl::context ctx = bench::start_run(argc, argv);
-    bench::require(argc == 2, "name the folder that benchmarks/meshes/write.py filled");
-    for (const auto& path :
-         std::set<std::filesystem::path>(std::filesystem::directory_iterator(argv[1]), {}))
-        if (path.extension() == ".bin") bench::add_system(ctx, path);
-    return bench::finish_run();
-} catch (const std::exception& failure) {
-    std::cerr << failure.what() << '\n';
-    return 2;
+int main(int argc, char** argv) {
+    return bench::run_on_folder(argc, argv, bench::add_system);
 }

@@ -6,6 +6,7 @@ import argparse
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
+import direct_tables
 import goal_tables
 import graph_tables
 import headlines
@@ -31,6 +32,8 @@ PARTS: list[tuple[Path, str, str, Callable[[Sequence[Case]], str]]] = [
     (RESULTS / "graphs.md", "graphs", "gpu", graph_tables.tables),
     (ROOT / "README.md", "time to solution", "meshes", mesh_tables.headline),
     (RESULTS / "multigrid.md", "multigrid", "meshes", mesh_tables.tables),
+    (ROOT / "README.md", "direct solvers", "direct", direct_tables.headline),
+    (RESULTS / "direct.md", "direct", "direct", direct_tables.tables),
     (RESULTS / "cpu.md", "cpu", "cpu", spmv_tables.tables),
 ]
 
@@ -56,6 +59,7 @@ def main() -> None:
         ("gpu", "take these runs as the GPU's results first"),
         ("cpu", "take these runs as the CPU's results first"),
         ("meshes", "take these runs as the results on the mesh set first"),
+        ("direct", "take these runs as the direct solvers' results first"),
         ("ranking", "only print every row of these runs, from the worst to the best"),
     ):
         task.add_argument(f"--{name}", nargs="+", type=Path, metavar="JSON", help=meaning)
@@ -65,10 +69,9 @@ def main() -> None:
     if arguments.ranking:
         print(goal_tables.ranking(read_cases(load(arguments.ranking))), end="")
         return
-    if arguments.cpu:
-        keep_medians(load(arguments.cpu), RESULTS / "cpu.json")
-    if arguments.meshes:
-        keep_medians(load(arguments.meshes), RESULTS / "meshes.json")
+    for name in ("cpu", "meshes", "direct"):
+        if runs := getattr(arguments, name):
+            keep_medians(load(runs), RESULTS / f"{name}.json")
     if arguments.gpu:
         import chart
 

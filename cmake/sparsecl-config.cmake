@@ -1,5 +1,6 @@
 include(CMakeFindDependencyMacro)
 find_dependency(OpenCL)
+find_dependency(Threads)
 
 include("${CMAKE_CURRENT_LIST_DIR}/sparsecl-clblast.cmake")
 if(NOT TARGET sparsecl::clblast)

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes the mesh set for sparsecl_meshes. It needs SciPy and scikit-fem.
+"""Writes the mesh set for sparsecl_meshes and sparsecl_direct. It needs SciPy and scikit-fem.
 
 NAME.bin holds, in the machine's byte order: the rows, the entries, the block size and 1 if A is
 definite, in 64 bits; the row offsets and the columns, in 32; the values and b, in double.
@@ -13,6 +13,7 @@ from multiprocessing import Pool
 from pathlib import Path
 from typing import Any
 
+import circuits
 import definite
 import flow
 import numpy as np
@@ -23,6 +24,7 @@ from assembly import System
 # The generator, the large size, the small size, and whether A is definite.
 SET: dict[str, tuple[Callable[[Any], System], Any, Any, bool]] = {
     "laplace150": (definite.laplace, 150, 30, True),
+    "laplace64": (definite.laplace, 64, 20, True),
     "tet_p1": (definite.poisson, 76, 26, True),
     "tet_stretched": (partial(definite.poisson, stretch=20), 60, 26, True),
     "tet_p2": (partial(definite.poisson, order=2), 32, 13, True),
@@ -31,6 +33,7 @@ SET: dict[str, tuple[Callable[[Any], System], Any, Any, bool]] = {
     "reservoir": (reservoirs.reservoir, (60, 220, 85), (30, 110, 24), True),
     "upwind3d": (partial(flow.convection_upwind, dim=3), 128, 34, False),
     "supg2d": (flow.convection_supg, 1000, 200, False),
+    "circuit": (circuits.circuit, 500, 170, False),
     "black_oil": (reservoirs.black_oil, (60, 220, 40), (24, 60, 16), False),
     "oseen": (flow.oseen, 256, 48, False),
     "maxwell": (definite.maxwell, 36, 13, True),

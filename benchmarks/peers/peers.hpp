@@ -154,6 +154,26 @@ struct amg_implementation {
     std::function<prepared_amg(const problem<double>&)> prepare;
 };
 
+/// A direct solver with its matrix and b in place. The calls wait.
+class direct_peer {
+public:
+    virtual ~direct_peer() = default;
+    /// Forgets any earlier analysis, which is not to be timed.
+    virtual void forget() = 0;
+    /// Analyses and factorises.
+    virtual void start() = 0;
+    virtual void factorise_again() = 0;
+    virtual void solve() = 0;
+    [[nodiscard]] virtual std::vector<double> result() const = 0;
+    /// Of its factors.
+    [[nodiscard]] virtual double entries() const = 0;
+};
+
+struct direct_implementation {
+    std::string name;
+    std::function<std::shared_ptr<direct_peer>(const problem<double>&)> prepare;
+};
+
 /// What a peer is told of a system of the mesh set.
 struct system_kind {
     int block_size;
@@ -184,6 +204,10 @@ implementations<double> cusparse_transpose(const std::string& device);
 
 std::vector<amg_implementation> hypre_amg(const std::string& device, const system_kind& kind);
 std::vector<amg_implementation> amgx_amg(const std::string& device, const system_kind& kind);
+
+/// Cholesky for a definite matrix, and otherwise LU.
+std::vector<direct_implementation> cudss_direct(const std::string& device, bool is_definite);
+direct_implementation suitesparse_direct(bool is_definite);
 
 /// `device` is a cl_device_id.
 template <class Value>

@@ -83,8 +83,10 @@ int solve(inputs& given, const arguments& args, const scl::settings& settings) {
     std::cout << "status: " << to_string(report.status) << '\n'
               << "iterations: " << report.iterations << '\n'
               << "residual: " << report.residual << '\n'
-              << "scaled residual: " << report.scaled_residual << '\n'
-              << "seconds: " << seconds << " (with the set-up and any kernel builds)\n";
+              << "scaled residual: " << report.scaled_residual << '\n';
+    if (scl::detail::method_settings(settings).is_direct())
+        std::cout << "backward error: " << report.backward_error << '\n';
+    std::cout << "seconds: " << seconds << " (with the set-up and any kernel builds)\n";
     write_if_asked(args, x, report.converged());
     if (const auto path = args.text("--history")) write_output(*path, report.history);
     if (report.converged()) return 0;

@@ -40,7 +40,8 @@ inline std::string help_on_settings() {
         std::string line = join({"  ", flag_for(key), value});
         line.resize(column, ' ');
         const bool is_for_all = key.takers.empty() || key.takers == solver_names;
-        const std::string_view choices = key.name == "solver"    ? solver_names
+        const std::string solvers = join({solver_names, ", ", direct_names});
+        const std::string_view choices = key.name == "solver"    ? solvers
                                          : key.name == "precond" ? preconditioner_names
                                                                  : key.choices;
         std::istringstream words(join({is_for_all ? "" : key.takers, is_for_all ? "" : ": ",
@@ -139,7 +140,7 @@ private:
                                   is_listed(args_->text("--inner").value_or(""), key.takers);
         if (key.name == "precond") {
             all.set(preconditioner_key_, value);
-        } else if (!key.is_for_solvers()) {
+        } else if (!key.is_for_solvers() && !method_settings(all).is_direct()) {
             all.set(join({preconditioner_key_, ".", key.name}), value);
         } else {
             if (is_for_inner) all.set(join({"precond.", key.name}), value);
@@ -156,6 +157,9 @@ private:
         const std::string_view name = scl::detail::last_part(key);
         const scl::detail::setting_key* const known = scl::detail::find_key(name);
         if (known == nullptr) return {};
+        if (key == name &&
+            scl::detail::is_listed(args_->text("--solver").value_or(""), scl::detail::direct_names))
+            return flag_for(*known);
         return key == (known->is_for_solvers()
                            ? std::string(name)
                            : scl::detail::join({preconditioner_key_, ".", name}))

@@ -24,7 +24,8 @@ inline constexpr kernel_file amg_splitting{
 
 // `counts` starts as zeros.
 KERNEL void count_dependants(CSR_MATRIX, global uint* counts) {
-    FOR_EACH (row, size.s0) FOR_EACH_NEIGHBOUR(other, row) atomic_inc(counts + other);
+    FOR_EACH (row, size.s0)
+        FOR_EACH_NEIGHBOUR (other, row) atomic_inc(counts + other);
 }
 
 // Turns the counts into states. A row on which nothing depends is fine. A hub, whose row of A is
@@ -51,7 +52,7 @@ KERNEL void compare_keys(CSR_MATRIX, uint round, global const uint* states, glob
         const uint own = states[row];
         if (!IS_UNDECIDED(own)) continue;
         bool has_lost = false;
-        FOR_EACH_NEIGHBOUR(other, row) {
+        FOR_EACH_NEIGHBOUR (other, row) {
             const uint key = states[other];
             if (!IS_UNDECIDED(key)) continue;
             if (key > own || (key == own && other > row))
@@ -74,7 +75,7 @@ KERNEL void decide_states(CSR_MATRIX, uint round, global const uint* states,
     FOR_EACH (row, size.s0) {
         uint state = IS_COARSE_NOW(row) ? COARSE : states[row];
         if (IS_UNDECIDED(state))
-            FOR_EACH_NEIGHBOUR(other, row) state = IS_COARSE_NOW(other) ? FINE : state;
+            FOR_EACH_NEIGHBOUR (other, row) state = IS_COARSE_NOW(other) ? FINE : state;
         next[row] = state;
         is_left |= IS_UNDECIDED(state);
     }

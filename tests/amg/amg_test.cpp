@@ -262,7 +262,6 @@ TEST_CASE("what AMG cannot take is refused", "[amg]") {
     CHECK_REFUSED(scl::dimension_error, "3 or 6 unknowns",
                   scl::rigid_body_modes(scl::dense_matrix<double>(ctx, 5, 3), 4));
     CHECK_REFUSED(scl::invalid_argument, "strength", scl::amg(a, {.strength = 2}));
-    CHECK_REFUSED(scl::invalid_argument, "1000", scl::amg(a, {.coarsest_rows = 1001}));
     CHECK_REFUSED(scl::dimension_error, "200 rows",
                   scl::amg(a, scl::dense_matrix<double>(ctx, 100, 2)));
     CHECK_REFUSED(scl::invalid_argument, "not finite",

@@ -1,7 +1,7 @@
 // Multigrid without tuning: odd units and boundary rows, bad meshes, shells, and single precision.
 #include "support/multigrid.hpp"
 
-#include <sparsecl/amg/block_size.hpp>
+#include <sparsecl/orderings/block_size.hpp>
 
 #include <models/beam.hpp>
 #include <models/diffusion.hpp>

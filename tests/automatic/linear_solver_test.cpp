@@ -79,8 +79,8 @@ TEMPLATE_LIST_TEST_CASE("solve chooses by the matrix, and finds x", "[solver]",
     };
     CHECK(method_for(test::hermitian<value, index>("poisson2d:12")) == "solver=cg precond=amg");
     CHECK(method_for(of({{4, 2}, {1, 3}})) == "solver=bicgstab precond=ilu0");
-    check_contains(method_for(of({{0, 2}, {1, 0}})), "precond=ilut");
-    check_contains(method_for(of({{1, 1, 0}, {1, 1, 2}, {0, 1, 1}})), "precond=ilut");
+    check_contains(method_for(of({{0, 2}, {1, 0}})), "precond=direct");
+    check_contains(method_for(of({{1, 1, 0}, {1, 1, 2}, {0, 1, 1}})), "precond=direct");
     CHECK(method_for(of({{1, 2}, {3, 4}, {5, 7}})) == "solver=lsqr precond=none");
     if constexpr (scl::detail::is_complex<value>) // symmetric, and so not Hermitian
         CHECK(method_for(of({{4, {0, 1}}, {{0, 1}, 3}})) == "solver=bicgstab precond=amg");
@@ -138,7 +138,7 @@ TEST_CASE("a refresh chooses again if the values call for another method", "[sol
     const auto before = a.clone();
     a.set_values(numbers{1, 1, 1, 1, 2, 1, 1}); // whose second pivot is zero
     s.refresh(a);
-    check_contains(check_solver(s, a).method, "ilut");
+    check_contains(check_solver(s, a).method, "direct");
     CHECK_REFUSED(scl::pivot_error, "raise `precond.shift`", named.refresh(a));
     check_solver(named, before);
 }
@@ -157,7 +157,7 @@ TEST_CASE("a method that will fail is dropped early, and its successor is kept",
                  if (event == scl::solve_event::trying) tried.emplace_back(text);
              }});
     const std::vector copies(1, s);
-    check_contains(check_solver(s, a).method, "precond=ilut");
+    check_contains(check_solver(s, a).method, "precond=direct");
     CHECK(copies[0].method() == "solver=bicgstab precond=ilu0");
     CHECK((tried.size() == 2 && tried[0] == "solver=bicgstab precond=ilu0"));
     CHECK(all_iterations < 250);
@@ -244,4 +244,56 @@ TEST_CASE("near-null vectors and a named coarsest solver are used, or refused", 
     const scl::linear_solver s(
         a, "precond=amg precond.max-levels=1 precond.coarsest=cg precond.coarsest.tol=1e-12");
     CHECK(check_solver(s, a).iterations == 1);
+}
+
+TEST_CASE("a direct solver takes over once it will be quicker than the iteration", "[solver]") {
+    // A plate's equation, on which multigrid is slow but sure.
+    const auto a = scl::multiply(grid(40, 0, 0), grid(40, 0, 0));
+    const auto slow = test::solve(scl::solve, a, numbers(1600, 1), scl::settings("precond=amg"));
+    REQUIRE((slow.converged() && slow.iterations > 60));
+    std::string log;
+    const scl::linear_solver s(
+        a, {}, {.log = [&](scl::solve_event, std::string_view text) { log += text; }});
+    check_contains(s.method(), "solver=cg precond=amg");
+    CHECK(check_solver(s, a).method == "solver=fgmres precond=direct");
+    check_contains(log, "a direct solver will be quicker");
+}
+
+TEST_CASE("incomplete factors stand in where complete ones do not fit", "[solver]") {
+    const auto host = grid(60, 4, 0.3).to_host(); // with zeros on its diagonal
+    scl::device_info small = context().device();
+    small.memory_bytes =
+        scl::lu(on_device(host), {.accepts_singular = true}).summary().factor_bytes;
+    const scl::csr_matrix a(test::context_with(small, test::tuning()), host);
+    check_contains(scl::linear_solver(a).method(), "precond=ilut");
+    CHECK_REFUSED(scl::out_of_memory, "hold the factors", scl::linear_solver(a, "solver=lu"));
+}
+
+TEST_CASE("a direct solver that is named goes to rounding, and says what stops it", "[solver]") {
+    auto a = grid(12, 0, 0);
+    for (const std::string name :
+         {"direct", "cholesky", "ldlt", "lu mixed ordering=minimum-degree"}) {
+        scl::linear_solver s(a, "solver=" + name);
+        s.refresh(grid(12, -1, 0));
+        const scl::solve_report report = check_solver(s, grid(12, -1, 0));
+        CHECK((report.backward_error < 1e-14 && report.residual < 1e-14));
+    }
+    CHECK_REFUSED(scl::pivot_error, "use ldlt",
+                  scl::linear_solver(grid(12, 1, 0), "solver=cholesky"));
+    check_solver(scl::linear_solver(grid(12, 1, 0), "solver=direct"), grid(12, 1, 0));
+    check_solver(scl::linear_solver(a, "precond=amg precond.coarsest=cholesky"), a);
+    check_contains(
+        test::solve(scl::solve, a, numbers(144, 0.1), scl::settings("solver=lu tol=1e-30")).advice,
+        "loosen");
+
+    test::linear_problem s = test::neumann_grid(6);
+    s.b[0] = 1;
+    a = on_device(s.a);
+    check_contains(test::solve(scl::solve, a, s.b, scl::settings("solver=direct")).advice,
+                   "singular to working precision at row");
+    s.b[7] = -1;
+    const auto found =
+        test::solve(scl::solve, a, s.b, scl::settings("solver=direct null-space=constants"));
+    CHECK((found.converged() && test::relative_residual(s.a, s.b, found.x) < 1e-13));
+    CHECK(std::abs(test::eigen(found.x).sum()) < 1e-13);
 }

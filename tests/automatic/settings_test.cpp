@@ -47,6 +47,7 @@ TEST_CASE("a setting that is unknown, unused or malformed is refused with its ca
          {"precond=amg precond.smoother=jacobi precond.smoother.weight=1", "does not apply"},
          {"precond.shift=1", "`precond.shift` needs `precond`, such as ic0"},
          {"solver=jacobi", "choose from cg, minres"},
+         {"solver=lu precond=amg", "`precond` does not apply to `solver=lu`"},
          {"precond=lsqr", "inner solver"},
          {"precond=amg precond.smoother=cg", "must be a preconditioner"},
          {"precond=none mixed", "needs a preconditioner"},

@@ -152,6 +152,9 @@ TEST_CASE("overlap brings Schwarz's method nearer to the whole factorisation", "
     const std::size_t apart = iterations(scl::ilu0(spread.local()));
     CHECK(iterations(dist::schwarz(spread, make_ilu0, 0)) == apart);
     CHECK((iterations(dist::schwarz(spread, make_ilu0)) < apart) == (ranks().size() > 1));
+    dist::schwarz exact(spread, [](const auto& block) { return scl::lu(block); });
+    exact.refresh(spread);
+    CHECK(iterations(exact) < iterations(dist::schwarz(spread, make_ilu0)));
     CHECK(iterations(dist::two_level(spread, dist::schwarz(spread, make_ilu0), 100)) < apart);
 }
 

@@ -163,6 +163,8 @@ TEST_CASE("a product survives each fault", "[faults]") {
 TEST_CASE("a factorisation survives each fault", "[faults]") {
     fail_each_call(
         [](operands& o) -> reading { return [&o, m = scl::ilu0(o.a)] { return o.applied(m); }; });
+    fail_each_call(
+        [](operands& o) -> reading { return [&o, m = scl::lu(o.a)] { return o.applied(m); }; });
 }
 
 TEST_CASE("an AMG set-up survives each fault", "[faults]") {
@@ -173,8 +175,8 @@ TEST_CASE("an AMG set-up survives each fault", "[faults]") {
     });
 }
 
-TEMPLATE_TEST_CASE("a refresh survives each fault", "[faults]", scl::ilu0<double>,
-                   scl::amg<double>) {
+TEMPLATE_TEST_CASE("a refresh survives each fault", "[faults]", scl::ilu0<double>, scl::amg<double>,
+                   scl::lu<double>) {
     using system = changed_system<TestType>;
     fail_each_call<system>([](system& s) -> reading {
         s.m.refresh(s.a);

@@ -32,6 +32,7 @@ TEST_CASE("every kind of operation runs in float without fp64", "[faults]") {
     };
     test::for_each_solver([&](const auto& solver) { check(solver, scl::jacobi(a)); });
     check(scl::cg, scl::amg(a));
+    check(scl::cg, scl::ldlt(a));
     check(scl::cg, scl::ic0(a, {.multicolour = true}));
     check(scl::cg, scl::block_jacobi(a, 3));
 

@@ -51,6 +51,28 @@ void check_solves(const sparse& a, const Eigen::VectorXd& b, const Eigen::Vector
     }
 }
 
+/// The same for a direct solver. The last column holds the determinant.
+template <class Solver>
+Eigen::MatrixXd direct_program(const sparse& a) {
+    const Eigen::VectorXd b = Eigen::VectorXd::LinSpaced(a.rows(), 1, 2);
+    Eigen::MatrixXd results(a.rows(), 5);
+    Solver solver(a);
+    CHECK((solver.info() == Eigen::Success && solver.cols() == a.cols()));
+    results.col(0) = solver.solve(b);
+    const sparse eighth = a / 8;
+    solver.analyzePattern(a);
+    solver.factorize(a);
+    solver.factorize(eighth);
+    results.middleCols(1, 2) = solver.solve(Eigen::MatrixXd::Identity(a.rows(), 2));
+    const sparse right = b.sparseView();
+    results.col(3) = sparse(solver.solve(right));
+    results.col(4).fill(std::log(solver.determinant()));
+    const sparse zeros = 0 * a;
+    solver.factorize(zeros);
+    CHECK(solver.info() == Eigen::NumericalIssue);
+    return results;
+}
+
 using with_cholesky =
     scl::eigen::ConjugateGradient<sparse, Eigen::Lower, Eigen::IncompleteCholesky<double>>;
 using with_lu = scl::eigen::BiCGSTAB<sparse, Eigen::IncompleteLUT<double>>;
@@ -176,4 +198,23 @@ TEST_CASE("a dense first row does not fill Eigen's ILUT", "[eigen]") {
     with_lu solver(context());
     const Eigen::VectorXd x = solver.setTolerance(1e-10).compute(arrow).solve(arrow * exact);
     CHECK((solver.iterations() < 10 && x.isApprox(exact, 1e-6)));
+}
+
+TEST_CASE("our direct Eigen solvers give what Eigen's give", "[eigen]") {
+    const sparse lower = model("poisson2d:9").triangularView<Eigen::Lower>();
+    const Eigen::MatrixXd expected = direct_program<Eigen::SimplicialLLT<sparse>>(lower);
+    CHECK(direct_program<scl::eigen::SimplicialLLT<sparse>>(lower).isApprox(expected, 1e-12));
+    CHECK(direct_program<scl::eigen::SimplicialLDLT<sparse, Eigen::Upper>>(lower.transpose())
+              .isApprox(expected, 1e-12));
+
+    const sparse a = model("poisson2d:9", false);
+    using general = scl::eigen::SparseLU<sparse, Eigen::COLAMDOrdering<int>>;
+    CHECK(direct_program<general>(a).isApprox(direct_program<Eigen::SparseLU<sparse>>(a), 1e-12));
+    general solver(context());
+    const Eigen::VectorXd exact = Eigen::VectorXd::LinSpaced(81, 1, 2);
+    CHECK_REFUSED(scl::invalid_argument, "call compute", solver.solve(exact));
+    const Eigen::VectorXd x = solver.compute(a).transpose().solve(a.transpose() * exact);
+    CHECK(x.isApprox(exact, 1e-12));
+    CHECK_REFUSED(scl::dimension_error, "needs 81", solver.solve(exact.head(3)));
+    CHECK_REFUSED(scl::invalid_argument, "singular", solver.compute(0 * a).solve(exact));
 }

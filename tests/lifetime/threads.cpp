@@ -1,4 +1,5 @@
 // Built with ThreadSanitizer. Threads work in contexts of their own, and then share one in turns.
+// Then the library starts its own.
 #include <sparsecl/sparsecl.hpp>
 
 #include <future>
@@ -49,8 +50,12 @@ int main() try {
         const std::lock_guard lock(turn);
         return handles.back() == shared.context() && solves(shared, scale);
     });
-    std::cout << "apart: " << apart << ", together: " << together << '\n';
-    return apart && together ? 0 : 1;
+
+    const scl::csr_matrix large(shared.context(), scl::model_problem<float>("poisson2d:160"));
+    const bool analysed = scl::cholesky(large, {.threads = 4}).summary().entries > large.nnz();
+    std::cout << "apart: " << apart << ", together: " << together << ", analysed: " << analysed
+              << '\n';
+    return apart && together && analysed ? 0 : 1;
 } catch (const std::exception& failure) {
     std::cerr << failure.what() << '\n';
     return 1;

@@ -145,6 +145,14 @@ TEST_CASE("more than 2^31 entries are multiplied, transposed and solved", "[.sca
     check_cubes(431);
 }
 
+TEST_CASE("a buffer of more than 4 GiB is cleared to its end", "[.scale]") {
+    using namespace scl::detail;
+    const buffer large = buffer::allocate(test::context(), tag_of<double>, 600'000'001);
+    fill_range(strided::whole(large), scalar(1.0));
+    large.set_to_zero();
+    CHECK(euclidean_norm(strided::whole(large)) == 0);
+}
+
 TEST_CASE("100,000 time steps leave memory flat", "[.scale]") {
     check_flat_memory(100'000);
 }

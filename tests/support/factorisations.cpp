@@ -9,6 +9,12 @@ wide_matrix wide_inverse(const wide_matrix& a) {
     return a.inverse();
 }
 
+complex_double log_determinant(const wide_matrix& a) {
+    const Eigen::PartialPivLU<wide_matrix> factors(a);
+    const auto sign = static_cast<double>(factors.permutationP().determinant());
+    return factors.matrixLU().diagonal().array().log().sum() + std::log(complex_double(sign));
+}
+
 wide_matrix wide_least_squares(const wide_matrix& a, const wide_matrix& b) {
     return a.householderQr().solve(b);
 }

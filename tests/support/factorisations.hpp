@@ -8,6 +8,8 @@ namespace test {
 using wide_matrix = eigen_matrix<complex_double>;
 
 wide_matrix wide_inverse(const wide_matrix& a);
+/// The logarithm, whose imaginary part is the phase.
+complex_double log_determinant(const wide_matrix& a);
 /// By Householder's QR.
 wide_matrix wide_least_squares(const wide_matrix& a, const wide_matrix& b);
 wide_matrix orthonormal_basis(const wide_matrix& columns);

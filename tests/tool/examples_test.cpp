@@ -42,6 +42,7 @@ TEST_CASE("the physical examples meet their known solutions", "[tool]") {
                                                      {"approximate_inverse", 1e-6, 60},
                                                      {"matrix_free", 1e-8, 200},
                                                      {"helmholtz", 1e-2, 50},
+                                                     {"shift_invert", 1e-13, 10},
                                                      {"eigen_program", 1e-9, 200}}));
     INFO(program);
     const test::outcome ran = workplace().run(program);

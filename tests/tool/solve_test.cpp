@@ -40,9 +40,23 @@ TEST_CASE("the tool chooses by the matrix, and says what", "[tool]") {
     };
     choice_for({{4, 1, 1e-17}, {1 + 1e-15, 3, 0}, {0, 0, 1}}, "--solver cg --precond amg\n");
     choice_for({{4, 2}, {1, 3}}, "--solver bicgstab --precond ilu0\n");
-    choice_for({{0, 2}, {1, 0}}, "--precond ilut");
+    choice_for({{0, 2}, {1, 0}}, "--precond direct");
     choice_for({{1, 1, 0}, {1, 1, 2}, {0, 1, 1}}, "gave up: ILU(0) cannot divide");
     choice_for({{1, 2, 3}}, "--solver lsqr");
+}
+
+TEST_CASE("the tool's direct solvers say their factors and their backward error", "[tool]") {
+    const workplace here;
+    for (const std::string choice :
+         {"direct", "cholesky", "ldlt", "lu --ordering minimum-degree"}) {
+        const outcome solved = here.run("sparsecl solve poisson3d:8 -o x.mtx --solver " + choice);
+        check_contains(solved.out, "solver: --solver " + choice + "\nfactors of ");
+        CHECK((solved.status == 0 && number_after(solved.out, "\nbackward error: ") < 1e-14));
+        CHECK(test::relative_residual(scl::model_problem<double>("poisson3d:8"),
+                                      std::vector(512, 1.0), here.result()) < 1e-13);
+    }
+    check_contains(here.run("sparsecl solve a.mtx --solver lu --precond amg").err,
+                   "does not apply to --solver lu");
 }
 
 TEST_CASE("the tool runs every solver, in mixed precision and nested too", "[tool]") {

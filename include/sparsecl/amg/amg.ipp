@@ -3,6 +3,7 @@
 
 #include "amg.hpp"
 
+#include "../direct/direct.hpp"
 #include "choices.hpp"
 #include "hierarchy.hpp"
 
@@ -11,7 +12,7 @@ namespace sparsecl::detail {
 SPARSECL_BODY operator_ptr make_amg(const sparse_storage& a, const amg_options& options,
                                     const dense_block* near_null,
                                     const preconditioner_factory& smoother,
-                                    const preconditioner_factory& coarsest) {
+                                    const preconditioner_factory& given_coarsest) {
     using namespace multigrid;
     require_square(a.pattern.rows, a.pattern.cols, "a preconditioner");
     check_options(options, a.pattern.rows, near_null != nullptr);
@@ -31,6 +32,11 @@ SPARSECL_BODY operator_ptr make_amg(const sparse_storage& a, const amg_options& 
 
     const choices chosen(found, options, near_null != nullptr ? near_null->cols : 0);
     amg_options own = chosen.options;
+    preconditioner_factory coarsest = given_coarsest;
+    if (!coarsest && options.coarsest_rows > most_inverted_rows)
+        coarsest = [](const sparse_storage& last) {
+            return make_factors(last, {.options = {.accepts_singular = true}});
+        };
     // Nothing is known of how other smoothers and solvers bear rounding.
     const bool has_other_parts = smoother || coarsest || own.smoother == amg_smoother::ilu0 ||
                                  own.smoother == amg_smoother::gauss_seidel;

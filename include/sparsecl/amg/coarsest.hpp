@@ -8,6 +8,9 @@
 
 namespace sparsecl::detail::multigrid {
 
+/// A larger level is factorised on the device.
+inline constexpr std::size_t most_inverted_rows = 1000;
+
 /// Of a dense matrix with the shape of `like`.
 inline csr_pattern full_pattern(const csr_pattern& like) {
     const std::size_t n = like.rows;

@@ -37,7 +37,6 @@ SPARSECL_BODY std::string to_string(const amg_summary& summary) {
 namespace detail {
 
 SPARSECL_BODY void check_options(const amg_options& options, std::size_t rows, bool has_near_null) {
-    constexpr std::size_t most_coarsest_rows = 1000;
     if (options.block_size == 0 || rows % options.block_size != 0)
         fail<dimension_error>({"AMG's block size must divide the ", rows, " rows, and ",
                                options.block_size, " does not"});
@@ -50,9 +49,6 @@ SPARSECL_BODY void check_options(const amg_options& options, std::size_t rows, b
     if (!(options.strength >= 0 && options.strength <= 1) &&
         options.strength != amg_options::automatic_strength)
         fail<invalid_argument>({"AMG's strength must be from 0 to 1"});
-    if (options.coarsest_rows > most_coarsest_rows)
-        fail<invalid_argument>({"AMG solves at most ", most_coarsest_rows, " rows exactly, not ",
-                                options.coarsest_rows});
 }
 
 } // namespace detail

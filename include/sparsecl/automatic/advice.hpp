@@ -1,9 +1,9 @@
 // Says why a solve failed, and what to try. Settings are in backquotes.
 #pragma once
 
+#include "../operations/survey.hpp"
 #include "../solvers/solve_report.hpp"
 #include "method_settings.hpp"
-#include "survey.hpp"
 
 namespace sparsecl::detail {
 
@@ -27,6 +27,7 @@ inline bool has_stalled(const std::vector<double>& history, std::size_t rows) {
 
 inline std::string advice_for(const failed_attempt& failed, const matrix_survey& a,
                               bool was_chosen) {
+    if (!failed.report.advice.empty()) return failed.report.advice;
     const solve_status status = failed.report.status;
     const std::string solver = method_settings(failed.method).name();
     const method_settings m = innermost_preconditioner(failed.method);
@@ -71,13 +72,13 @@ inline std::string advice_for(const failed_attempt& failed, const matrix_survey&
                  : status == solve_status::divergence ? " diverged; "
                                                       : " makes no progress; ",
                  singular,
-                 was_chosen ? " or need a direct solver"
-                            : ", or suit another method (name none, and one is chosen)"});
+                 was_chosen ? "" : ", or suit another method (name none, and one is chosen)"});
 }
 
-/// What to try in place of the method that a pivot stopped.
+/// What to try in place of the method that a pivot stopped. A direct solver says that itself.
 inline std::string advice_on_pivot(const settings& method, const matrix_survey& a) {
     const method_settings m = innermost_preconditioner(method);
+    if (m.is_direct() || method_settings(method).is_direct()) return "";
     if (a.has_zero_on_diagonal && !m.flag("match"))
         return join(
             {"zeros on the diagonal need `", m.key(), "=ilut ", m.key_of("match"), "=true`"});

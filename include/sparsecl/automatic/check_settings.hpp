@@ -34,7 +34,8 @@ public:
             fail<invalid_argument>(
                 {"there are ", given.entries().size(), " settings, more than ", most});
         const method_settings outermost(given);
-        if (given.get("solver")) require_choice("solver", outermost.name(), solver_names);
+        if (given.get("solver"))
+            require_choice("solver", outermost.name(), join({solver_names, ", ", direct_names}));
         visit(outermost);
     }
 
@@ -54,6 +55,7 @@ private:
     static bool takes(const method_settings& method, const setting_key& key) {
         if (last_part(method.key()) == "smoother" && is_listed(method.name(), own_smoother_names))
             return false;
+        if (method.is_direct() && is_listed(key.name, "precond, max-iterations")) return false;
         return is_listed(method.name(), key.takers) ||
                (method.is_outermost() && key.takers == solver_names);
     }
@@ -103,7 +105,8 @@ private:
             fail<invalid_argument>(
                 {"there is no setting ", excerpt(key), "; the nearest is `", suggestion, "`"});
 
-        if (owner == "solver" && !known->is_for_solvers())
+        if (owner == "solver" && !known->is_for_solvers() &&
+            !is_listed(method.value_or(""), direct_names))
             fail<invalid_argument>({"`", key, "` is no option of a solver; the nearest is `",
                                     last_part(suggestion) == key ? suggestion : "precond." + key,
                                     "`"});

@@ -1,8 +1,8 @@
 // Chooses solvers and preconditioners for a matrix, the quickest first and the sturdiest last.
 #pragma once
 
+#include "../operations/survey.hpp"
 #include "method_settings.hpp"
-#include "survey.hpp"
 
 namespace sparsecl::detail {
 
@@ -17,13 +17,14 @@ inline std::string_view solver_for(const matrix_survey& a, const settings& given
     const method_settings solver(given);
     const method_settings m = solver.part("precond");
     if (a.rows != a.cols) return "lsqr";
+    if (m.is_direct()) return "fgmres"; // it takes one step, and mends what rounding left
     bool is_symmetric = true;
     for (const auto& [key, value] : given.entries()) {
         if (key == "solver") continue;
         if (is_listed(value, solver_names)) return "fgmres"; // an inner solver varies between calls
         // Multigrid sweeps forward, and then backward.
         if (value == "gauss-seidel" && key.ends_with(".smoother")) continue;
-        if (is_listed(value, "gauss-seidel, ilut, cpr, schur, air") ||
+        if (is_listed(value, "gauss-seidel, ilut, cpr, schur, air, lu") ||
             (key.ends_with(".match") && solver.flag(key)))
             is_symmetric = false;
     }
@@ -48,24 +49,19 @@ inline bool needs_preconditioner(const settings& given) {
     return false;
 }
 
-/// An ILUT that is nearly a direct solve, as far as about 20 million entries a triangle allow.
-inline settings with_sturdy_factors(const matrix_survey& a, settings given,
-                                    const method_settings& m) {
-    const std::size_t fill =
-        std::clamp<std::size_t>(20'000'000 / std::max<std::size_t>(a.rows, 1), 10, 200);
-    const bool is_nearly_exact = fill > 100;
-    given.set(m.key(), "ilut").set(m.key_of("reorder"), "true").set(m.key_of("fill"), join({fill}));
-    given.set(m.key_of("drop"), is_nearly_exact ? "1e-12" : "1e-4");
-    if (a.has_zero_on_diagonal) given.set(m.key_of("shift"), "1e-10");
-    if (!given.get("solver"))
-        given.set("solver", "fgmres").set("restart", is_nearly_exact ? "100" : "30");
-    return given;
+/// For a matrix whose complete factors would not fit the device, or take too long.
+inline settings with_threshold_factors(const matrix_survey& a, settings given,
+                                       const method_settings& m) {
+    given.set(m.key(), "ilut").set(m.key_of("reorder"), "true").set(m.key_of("drop"), "1e-4");
+    if (!a.may_be_definite()) given.set(m.key_of("match"), "true").set(m.key_of("shift"), "1e-10");
+    return with_default(given, "solver", "fgmres");
 }
 
 /// Each is the given settings, with the solver and the preconditioner filled in. The `suggested`
 /// preconditioner may be empty, and comes first.
 inline std::vector<settings> methods_for(const matrix_survey& a, const settings& given,
                                          std::string_view suggested) {
+    if (method_settings(given).is_direct()) return {given};
     const method_settings m = innermost_preconditioner(given);
     std::vector<settings> methods;
     const auto add = [&](const settings& partly) {
@@ -87,10 +83,8 @@ inline std::vector<settings> methods_for(const matrix_survey& a, const settings&
     if (!a.may_be_definite() && !a.has_zero_on_diagonal) add(with_default(given, m.key(), "ilu0"));
     if (names_solver(given, "cg, minres")) return methods;
 
-    settings sturdy = with_sturdy_factors(a, given, m);
-    add(sturdy);
-    if (!a.may_be_definite())
-        add(sturdy.set(m.key_of("match"), "true").set(m.key_of("shift"), "1e-10"));
+    add(with_default(given, m.key(), "direct"));
+    add(with_threshold_factors(a, given, m));
     if (needs_preconditioner(given)) return methods;
 
     // No pivot can stop these, and their residuals never grow.

@@ -12,7 +12,9 @@ inline constexpr std::string_view solver_names =
     "cg, minres, bicgstab, gmres, fgmres, idr, lsqr, refine";
 inline constexpr std::string_view preconditioner_names =
     "none, jacobi, l1-jacobi, block-jacobi, gauss-seidel, ssor, chebyshev, ic0, ilu0, iluk, ilut, "
-    "block-ilu, fsai, amg, cpr, schur, ams";
+    "block-ilu, fsai, amg, cpr, schur, ams, direct, cholesky, ldlt, lu";
+/// Each may be the outermost solver, or any part.
+inline constexpr std::string_view direct_names = "direct, cholesky, ldlt, lu";
 inline constexpr std::string_view factorisation_names = "ic0, ilu0, iluk, ilut, block-ilu";
 
 /// As smoothers, these are multigrid's own, which have no options.
@@ -54,7 +56,7 @@ struct setting_key {
 
 // clang-format off
 inline constexpr auto setting_keys = std::to_array<setting_key>({
-    {"solver", value_kind::solver, "", "the iterative method; default: chosen"},
+    {"solver", value_kind::solver, "", "an iterative or a direct method; default: chosen"},
     {"tol", value_kind::number, solver_names,
      "the relative residual; default: 1e-8, 1e-4 in single precision, 1e-2 if nested", "", "tolerance"},
     {"abs-tol", value_kind::number, solver_names,
@@ -94,7 +96,9 @@ inline constexpr auto setting_keys = std::to_array<setting_key>({
     {"max-levels", value_kind::count, "amg", "default: 30"},
     {"coarsest-rows", value_kind::count, "amg", "the most rows of the last level; default: 100"},
     {"smoother", value_kind::part, "amg", "any preconditioner of one level; default: chosen"},
-    {"coarsest", value_kind::part, "amg", "the solver of the last level; default: its inverse"},
+    {"coarsest", value_kind::part, "amg", "the solver of the last level; default: its inverse, or direct beyond 1000 rows"},
+    {"ordering", value_kind::word, direct_names, "default: chosen", "automatic, nested-dissection, minimum-degree"},
+    {"max-bytes", value_kind::count, direct_names, "the most device memory to take; default: all"},
     {"pressure-index", value_kind::count, "cpr", "which unknown of a cell is the pressure; default: 0"},
     {"pressure", value_kind::part, "cpr, schur", "for the pressures; default: amg, which is classical for cpr, or fsai for a mass matrix"},
     {"second-stage", value_kind::part, "cpr", "for the whole system; default: ilu0"},

@@ -12,7 +12,7 @@ namespace sparsecl {
 /// The default options, but in single precision with a tolerance of 1e-4, which that can reach.
 template <floating_value Value>
 solve_options usual_options() {
-    return {.tolerance = detail::tag_of<Value>.needs_fp64() ? solve_options{}.tolerance : 1e-4};
+    return {.tolerance = detail::usual_tolerance(detail::tag_of<Value>)};
 }
 
 namespace detail {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "../amg/amg.hpp"
-#include "../amg/block_size.hpp"
 #include "../amg/rigid_body_modes.hpp"
 #include "../coupled/ams.hpp"
 #include "../coupled/cpr.hpp"
@@ -13,6 +12,7 @@
 #include "../operations/spgemm/product.hpp"
 #include "../operations/transposed.hpp"
 #include "../optimize/choice.hpp"
+#include "../orderings/block_size.hpp"
 #include "../preconditioners/block_jacobi.hpp"
 #include "../preconditioners/chebyshev.hpp"
 #include "../preconditioners/fsai.hpp"
@@ -29,6 +29,7 @@
 #include "../solvers/minres.hpp"
 #include "../solvers/refine.hpp"
 #include "../solvers/stored_solver.hpp"
+#include "direct_solve.hpp"
 #include "method_settings.hpp"
 #include "problem_data.hpp"
 
@@ -95,6 +96,8 @@ public:
     /// For a preconditioner of the given matrix, and not for those that it nests.
     given_data data{};
     std::function<void(solve_event, std::string_view)> log{};
+    /// For the analysis of a direct solver.
+    std::function<void(const factor_summary&)> review{};
 
     /// `fast` is a's layout, or null if that is not at hand. The settings override the options.
     [[nodiscard]] std::shared_ptr<const stored_solver> solver(const method_settings& own,
@@ -109,18 +112,27 @@ public:
         if (own.word("null-space")) options.null_space = null_space::constants();
         require_tolerances(options);
 
+        if (!fast) fast = fastest_by_model(a.arrays());
+        if (own.is_direct()) {
+            // The usual tolerances are not the user's own.
+            const bool has_tolerance = own.word("tol") || options.absolute_tolerance != 0 ||
+                                       (options.tolerance != solve_options{}.tolerance &&
+                                        options.tolerance != usual_tolerance(a.values.type()));
+            return new_shared<stored_solver>(direct_method_call(has_tolerance), fast,
+                                             factors_of(own, a), std::move(options));
+        }
         const method_definition& method = definition_of(own.name());
         const bool is_least_squares = method.kind == method_kind::least_squares;
         if (!is_least_squares)
             require_square(a.pattern.rows, a.pattern.cols, "every solver but lsqr");
-        if (!fast) fast = fastest_by_model(a.arrays());
         const operator_ptr m =
             is_least_squares ? for_least_squares(own, a) : preconditioner_of(own, a, fast);
         if (!m && (method.needs_preconditioner || own.flag("mixed")))
             fail<invalid_argument>(
                 {method.needs_preconditioner ? "refine" : "`mixed`",
                  " needs a preconditioner, and none suits this matrix; name one"});
-        return new_shared<stored_solver>(method, fast, m, std::move(options));
+        return new_shared<stored_solver>(std::bind_front(check_and_solve, method), fast, m,
+                                         std::move(options));
     }
 
 private:
@@ -186,6 +198,7 @@ private:
         if (name == "fsai")
             return make_fsai(a, {own.count("power", fsai_options{}.power),
                                  own.count("row-entries", fsai_options{}.row_entries)});
+        if (own.is_direct()) return factors_of(own, a);
         if (name == "cpr") return cpr(own, a);
         if (name == "schur") return schur(own, a);
         if (name == "ams") return ams(own, a);
@@ -209,6 +222,21 @@ private:
                       std::span<const std::string_view> names, Enum usual) {
         const auto found = std::find(names.begin(), names.end(), own.word(option).value_or(""));
         return found == names.end() ? usual : static_cast<Enum>(found - names.begin());
+    }
+
+    [[nodiscard]] operator_ptr factors_of(const method_settings& own,
+                                          const sparse_storage& a) const {
+        const auto method = static_cast<direct_method>(
+            std::find(direct_method_names.begin(), direct_method_names.end(), own.name()) -
+            direct_method_names.begin());
+        const direct_options options{
+            .ordering = named(own, "ordering", fill_ordering_names, fill_ordering::automatic),
+            .single_precision = own.flag("mixed"),
+            .accepts_singular = true,
+            .max_bytes = own.count("max-bytes", 0)};
+        operator_ptr factors = make_factors(a, {method, options, review});
+        if (log) log(solve_event::set_up, to_string(summary_of_factors(*factors)) + "\n");
+        return factors;
     }
 
     [[nodiscard]] operator_ptr multigrid(const method_settings& own,

@@ -28,6 +28,8 @@ public:
         return is_outermost() || is_listed(name(), solver_names);
     }
 
+    [[nodiscard]] bool is_direct() const { return is_listed(name(), direct_names); }
+
     [[nodiscard]] std::string key_of(std::string_view option) const {
         return is_outermost() ? std::string(option) : join({key_, ".", option});
     }

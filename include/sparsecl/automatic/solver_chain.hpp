@@ -77,6 +77,8 @@ private:
         /// that, it gets a second turn before the last resort, and is not dropped again.
         std::optional<ready_method> on_a_plateau{};
         bool is_second_turn = false;
+        /// The direct solver, once it is set up because it will be done sooner.
+        std::optional<ready_method> quicker{};
     };
 
     void compute(const strided& b, const strided& x) const override {
@@ -94,9 +96,20 @@ private:
                     {"the coordinates of ", nodes, " nodes do not fit ", a.rows, " rows"});
             return nodes == 0 ? 1 : a.rows / nodes;
         }
-        const bool is_wanted =
-            finds_block_size(innermost_preconditioner(given_), a) && !names_solver(given_, "lsqr");
+        const bool is_wanted = !method_settings(given_).is_direct() &&
+                               finds_block_size(innermost_preconditioner(given_), a) &&
+                               !names_solver(given_, "lsqr");
         return is_wanted ? block_size_of(a) : 1;
+    }
+
+    [[nodiscard]] bool is_preconditioner_open() const {
+        return !method_settings(given_).is_direct() &&
+               innermost_preconditioner(given_).name().empty();
+    }
+
+    [[nodiscard]] bool is_chosen(std::size_t place, std::string_view preconditioner) const {
+        return is_preconditioner_open() &&
+               innermost_preconditioner(methods_[place]).name() == preconditioner;
     }
 
     /// Empty for none.
@@ -105,15 +118,17 @@ private:
         if (data.gradient) return "ams";
         if (data.mass) return "schur";
         if (survey_.rows != survey_.cols || survey_.has_zero_on_diagonal ||
-            !innermost_preconditioner(given_).name().empty())
+            !is_preconditioner_open())
             return "";
         return survey_.may_be_definite() || data.near_null || suits_multigrid(a) ? "amg" : "";
     }
 
     void refuse_unused_data() const {
         const given_data& data = builder_.data;
-        const std::string name = innermost_preconditioner(methods_.front()).name();
-        const bool was_chosen = innermost_preconditioner(given_).name().empty();
+        const method_settings solver(methods_.front());
+        const std::string name =
+            (solver.is_direct() ? solver : innermost_preconditioner(solver.all())).name();
+        const bool was_chosen = is_preconditioner_open();
         const auto require = [&](bool is_given, std::string_view what, std::string_view takers) {
             if (is_given && !is_listed(name, takers))
                 fail<invalid_argument>({what, " for ", takers, ", not for ", name,
@@ -135,7 +150,8 @@ private:
         if (options_.restart != solve_options{}.restart && !given_.get("restart"))
             for (settings& method : methods_)
                 if (method.get("restart")) method.set("restart", join({options_.restart}));
-        has_bad_pivot_.assign(methods_.size(), false);
+        is_ruled_out_.assign(methods_.size(), false);
+        factorisation_seconds_ = 0;
     }
 
     void tell(solve_event event, std::string_view text) const {
@@ -146,66 +162,114 @@ private:
     [[nodiscard]] std::vector<std::size_t> untried_beside(std::size_t place) const {
         std::vector<std::size_t> places;
         for (std::size_t k = 1; k < methods_.size(); ++k)
-            if (const std::size_t other = (place + k) % methods_.size(); !has_bad_pivot_[other])
+            if (const std::size_t other = (place + k) % methods_.size(); !is_ruled_out_[other])
                 places.push_back(other);
         return places;
     }
 
+    /// A direct solver that was chosen may take `seconds` to factorise, and then leaves the
+    /// incomplete factors after it nothing to add.
     [[nodiscard]] ready_method set_up(std::size_t place, const sparse_storage& a,
-                                      const layout_ptr& fast) const {
+                                      const layout_ptr& fast, method_builder builder,
+                                      double seconds) const {
+        const bool is_direct = is_chosen(place, "direct");
+        if (is_direct) builder.review = time_model(a.pattern, block_size_).review_within(seconds);
+        ready_method ready{place,
+                           builder.solver(method_settings(methods_[place]), a, fast, options_)};
+        for (std::size_t other = 0; is_direct && other < methods_.size(); ++other)
+            if (is_chosen(other, "ilut")) is_ruled_out_[other] = true;
+        return ready;
+    }
+
+    /// Empty if it cannot be made. Only with `is_last` is the reason thrown.
+    [[nodiscard]] std::optional<ready_method> try_set_up(std::size_t place, const sparse_storage& a,
+                                                         const layout_ptr& fast,
+                                                         bool is_last) const {
+        constexpr double longest_factorisation = 300; // seconds
         tell(solve_event::trying, to_string(methods_[place]));
-        return {place, builder_.solver(method_settings(methods_[place]), a, fast, options_)};
+        try {
+            return set_up(place, a, fast, builder_, longest_factorisation);
+        } catch (const pivot_error& failure) {
+            const std::string advice = advice_on_pivot(methods_[place], survey_);
+            if (is_last)
+                throw pivot_error(join({failure.what(), advice.empty() ? "" : "; ", advice}),
+                                  failure.row());
+            is_ruled_out_[place] = true;
+            tell(solve_event::gave_up, failure.what());
+        } catch (const time_model::too_slow& refusal) {
+            is_ruled_out_[place] = true;
+            tell(solve_event::gave_up,
+                 join({"its factors would take about ", short_number(std::round(refusal.seconds)),
+                       " seconds"}));
+        } catch (const out_of_memory& failure) {
+            if (is_last) throw;
+            tell(solve_event::gave_up, failure.what());
+        } catch (const std::bad_alloc&) {
+            if (is_last) throw;
+            tell(solve_event::gave_up, "the host is out of memory");
+        }
+        return {};
     }
 
     [[nodiscard]] ready_method first_that_sets_up(const sparse_storage& a,
                                                   const layout_ptr& fast) const {
-        for (std::size_t place = 0;; ++place) {
-            try {
-                return set_up(place, a, fast);
-            } catch (const pivot_error& failure) {
-                if (place + 1 == methods_.size())
-                    throw pivot_error(
-                        join({failure.what(), "; ", advice_on_pivot(methods_[place], survey_)}),
-                        failure.row());
-                note_bad_pivot(place, failure);
-            }
-        }
+        for (std::size_t place = 0;; ++place)
+            if (const auto ready = try_set_up(place, a, fast, place + 1 == methods_.size()))
+                return *ready;
     }
 
-    void note_bad_pivot(std::size_t place, const pivot_error& failure) const {
-        has_bad_pivot_[place] = true;
-        tell(solve_event::gave_up, failure.what());
+    /// Whether a direct solver would be done before so many more iterations. Only an analysis can
+    /// tell, so there is none until it costs less than those. If the answer is yes, the solver is
+    /// set up.
+    bool prepare_direct_if_quicker(attempts& run, double iterations) const {
+        if (run.quicker || iterations == 0) return run.quicker.has_value();
+        const time_model model(matrix().pattern, block_size_);
+        const double seconds = iterations * model.iteration(is_chosen(run.method.place, "ilu0"));
+        if (seconds < model.analysis() + factorisation_seconds_) return false;
+        const auto direct =
+            std::find_if(run.untried.begin(), run.untried.end(),
+                         [&](std::size_t place) { return is_chosen(place, "direct"); });
+        factorisation_seconds_ = HUGE_VAL;
+        if (direct == run.untried.end()) return false;
+        try {
+            run.quicker = set_up(*direct, matrix(), current_.solver->a, {}, seconds);
+            std::rotate(run.untried.begin(), direct, direct + 1);
+        } catch (const time_model::too_slow& refusal) {
+            factorisation_seconds_ = refusal.seconds;
+        } catch (const pivot_error&) { // the iteration goes on
+        } catch (const out_of_memory&) {
+        } catch (const std::bad_alloc&) {
+        }
+        return run.quicker.has_value();
     }
 
     /// Returns whether another method could be set up.
     bool move_on(attempts& run) const {
         while (!run.untried.empty()) {
-            run.is_second_turn = run.on_a_plateau && run.untried.size() == 1;
-            if (run.is_second_turn) {
-                run.method = *std::exchange(run.on_a_plateau, std::nullopt);
-                tell(solve_event::trying, to_string(methods_[run.method.place]));
-                return true;
-            }
+            run.is_second_turn = run.on_a_plateau && run.untried.size() == 1 && !run.quicker;
+            std::optional<ready_method> next =
+                std::exchange(run.is_second_turn ? run.on_a_plateau : run.quicker, std::nullopt);
             const std::size_t place = run.untried.front();
-            run.untried.erase(run.untried.begin());
-            try {
-                run.method = set_up(place, matrix(), current_.solver->a);
-                return true;
-            } catch (const pivot_error& failure) {
-                note_bad_pivot(place, failure);
-            } catch (const out_of_memory& failure) {
-                tell(solve_event::gave_up, failure.what());
-            } catch (const std::bad_alloc&) {
-                tell(solve_event::gave_up, "the host is out of memory");
-            }
+            if (!run.is_second_turn) run.untried.erase(run.untried.begin());
+            if (next)
+                tell(solve_event::trying, to_string(methods_[next->place]));
+            else if (!is_ruled_out_[place])
+                next = try_set_up(place, matrix(), current_.solver->a, false);
+            if (!next) continue;
+            run.method = *next;
+            return true;
         }
         return false;
     }
 
     solve_report attempt(attempts& run, const strided& b, const strided& x) const {
         run.options.restart = run.method.solver->options.restart;
-        solve_report report = run.method.solver->solve(b, x, run.options,
-                                                       !run.untried.empty() && !run.is_second_turn);
+        fallback_test fallback;
+        if (!run.untried.empty() && !run.is_second_turn)
+            fallback = [&](double iterations) {
+                return prepare_direct_if_quicker(run, iterations);
+            };
+        solve_report report = run.method.solver->solve(b, x, run.options, fallback);
         report.method = to_string(methods_[run.method.place]);
         run.options.max_iterations -= report.iterations;
         return report;
@@ -228,13 +292,16 @@ private:
                 is_stopped)
                 best = {method, report, is_rounding, report.residual <= test.wanted,
                         test.is_scaled_met(report.scaled_residual)};
-            // CG gets as near as rounding allows any method to.
+            // CG and a direct solver get as near as rounding allows any method to.
             if (is_stopped || !test.has_finite_input() ||
-                (is_rounding && method.get("solver") == "cg") || run.untried.empty() ||
-                run.options.max_iterations == 0)
+                (is_rounding &&
+                 (method.get("solver") == "cg" || is_chosen(run.method.place, "direct"))) ||
+                run.untried.empty() || run.options.max_iterations == 0)
                 break;
-            tell(solve_event::gave_up, join({to_string(report.status), " after ", report.iterations,
-                                             " iterations, at ", short_number(report.residual)}));
+            tell(solve_event::gave_up,
+                 join({run.quicker ? "a direct solver will be quicker," : to_string(report.status),
+                       " after ", report.iterations, " iterations, at ",
+                       short_number(report.residual)}));
             const bool was_slow = report.status == solve_status::stagnation ||
                                   report.status == solve_status::iteration_limit;
             if (was_slow && method.get("solver") == "cg" && !run.is_second_turn)
@@ -266,8 +333,10 @@ private:
     std::size_t block_size_ = 1;
     matrix_survey survey_;
     std::vector<settings> methods_;
-    /// A solve changes these two: what it learns is kept for the next.
-    mutable std::vector<bool> has_bad_pivot_;
+    /// A solve changes these three: what it learns is kept for the next. A direct solver's time is
+    /// 0 until an analysis has shown it, and infinite once it is not to be asked again.
+    mutable double factorisation_seconds_ = 0;
+    mutable std::vector<bool> is_ruled_out_;
     mutable ready_method current_;
 };
 

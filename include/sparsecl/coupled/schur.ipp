@@ -3,11 +3,11 @@
 
 #include "schur.hpp"
 
-#include "../amg/block_size.hpp"
 #include "../amg/level_matrix.hpp"
 #include "../operations/elementwise.hpp"
 #include "../operations/extraction.hpp"
 #include "../optimize/choice.hpp"
+#include "../orderings/block_size.hpp"
 #include "../preconditioners/fsai.hpp"
 #include "../preconditioners/inverse_factors.hpp"
 #include "../preconditioners/jacobi.hpp"

@@ -14,8 +14,8 @@ class cuthill_mckee {
 public:
     explicit cuthill_mckee(const host_csr<Index, Index>& graph)
         : graph_(graph), depths_(graph.rows, unseen) {
-        for (std::size_t vertex = 0; vertex < graph.rows; ++vertex)
-            if (depths_[vertex] == unseen) add_component(static_cast<Index>(vertex));
+        for (std::size_t node = 0; node < graph.rows; ++node)
+            if (depths_[node] == unseen) add_component(static_cast<Index>(node));
         std::reverse(order.begin(), order.end());
     }
 
@@ -24,10 +24,10 @@ public:
 private:
     static constexpr Index unseen = -1;
 
-    Index& depth(Index vertex) { return depths_[static_cast<std::size_t>(vertex)]; }
+    Index& depth(Index node) { return depths_[static_cast<std::size_t>(node)]; }
 
-    [[nodiscard]] std::span<const Index> neighbours(Index vertex) const {
-        const Index* const offsets = graph_.row_offsets.data() + vertex;
+    [[nodiscard]] std::span<const Index> neighbours(Index node) const {
+        const Index* const offsets = graph_.row_offsets.data() + node;
         return {graph_.columns.data() + offsets[0], graph_.columns.data() + offsets[1]};
     }
 
@@ -60,11 +60,11 @@ private:
         depth(start) = 0;
         order.push_back(start);
         for (std::size_t next = order.size() - 1; next < order.size(); ++next) {
-            const Index vertex = order[next];
+            const Index node = order[next];
             const std::ptrdiff_t before = std::ssize(order);
-            for (const Index other : neighbours(vertex)) {
+            for (const Index other : neighbours(node)) {
                 if (depth(other) != unseen) continue;
-                depth(other) = depth(vertex) + 1;
+                depth(other) = depth(node) + 1;
                 order.push_back(other);
             }
             std::sort(order.begin() + before, order.end(), by_degree());

@@ -1,14 +1,13 @@
-// Eigen's iterative solvers on the device: change the namespace of the solver's type, and no more.
+// Eigen's solvers on the device: change the namespace of the solver's type, and no more.
 #pragma once
 
-#include "../operations/extraction.hpp"
-#include "../operations/transposed.hpp"
 #include "../optimize/optimize.hpp"
 #include "../solvers/bicgstab.hpp"
 #include "../solvers/cg.hpp"
 #include "../solvers/gmres.hpp"
 #include "../solvers/minres.hpp"
 #include "../solvers/stopping_test.hpp"
+#include "eigen_direct.hpp"
 #include "eigen_preconditioners.hpp"
 
 // NOLINTBEGIN(readability-identifier-naming): the names are Eigen's
@@ -48,7 +47,7 @@ public:
     template <class Derived>
     iterative_solver& factorize(const Eigen::SparseMatrixBase<Derived>& a) {
         if (!ctx_) ctx_.emplace();
-        csr_matrix<Scalar> given = uploaded(*ctx_, a.derived());
+        csr_matrix<Scalar> given = whole_matrix<UpLo>(*ctx_, a.derived());
         this->m_isInitialized = true;
         try {
             if (!refreshed(given)) loaded_ = std::make_unique<on_device>(std::move(given));
@@ -142,22 +141,6 @@ private:
         std::optional<typename chosen::type> m;
     };
 
-    template <class Derived>
-    static csr_matrix<Scalar> uploaded(const sparsecl::context& ctx, const Derived& a) {
-        if constexpr (UpLo == (Eigen::Lower | Eigen::Upper)) {
-            return copy_of(ctx, a);
-        } else {
-            require_square(static_cast<std::size_t>(a.rows()), static_cast<std::size_t>(a.cols()),
-                           "a self-adjoint solver");
-            const csr_matrix<Scalar> given = copy_of(ctx, a);
-            const auto part = [&](std::ptrdiff_t from_diagonal) {
-                return UpLo == Eigen::Lower ? lower_triangle(given, -from_diagonal)
-                                            : upper_triangle(given, from_diagonal);
-            };
-            return add(part(0), conjugate_transpose(part(1)));
-        }
-    }
-
     /// Whether the new values could go into what there is.
     bool refreshed(const csr_matrix<Scalar>& given) {
         if (!loaded_ || !are_equal(storage_of(loaded_->a).pattern, storage_of(given).pattern))
@@ -178,11 +161,6 @@ private:
                                         ? "the preconditioner broke down, as info() tells"
                                         : "the solver has no matrix; call compute() first"});
         return *loaded_;
-    }
-
-    static void require_rows(Eigen::Index given, Eigen::Index needed, std::string_view what) {
-        if (given != needed)
-            fail<dimension_error>({what, " has ", given, " rows, and needs ", needed});
     }
 
     /// Eigen trusts its recurrence, which goes on falling where the true residual cannot. Its

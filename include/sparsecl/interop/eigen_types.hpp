@@ -2,6 +2,9 @@
 #pragma once
 
 #include "../formats/csr_matrix.hpp"
+#include "../operations/elementwise.hpp"
+#include "../operations/extraction.hpp"
+#include "../operations/transposed.hpp"
 
 #include <Eigen/Sparse>
 
@@ -34,6 +37,27 @@ csr_matrix<typename Derived::Scalar> copy_of(const context& ctx,
                                              const Eigen::SparseMatrixBase<Derived>& a) {
     return {ctx, assemble(static_cast<std::size_t>(a.rows()), static_cast<std::size_t>(a.cols()),
                           entries_of<std::int32_t>(a))};
+}
+
+/// `UpLo` says which triangle stands for a self-adjoint matrix, or is both for the matrix as it is.
+template <int UpLo, class Derived>
+csr_matrix<typename Derived::Scalar> whole_matrix(const context& ctx, const Derived& a) {
+    if constexpr (UpLo == (Eigen::Lower | Eigen::Upper)) {
+        return copy_of(ctx, a);
+    } else {
+        require_square(static_cast<std::size_t>(a.rows()), static_cast<std::size_t>(a.cols()),
+                       "a self-adjoint solver");
+        const auto given = copy_of(ctx, a);
+        const auto part = [&](std::ptrdiff_t from_diagonal) {
+            return UpLo == Eigen::Lower ? lower_triangle(given, -from_diagonal)
+                                        : upper_triangle(given, from_diagonal);
+        };
+        return add(part(0), conjugate_transpose(part(1)));
+    }
+}
+
+inline void require_rows(Eigen::Index given, Eigen::Index needed, std::string_view what) {
+    if (given != needed) fail<dimension_error>({what, " has ", given, " rows, and needs ", needed});
 }
 
 } // namespace detail::eigen

@@ -44,9 +44,16 @@ SPARSECL_BODY void fail_moved_from() {
 
 SPARSECL_BODY void fill_words(context_state& state, cl_mem memory, std::size_t bytes,
                               cl_uint word) {
+    // NVIDIA's driver hangs or faults on a fill that reaches past 2 GiB, so the rest is copied.
+    const std::size_t piece = std::min(bytes, std::size_t{1} << 30U);
     state.submit("clEnqueueFillBuffer", [&](cl_command_queue queue, cl_event* event) {
-        return clEnqueueFillBuffer(queue, memory, &word, sizeof(word), 0, bytes, 0, nullptr, event);
+        return clEnqueueFillBuffer(queue, memory, &word, sizeof(word), 0, piece, 0, nullptr, event);
     });
+    for (std::size_t first = piece; first < bytes; first += piece)
+        state.submit("clEnqueueCopyBuffer", [&](cl_command_queue queue, cl_event* event) {
+            return clEnqueueCopyBuffer(queue, memory, memory, 0, first,
+                                       std::min(piece, bytes - first), 0, nullptr, event);
+        });
 }
 
 SPARSECL_BODY buffer buffer::allocate(const context& ctx, type_tag type, std::size_t count) {

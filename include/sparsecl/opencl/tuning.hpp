@@ -32,6 +32,8 @@ struct device_tuning {
     bool has_independent_sub_groups = false;
     /// Whether groups of 1024 run well, with 48 KiB of local memory.
     bool has_large_groups = false;
+    /// The rows of the tile that the matrix units multiply in double precision, or 0 without any.
+    std::size_t matrix_unit_rows = 0;
 
     [[nodiscard]] bool has_gpu_shapes() const { return group_size > 1; }
 

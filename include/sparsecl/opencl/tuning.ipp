@@ -19,10 +19,11 @@ SPARSECL_BODY std::size_t device_tuning::groups_for(std::size_t n) const {
     return std::clamp<std::size_t>(groups, 1, max_groups);
 }
 
+inline constexpr cl_device_info compute_capability_major = 0x4000;
+
 /// The cache hints in our PTX need compute capability 7.0, and its shapes the room that such cards
 /// have.
 inline bool takes_ptx(cl_device_id device) {
-    constexpr cl_device_info compute_capability_major = 0x4000;
     return has_extension(device, "cl_nv_device_attribute_query") &&
            device_query<cl_uint>(device, compute_capability_major) >= 7 &&
            device_query<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE) >= 1024 &&
@@ -66,6 +67,8 @@ SPARSECL_BODY device_tuning choose_tuning(const device_info& device, std::string
         tuning.chosen_back_end = back_end::nvidia;
         tuning.lanes = 32;
         tuning.groups_may_wait = tuning.has_independent_sub_groups = tuning.has_large_groups = true;
+        const auto generation = device_query<cl_uint>(device.id, compute_capability_major);
+        tuning.matrix_unit_rows = generation >= 9 ? 16 : generation == 8 ? 8 : 0;
     } else if (const std::size_t lanes = sub_group_lanes(device.id, widest_sub_group); lanes != 0) {
         tuning.chosen_back_end = back_end::intel;
         tuning.lanes = lanes;

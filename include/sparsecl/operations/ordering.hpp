@@ -8,6 +8,9 @@
 namespace sparsecl {
 namespace detail {
 
+/// The pattern of A + A^T.
+csr_pattern neighbours_in(const csr_pattern& a);
+
 buffer colours_of(const csr_pattern& a);
 
 buffer multicolour_order(const csr_pattern& a);

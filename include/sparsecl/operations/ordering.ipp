@@ -13,8 +13,7 @@
 
 namespace sparsecl::detail {
 
-/// The pattern of A + A^T.
-inline csr_pattern neighbours_in(const csr_pattern& a) {
+SPARSECL_BODY csr_pattern neighbours_in(const csr_pattern& a) {
     require_square(a.rows, a.cols, "an ordering");
     const csr_pattern turned = transpose_pattern(a).pattern;
     const scalar zero = scalar::of(a.index(), 0);

@@ -42,19 +42,16 @@ public:
     }
 
     /// Whether the recent rate of convergence is too slow to reach `aim` in `left` more iterations.
-    /// The rate is between the geometric means over the second quarter and the second half of the
-    /// iterations so far, which evens out peaks and leaves out the rise that many solves start
-    /// with.
     [[nodiscard]] bool will_miss(double aim, std::size_t left) const {
-        const std::size_t k = iterations_;
-        if (k < first_forecast_ || least_ <= aim) return false;
-        const auto mean = [&](std::size_t first, std::size_t end) {
-            return (log_sums_[end] - log_sums_[first]) / static_cast<double>(end - first);
-        };
-        const double late = mean(k / 2, k);
-        const double rate = (mean(k / 4, k / 2) - late) / (0.375 * static_cast<double>(k));
-        const std::size_t ahead = k / 4 + left; // from the middle of the second half
-        return late - rate * static_cast<double>(ahead) > std::log(aim);
+        return iterations_ >= first_forecast_ && forecast(aim) > static_cast<double>(left);
+    }
+
+    /// How many more iterations are to be reckoned with. An early rate says little, so this is at
+    /// most twice those so far.
+    [[nodiscard]] double likely_rest(double aim) const {
+        constexpr std::size_t fewest = 20;
+        return iterations_ < fewest ? 0
+                                    : std::min(forecast(aim), 2 * static_cast<double>(iterations_));
     }
 
     /// Whether the residual has halved of late.
@@ -72,6 +69,20 @@ public:
     [[nodiscard]] bool is_above_start(double residual) const { return residual > start_; }
 
 private:
+    /// The further iterations to `aim`, at the rate between the geometric means over the second
+    /// quarter and the second half of those so far. That evens out peaks, and leaves out the rise
+    /// that many solves start with.
+    [[nodiscard]] double forecast(double aim) const {
+        if (least_ <= aim) return 0;
+        const std::size_t k = iterations_;
+        const auto mean = [&](std::size_t first, std::size_t end) {
+            return (log_sums_[end] - log_sums_[first]) / static_cast<double>(end - first);
+        };
+        const double late = mean(k / 2, k); // at the middle of the second half
+        const double rate = (mean(k / 4, k / 2) - late) / (0.375 * static_cast<double>(k));
+        return rate <= 0 ? HUGE_VAL : (late - std::log(aim)) / rate - static_cast<double>(k) / 4;
+    }
+
     [[nodiscard]] bool is_far_above(double residual) const { return residual > 1e5 * start_; }
 
     /// The residual has been well below the guess's, and has risen by `rise` to above it.

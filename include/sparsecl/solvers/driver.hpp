@@ -113,12 +113,13 @@ private:
         return is_only_slow ? iteration_limit : stagnation;
     }
 
-    /// A method that will not converge leaves the remaining iterations to its fallback. A scaled
-    /// system that gets nowhere leaves half of them to the user's own.
+    /// A method that will not converge, or not as soon, leaves the remaining iterations to its
+    /// fallback. A scaled system that gets nowhere leaves half of them to the user's own.
     [[nodiscard]] bool should_make_way(const convergence_trend& trend) const {
         const double aim = std::max(test_.wanted, system_.x.type().unit_roundoff());
-        if (system_.has_fallback &&
-            trend.will_miss(aim, options_.max_iterations - report_.iterations))
+        if (system_.fallback &&
+            (trend.will_miss(aim, options_.max_iterations - report_.iterations) ||
+             system_.fallback(trend.likely_rest(aim))))
             return true;
         return system_.is_equilibrated && report_.iterations >= options_.max_iterations / 2 &&
                !trend.is_falling();

@@ -8,6 +8,9 @@ namespace sparsecl::detail {
 
 enum class method_kind { general, symmetric, least_squares };
 
+/// Whether another method would be done before so many more iterations are.
+using fallback_test = std::function<bool(double iterations)>;
+
 struct linear_system {
     const solve_options& options;
     method_kind kind;
@@ -18,7 +21,7 @@ struct linear_system {
     operator_ptr adjoint{};
     operator_ptr m{};
     /// Whether another method can take over, so that this one is to stop once it is sure to fail.
-    bool has_fallback = false;
+    fallback_test fallback{};
     /// False also where `m` only removes the null space.
     bool is_preconditioned = false;
     /// See linear_operator::rounds().

@@ -13,7 +13,7 @@ inline constexpr double scaled_residual_slack = 4;
 /// What linear_solver and solve() tell their log of, each with a text.
 enum class solve_event : std::uint8_t {
     trying,  ///< a method, as settings
-    set_up,  ///< multigrid's levels
+    set_up,  ///< multigrid's levels, or a direct solver's factors
     gave_up, ///< why the latest method failed
 };
 
@@ -38,6 +38,15 @@ struct solve_options {
     /// For linear_solver and solve(), which may try several methods.
     std::function<void(solve_event event, std::string_view text)> log{};
 };
+
+namespace detail {
+
+/// Single precision cannot reach the default.
+inline double usual_tolerance(type_tag value) {
+    return value.needs_fp64() ? solve_options{}.tolerance : 1e-4;
+}
+
+} // namespace detail
 
 enum class solve_status {
     converged,       ///< the true residual meets a tolerance, and so does the scaled one
@@ -74,6 +83,8 @@ struct solve_report {
     /// likely cause with what to try.
     std::string method{};
     std::string advice{};
+    /// From a direct solver: |b - A x| / (|A| |x| + |b|) in the infinity norm.
+    double backward_error = 0;
 
     [[nodiscard]] bool converged() const { return status == solve_status::converged; }
 };

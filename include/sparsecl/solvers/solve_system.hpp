@@ -20,7 +20,7 @@ solve_report solve_system(linear_system& system, const method_maker& make);
 /// On one process.
 solve_report check_and_solve(const method_definition& chosen, const operator_ptr& a,
                              const strided& b, const strided& x, const operator_ptr& m,
-                             const solve_options& options, bool has_fallback = false);
+                             const solve_options& options, const fallback_test& fallback = {});
 
 /// Of a matrix, or of a callable that was given with one.
 operator_ptr adjoint_of(const operator_ptr& a);

@@ -86,11 +86,11 @@ SPARSECL_BODY solve_report solve_system(linear_system& system, const method_make
 SPARSECL_BODY solve_report check_and_solve(const method_definition& chosen, const operator_ptr& a,
                                            const strided& b, const strided& x,
                                            const operator_ptr& m, const solve_options& options,
-                                           bool has_fallback) {
+                                           const fallback_test& fallback) {
     if (chosen.needs_preconditioner && !m)
         fail<invalid_argument>({"refine needs a preconditioner"});
     const operator_ptr adjoint = chosen.find_adjoint != nullptr ? chosen.find_adjoint(a) : nullptr;
-    linear_system system{options, chosen.kind, b, x, a, adjoint, m, has_fallback};
+    linear_system system{options, chosen.kind, b, x, a, adjoint, m, fallback};
     check_system(system);
     return solve_system(system, chosen.make);
 }

@@ -1,4 +1,4 @@
-// An iterative method with its matrix and preconditioner, as an operator that can be nested.
+// A method with its matrix and preconditioner, as an operator that can be nested.
 #pragma once
 
 #include "../formats/storage.hpp"
@@ -9,9 +9,14 @@ namespace sparsecl::detail {
 /// As an operator, it solves from zero and drops the report.
 class stored_solver final : public vector_map {
 public:
-    stored_solver(const method_definition& method, std::shared_ptr<const sparse_storage> matrix,
-                  operator_ptr m, solve_options given)
-        : a(std::move(matrix)), options(std::move(given)), method_(&method), m_(std::move(m)) {}
+    using method_call = std::function<solve_report(const operator_ptr& a, const strided& b,
+                                                   const strided& x, const operator_ptr& m,
+                                                   const solve_options&, const fallback_test&)>;
+
+    stored_solver(method_call method, std::shared_ptr<const sparse_storage> matrix, operator_ptr m,
+                  solve_options given)
+        : a(std::move(matrix)), options(std::move(given)), method_(std::move(method)),
+          m_(std::move(m)) {}
 
     [[nodiscard]] operator_shape shape() const override {
         return {a->values.type(), &a->pattern.owner(), a->pattern.cols, a->pattern.rows};
@@ -25,14 +30,14 @@ public:
     /// `layout` has the new values already. The preconditioner reads them from `source`.
     [[nodiscard]] std::shared_ptr<const stored_solver>
     on(std::shared_ptr<const sparse_storage> layout, const sparse_storage& source) const {
-        return new_shared<stored_solver>(*method_, std::move(layout),
+        return new_shared<stored_solver>(method_, std::move(layout),
                                          m_ ? m_->refreshed(source) : nullptr, options);
     }
 
     /// Waits.
     [[nodiscard]] solve_report solve(const strided& b, const strided& x, const solve_options& asked,
-                                     bool has_fallback) const {
-        return check_and_solve(*method_, a, b, x, m_, asked, has_fallback);
+                                     const fallback_test& fallback) const {
+        return method_(a, b, x, m_, asked, fallback);
     }
 
     const std::shared_ptr<const sparse_storage> a;
@@ -43,11 +48,11 @@ private:
         solve_options from_zero = options;
         from_zero.warm_start = false;
         // An input that is not finite leaves x alone, and must still show in the result.
-        if (solve(b, x, from_zero, false).status == solve_status::not_finite)
+        if (solve(b, x, from_zero, {}).status == solve_status::not_finite)
             fill_range(x, scalar::of(x.type(), std::nan("")));
     }
 
-    const method_definition* method_;
+    method_call method_;
     operator_ptr m_;
 };
 

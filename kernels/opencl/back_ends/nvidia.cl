@@ -1,8 +1,9 @@
 #pragma once
 namespace sparsecl::detail::kernels {
 inline constexpr kernel_file nvidia_back_end{
+.constants = "MATRIX_UNIT_ROWS=0",
 .text = R"CL(
-#line 6 "kernels/opencl/back_ends/nvidia.cl"
+#line 7 "kernels/opencl/back_ends/nvidia.cl"
 // The back end of NVIDIA's cards from compute capability 7.0, in inline PTX: a sub-group is a warp.
 // plain_memory.cl says what the operations on memory mean.
 
@@ -104,5 +105,27 @@ INLINE void await_count(sub_group_t sg, local uint* counter, uint count) {
                      : "r"((uint)(size_t)counter), "r"(count)
                      : "memory");
 }
+
+#if MATRIX_UNIT_ROWS
+// C += A B on the matrix units, for a C and an A of 16 x 8 that the sub-group holds together. With
+// g = lane / 4 and t = lane % 4, a lane has
+//   a = A(g, t), A(g + 8, t), A(g, t + 4), A(g + 8, t + 4)      b = B(t, g), B(t + 4, g)
+//   c = C(g, 2t), C(g, 2t + 1), C(g + 8, 2t), C(g + 8, 2t + 1)
+INLINE void matrix_multiply_add(const double* a, const double* b, double* c) {
+#if MATRIX_UNIT_ROWS == 16
+    __asm__ volatile("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 "
+                     "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
+                     : "+d"(c[0]), "+d"(c[1]), "+d"(c[2]), "+d"(c[3])
+                     : "d"(a[0]), "d"(a[1]), "d"(a[2]), "d"(a[3]), "d"(b[0]), "d"(b[1]));
+#else
+    UNROLLED for (uint i = 0; i < 4; ++i) {
+        __asm__ volatile(
+            "mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
+            : "+d"(c[i % 2 * 2]), "+d"(c[i % 2 * 2 + 1])
+            : "d"(a[i]), "d"(b[i / 2]));
+    }
+#endif
+}
+#endif
 )CL"};
 }

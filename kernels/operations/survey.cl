@@ -4,7 +4,7 @@ namespace sparsecl::detail::kernels {
 inline constexpr kernel_file survey{
 .needs = {csr},
 .text = R"CL(
-#line 8 "kernels/automatic/survey.cl"
+#line 8 "kernels/operations/survey.cl"
 // Finds what the choice of a method goes by: the symmetry of a square matrix, and its diagonal.
 
 // What an entry or a row shows, as in the host's finding.

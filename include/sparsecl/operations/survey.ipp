@@ -3,9 +3,9 @@
 
 #include "survey.hpp"
 
-#include "../operations/row_statistics.hpp"
+#include "row_statistics.hpp"
 
-#include SPARSECL_KERNELS(automatic/survey.cl)
+#include SPARSECL_KERNELS(operations/survey.cl)
 
 namespace sparsecl {
 
@@ -35,7 +35,7 @@ SPARSECL_BODY std::string to_string(const matrix_survey& a) {
 namespace detail {
 
 SPARSECL_BODY matrix_survey survey(const sparse_storage& stored, std::optional<double> slack) {
-    /// As in kernels/automatic/survey.cl.
+    /// As in kernels/operations/survey.cl.
     enum finding : cl_uint {
         lacks_mirror = 1,
         not_symmetric = 2,

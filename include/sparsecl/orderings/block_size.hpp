@@ -4,7 +4,7 @@
 #include "../formats/storage.hpp"
 #include "../primitives/map_reduce.hpp"
 
-#include SPARSECL_KERNELS(amg/block_size.cl)
+#include SPARSECL_KERNELS(orderings/block_size.cl)
 
 namespace sparsecl::detail {
 

@@ -4,7 +4,7 @@ namespace sparsecl::detail::kernels {
 inline constexpr kernel_file block_size{
 .needs = {csr},
 .text = R"CL(
-#line 8 "kernels/amg/block_size.cl"
+#line 8 "kernels/orderings/block_size.cl"
 // Whether the `side` rows of a node have entries in the same blocks of columns, and fill most of
 // those. Assembly often drops the zeros of a block.
 INLINE bool is_node(csr_t a, index_t first_row, uint side) {

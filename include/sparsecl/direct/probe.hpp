@@ -1,0 +1,125 @@
+// Tries new factors on a right side without any structure, and tells what they are worth.
+#pragma once
+
+#include "refinement.hpp"
+
+namespace sparsecl::detail {
+
+/// From the best to the worst.
+enum class verdict : std::uint8_t {
+    exact,     ///< the factors are those of A, to rounding
+    refinable, ///< they are those of a nearby matrix, for which refinement makes up
+    useless,   ///< they have grown too far for that
+    singular,  ///< A cannot be told from a singular matrix
+};
+
+/// Its calls wait.
+class factor_probe {
+public:
+    explicit factor_probe(const refined_solver& solver)
+        : solver_(&solver), factors_(solver.factors_.get()), a_(solver.a_.get()),
+          roundoff_(a_->values.type().unit_roundoff()) {}
+
+    /// A small pivot is one reason to look for a null vector, and a large x the other.
+    [[nodiscard]] verdict judge(bool has_small_pivot) const {
+        const strided b = without_structure(factors_->scales.rows, 0);
+        const strided x = scratch_like(b);
+        const strided r = scratch_like(b);
+        solve(b, x);
+        const solution_sizes first = solver_->sizes_of(b, x, r, factors_->scales).scaled;
+        const bool is_large = first.b < factors_->limits.doubtful * first.x;
+        if ((has_small_pivot || is_large) && leads_to_null_vector(x)) return verdict::singular;
+
+        const double error = first.backward_error(solver_->norms().scaled);
+        if (error <= solver_->enough()) return verdict::exact;
+        const strided change = scratch_copy(x);
+        const bool converges = solver_->refine(b, x, steps).converged();
+        if (is_null(x, r)) return verdict::singular;
+        if (!converges) return verdict::useless;
+
+        // The inertia and the determinant stand if the factors are near A, or their inverse near
+        // A's.
+        constexpr double most_growth = 1e4;
+        const type_tag stored = factors_->plan->kind().stored;
+        axpby_range(solver_->number(-1), x, solver_->number(1), change);
+        const bool is_near_inverse =
+            euclidean_norm(change) <= factors_->limits.doubtful * euclidean_norm(x);
+        return is_near_inverse || (stored == x.type() && error <= most_growth * roundoff_)
+                   ? verdict::exact
+                   : verdict::refinable;
+    }
+
+    /// Whether a right side that a singular A can reach is solved to rounding.
+    [[nodiscard]] bool solves_within_range() const {
+        const strided x = without_structure(factors_->scales.columns, 1);
+        const strided b = scratch_like(x);
+        a_->apply(x, b);
+        solve(b, x);
+        return solver_->refine(b, x, steps).converged();
+    }
+
+private:
+    static constexpr std::size_t steps = 4;
+    /// A change of each row by so many roundoffs is none that A could tell.
+    static constexpr double unseen = 4;
+    /// A solve within so many is accurate enough for inverse iteration.
+    static constexpr double accurate = 1000;
+
+    void solve(const strided& b, const strided& x) const {
+        factors_->solve(direct_form::plain, b, x);
+    }
+
+    [[nodiscard]] strided without_structure(const buffer& exponents, cl_uint is_solution) const {
+        const buffer b = buffer::scratch(factors_->owner(), a_->values.type(), exponents.size());
+        map(b.owner(), scaling_program(b.type()), "fill_probe", b.size(), exponents, is_solution,
+            b);
+        return strided::whole(b);
+    }
+
+    /// Whether |b| and |r| are within so many roundoffs of |x|, where each row of A has a norm
+    /// near 1. That must hold with the columns scaled and as they are, since a poor scaling can
+    /// make any matrix look singular. Sets r = b - A x.
+    [[nodiscard]] bool are_within(const strided& b, double of_b, const strided& r, double of_r,
+                                  const strided& x) const {
+        const auto holds = [&](const buffer& levelling, const buffer& columns) {
+            const solution_sizes found = solver_->sizes_of(b, x, r, {levelling, columns}).scaled;
+            return std::isnormal(found.x) && found.b <= of_b * roundoff_ * found.x &&
+                   found.r <= of_r * roundoff_ * found.x;
+        };
+        if (!holds(solver_->norms().levelling, factors_->scales.columns)) return false;
+        const binary_scales none = binary_scales::none(a_->pattern);
+        return holds(scaled_norms(a_->arrays(), none).levelling, none.columns);
+    }
+
+    /// Sets r = -A x.
+    [[nodiscard]] bool is_null(const strided& x, const strided& r) const {
+        const strided zero = scratch_like(x);
+        fill_range(zero, solver_->number(0));
+        return are_within(zero, 0, r, unseen, x);
+    }
+
+    /// One step of inverse iteration finds one, if the factors are accurate. If they are those of
+    /// A + E, then x -= (A + E)^-1 A x converges to one.
+    [[nodiscard]] bool leads_to_null_vector(const strided& start) const {
+        const strided b = scratch_like(start);
+        const strided x = scratch_like(start);
+        const strided r = scratch_like(start);
+        map(b.owner(), scaling_program(b.type()), "feed_back", b.size, factors_->scales,
+            start.storage, b.storage);
+        solve(b, x);
+        if (are_within(b, unseen, r, accurate, x)) return true;
+        for (std::size_t step = 1; !is_null(x, r); ++step) {
+            if (step == steps) return false;
+            solve(r, r);
+            axpby_range(solver_->number(1), r, solver_->number(1), x);
+        }
+        return true;
+    }
+
+    const refined_solver* solver_;
+    const numeric_factors* factors_;
+    const sparse_storage* a_;
+    double roundoff_;
+};
+
+} // namespace sparsecl::detail
