@@ -260,12 +260,18 @@ TEST_CASE("a direct solver takes over once it will be quicker than the iteration
 }
 
 TEST_CASE("incomplete factors stand in where complete ones do not fit", "[solver]") {
-    const auto host = grid(60, 4, 0.3).to_host(); // with zeros on its diagonal
+    std::vector<int> order(3600);
+    std::iota(order.begin(), order.end(), 0);
+    const scl::vector columns(context(), order);
+    std::rotate(order.begin(), order.begin() + 7, order.end()); // so that the diagonal is zero
+    const auto host =
+        scl::permute(grid(60, 0, 0), scl::vector(context(), order), columns).to_host();
     scl::device_info small = context().device();
-    small.memory_bytes =
-        scl::lu(on_device(host), {.accepts_singular = true}).summary().factor_bytes;
+    small.memory_bytes = scl::lu(on_device(host)).summary().factor_bytes;
     const scl::csr_matrix a(test::context_with(small, test::tuning()), host);
-    check_contains(scl::linear_solver(a).method(), "precond=ilut");
+    const auto found = test::solve(scl::solve, a, numbers(3600, 1));
+    CHECK(test::relative_residual(host, numbers(3600, 1), found.x) < 1e-8);
+    check_contains(found.method, "precond=ilut");
     CHECK_REFUSED(scl::out_of_memory, "hold the factors", scl::linear_solver(a, "solver=lu"));
 }
 

@@ -131,8 +131,14 @@ TEST_CASE("a shift near an eigenvalue neither spoils the inertia nor looks singu
         const auto a = test::shifted(scl::model_problem<double>("poisson2d:7"), 4 + offset);
         const scl::ldlt factors(on_device(a));
         CHECK(factors.inertia().negative == eigenvalues_below(7, 4 + offset));
-        check_like_eigen(factors, a);
-        check_like_eigen(scl::lu(on_device(a)), a);
+        const test::wide_matrix dense = test::eigen(a).cast<test::complex_double>();
+        const double exact = test::log_determinant(dense).real();
+        const auto check = [&](const auto& each) {
+            check_factors(each, a, 1e-13 / std::abs(offset));
+            CHECK(std::abs(each.log_determinant().log_magnitude - exact) < 0.01);
+        };
+        check(factors);
+        check(scl::lu(on_device(a)));
     }
 }
 

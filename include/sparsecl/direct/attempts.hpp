@@ -132,10 +132,20 @@ private:
         return std::move(*best);
     }
 
-    [[nodiscard]] checked_factors as_singular(checked_factors last) const {
+    /// Pivots that failed for other reasons are mended as far as solves need that.
+    [[nodiscard]] checked_factors as_singular(checked_factors last) {
+        const std::size_t row = last.worst_row;
         if (!request_->options.accepts_singular)
-            fail_at(last.worst_row, "the matrix is singular to working precision");
-        last.replace_null_pivots();
+            fail_at(row, "the matrix is singular to working precision");
+        while (!last.replace_null_pivots()) {
+            last.release();
+            if (!take_next_remedy(false)) {
+                last.restore();
+                break;
+            }
+            last = checked_factors(plan_, a_);
+        }
+        last.worst_row = row;
         return last;
     }
 

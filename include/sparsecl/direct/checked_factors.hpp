@@ -63,13 +63,16 @@ public:
 
     /// For a singular matrix, whose solves are not to magnify rounding errors along its null
     /// vectors.
-    void replace_null_pivots() {
-        const pivot_limits usual =
-            std::exchange(limits_, pivot_limits::for_singular(plan->kind(), least_pivot_));
-        restore();
-        if (factor_probe(solver.value()).solves_within_range()) return;
-        limits_ = usual;
-        restore();
+    /// Returns whether they then solve a system that has solutions.
+    bool replace_null_pivots() {
+        result = verdict::singular;
+        for (const pivot_limits& each :
+             {pivot_limits::for_singular(plan->kind(), least_pivot_), pivot_limits(limits_)}) {
+            limits_ = each;
+            restore();
+            if (factor_probe(solver.value()).solves_within_range()) return true;
+        }
+        return false;
     }
 
 private:

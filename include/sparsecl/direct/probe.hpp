@@ -26,27 +26,28 @@ public:
         const strided x = scratch_like(b);
         const strided r = scratch_like(b);
         solve(b, x);
-        const solution_sizes first = solver_->sizes_of(b, x, r, factors_->scales).scaled;
-        const bool is_large = first.b < factors_->limits.doubtful * first.x;
+        const auto [plain, scaled] = solver_->sizes_of(b, x, r, factors_->scales);
+        const bool is_large = scaled.b < factors_->limits.doubtful * scaled.x;
         if ((has_small_pivot || is_large) && leads_to_null_vector(x)) return verdict::singular;
 
-        const double error = first.backward_error(solver_->norms().scaled);
-        if (error <= solver_->enough()) return verdict::exact;
+        const double error = backward_errors{plain.backward_error(solver_->norms().plain),
+                                             scaled.backward_error(solver_->norms().scaled)}
+                                 .worse();
+        if (error <= 4 * solver_->enough()) return verdict::exact;
         const strided change = scratch_copy(x);
         const bool converges = solver_->refine(b, x, steps).converged();
         if (is_null(x, r)) return verdict::singular;
         if (!converges) return verdict::useless;
 
-        // The inertia and the determinant stand if the factors are near A, or their inverse near
-        // A's.
+        // The inertia and the determinant stand if the factors' inverse is near A's. Of an ill
+        // conditioned matrix, that can only be asked roughly.
         constexpr double most_growth = 1e4;
-        const type_tag stored = factors_->plan->kind().stored;
+        constexpr double roughly = 0.01;
         axpby_range(solver_->number(-1), x, solver_->number(1), change);
-        const bool is_near_inverse =
-            euclidean_norm(change) <= factors_->limits.doubtful * euclidean_norm(x);
-        return is_near_inverse || (stored == x.type() && error <= most_growth * roundoff_)
-                   ? verdict::exact
-                   : verdict::refinable;
+        const double allowed =
+            error <= most_growth * roundoff_ ? roughly : factors_->limits.doubtful;
+        return euclidean_norm(change) <= allowed * euclidean_norm(x) ? verdict::exact
+                                                                     : verdict::refinable;
     }
 
     /// Whether a right side that a singular A can reach is solved to rounding.
@@ -55,7 +56,9 @@ public:
         const strided b = scratch_like(x);
         a_->apply(x, b);
         solve(b, x);
-        return solver_->refine(b, x, steps).converged();
+        const solve_report report = solver_->refine(b, x, steps);
+        return report.converged() &&
+               report.residual <= accurate * solver_->enough(); // so x is not huge
     }
 
 private:
