@@ -71,8 +71,8 @@ def headline(every: Sequence[Case]) -> str:
     first, factorise, solve = (ratios(every, step) for step in STEPS)
     return (
         f"The direct solvers give a first answer on [{len(first)} systems]"
-        f"(benchmarks/results/direct.md) **{geometric_mean(first.values()):.1f}x** as fast as cuDSS "
-        f"({min(first.values()):.1f}x at the least). They factorise again "
+        f"(benchmarks/results/direct.md) **{geometric_mean(first.values()):.1f}x** as fast as "
+        f"cuDSS ({min(first.values()):.1f}x at the least). They factorise again "
         f"{geometric_mean(factorise.values()):.1f}x as fast, and solve "
         f"{geometric_mean(solve.values()):.1f}x.\n\n"
     )

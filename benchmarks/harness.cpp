@@ -77,6 +77,7 @@ void add_benchmark(const std::string& name, const std::string& label,
 
 void add_single_run(const std::string& name, const std::string& label,
                     std::function<benchmark::UserCounters(const stopwatch&)> run) {
+    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): Google Benchmark owns it
     register_runs(name, label, 1, [run = std::move(run)](benchmark::State& state) {
         current = {};
         state.counters = run([&](const std::function<void()>& call) {

@@ -129,7 +129,7 @@ void add_ours(const scl::context& ctx, const std::string& name, const source& sy
     }
 }
 
-void add_system(const scl::context& ctx, const std::string& name, system_kind kind,
+void add_system(const scl::context& ctx, const std::string& name, [[maybe_unused]] system_kind kind,
                 const source& system) {
     if (name == "circuit" || name == "laplace64") return; // those are for the direct solvers
     add_ours(ctx, name, system);

@@ -66,7 +66,7 @@ public:
         const std::size_t n = b_.size();
         cholmod_dense b{n, 1, n, n, b_.data(), nullptr, CHOLMOD_REAL, CHOLMOD_DOUBLE};
         cholmod_dense* x = cholmod_l_solve(CHOLMOD_A, factor_, &b, &common_);
-        require(x != nullptr);
+        if (x == nullptr) throw refusal("CHOLMOD could not solve");
         std::copy_n(static_cast<const double*>(x->x), n, x_.begin());
         cholmod_l_free_dense(&x, &common_);
     }

@@ -69,8 +69,9 @@ private:
         // A's values; for each slot its links and its part of a solve's vectors; and about as much
         // as the tasks take.
         const std::size_t slots = a.rows + tree.boundary_rows;
-        const std::size_t others = a.nnz() * kind().value.bytes +
-                                   slots * (5 * sizeof(vertex) + 2 * kind().value.bytes) +
+        const std::size_t value_bytes = kind().value.bytes;
+        const std::size_t others = a.nnz() * value_bytes +
+                                   slots * (5 * sizeof(vertex) + 2 * value_bytes) +
                                    tree.fronts.size() * 3 * sizeof(front) + factor_bytes / 256;
         const std::size_t limit = options.max_bytes != 0 ? options.max_bytes : device.memory_bytes;
 

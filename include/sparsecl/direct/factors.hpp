@@ -180,13 +180,12 @@ private:
             by_columns(level, level.columns, 0);
             by_rows(level, level.boundary_rows, 0);
         }
-        for (auto level = levels.rbegin(); level != levels.rend(); ++level) {
-            if (level->longest_boundary != 0)
-                by_columns(*level,
-                           {level->columns.first, level->columns.count, level->longest_boundary},
-                           1);
-            by_rows(*level, level->pivot_rows, 1);
-        }
+        std::for_each(levels.rbegin(), levels.rend(), [&](const level_plan& level) {
+            if (level.longest_boundary != 0)
+                by_columns(level,
+                           {level.columns.first, level.columns.count, level.longest_boundary}, 1);
+            by_rows(level, level.pivot_rows, 1);
+        });
         move("store_solutions", x, side == 1);
     }
 

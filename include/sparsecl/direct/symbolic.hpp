@@ -92,8 +92,8 @@ private:
     [[nodiscard]] vertex_list vertices_in(const vertex_list& rows) const {
         std::vector<bool> is_placed(compressed_.graph->size());
         vertex_list order;
-        for (auto row = rows.rbegin(); row != rows.rend(); ++row)
-            if (const vertex v = compressed_.of_row[*row]; !is_placed[v]) {
+        for (std::size_t k = rows.size(); k-- > 0;)
+            if (const vertex v = compressed_.of_row[rows[k]]; !is_placed[v]) {
                 is_placed[v] = true;
                 order.push_back(v);
             }
