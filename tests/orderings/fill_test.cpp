@@ -55,6 +55,16 @@ TEST_CASE("the orderings have the fill that they say, and no more than Eigen's",
     CHECK(scl::nested_dissection(on_device(scl::host_csr<double>{})).size() == 0);
 }
 
+TEST_CASE("nested dissection orders the middle of a chain last", "[direct][small]") {
+    constexpr int n = 301; // so long that the device coarsens it
+    const auto chain = graph_of(n, [](std::size_t i) { return std::array{i + 1}; });
+    std::vector order = scl::nested_dissection(on_device(chain)).to_host();
+    CHECK(std::abs(order.back() - n / 2) < n / 5);
+    std::sort(order.begin(), order.end());
+    CHECK((order.front() == 0 && order.back() == n - 1 &&
+           std::unique(order.begin(), order.end()) == order.end()));
+}
+
 TEST_CASE("the number of threads changes no bit", "[direct]") {
     const auto host = scl::model_problem<double>("poisson2d:200");
     const auto with = [&](std::size_t threads) {

@@ -122,9 +122,9 @@ private:
             const auto blocks = [&](vertex f) {
                 return divide_up((*fronts)[f].pivots, shapes->block);
             };
-            const auto small = std::stable_partition(list.begin(), list.end(),
-                                                     [&](vertex f) { return blocks(f) > 1; });
-            std::stable_sort(list.begin(), small,
+            const auto rest = std::stable_partition(list.begin(), list.end(),
+                                                    [&](vertex f) { return blocks(f) > 1; });
+            std::stable_sort(list.begin(), rest,
                              [&](vertex f, vertex g) { return blocks(f) > blocks(g); });
             return list;
         }
