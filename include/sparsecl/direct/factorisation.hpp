@@ -152,9 +152,9 @@ private:
         a_ = std::move(next);
     }
 
+    /// A device that failed in a refresh may have failed to restore the old factors too.
     [[nodiscard]] const checked_factors& held() const {
-        if (!checked_.value().factors)
-            fail<device_error>({"the factors were lost when the device failed in a refresh"});
+        if (!checked_.value().factors) checked_->restore();
         return *checked_;
     }
 
@@ -199,7 +199,7 @@ private:
     type_tag value_;
     /// Both are empty for a matrix without rows.
     std::shared_ptr<const sparse_storage> a_;
-    std::optional<checked_factors> checked_;
+    mutable std::optional<checked_factors> checked_;
     /// For the transpose and the adjoint, once a solve has asked for them.
     mutable std::array<std::optional<refined_solver>, 2> others_;
 };
