@@ -89,7 +89,7 @@ TEST_CASE("a singular matrix that is accepted solves the systems that have solut
     s.b.back() = 0;
     const scl::solve_report report = factors.solve(scl::vector(context(), s.b), x);
     CHECK(!report.converged());
-    test::check_contains(report.advice, "b is not in its range");
+    test::check_contains(report.advice, "b seems not to be in its range");
     CHECK_REFUSED(scl::pivot_error, "singular", factors.log_determinant());
 }
 
@@ -142,4 +142,22 @@ TEST_CASE("every public matrix is solved to a backward error of 1e-14", "[data][
             ++count;
         }
     CHECK(count > 40);
+}
+
+TEST_CASE("a singular graph's x does not stray along null vectors, in any numbering",
+          "[data][direct]") {
+    const auto graph = on_device(test::read_gzipped<double>(test::real_matrix_path("ca-GrQc")));
+    test::random random(1);
+    std::vector<std::int32_t> order(graph.rows());
+    std::iota(order.begin(), order.end(), 0);
+    for (int trial = 0; trial < 40; ++trial) {
+        for (std::size_t i = 1; i < order.size(); ++i)
+            std::swap(order[i], order[random.below(i + 1)]);
+        const auto a = scl::permute(graph, scl::vector(context(), order));
+        const scl::vector known(context(), random.values<double>(a.rows()));
+        scl::vector<double> x(context(), a.rows());
+        scl::multiply(a, known, x);
+        CHECK(scl::ldlt(a, {.accepts_singular = true}).solve(x, x).converged());
+        CHECK(scl::norm1(x) < 30 * scl::norm1(known));
+    }
 }

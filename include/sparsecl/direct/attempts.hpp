@@ -133,20 +133,19 @@ private:
     }
 
     /// Pivots that failed for other reasons are mended as far as solves need that.
-    [[nodiscard]] checked_factors as_singular(checked_factors last) {
-        const std::size_t row = last.worst_row;
+    [[nodiscard]] checked_factors as_singular(checked_factors best) {
+        const std::size_t row = best.worst_row;
         if (!request_->options.accepts_singular)
             fail_at(row, "the matrix is singular to working precision");
-        while (!last.replace_null_pivots()) {
-            last.release();
-            if (!take_next_remedy(false)) {
-                last.restore();
-                break;
-            }
-            last = checked_factors(plan_, a_);
+        best.replace_null_pivots();
+        while (best.shortfall > 1 && take_next_remedy(false)) {
+            checked_factors next(plan_, a_);
+            next.replace_null_pivots();
+            if (next.shortfall < best.shortfall) best = std::move(next);
         }
-        last.worst_row = row;
-        return last;
+        if (!best.factors) best.restore();
+        best.worst_row = row;
+        return best;
     }
 
     /// In turn: full precision, L D L^T for Cholesky, a fresh matching, delayed pivots, plain

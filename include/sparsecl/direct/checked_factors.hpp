@@ -35,6 +35,8 @@ public:
     std::size_t perturbed_pivots = 0;
     /// That of the first pivot that failed, or of the smallest. Exact factors need none.
     std::size_t worst_row = 0;
+    /// By what factor solves with a singular matrix miss their aims.
+    double shortfall = HUGE_VAL;
     /// Both are empty between release() and restore(). The solver is that of the plain system.
     std::shared_ptr<const numeric_factors> factors;
     std::optional<refined_solver> solver;
@@ -62,17 +64,21 @@ public:
     }
 
     /// For a singular matrix, whose solves are not to magnify rounding errors along its null
-    /// vectors.
-    /// Returns whether they then solve a system that has solutions.
-    bool replace_null_pivots() {
+    /// vectors. Sets `shortfall`, and leaves the factors released unless that is at most 1.
+    void replace_null_pivots() {
         result = verdict::singular;
+        pivot_limits best = limits_;
         for (const pivot_limits& each :
              {pivot_limits::for_singular(plan->kind(), least_pivot_), pivot_limits(limits_)}) {
             limits_ = each;
             restore();
-            if (factor_probe(solver.value()).solves_within_range()) return true;
+            const double found = factor_probe(solver.value()).shortfall_within_range();
+            if (found < shortfall) best = each;
+            shortfall = std::min(shortfall, found);
+            if (shortfall <= 1) return;
         }
-        return false;
+        limits_ = best;
+        release();
     }
 
 private:

@@ -67,7 +67,7 @@ public:
             if (held().result == verdict::singular && std::isfinite(report.residual) &&
                 report.residual > std::sqrt(value_.unit_roundoff())) {
                 report.status = solve_status::stagnation;
-                report.advice = flaw() + ", and b is not in its range";
+                report.advice = flaw() + ", and b seems not to be in its range";
             }
             if (report.status == solve_status::not_finite)
                 report.advice = "b is not finite, or x overflows";

@@ -50,15 +50,23 @@ public:
                                                                      : verdict::refinable;
     }
 
-    /// Whether a right side that a singular A can reach is solved to rounding.
-    [[nodiscard]] bool solves_within_range() const {
+    /// By what factor a solve misses its aims, on a right side that a singular A can reach. They
+    /// are a residual near rounding, in few steps, from an x that has not strayed far along the
+    /// null vectors. A solve that misses the last two may meet the first by luck.
+    [[nodiscard]] double shortfall_within_range() const {
+        constexpr double most_iterations = 12;
+        constexpr double most_growth = 256;
         const strided x = without_structure(factors_->scales.columns, 1);
         const strided b = scratch_like(x);
+        const double size = euclidean_norm(x);
         a_->apply(x, b);
         solve(b, x);
         const solve_report report = solver_->refine(b, x, steps);
-        return report.converged() &&
-               report.residual <= accurate * solver_->enough(); // so x is not huge
+        if (!std::isfinite(report.residual)) return HUGE_VAL;
+        return std::max({report.converged() ? 0.0 : 2.0,
+                         report.residual / (accurate * solver_->enough()),
+                         static_cast<double>(report.iterations) / most_iterations,
+                         euclidean_norm(x) / size / most_growth});
     }
 
 private:
