@@ -57,14 +57,16 @@ def factors_of(case: Case) -> list[str]:
         if case.named(host):
             fill = entries / case.counter(host, "entries")
             return [*row, f"{milliseconds(case, host)} ({host.upper()})", f"{fill:.2f}"]
-    return [*row, "", ""]
+    return row
 
 
 def tables(every: Sequence[Case]) -> str:
     head = ["System", "Entries, millions", "Factors, MB", "Peak", "Backward error", "cuDSS's"]
     head += ["The host's first answer, ms", "Fill"]
     rows = [factors_of(case) for case in select(every, "direct-first")]
-    return beside_cudss(every) + section("The factors", head, rows)
+    width = max(map(len, rows), default=0)
+    rows = [row + [""] * (width - len(row)) for row in rows]
+    return beside_cudss(every) + section("The factors", head[:width], rows)
 
 
 def headline(every: Sequence[Case]) -> str:
