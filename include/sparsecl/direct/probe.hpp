@@ -51,10 +51,10 @@ public:
     }
 
     /// By what factor a solve misses its aims, on a right side that a singular A can reach. They
-    /// are a residual near rounding, in few steps, from an x that has not strayed far along the
-    /// null vectors. A solve that misses the last two may meet the first by luck.
+    /// are a residual near rounding, from an x that has not strayed far along the null vectors, in
+    /// too few steps for GMRES. On a singular system that may break down for the next right side.
     [[nodiscard]] double shortfall_within_range() const {
-        constexpr double most_iterations = 12;
+        constexpr double most_iterations = 2;
         constexpr double most_growth = 256;
         const strided x = without_structure(factors_->scales.columns, 1);
         const strided b = scratch_like(x);
