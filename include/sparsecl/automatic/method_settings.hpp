@@ -2,6 +2,7 @@
 // Messages put keys in backquotes, by which the tool turns them into its flags.
 #pragma once
 
+#include "../core/error.hpp"
 #include "keys.hpp"
 #include "settings.hpp"
 

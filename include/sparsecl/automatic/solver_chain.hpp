@@ -3,9 +3,8 @@
 
 #include "../solvers/best_iterate.hpp"
 #include "advice.hpp"
-#include "check_settings.hpp"
-#include "choice.hpp"
-#include "method_builder.hpp"
+#include "method_list.hpp"
+#include "time_model.hpp"
 
 namespace sparsecl::detail {
 
@@ -15,13 +14,10 @@ public:
     /// Sets up the first method that no pivot stops. Waits.
     solver_chain(const sparse_storage& a, const given_data& data, settings given,
                  solve_options options)
-        : given_(std::move(given)), options_(std::move(options)) {
-        check_settings(given_);
-        builder_.log = options_.log;
-        builder_.data = copy_of(data, a.values.type());
-        block_size_ = block_size_for(a.pattern);
-        choose(a);
-        refuse_unused_data();
+        : options_(std::move(options)),
+          methods_(a, data, std::move(given), options_.restart), builder_{.data = methods_.data,
+                                                                          .log = options_.log},
+          is_ruled_out_(methods_.size()) {
         current_ = first_that_sets_up(a, fastest_by_model(a.arrays()));
     }
 
@@ -34,7 +30,9 @@ public:
         require_same_pattern(matrix().pattern, a.pattern);
         const layout_ptr fast = matrix().with_values(a.arrays());
         const auto next = new_shared<solver_chain>(*this);
-        next->choose(a);
+        next->methods_.choose(a);
+        next->is_ruled_out_.assign(next->methods_.size(), false);
+        next->factorisation_seconds_ = 0;
         if (next->methods_ == methods_) {
             try {
                 next->current_.solver = current_.solver->on(fast, a);
@@ -86,74 +84,6 @@ private:
             fill_range(x, scalar::of(x.type(), std::nan("")));
     }
 
-    /// The unknowns of a node, for multigrid.
-    [[nodiscard]] std::size_t block_size_for(const csr_pattern& a) const {
-        const given_data& data = builder_.data;
-        if (data.coordinates && !data.gradient) {
-            const std::size_t nodes = data.coordinates->rows;
-            if (nodes == 0 ? a.rows != 0 : a.rows % nodes != 0)
-                fail<dimension_error>(
-                    {"the coordinates of ", nodes, " nodes do not fit ", a.rows, " rows"});
-            return nodes == 0 ? 1 : a.rows / nodes;
-        }
-        const bool is_wanted = !method_settings(given_).is_direct() &&
-                               finds_block_size(innermost_preconditioner(given_), a) &&
-                               !names_solver(given_, "lsqr");
-        return is_wanted ? block_size_of(a) : 1;
-    }
-
-    [[nodiscard]] bool is_preconditioner_open() const {
-        return !method_settings(given_).is_direct() &&
-               innermost_preconditioner(given_).name().empty();
-    }
-
-    [[nodiscard]] bool is_chosen(std::size_t place, std::string_view preconditioner) const {
-        return is_preconditioner_open() &&
-               innermost_preconditioner(methods_[place]).name() == preconditioner;
-    }
-
-    /// Empty for none.
-    [[nodiscard]] std::string_view suggested_for(const sparse_storage& a) const {
-        const given_data& data = builder_.data;
-        if (data.gradient) return "ams";
-        if (data.mass) return "schur";
-        if (survey_.rows != survey_.cols || survey_.has_zero_on_diagonal ||
-            !is_preconditioner_open())
-            return "";
-        return survey_.may_be_definite() || data.near_null || suits_multigrid(a) ? "amg" : "";
-    }
-
-    void refuse_unused_data() const {
-        const given_data& data = builder_.data;
-        const method_settings solver(methods_.front());
-        const std::string name =
-            (solver.is_direct() ? solver : innermost_preconditioner(solver.all())).name();
-        const bool was_chosen = is_preconditioner_open();
-        const auto require = [&](bool is_given, std::string_view what, std::string_view takers) {
-            if (is_given && !is_listed(name, takers))
-                fail<invalid_argument>({what, " for ", takers, ", not for ", name,
-                                        was_chosen ? ", which this matrix needs" : ""});
-        };
-        require(data.near_null.has_value(), "near-null vectors are", "amg");
-        require(data.gradient.has_value(), "a gradient is", "ams");
-        require(data.mass.has_value(), "a mass matrix is", "schur");
-        require(data.coordinates && !was_chosen, "coordinates are", "amg, ams");
-    }
-
-    void choose(const sparse_storage& a) {
-        survey_ = detail::survey(a, {});
-        methods_ = methods_for(survey_, given_, suggested_for(a));
-        if (const method_settings m = innermost_preconditioner(methods_.front());
-            m.name() == "amg" && block_size_ > 1 && !m.word("block"))
-            methods_.front().set(m.key_of("block"), join({block_size_}));
-        // A restart that was chosen yields to one that the user's options name.
-        if (options_.restart != solve_options{}.restart && !given_.get("restart"))
-            for (settings& method : methods_)
-                if (method.get("restart")) method.set("restart", join({options_.restart}));
-        is_ruled_out_.assign(methods_.size(), false);
-        factorisation_seconds_ = 0;
-    }
-
     void tell(solve_event event, std::string_view text) const {
         if (options_.log) options_.log(event, text);
     }
@@ -172,12 +102,13 @@ private:
     [[nodiscard]] ready_method set_up(std::size_t place, const sparse_storage& a,
                                       const layout_ptr& fast, method_builder builder,
                                       double seconds) const {
-        const bool is_direct = is_chosen(place, "direct");
-        if (is_direct) builder.review = time_model(a.pattern, block_size_).review_within(seconds);
+        const bool is_direct = methods_.is_chosen(place, "direct");
+        if (is_direct)
+            builder.review = time_model(a.pattern, methods_.block_size).review_within(seconds);
         ready_method ready{place,
                            builder.solver(method_settings(methods_[place]), a, fast, options_)};
         for (std::size_t other = 0; is_direct && other < methods_.size(); ++other)
-            if (is_chosen(other, "ilut")) is_ruled_out_[other] = true;
+            if (methods_.is_chosen(other, "ilut")) is_ruled_out_[other] = true;
         return ready;
     }
 
@@ -190,7 +121,7 @@ private:
         try {
             return set_up(place, a, fast, builder_, longest_factorisation);
         } catch (const pivot_error& failure) {
-            const std::string advice = advice_on_pivot(methods_[place], survey_);
+            const std::string advice = advice_on_pivot(methods_[place], methods_.survey);
             if (is_last)
                 throw pivot_error(join({failure.what(), advice.empty() ? "" : "; ", advice}),
                                   failure.row());
@@ -223,12 +154,13 @@ private:
     /// set up.
     bool prepare_direct_if_quicker(attempts& run, double iterations) const {
         if (run.quicker || iterations == 0) return run.quicker.has_value();
-        const time_model model(matrix().pattern, block_size_);
-        const double seconds = iterations * model.iteration(is_chosen(run.method.place, "ilu0"));
+        const time_model model(matrix().pattern, methods_.block_size);
+        const double seconds =
+            iterations * model.iteration(methods_.is_chosen(run.method.place, "ilu0"));
         if (seconds < model.analysis() + factorisation_seconds_) return false;
         const auto direct =
             std::find_if(run.untried.begin(), run.untried.end(),
-                         [&](std::size_t place) { return is_chosen(place, "direct"); });
+                         [&](std::size_t place) { return methods_.is_chosen(place, "direct"); });
         factorisation_seconds_ = HUGE_VAL;
         if (direct == run.untried.end()) return false;
         try {
@@ -294,8 +226,8 @@ private:
                         test.is_scaled_met(report.scaled_residual)};
             // CG and a direct solver get as near as rounding allows any method to.
             if (is_stopped || !test.has_finite_input() ||
-                (is_rounding &&
-                 (method.get("solver") == "cg" || is_chosen(run.method.place, "direct"))) ||
+                (is_rounding && (method.get("solver") == "cg" ||
+                                 methods_.is_chosen(run.method.place, "direct"))) ||
                 run.untried.empty() || run.options.max_iterations == 0)
                 break;
             tell(solve_event::gave_up,
@@ -314,8 +246,7 @@ private:
             return report;
         }
         if (report.status != solve_status::stopped) nearest.restore(x);
-        best.report.advice =
-            advice_for(best, survey_, !given_.get("solver") && !given_.get("precond"));
+        best.report.advice = advice_for(best, methods_.survey, methods_.is_all_chosen());
         return best.report;
     }
 
@@ -327,12 +258,9 @@ private:
             std::to_chars(start, start + digits.size(), value, std::chars_format::general, 6).ptr};
     }
 
-    settings given_;
     solve_options options_;
+    method_list methods_;
     method_builder builder_;
-    std::size_t block_size_ = 1;
-    matrix_survey survey_;
-    std::vector<settings> methods_;
     /// A solve changes these three: what it learns is kept for the next. A direct solver's time is
     /// 0 until an analysis has shown it, and infinite once it is not to be asked again.
     mutable double factorisation_seconds_ = 0;

@@ -18,13 +18,10 @@ namespace sparsecl::detail::eigen {
 /// matrix, or is both for the matrix as it is.
 template <class Method, class Matrix, int UpLo, class Preconditioner>
 class iterative_solver
-    : public Eigen::SparseSolverBase<iterative_solver<Method, Matrix, UpLo, Preconditioner>> {
+    : public solver_base<iterative_solver<Method, Matrix, UpLo, Preconditioner>, Matrix> {
 public:
-    using MatrixType = Matrix;
     using Scalar = typename Matrix::Scalar;
     using RealScalar = typename Matrix::RealScalar;
-    using StorageIndex = typename Matrix::StorageIndex;
-    enum { ColsAtCompileTime = Eigen::Dynamic, MaxColsAtCompileTime = Eigen::Dynamic };
 
     /// Opens the default device when it is first given a matrix.
     iterative_solver() = default;
@@ -62,12 +59,6 @@ public:
     template <class Derived>
     iterative_solver& compute(const Eigen::SparseMatrixBase<Derived>& a) {
         return factorize(a);
-    }
-
-    template <class Rhs>
-    [[nodiscard]] auto solve(const Rhs& b) const {
-        require_rows(b.rows(), rows(), "b");
-        return iterative_solver::SparseSolverBase::solve(b);
     }
 
     template <class Rhs, class Guess>

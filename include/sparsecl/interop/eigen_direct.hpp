@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../direct/direct.hpp"
-#include "eigen_types.hpp"
+#include "eigen_solver_base.hpp"
 
 // NOLINTBEGIN(readability-identifier-naming): the names are Eigen's
 
@@ -10,21 +10,9 @@ namespace sparsecl::detail::eigen {
 
 /// What solve() needs, for one form of the system. `Solver` has rows() and solution_of(b).
 template <class Solver, class Matrix>
-class direct_solver_base : public Eigen::SparseSolverBase<Solver> {
+class direct_solver_base : public solver_base<Solver, Matrix> {
 public:
-    using MatrixType = Matrix;
-    using Scalar = typename Matrix::Scalar;
-    using RealScalar = typename Matrix::RealScalar;
-    using StorageIndex = typename Matrix::StorageIndex;
-    enum { ColsAtCompileTime = Eigen::Dynamic, MaxColsAtCompileTime = Eigen::Dynamic };
-
     [[nodiscard]] Eigen::Index cols() const { return this->derived().rows(); }
-
-    template <class Rhs>
-    [[nodiscard]] auto solve(const Rhs& b) const {
-        require_rows(b.rows(), cols(), "b");
-        return direct_solver_base::SparseSolverBase::solve(b);
-    }
 
     // Eigen's expressions call these.
     template <class Rhs, class Destination>
@@ -34,7 +22,7 @@ public:
     using direct_solver_base::SparseSolverBase::_solve_impl;
 
 protected:
-    using columns = Eigen::Matrix<Scalar, Eigen::Dynamic, Eigen::Dynamic>;
+    using columns = Eigen::Matrix<typename Matrix::Scalar, Eigen::Dynamic, Eigen::Dynamic>;
 };
 
 /// `Factors` is one of our direct solvers, and `UpLo` is as in whole_matrix().

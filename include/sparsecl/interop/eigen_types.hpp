@@ -56,10 +56,6 @@ csr_matrix<typename Derived::Scalar> whole_matrix(const context& ctx, const Deri
     }
 }
 
-inline void require_rows(Eigen::Index given, Eigen::Index needed, std::string_view what) {
-    if (given != needed) fail<dimension_error>({what, " has ", given, " rows, and needs ", needed});
-}
-
 } // namespace detail::eigen
 
 /// A csr_matrix from any sparse matrix, map or expression, compressed or not.
