@@ -97,7 +97,7 @@ prepared<double> prepare_factors(const scl::context& ctx, const problem<double>&
             [m] { return m->factors().to_host().values; }};
 }
 
-/// As on a device whose groups may not wait for each other.
+/// As on a device whose groups cannot even poll for each other's results.
 scl::context without_waiting(const scl::context& ctx) {
     using namespace scl::detail;
     device_tuning shapes = tuning_of(ctx);

@@ -25,7 +25,7 @@ endif()
 add_library(sparsecl_factorisations OBJECT support/factorisations.cpp)
 target_link_libraries(sparsecl_factorisations PRIVATE sparsecl_test_program)
 
-add_executable(sparsecl_tests main.cpp shim/shim.cpp)
+add_executable(sparsecl_tests main.cpp offline/absent_gpus.cpp shim/shim.cpp)
 
 # Adds the test files of some folders. Joined, each is in a namespace of its own within one source, so
 # that they share their instances of Eigen's templates and ours.
@@ -53,7 +53,7 @@ add_test_files(operations graph operations)
 add_test_files(others dense host interop opencl primitives scale tool)
 target_link_libraries(sparsecl_tests PRIVATE sparsecl_test_program sparsecl_factorisations ${CMAKE_DL_LIBS})
 target_precompile_headers(sparsecl_tests PRIVATE support/catch.hpp support/eigen.hpp <sparsecl/sparsecl.hpp>)
-set_source_files_properties(main.cpp shim/shim.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(main.cpp offline/absent_gpus.cpp shim/shim.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
 # The shim again, to hold the tool to another device's limits through LD_PRELOAD.
 add_library(sparsecl_shim MODULE shim/shim.cpp)

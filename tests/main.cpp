@@ -1,4 +1,5 @@
 #define CATCH_CONFIG_RUNNER
+#include "offline/absent_gpus.hpp"
 #include "support/catch.hpp"
 #include "support/device.hpp"
 #include "support/files.hpp"
@@ -48,8 +49,12 @@ int main(int argc, char** argv) try {
     setenv("SPARSECL_CHECK_KERNELS", "1", 0);
     Catch::Session session;
     if (session.applyCommandLine(argc, argv) != 0) return 1;
+    const std::string gpu(sparsecl::detail::environment("SPARSECL_TEST_SHAPES_OF"));
+    if (!gpu.empty())
+        test::shared_context = std::make_unique<sparsecl::context>(test::context_shaped_like(gpu));
     if (skips_all(session)) return skipped;
     const int failures = session.run();
+    if (!gpu.empty()) test::write_programs(test::context(), "programs");
     if (cut_short != 0)
         std::cout << "Skipped: " << cut_short << " of these need double precision\n";
     return failures == cut_short ? 0 : 1;

@@ -44,8 +44,9 @@ inline bool names_model_problem(const std::string& name) {
 
 class inputs {
 public:
-    /// Checks the outputs first. `second` is what the second operand holds.
-    explicit inputs(const arguments& given, content second = content::b) {
+    /// Checks the outputs first. `second` is what the second operand holds. A command that
+    /// `keeps_double` works in that even on a device without it.
+    explicit inputs(const arguments& given, content second = content::b, bool keeps_double = false) {
         check_outputs(given);
         for (std::size_t i = 0; i < names_.size() && given.operand(i); ++i) {
             names_[i] = given.operand(i).value_or("");
@@ -57,7 +58,7 @@ public:
         }
         type_ = given.choice("--type", {"double", "float", "complex", "complex-float"});
         if (given.has("--type")) return;
-        lacks_double_ = !device_in_use().has_fp64;
+        lacks_double_ = !keeps_double && !device_in_use().has_fp64;
         if (is_complex(files_[0]) || is_complex(files_[1]))
             type_ = lacks_double_ ? "complex-float" : "complex";
         else if (lacks_double_)
@@ -94,27 +95,29 @@ public:
         return files_[0]->reader.read_system<Value, std::int32_t>();
     }
 
-    /// That b, or else vector().
+    /// That b, or else values().
     template <class Value>
-    sparsecl::vector<Value> right_side(const sparsecl::context& ctx,
-                                       const sparsecl::host_system<Value>& read) {
+    std::vector<Value> right_side(const sparsecl::host_system<Value>& read) {
         if (!files_[1]) std::cout << (read.b.empty() ? "b: ones\n" : "b: from the matrix's file\n");
-        return read.b.empty() ? vector<Value>(ctx, read.a.rows)
-                              : sparsecl::vector<Value>(ctx, read.b);
+        return read.b.empty() ? values<Value>(read.a.rows) : read.b;
     }
 
     /// Ones, unless a file was named.
     template <class Value>
+    std::vector<Value> values(std::size_t size) {
+        if (!files_[1]) return std::vector<Value>(size, 1);
+        std::vector<Value> read = files_[1]->reader.read_vector<Value>();
+        if (read.size() != size)
+            refuse({"the vector has ", read.size(), " elements, but the matrix needs ", size});
+        return read;
+    }
+
+    template <class Value>
     sparsecl::vector<Value> vector(const sparsecl::context& ctx, std::size_t size) {
-        if (!files_[1]) {
-            sparsecl::vector<Value> ones(ctx, size);
-            sparsecl::fill(ones, 1);
-            return ones;
-        }
-        const std::vector<Value> values = files_[1]->reader.read_vector<Value>();
-        if (values.size() != size)
-            refuse({"the vector has ", values.size(), " elements, but the matrix needs ", size});
-        return {ctx, values};
+        if (files_[1]) return {ctx, values<Value>(size)};
+        sparsecl::vector<Value> ones(ctx, size);
+        sparsecl::fill(ones, 1);
+        return ones;
     }
 
 private:

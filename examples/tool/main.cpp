@@ -1,4 +1,5 @@
 // The sparsecl tool: try a matrix on your device before you write any code.
+#include "check.hpp"
 #include "graph.hpp"
 #include "solve.hpp"
 #include "trsv.hpp"
@@ -7,6 +8,7 @@ namespace {
 
 constexpr std::string_view usage = R"(Usage:
   sparsecl devices                list the OpenCL devices; * marks the one in use
+  sparsecl check                  test and time each kind of operation on that device, in a minute
   sparsecl info   MATRIX          shape, symmetry, row lengths, a spy plot, the time of each format
   sparsecl spmv   MATRIX [X]      compute A x
   sparsecl spgemm MATRIX MATRIX   compute A B
@@ -23,7 +25,7 @@ right side that MATRIX holds, as AmgX and Lis write it.
 
 Options:
   --type T                        double, float, complex or complex-float; default: as the files
-                                  are, in double precision if the device has it
+                                  are, in double precision if the device has it or for solve
   -o FILE                         write the result as Matrix Market; graph: a value a vertex
                                   FILE may end in .gz, .bz2, .xz or .zst, or be - for the output
   --format F                      spmv: csr (the default), coo, ell, hyb, mcsr, sell, bsr,
@@ -32,6 +34,9 @@ Options:
                                   spgemm: compute A times the transpose of B
                                   trsv: solve with the transpose of the triangle
   --unit                          trsv: take the diagonal as ones
+
+Options of check:
+  --entries N                     the size of its largest matrices; default: to suit the device
 
 Options of graph:
   --source V                      bfs, sssp: where to start, counted from 1; default: 1
@@ -56,8 +61,8 @@ Options of solve, which chooses whichever of --solver and --precond is not given
 constexpr std::string_view closing_notes = R"(
 SPARSECL_DEVICE chooses the device, by its index or part of its name.
 SPARSECL_PROFILING=1 shows the time of each kernel, and writes sparsecl-tuning.txt and .json.
-Exit status: 0 on success, 1 if a solve or PageRank did not converge or is not finite, 2 on
-an error.
+Exit status: 0 on success, 1 if a solve or PageRank did not converge or is not finite or a check
+was wrong, 2 on an error.
 )";
 
 int run(std::span<char* const> words) {
@@ -68,7 +73,7 @@ int run(std::span<char* const> words) {
             return 0;
         }
     if (words.empty())
-        refuse({"name a command: devices, info, spmv, spgemm, trsv, solve or graph; see sparsecl "
+        refuse({"name a command: devices, check, info, spmv, spgemm, trsv, solve or graph; see sparsecl "
                 "--help"});
     const std::string_view command = words[0];
     const auto rest = words.subspan(1);
@@ -82,6 +87,7 @@ int run(std::span<char* const> words) {
         const arguments none(rest, 0, 0, {});
         return list_devices();
     }
+    if (command == "check") return check(arguments(rest, 0, 0, {"--entries"}));
     if (command == "info") {
         inputs given(arguments(rest, 1, 1, {"--type"}));
         return given.with_type([&]<class Value>(Value) { return info<Value>(given); });
@@ -111,7 +117,7 @@ int run(std::span<char* const> words) {
             [&]<class Value>(Value) { return graph<Value>(algorithm, given, args); });
     }
     refuse({"unknown command ", command,
-            "; choose from devices, info, spmv, spgemm, trsv, solve and graph"});
+            "; choose from devices, check, info, spmv, spgemm, trsv, solve and graph"});
 }
 
 int report_error(std::string message) {

@@ -32,8 +32,13 @@ public:
     static inline volatile std::sig_atomic_t caught = 0;
 
 private:
+#ifdef _WIN32
+    static constexpr int console_closed = SIGBREAK;
+#else
+    static constexpr int console_closed = SIGHUP;
+#endif
     std::array<std::pair<int, void (*)(int)>, 3> handlers_{
-        {{SIGINT, nullptr}, {SIGTERM, nullptr}, {SIGHUP, nullptr}}};
+        {{SIGINT, nullptr}, {SIGTERM, nullptr}, {console_closed, nullptr}}};
 };
 
 /// Takes its bytes through write() alone. Throws io_error.

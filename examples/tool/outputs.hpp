@@ -3,10 +3,9 @@
 
 #include "arguments.hpp"
 #include "output_stream.hpp"
+#include "standard_streams.hpp"
 
 #include <sparsecl/host/matrix_market.hpp>
-
-#include <sys/stat.h>
 
 #include <iostream>
 
@@ -18,14 +17,6 @@ namespace fs = std::filesystem;
 inline std::ostream& standard_output() {
     static std::ostream stream(std::cout.rdbuf());
     return stream;
-}
-
-inline bool is_standard_output(const std::string& path) {
-    struct stat named {};
-    struct stat open {};
-    return path == "-" ||
-           (path != "/dev/null" && stat(path.c_str(), &named) == 0 && fstat(1, &open) == 0 &&
-            named.st_dev == open.st_dev && named.st_ino == open.st_ino);
 }
 
 /// Whether writing makes or replaces a file there, as against feeding a pipe or a device.
@@ -96,11 +87,15 @@ void write_if_asked(const arguments& args, const Result& result, bool has_succee
     if (!path) return;
     std::error_code ignored;
     if (has_succeeded || is_standard_output(*path) || !fs::is_regular_file(*path, ignored) ||
-        fs::is_empty(*path, ignored))
-        write_output(*path, result.to_host());
-    else
+        fs::is_empty(*path, ignored)) {
+        if constexpr (requires { result.to_host(); })
+            write_output(*path, result.to_host());
+        else
+            write_output(*path, result);
+    } else {
         std::cout
             << "not written: the file of -o has an earlier result; name a new one to get this\n";
+    }
 }
 
 } // namespace tool

@@ -12,7 +12,7 @@ int trsv(inputs& given, const arguments& args) {
     const auto host = given.system<Value>();
     const device_context ctx;
     scl::csr_matrix a(ctx, host.a);
-    const auto b = given.right_side(ctx, host);
+    const auto b = scl::vector(ctx, given.right_side(host));
     scl::vector<Value> x(ctx, a.rows());
     print_heading(a, given);
 

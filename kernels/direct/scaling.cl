@@ -31,7 +31,9 @@ KERNEL void scale_to_partners(ulong n, CSR_MATRIX, global const uint* partners, 
 KERNEL void measure_rows(CSR_MATRIX, SCALES, global int* levelling, global value_t* partials) {
     DECLARE_SUB_GROUP(sg);
     value_t found[4] = {ZERO, ZERO, ZERO, ZERO};
-    for (uint row = sub_group_number(sg); row < size.s0; row += get_num_groups(0) * SUB_GROUPS) {
+    for (uint first = get_group_id(0) * SUB_GROUPS; first < size.s0;
+         first += get_num_groups(0) * SUB_GROUPS) {
+        const uint row = min(first + sg.id, (uint)size.s0 - 1); // spare sub-groups repeat the last
         real_t sum = 0, scaled_sum = 0;
         bool has_diagonal = false;
         for (uint entry = row_offsets[row] + sg.lane; entry < row_offsets[row + 1];
@@ -44,7 +46,7 @@ KERNEL void measure_rows(CSR_MATRIX, SCALES, global int* levelling, global value
         found[0] = combine(sg, MAXIMUM, found[0], lane_sum(sg, from_real(sum), LANES));
         scaled_sum = real_part(lane_sum(sg, from_real(scaled_sum), LANES));
         found[1] = combine(sg, MAXIMUM, found[1], from_real(scaled_sum));
-        if (sg.lane == 0)
+        if (sg.lane == 0 && row == first + sg.id)
             levelling[row] = row_exponents[row] - (isnormal(scaled_sum) ? ilogb(scaled_sum) : 0);
         if (lane_ballot(sg, has_diagonal) == 0) found[3] = from_real(1);
     }

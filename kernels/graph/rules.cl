@@ -121,13 +121,13 @@ KERNEL void reduce_elements(ulong n, OPERANDS, global uint* arrivals,
     sum = group_reduce(sg, SUM, sum);
     global uint* const parts = arrivals + 1;
     if (get_local_id(0) == 0)
-        earlier = send_part(sum, parts + get_group_id(0) * VALUE_WORDS, arrivals);
+        earlier = send_part(sum, parts + get_group_id(0) * SENT_WORDS, arrivals);
     barrier(CLK_LOCAL_MEM_FENCE);
 
     const uint groups = earlier + 1 == get_num_groups(0) ? get_num_groups(0) : 0;
     sum = ZERO;
     for (uint g = get_local_id(0); g < groups; g += GROUP_SIZE)
-        sum = add(sum, take_part(parts + g * VALUE_WORDS));
+        sum = add(sum, take_part(parts + g * SENT_WORDS));
     sum = group_reduce(sg, SUM, sum);
     if (groups != 0 && get_local_id(0) == 0) *total = sum, atomic_xchg(arrivals, 0);
 }

@@ -8,7 +8,7 @@ inline constexpr kernel_file lanes{
 // OVER_LANES stands before a loop of lane operations: copies of barriers make some compilers very
 // slow. The other is for such a loop over a private array, which stays in registers only if it
 // unrolls.
-#if !LANES_MEET_AT_BARRIERS
+#if !COMPILES_BARRIERS_SLOWLY
 #define OVER_LANES
 #define UNROLLED_UNLESS_BARRIERS UNROLLED
 #else
@@ -36,9 +36,9 @@ INLINE value_t lane_shuffle_value(sub_group_t sg, value_t value, uint from) {
         moved.words[w] = lane_shuffle(sg, moved.words[w], from);
     }
 #else
-    sg.slots[sg.lane] = moved;
+    sg.exchange->values[sg.lane] = value;
     lane_barrier(sg);
-    moved = sg.slots[from];
+    moved.value = sg.exchange->values[from];
     lane_barrier(sg);
 #endif
     return moved.value;

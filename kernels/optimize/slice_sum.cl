@@ -25,6 +25,22 @@ inline constexpr kernel_file slice_sum{
 #define USUAL_CODE_BYTES 2
 #endif
 
+// A sub-group stages its steps in local memory. Where that would hold up the whole group, each lane
+// reads them through the cache instead.
+#if LANES_MEET_AT_BARRIERS
+#define STAGE global
+#define STAGE_FROM(list, count, room, idle) (list)
+#define STAGED_AT(staged, k, count, idle) ((k) < (count) ? (staged)[k] : idle)
+#define SYNC_STAGE(sg)
+#else
+#define STAGE local
+#define STAGE_FROM(list, count, room, idle)                                                        \
+    ((room)[sg.lane] = sg.lane < (count) ? (list)[sg.lane] : idle, room)
+#define STAGED_AT(staged, k, count, idle) (staged)[k]
+#define SYNC_STAGE lane_barrier
+#endif
+#define NO_STEP ((step_t){0, 0})
+
 #define FOR_EACH_STEP UNROLLED for (uint j = 0; j < STEPS; ++j)
 #define FOR_EACH_VALUE                                                                             \
     FOR_EACH_STEP                                                                                  \
@@ -34,9 +50,9 @@ inline constexpr kernel_file slice_sum{
         FOR_EACH_STEP                                                                              \
     column[j] += ((global const type*)codes)[place[j]]
 
-// Adds STEPS steps to `sum`, and their runs to `*done`.
+// Adds STEPS of the `count` steps to `sum`, and their runs to `*done`.
 INLINE value_t add_steps(sub_group_t sg, const product_t* product, index_t origin, uint code_bytes,
-                         uint value_form, local const step_t* steps, global const index_t* codes,
+                         uint value_form, STAGE const step_t* steps, uint count, global const index_t* codes,
                          global const value_t* room, global const value_t* table, uint* done,
                          value_t sum) {
     const uint lane = sg.lane;
@@ -44,7 +60,7 @@ INLINE value_t add_steps(sub_group_t sg, const product_t* product, index_t origi
     uint before[STEPS], place[STEPS];
     index_t column[STEPS];
     UNROLLED for (uint j = 0; j < STEPS; ++j) {
-        step[j] = steps[j];
+        step[j] = STAGED_AT(steps, j, count, NO_STEP);
         before[j] = *done;
         place[j] = *done + popcount(step[j].lanes & lanes_below(lane));
         *done += popcount(step[j].lanes);
@@ -74,17 +90,18 @@ INLINE value_t add_steps(sub_group_t sg, const product_t* product, index_t origi
 
 // A slice of diagonals with a table of values, of which the sub-group has both at hand.
 INLINE value_t sum_stencil(sub_group_t sg, const product_t* product, index_t row, uint count,
-                           local const step_t* steps, local const value_t* values) {
+                           STAGE const step_t* steps, STAGE const value_t* values) {
     enum { UNDER_WAY = 8 };
     value_t sum = ZERO;
     NOT_UNROLLED for (uint first = 0; first < count; first += UNDER_WAY) {
         value_t from_x[UNDER_WAY];
         UNROLLED for (uint j = 0; j < UNDER_WAY; ++j) {
-            const step_t step = steps[first + j];
+            const step_t step = STAGED_AT(steps, first + j, count, NO_STEP);
             from_x[j] = takes_part(step, sg.lane) ? x_at(product, row + step.base) : ZERO;
         }
         UNROLLED for (uint j = 0; j < UNDER_WAY; ++j) {
-            ADD_IF(takes_part(steps[first + j], sg.lane), values[first + j], from_x[j], sum);
+            ADD_IF(takes_part(STAGED_AT(steps, first + j, count, NO_STEP), sg.lane),
+ STAGED_AT(values, first + j, count, ZERO), from_x[j], sum);
         }
     }
     return sum;
@@ -130,21 +147,21 @@ INLINE void fetch_for_later(sub_group_t sg, sliced_t a, const product_t* product
 }
 
 INLINE value_t sum_slice(sub_group_t sg, sliced_t a, const product_t* product, index_t number,
-                         local step_t* staged, local value_t* staged_values) {
+                         local step_t* step_room, local value_t* value_room) {
     const slice_t slice = a.slices[number];
     const index_t row = number * LANES + sg.lane;
     global const step_t* const steps = a.all_steps + slice.first_step;
     global const value_t* const table = a.table + (ulong)slice.first_step * RUN;
-    const step_t idle = {0, 0};
     value_t sum = ZERO;
 
     if (STENCILS && slice.code_bytes == 0 && slice.value_form == SHARED && slice.steps <= LANES) {
-        staged[sg.lane] = sg.lane < slice.steps ? steps[sg.lane] : idle;
-        staged_values[sg.lane] = sg.lane < slice.steps ? table[sg.lane] : ZERO;
-        lane_barrier(sg);
-        fetch_for_later(sg, a, product, number, slice, staged[(slice.steps - 1U) % LANES].base);
-        sum = sum_stencil(sg, product, row, slice.steps, staged, staged_values);
-        lane_barrier(sg);
+        STAGE const step_t* const staged = STAGE_FROM(steps, slice.steps, step_room, NO_STEP);
+        STAGE const value_t* const values = STAGE_FROM(table, slice.steps, value_room, ZERO);
+        SYNC_STAGE(sg);
+        const step_t last = STAGED_AT(staged, (slice.steps - 1U) % LANES, slice.steps, NO_STEP);
+        fetch_for_later(sg, a, product, number, slice, last.base);
+        sum = sum_stencil(sg, product, row, slice.steps, staged, values);
+        SYNC_STAGE(sg);
         return sum;
     }
 
@@ -163,11 +180,11 @@ INLINE value_t sum_slice(sub_group_t sg, sliced_t a, const product_t* product, i
     uint done = 0;
     NOT_UNROLLED for (uint first = 0; first < slice.steps; first += STAGED) {
         const uint count = min(slice.steps - first, (uint)STAGED);
-        staged[sg.lane] = sg.lane < count ? steps[first + sg.lane] : idle;
-        lane_barrier(sg);
+        STAGE const step_t* const staged = STAGE_FROM(steps + first, count, step_room, NO_STEP);
+        SYNC_STAGE(sg);
 #define ADD_STAGED(code_bytes, value_form)                                                         \
     NOT_UNROLLED for (uint s = 0; s < count; s += STEPS) sum =                                     \
-        add_steps(sg, product, row / RUN, code_bytes, value_form, staged + s, codes, room,         \
+        add_steps(sg, product, row / RUN, code_bytes, value_form, staged + s, count - s, codes, room,         \
                   table + (first + s) * RUN, &done, sum)
         // The usual cases get loops without branches.
         if (slice.value_form != IN_FULL || slice.code_bytes > USUAL_CODE_BYTES)
@@ -178,7 +195,7 @@ INLINE value_t sum_slice(sub_group_t sg, sliced_t a, const product_t* product, i
             ADD_STAGED(1, IN_FULL);
         else
             ADD_STAGED(2, IN_FULL);
-        lane_barrier(sg);
+        SYNC_STAGE(sg);
     }
     return sum;
 }
@@ -186,8 +203,6 @@ INLINE value_t sum_slice(sub_group_t sg, sliced_t a, const product_t* product, i
 INLINE void store_slice(sub_group_t sg, sliced_t a, product_t* product, index_t number,
                         value_t sum) {
     if (number * LANES + sg.lane < a.rows) store_row(product, number * LANES + sg.lane, sum);
-    // Or PoCL 7 has every lane store if the first one does.
-    if (LANES_MEET_AT_BARRIERS) lane_barrier(sg);
 }
 )CL"};
 }

@@ -40,7 +40,6 @@ KERNEL void multiply_stencil(uint repeats, SLICED_MATRIX, ulong model,
             if (points[r] != OTHER_STENCIL && row + r * GROUP_SIZE < a.rows)
                 store_row(&product, row + r * GROUP_SIZE, sum[r]);
         }
-        if (LANES_MEET_AT_BARRIERS) lane_barrier(sg);
         NOT_UNROLLED for (index_t number = first; others != 0; others /= 2, number += SUB_GROUPS) {
             if (others % 2 != 0)
                 store_slice(sg, a, &product, number, SUM_SLICE(sg, a, &product, number));

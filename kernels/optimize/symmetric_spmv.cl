@@ -15,19 +15,19 @@ inline constexpr kernel_file symmetric_spmv{
 
 INLINE value_t sum_symmetric(sub_group_t sg, sliced_t a, const product_t* product, index_t row,
                              uint count, global const symmetric_step_t* steps,
-                             local symmetric_step_t* staged) {
+                             local symmetric_step_t* room) {
     enum { STAGED = LANES / AT_ONCE * AT_ONCE };
     const symmetric_step_t idle = {0, 0, 0, 0};
     value_t sum = ZERO;
     NOT_UNROLLED for (uint first = 0; first < count; first += STAGED) {
         const uint left = min(count - first, (uint)STAGED);
-        staged[sg.lane] = sg.lane < left ? steps[first + sg.lane] : idle;
-        lane_barrier(sg);
+        STAGE const symmetric_step_t* const staged = STAGE_FROM(steps + first, left, room, idle);
+        SYNC_STAGE(sg);
         NOT_UNROLLED for (uint s = 0; s < left; s += AT_ONCE) {
             bool has_value[AT_ONCE];
             value_t value[AT_ONCE], from_x[AT_ONCE];
             UNROLLED for (uint j = 0; j < AT_ONCE; ++j) {
-                const symmetric_step_t step = staged[s + j];
+                const symmetric_step_t step = STAGED_AT(staged, s + j, left, idle);
                 has_value[j] = step.lanes >> sg.lane & 1;
                 value[j] = a.values[mirrored_place(step, sg.lane)];
                 from_x[j] = x_at(product, has_value[j] ? row + step.base : 0);
@@ -36,7 +36,7 @@ INLINE value_t sum_symmetric(sub_group_t sg, sliced_t a, const product_t* produc
                 ADD_IF(has_value[j], value[j], from_x[j], sum);
             }
         }
-        lane_barrier(sg);
+        SYNC_STAGE(sg);
     }
     return sum;
 }

@@ -7,7 +7,7 @@
 // No kernel for float may so much as name the type double.
 TEST_CASE("every kind of operation runs in float without fp64", "[faults]") {
     const scl::device_info& real = test::context().device();
-    const shim::scoped_limits limits({.hidden_extension = "cl_khr_fp64"});
+    const shim::scoped_limits limits({.hidden_extensions = "cl_khr_fp64"});
     scl::device_info device;
     scl::detail::describe(real.id, device);
     const test::scoped_variable from_source("SPARSECL_CACHE", "off");

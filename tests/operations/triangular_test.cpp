@@ -161,6 +161,26 @@ TEST_CASE("a long chain is solved in few launches", "[triangles]") {
     });
 }
 
+TEST_CASE("a triangle that is cut into many launches gives the same bits", "[triangles][small]") {
+    const scl::csr_matrix a(test::context(), test::dominant(scl::model_problem<double>("rmat:7")));
+    const auto results = [&] {
+        std::vector<std::vector<double>> all;
+        const auto apply = [&](const auto& m) {
+            scl::vector<double> x(test::context(), test::random(1).values<double>(a.rows()));
+            m(x, x);
+            all.push_back(x.to_host());
+        };
+        apply(scl::ilu0(a));
+        apply(scl::block_ilu(a, 50));
+        return all;
+    };
+    const auto in_few_launches = results();
+    std::size_t& tasks = scl::detail::state_of(test::context()).tuning.tasks_per_launch;
+    const std::shared_ptr<void> restore(nullptr, [&, own = tasks](void*) { tasks = own; });
+    tasks = 3;
+    test::in_each_schedule([&] { CHECK(results() == in_few_launches); });
+}
+
 TEST_CASE("levels are found however little patience the sub-groups have", "[triangles][small]") {
     using namespace scl::detail;
     const host a = test::dominant(test::uneven<double>(300));

@@ -83,6 +83,15 @@ void note_launch(cl_kernel kernel) {
         << source.substr(file, source.find('"', file) - file) << ':' << name << '\n';
 }
 
+/// Blanks each word of `all` that is one of `hidden`.
+void hide(char* all, std::string_view hidden) {
+    for (char* word = all; *word != '\0'; word += std::strspn(word, " ")) {
+        const std::size_t length = std::strcspn(word, " ");
+        if (has_word(hidden, {word, length})) std::fill_n(word, length, ' ');
+        word += length;
+    }
+}
+
 std::size_t limit_from(const char* variable) {
     const std::string text(environment(variable));
     return text.empty() ? SIZE_MAX : std::stoul(text);
@@ -94,7 +103,7 @@ shim::limits& shim::pretended() {
     static limits now{.group_size = limit_from("SPARSECL_TEST_GROUP_SIZE"),
                       .local_bytes = limit_from("SPARSECL_TEST_LOCAL_BYTES"),
                       .lanes = limit_from("SPARSECL_TEST_LANES"),
-                      .hidden_extension = std::string(environment("SPARSECL_TEST_HIDE"))};
+                      .hidden_extensions = std::string(environment("SPARSECL_TEST_HIDE"))};
     return now;
 }
 
@@ -118,19 +127,37 @@ std::size_t shim::take_peak_bytes() {
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, std::size_t size, void* value,
                        std::size_t* size_out) {
     const cl_int status = DRIVER(clGetDeviceInfo)(device, what, size, value, size_out);
-    if (status != CL_SUCCESS || value == nullptr) return status;
     const shim::limits& limits = shim::pretended();
+    const std::string added = limits.added_extensions.empty() ? "" : " " + limits.added_extensions;
+    if (what == CL_DEVICE_EXTENSIONS && size_out != nullptr) *size_out += added.size();
+    if (status != CL_SUCCESS || value == nullptr) return status;
     const auto cap = [&](std::size_t limit) {
         auto& number = *static_cast<std::size_t*>(value);
         number = std::min(number, limit);
     };
     if (what == CL_DEVICE_MAX_WORK_GROUP_SIZE) cap(limits.group_size);
     if (what == CL_DEVICE_LOCAL_MEM_SIZE) cap(limits.local_bytes);
-    if (what == CL_DEVICE_SUB_GROUP_SIZES_INTEL && limits.lanes != SIZE_MAX)
+    if ((what == CL_DEVICE_SUB_GROUP_SIZES_INTEL ||
+         what == CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE) &&
+        limits.lanes != SIZE_MAX)
         std::fill_n(static_cast<std::size_t*>(value), size / sizeof(std::size_t), limits.lanes);
-    if (what == CL_DEVICE_EXTENSIONS)
-        if (char* name = std::strstr(static_cast<char*>(value), limits.hidden_extension.c_str()))
-            std::fill_n(name, limits.hidden_extension.size(), ' ');
+    if (what == CL_DEVICE_EXTENSIONS) {
+        char* const all = static_cast<char*>(value);
+        std::copy_n(added.c_str(), added.size() + 1, all + std::strlen(all));
+        hide(all, limits.hidden_extensions);
+    }
+    return status;
+}
+
+cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
+                                cl_kernel_work_group_info what, std::size_t size, void* value,
+                                std::size_t* size_out) {
+    const cl_int status =
+        DRIVER(clGetKernelWorkGroupInfo)(kernel, device, what, size, value, size_out);
+    if (status == CL_SUCCESS && what == CL_KERNEL_WORK_GROUP_SIZE && value != nullptr) {
+        auto& most = *static_cast<std::size_t*>(value);
+        most = std::min(most, shim::pretended().kernel_group_size);
+    }
     return status;
 }
 
@@ -179,7 +206,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
                               const std::size_t* group, cl_uint waits, const cl_event* wait_list,
                               cl_event* event) {
     const shim::limits& limits = shim::pretended();
-    if (group != nullptr && group[0] > limits.group_size) return CL_INVALID_WORK_GROUP_SIZE;
+    if (group != nullptr && group[0] > std::min(limits.group_size, limits.kernel_group_size)) return CL_INVALID_WORK_GROUP_SIZE;
     if (limits.local_bytes != SIZE_MAX) {
         auto* device = query<cl_device_id>(clGetCommandQueueInfo, queue, cl_uint{CL_QUEUE_DEVICE});
         if (query<cl_ulong>(clGetKernelWorkGroupInfo, kernel, device,
@@ -235,11 +262,14 @@ cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
 cl_program clCreateProgramWithSource(cl_context context, cl_uint pieces, const char** texts,
                                      const std::size_t* lengths, cl_int* status) {
     // Drivers that do have double precision take it without the extension's pragma.
-    std::string source = shim::pretended().hidden_extension == "cl_khr_fp64"
+    std::string source = has_word(shim::pretended().hidden_extensions, "cl_khr_fp64")
                              ? "#define double no_fp64\n#define double2 no_fp64\n"
                              : "";
     for (cl_uint k = 0; k < pieces; ++k)
         source.append(texts[k], lengths != nullptr ? lengths[k] : std::strlen(texts[k]));
+    if (const auto& [text, fault] = shim::pretended().replaced; !text.empty())
+        for (std::size_t at = 0; (at = source.find(text, at)) != std::string::npos; at += fault.size())
+            source.replace(at, text.size(), fault);
     const char* whole = source.c_str();
     return counted(DRIVER(clCreateProgramWithSource)(context, 1, &whole, nullptr, status));
 }

@@ -11,13 +11,19 @@ namespace shim {
 /// The device reports these, and is held to them.
 struct limits {
     std::size_t group_size = SIZE_MAX;
+    /// The same for each kernel, which the device's own limit does not show.
+    std::size_t kernel_group_size = SIZE_MAX;
     std::size_t local_bytes = SIZE_MAX;
     /// The only size of sub-group on offer.
     std::size_t lanes = SIZE_MAX;
     std::size_t memory_bytes = SIZE_MAX;
     /// As on NVIDIA, a lack of memory shows at the next command and not at the allocation.
     bool allocates_late = false;
-    std::string hidden_extension{};
+    /// With spaces between them.
+    std::string hidden_extensions{};
+    std::string added_extensions{};
+    /// A text of the kernels' sources, and what a faulty compiler takes it for.
+    std::pair<std::string, std::string> replaced{};
 };
 
 /// At first those of SPARSECL_TEST_GROUP_SIZE, _LOCAL_BYTES, _LANES and _HIDE.

@@ -9,18 +9,27 @@
 
 namespace test {
 
-/// Calls `run` level by level, and with waiting if the device is known to allow that. PoCL does:
-/// its threads run a group to its end.
+/// Calls `run` in the device's own schedule, and then in the others that it can take.
 template <class Run>
 void in_each_schedule(Run run) {
-    bool& may_wait = scl::detail::state_of(context()).tuning.groups_may_wait;
-    const bool own = may_wait;
-    const std::shared_ptr<void> restore(nullptr, [&](void*) { may_wait = own; });
-    may_wait = false;
+    scl::detail::device_tuning& shapes = scl::detail::state_of(context()).tuning;
+    const scl::detail::device_tuning own = shapes;
+    const std::shared_ptr<void> restore(nullptr, [&](void*) { shapes = own; });
+    const auto run_with = [&](const char* name, bool may_wait, std::size_t patience,
+                              std::size_t narrow_level) {
+        INFO(name);
+        shapes.groups_may_wait = may_wait;
+        shapes.patience = patience;
+        shapes.narrow_level = narrow_level;
+        run();
+    };
     run();
-    may_wait = own || (context().device().name.starts_with("pthread") && tuning().has_gpu_shapes());
-    INFO("with waiting");
-    if (may_wait) run();
+    if (!own.has_gpu_shapes()) return;
+    run_with("by levels", false, 0, 0);
+    if (own.groups_may_wait || own.patience != 0) run_with("giving up at once", false, 1, 0);
+    run_with("in batches", false, 0, 1'000'000);
+    // PoCL's threads run a group to its end, so there groups may wait too.
+    if (context().device().name.starts_with("pthread")) run_with("waiting", true, 0, 6);
 }
 
 /// `a` with a full diagonal that dominates its rows and its columns, and values that round.

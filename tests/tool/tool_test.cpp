@@ -1,5 +1,7 @@
+#include "shim/shim.hpp"
 #include "support/workplace.hpp"
 
+#include <sparsecl/check/check_device.hpp>
 #include <sparsecl/host/model_problems.hpp>
 
 using test::check_contains;
@@ -160,6 +162,36 @@ TEST_CASE("an error is one line and exit status 2", "[tool]") {
     check_contains(failed.err, message);
 }
 
+TEST_CASE("on a device without double precision, the tool still solves in double", "[tool]") {
+    const workplace here;
+    const outcome ran = here.run("LD_PRELOAD=\"$TEST_PROGRAMS/../tests/libsparsecl_shim.so\" "
+                                 "SPARSECL_TEST_HIDE=cl_khr_fp64 sparsecl solve a.mtx -o x.mtx");
+    INFO(ran.err);
+    CHECK(ran.status == 0);
+    check_contains(ran.out, "pairs of floats");
+    CHECK((11 * test::eigen(here.result())).isApprox(Eigen::Vector2d(2, 3), 1e-8));
+}
+
+TEST_CASE("check reports every operation as right, and a compiler's fault as wrong", "[tool]") {
+    const workplace here;
+    const outcome sound = here.run("sparsecl check --entries 20000");
+    INFO(sound.out << sound.err);
+    CHECK(sound.status == 0);
+    for (const char* part : {"device: ", "driver: ", "kernels: ", "GB/s", "SpGEMM", "are right"})
+        check_contains(sound.out, part);
+    CHECK(here.run("sparsecl check --entries many").status == 2);
+
+    const test::scoped_variable from_source("SPARSECL_CACHE", "off");
+    const shim::scoped_limits fault({.replaced = {"result = b_i - ", "result = b_i + "}});
+    const auto stop_at_triangle = [](const scl::check_result& result) {
+        const bool is_triangle = result.operation.starts_with("triangular");
+        CHECK(result.is_right() != is_triangle);
+        if (is_triangle) throw std::logic_error(result.fault);
+    };
+    CHECK_THROWS_WITH(scl::check_device(scl::context(), {2000, stop_at_triangle}),
+                      Catch::StartsWith("its error is"));
+}
+
 TEST_CASE("on a device without double precision, the tool takes float and says so",
           "[tool][slow]") {
     const workplace here;
@@ -174,9 +206,8 @@ TEST_CASE("on a device without double precision, the tool takes float and says s
     for (const char* words :
          {"info a.mtx", "spgemm a.mtx a.mtx", "trsv a.mtx --lower", "graph bfs a.mtx",
           "graph sssp a.mtx", "graph pagerank a.mtx", "graph triangles a.mtx",
-          "graph components a.mtx", "solve a.mtx -o x.mtx"})
+          "graph components a.mtx"})
         run(words);
-    CHECK((11 * test::eigen(here.result())).isApprox(Eigen::Vector2d(2, 3), 1e-4));
 
     using complex = test::complex_double;
     scl::write_matrix_market(here / "z.mtx", std::vector<complex>{{0, 1}, {1, 0}});

@@ -4,6 +4,7 @@
 #include "../formats/storage.hpp"
 #include "../solvers/operator_handle.hpp"
 #include "../solvers/solver.hpp"
+#include "host_operands.hpp"
 #include "problem_data.hpp"
 #include "settings.hpp"
 
@@ -20,8 +21,14 @@ namespace detail {
 operator_ptr make_linear_solver(const sparse_storage& a, const given_data& data,
                                 const settings& given, const solve_options& options);
 
+operator_ptr make_linear_solver(const context& ctx, const host_matrix_view& a,
+                                const given_data& data, const settings& given,
+                                const solve_options& options);
+
 /// These are for what make_linear_solver() made.
 operator_ptr copy_of_solver(const linear_operator& solver);
+
+operator_ptr refreshed_from_host(const linear_operator& solver, const host_matrix_view& a);
 
 std::string method_of(const linear_operator& solver);
 
@@ -29,6 +36,13 @@ solve_report solve_with(const linear_operator& solver, const strided& b, const s
 
 std::vector<solve_report> solve_with(const linear_operator& solver, const dense_block& given,
                                      const dense_block& x);
+
+/// `x` is where the values of `guess` lie.
+solve_report solve_with(const linear_operator& solver, const host_values& b,
+                        const host_values& guess, void* x);
+
+template <class X, class Value>
+concept host_array_of = std::convertible_to<X, std::span<Value>>;
 
 } // namespace detail
 
@@ -63,6 +77,23 @@ public:
         : linear_solver::refreshable_handle(detail::make_linear_solver(
               detail::storage_of(a), detail::given_data::of(data), given, options)) {}
 
+    /// From a matrix in host memory. A device without double precision then still solves in double,
+    /// by refinement in pairs of floats, for vectors in host memory.
+    linear_solver(const sparsecl::context& ctx, const host_csr<Value, Index>& a,
+                  const settings& given = {}, const solve_options& options = usual_options<Value>())
+        : linear_solver(ctx, a, problem_data<Value, Index>{}, given, options) {}
+
+    /// The same with a problem's data, which may be in single precision.
+    template <class Data>
+    requires std::same_as<Data, problem_data<Value, Index>> ||
+        std::same_as<Data, problem_data<detail::single_of<Value>, Index>>
+    linear_solver(const sparsecl::context& ctx, const host_csr<Value, Index>& a, const Data& data,
+                  const settings& given = {}, const solve_options& options = usual_options<Value>())
+        : linear_solver::refreshable_handle(detail::with_stored_form(a, [&](const auto& stored) {
+              return detail::make_linear_solver(ctx, stored, detail::given_data::of(data), given,
+                                                options);
+          })) {}
+
     /// A copy shares the set-up, but falls back on its own.
     linear_solver(const linear_solver& other)
         : linear_solver::refreshable_handle(detail::copy_of_solver(other.held())) {}
@@ -70,10 +101,25 @@ public:
     linear_solver& operator=(const linear_solver& other) { return *this = linear_solver(other); }
     linear_solver& operator=(linear_solver&&) noexcept = default;
 
-    /// Starts from the x that is passed. Failure to converge is a status. Waits.
+    using linear_solver::refreshable_handle::refresh;
+    /// Waits.
+    void refresh(const host_csr<Value, Index>& a) {
+        this->inside_ = detail::with_stored_form(
+            a, [&](const auto& stored) { return detail::refreshed_from_host(this->held(), stored); });
+    }
+
+    /// Starts from the x that is passed. Both are on the device, or both in host memory. Failure to
+    /// converge is a status. Waits.
     template <class B, class X>
     solve_report solve(const B& b, X&& x) const requires(!detail::any_dense<X>) {
-        if constexpr (detail::are_b_and_x<B, X>()) {
+        if constexpr (detail::host_array_of<X&, Value>) {
+            static_assert(detail::host_array_of<const B&, const Value>,
+                          "x is in host memory, so b must be there too, with the same value type");
+            const std::span<Value> unknowns(x);
+            return detail::solve_with(this->held(), detail::host_values(std::span<const Value>(b)),
+                                      detail::host_values(std::span<const Value>(unknowns)),
+                                      unknowns.data());
+        } else if constexpr (detail::are_b_and_x<B, X>()) {
             static_assert(
                 std::convertible_to<X, vector_view<Value>>,
                 "x must be a sparsecl::vector, or a view of one, of the matrix's value type");
@@ -105,6 +151,10 @@ template <detail::floating_format A, class Value, class Index>
 linear_solver(const A&, const problem_data<Value, Index>&, settings = {}, solve_options = {})
     -> linear_solver<Value, Index>;
 
+template <class Value, class Index, class DataValue>
+linear_solver(const context&, const host_csr<Value, Index>&, const problem_data<DataValue, Index>&,
+              settings = {}, solve_options = {}) -> linear_solver<Value, Index>;
+
 namespace detail {
 
 struct solve_function {
@@ -124,14 +174,22 @@ struct solve_function {
         return once(a, b, std::forward<X>(x), {}, options);
     }
 
+    /// For a matrix in host memory.
+    template <floating_value Value, class Index, class B, class X>
+    auto operator()(const context& ctx, const host_csr<Value, Index>& a, const B& b, X&& x,
+                    const settings& given = {},
+                    const solve_options& options = usual_options<Value>()) const {
+        return linear_solver(ctx, a, given, options).solve(b, std::forward<X>(x));
+    }
+
 private:
     template <class A, class B, class X>
     static auto once(const A& a, const B& b, X&& x, const settings& given,
                      const std::optional<solve_options>& options) {
         static_assert(floating_format<A>,
                       "a must be a sparse matrix on the device, of a floating-point type. "
-                      "sparsecl::csr_matrix(ctx, host) copies one there; a callable needs a named "
-                      "solver, such as gmres");
+                      "sparsecl::csr_matrix(ctx, host) copies one there, and solve(ctx, host, b, x) "
+ "takes one as it is; a callable needs a named solver, such as gmres");
         if constexpr (floating_format<A>)
             return linear_solver(a, given, options.value_or(usual_options<value_of<A>>()))
                 .solve(b, std::forward<X>(x));

@@ -23,6 +23,8 @@ public:
 
     [[nodiscard]] operator_shape shape() const override { return current_.solver->shape(); }
     [[nodiscard]] const sparse_storage& matrix() const { return *current_.solver->a; }
+    /// With what the settings have changed.
+    [[nodiscard]] const solve_options& options() const { return current_.solver->options; }
     [[nodiscard]] std::string method() const { return to_string(methods_[current_.place]); }
 
     /// It keeps its method, unless the new values call for others or a pivot stops it.
@@ -48,16 +50,21 @@ public:
     [[nodiscard]] solve_report solve(const strided& given_b, const strided& x,
                                      bool warm_start) const {
         require_same_context(given_b.owner(), x.owner());
-        const strided b = apart_from(given_b, x);
-        attempts run{current_, untried_beside(current_.place), current_.solver->options};
+        attempts run{current_, untried_beside(current_.place), options()};
         run.options.warm_start = warm_start && run.options.warm_start;
-        const bool needs_guess = run.options.warm_start && !run.untried.empty();
-        const strided guess = needs_guess ? scratch_copy(x) : strided{};
-        run.options.record_history = true; // for the advice
-        solve_report report = attempt(run, b, x);
-        if (!report.converged()) report = fall_back(run, std::move(report), b, guess, x);
+        solve_report report = solve_in_turn(run, apart_from(given_b, x), x);
         if (!options_.record_history) report.history = {};
         return report;
+    }
+
+    /// For a step of refinement, from zero. An x that only rounding keeps from the tolerance is good
+    /// enough for that, so no other method is tried then. Waits.
+    [[nodiscard]] solve_report solve_roughly(const strided& b, const strided& x,
+                                             const solve_options& asked) const {
+        attempts run{current_, untried_beside(current_.place), asked};
+        run.options.warm_start = false;
+        run.takes_rounding = true;
+        return solve_in_turn(run, b, x);
     }
 
 private:
@@ -77,7 +84,16 @@ private:
         bool is_second_turn = false;
         /// The direct solver, once it is set up because it will be done sooner.
         std::optional<ready_method> quicker{};
+        bool takes_rounding = false;
     };
+
+    solve_report solve_in_turn(attempts& run, const strided& b, const strided& x) const {
+        const bool needs_guess = run.options.warm_start && !run.untried.empty();
+        const strided guess = needs_guess ? scratch_copy(x) : strided{};
+        run.options.record_history = true; // for the advice
+        const solve_report report = attempt(run, b, x);
+        return report.converged() ? report : fall_back(run, report, b, guess, x);
+    }
 
     void compute(const strided& b, const strided& x) const override {
         if (solve(b, x, false).status == solve_status::not_finite)
@@ -224,6 +240,10 @@ private:
                 is_stopped)
                 best = {method, report, is_rounding, report.residual <= test.wanted,
                         test.is_scaled_met(report.scaled_residual)};
+            if (is_rounding && run.takes_rounding) {
+                current_ = run.method;
+                break;
+            }
             // CG and a direct solver get as near as rounding allows any method to.
             if (is_stopped || !test.has_finite_input() ||
                 (is_rounding && (method.get("solver") == "cg" ||
@@ -248,14 +268,6 @@ private:
         if (report.status != solve_status::stopped) nearest.restore(x);
         best.report.advice = advice_for(best, methods_.survey, methods_.is_all_chosen());
         return best.report;
-    }
-
-    static std::string short_number(double value) {
-        std::array<char, 32> digits{};
-        char* const start = digits.data();
-        return {
-            start,
-            std::to_chars(start, start + digits.size(), value, std::chars_format::general, 6).ptr};
     }
 
     solve_options options_;

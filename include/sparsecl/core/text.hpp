@@ -50,6 +50,9 @@ std::string lower_case(std::string_view text);
 /// Foreign text made fit for a one-line message: quoted, shortened, printable.
 std::string excerpt(std::string_view text);
 
+/// To six digits.
+std::string short_number(double value);
+
 } // namespace sparsecl::detail
 
 #ifndef SPARSECL_COMPILED

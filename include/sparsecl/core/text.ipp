@@ -42,4 +42,11 @@ SPARSECL_COLD SPARSECL_BODY std::string excerpt(std::string_view text) {
     return join({"'", shown, text.size() > longest ? "...'" : "'"});
 }
 
+SPARSECL_BODY std::string short_number(double value) {
+    std::array<char, 32> digits{};
+    char* const start = digits.data();
+    return {start,
+            std::to_chars(start, start + digits.size(), value, std::chars_format::general, 6).ptr};
+}
+
 } // namespace sparsecl::detail

@@ -14,6 +14,9 @@
 
 namespace sparsecl {
 
+static_assert(sizeof(std::size_t) == 8,
+              "sparsecl needs a 64-bit host: sizes go to its kernels as 64-bit numbers");
+
 template <class T>
 concept index_value = std::same_as<T, std::int32_t> || std::same_as<T, std::int64_t>;
 

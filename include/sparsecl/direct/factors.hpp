@@ -102,8 +102,9 @@ private:
         const std::size_t sides = shapes.kind.sides();
         const auto extend_add = [&](slot_range slots, const buffer& target) {
             if (!batch.has_children) return;
-            launch(owner(), shapes.assembly(), "extend_add",
-                   divide_up(sides * slots.count * shapes.tuning.lanes, shapes.tuning.group_size),
+            const program_key program = shapes.assembly().apart();
+            launch(owner(), program, "extend_add",
+                   program.groups_on(shapes.tuning, sides * slots.count * shapes.tuning.lanes),
                    slots.first, slots.count, plan->rows, plan->fronts, plan->front_of,
                    plan->source_offsets, plan->sources, plan->places, workspace, target);
         };

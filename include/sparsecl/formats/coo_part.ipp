@@ -14,6 +14,7 @@ namespace sparsecl::detail {
 
 /// The larger a group, the more hot elements of x its local memory can hold.
 inline std::size_t hot_group(const device_tuning& tuning) {
+    if (tuning.lanes_meet_at_barriers) return tuning.lanes;
     return tuning.has_large_groups ? 1024 : tuning.group_size;
 }
 
@@ -76,7 +77,7 @@ SPARSECL_BODY void coo_part::store_rows(const buffer& columns, const buffer& val
     const device_tuning& tuning = tuning_of(ctx);
     const bool has_hot = hot.size() != 0;
     program_key program = product_program(operands, nullptr, rows_.type());
-    program.add(kernels::coo_spans).define("PACK_SIZE", has_hot ? 4 : pack_size_);
+    program.add(kernels::coo_spans).apart().define("PACK_SIZE", has_hot ? 4 : pack_size_);
     program.define("HOT", has_hot ? hot_capacity(tuning, operands.y.type()) : 0);
     const bool is_streamed = has_hot || pack_size_ != widest_pack || has_long_rows();
     program.define("STREAMED", is_streamed ? 1 : 0);
@@ -94,10 +95,10 @@ SPARSECL_BODY void coo_part::store_rows(const buffer& columns, const buffer& val
     }
     call.pass(operands);
     call.enqueue(
-        divide_up(has_hot ? std::min(items, tuning.resident_items()) : items, program.group_size));
+        program.groups_on(tuning, has_hot ? std::min(items, tuning.resident_items()) : items));
 
     const std::size_t carries = spans() - 1; // the last span has none
-    launch(ctx, program, "add_carries", divide_up(carries, program.group_size), carries, carries_,
+    launch(ctx, program, "add_carries", program.groups_on(tuning, carries), carries, carries_,
            operands.adding());
 }
 

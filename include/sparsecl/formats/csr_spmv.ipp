@@ -70,6 +70,7 @@ SPARSECL_BODY std::size_t csr_spmv_plan::batches_for(const csr_pattern& pattern,
 SPARSECL_BODY void csr_spmv_plan::plan_tiles(const csr_pattern& pattern, type_tag value,
                                              std::size_t longest, const device_tuning& tuning) {
     shape_ = shape::tiles;
+    group_size_ = completed({}, pattern, 1).group_size_on(tuning);
     // Room is left for a cut that moved back, and for starting at an even entry.
     tile_slack_ = tuning.lanes;
     tile_steps_ = tile_entries_per_lane * tuning.lanes - tile_slack_ - 2;
@@ -82,7 +83,7 @@ SPARSECL_BODY void csr_spmv_plan::plan_tiles(const csr_pattern& pattern, type_ta
 
     const std::size_t cuts = groups_ * sub_groups + 1;
     const std::size_t bytes =
-        cuts * 2 * pattern.index().bytes + groups_ * ((is_reordered_ ? 8 : 4) + 2U * value.bytes);
+        cuts * 2 * pattern.index().bytes + groups_ * ((is_reordered_ ? 8 : 4) + 2 * (value.bytes + 4U));
     tiling_ = buffer::recycled(pattern.owner(), tag_of<std::int32_t>, bytes / 4);
     const program_key program = completed(product_program(value, true, nullptr), pattern, 1);
     launch(pattern.owner(), program, "plan_tiles", divide_up(cuts, group_size_), pattern, groups_,
@@ -119,7 +120,7 @@ SPARSECL_BODY kernel_call csr_spmv_plan::start(const csr_pattern& pattern, const
 SPARSECL_BODY program_key csr_spmv_plan::completed(program_key program, const csr_pattern& pattern,
                                                    std::size_t batches) const {
     program.index = pattern.index();
-    program.group_size = group_size_;
+    program.group_size = tuning_of(pattern.owner()).small_group();
     program.define("WITH_DIAGONAL", with_diagonal_ ? 1 : 0);
     if (shape_ == shape::runs) {
         program.add(kernels::csr_runs);
@@ -127,7 +128,7 @@ SPARSECL_BODY program_key csr_spmv_plan::completed(program_key program, const cs
         program.add(kernels::csr_rows).define("LANES_PER_ROW", lanes_per_row_);
         program.define("PACK_SIZE", pack_size).define("BATCHES", batches);
     } else {
-        program.add(kernels::csr_tiles);
+        program.add(kernels::csr_tiles).apart();
         program.define("ENTRIES_PER_LANE", tile_entries_per_lane);
         program.define("REORDERED", is_reordered_ ? 1 : 0);
         program.define("TILE_STEPS", tile_steps_).define("TILE_SLACK", tile_slack_);

@@ -15,11 +15,12 @@ SPARSECL_BODY program_key forms_program(type_tag value, type_tag index) {
 }
 
 SPARSECL_BODY census::census(const strided& values, const number& fill, type_tag index)
-    : values_(values), fill_(fill.bits()), program_(forms_program(values.type(), index)) {
+    : values_(values), fill_(fill.bits()), program_(forms_program(values.type(), index).apart()) {
     const context& ctx = values.owner();
     const device_tuning& tuning = tuning_of(ctx);
-    const std::size_t sub_groups = tuning.group_size / tuning.lanes;
-    groups_ = groups_for(ctx, divide_up(values.size, sub_groups > 1 ? 4 : 1));
+    const std::size_t sub_groups = program_.group_size_on(tuning) / tuning.lanes;
+    const std::size_t items = divide_up(values.size, tuning.has_gpu_shapes() ? 4 : 1);
+    groups_ = program_.groups_on(tuning, groups_for(ctx, items) * tuning.group_size);
     run_ = round_up(divide_up(values.size, groups_ * sub_groups), tuning.lanes);
     places_ = buffer::varying(ctx, index, groups_ * sub_groups + 1);
     if (values.size == 0) return;
@@ -46,8 +47,8 @@ SPARSECL_NOINLINE inline entry_list without_fill(const entry_list& entries, cons
     entry_list made{buffer::varying(ctx, index, values.size),
                     buffer::varying(ctx, fill.type(), values.size)};
     const buffer total = buffer::scratch(ctx, tag_of<std::int64_t>, 1);
-    launch(ctx, forms_program(fill.type(), index), "list_few_entries",
-           divide_up(values.size, tuning_of(ctx).group_size), values.size, values, fill.bits(),
+    const program_key program = forms_program(fill.type(), index).apart();
+    launch(ctx, program, "list_few_entries", program.groups_on(tuning_of(ctx), values.size), values.size, values, fill.bits(),
            total, entries.indices, made.indices, made.values);
     const std::size_t count = total.to_host<std::size_t>().front();
     made.indices.shorten(count);

@@ -87,20 +87,20 @@ SPARSECL_BODY void vector_product::pull_wanted_rows(product operands) const {
     operands.semiring = writer.code();
     const device_tuning& tuning = tuning_of(x_.ctx);
     program_key program = product_program(operands, nullptr, index());
-    program.add(rows.file).add(kernels::wanted_rows);
+    program.add(rows.file).add(kernels::wanted_rows).apart();
     const std::size_t lanes = lanes_per_row(rows.pattern);
     program.define("WITH_LISTS", 0).define("LANES_PER_ROW", lanes);
     const row_pieces& pieces = sub_group_pieces_of(rows.pattern);
     const std::optional<bound_operand> allowed = mask.along({a_.rows()});
     const buffer parts = buffer::scratch(x_.ctx, x_.type(), pieces.count());
     launch(x_.ctx, program, "wanted_rows",
-           tuning.has_gpu_shapes() ? divide_up(a_.rows() * lanes, program.group_size)
+           tuning.has_gpu_shapes() ? program.groups_on(tuning, a_.rows() * lanes)
                                    : tuning.groups_for(a_.rows() + a_.nnz()),
            rows, pieces.limit, allowed, operands);
     launch(x_.ctx, program, "wanted_pieces",
-           divide_up(pieces.count() * tuning.lanes, program.group_size), rows, pieces, parts,
+           program.groups_on(tuning, pieces.count() * tuning.lanes), rows, pieces, parts,
            allowed, operands);
-    launch(x_.ctx, program, "join_pieces", divide_up(pieces.count(), program.group_size),
+    launch(x_.ctx, program, "join_pieces", program.groups_on(tuning, pieces.count()),
            pieces.count(), pieces, parts, operands.adding());
 }
 

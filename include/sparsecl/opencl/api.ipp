@@ -6,6 +6,7 @@
 namespace sparsecl::detail {
 
 constexpr std::string_view status_name(cl_int status) {
+    constexpr cl_int first_clblast_status = -1007;
     switch (status) {
     case CL_DEVICE_NOT_AVAILABLE: return "the device is not available";
     case CL_COMPILER_NOT_AVAILABLE: return "the device has no compiler";
@@ -17,7 +18,7 @@ constexpr std::string_view status_name(cl_int status) {
     case CL_INVALID_ARG_SIZE: return "an argument of the wrong size";
     case CL_INVALID_KERNEL_ARGS: return "an argument is missing";
     case CL_INVALID_WORK_GROUP_SIZE: return "invalid work-group size";
-    default: return "see CL/cl.h";
+    default: return status <= first_clblast_status ? "see clblast.h" : "see CL/cl.h";
     }
 }
 

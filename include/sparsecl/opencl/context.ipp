@@ -3,17 +3,26 @@
 
 #include "context.hpp"
 
-#include "context_state.hpp"
+#include "probe.hpp"
 
 namespace sparsecl {
 namespace detail {
 
+/// With the first of the device's tunings that passes the probe. Those of a CPU and of NVIDIA's
+/// cards are tested where they run, and skip it.
 SPARSECL_NOINLINE inline std::shared_ptr<context_state>
 open_device(const device_info& device, cl_command_queue adopted = nullptr) {
     require_driver();
-    return new_shared<context_state>(
-        device, choose_tuning(device, lower_case(environment("SPARSECL_PROFILE"))),
-        disk_cache::from_environment(), adopted);
+    const disk_cache disk = disk_cache::from_environment();
+    for (const device_tuning& tuning :
+         tunings_for(traits_of(device), tuning_wishes::from_environment())) {
+        auto state = new_shared<context_state>(device, tuning, disk, adopted);
+        if (device.name.starts_with("llvmpipe")) require_whole_loops(*state);
+        const bool is_known = !tuning.has_gpu_shapes() || tuning.chosen_back_end == back_end::nvidia;
+        if (is_known || passes_probe(*state, disk)) return state;
+    }
+    fail<device_error>({device.name, " gives wrong results even in plain OpenCL. Update its driver, "
+                                     "or choose another device with SPARSECL_DEVICE"});
 }
 
 inline std::shared_ptr<context_state> adopt_queue(cl_command_queue queue) {

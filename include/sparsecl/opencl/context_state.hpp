@@ -33,9 +33,6 @@ struct context_state {
 
     void require_support(type_tag type) const;
 
-    /// Mesa's software device may end long loops early, without a word. Waits.
-    void require_whole_loops();
-
     device_info device;
     device_tuning tuning;
     handle<cl_context> context;

@@ -3,8 +3,6 @@
 
 #include "context_state.hpp"
 
-#include SPARSECL_KERNELS(opencl/probe.cl)
-
 namespace sparsecl::detail {
 
 SPARSECL_BODY context_state::context_state(const device_info& chosen, const device_tuning& shapes,
@@ -15,7 +13,6 @@ SPARSECL_BODY context_state::context_state(const device_info& chosen, const devi
       pool(context.get(), queue.get(), device), profile_files_(profile_files()) {
     if (const std::string_view folder = environment("SPARSECL_DUMP"); !folder.empty())
         programs.dump_to(folder);
-    if (device.name.starts_with("llvmpipe")) require_whole_loops();
     if (profile_files_.empty()) return;
     start_recording();
     recording->write_files(profile_files_); // while a failure can still be told
@@ -35,31 +32,7 @@ SPARSECL_BODY void context_state::start_recording() {
 SPARSECL_BODY void context_state::require_support(type_tag type) const {
     if (type.needs_fp64() && !device.has_fp64)
         fail<device_error>({device.name, " has no double precision (cl_khr_fp64). Use float, "
-                                         "or choose another device with SPARSECL_DEVICE"});
-}
-
-SPARSECL_COLD SPARSECL_BODY void context_state::require_whole_loops() {
-    const cl_uint wanted = 70'000;
-    const std::size_t one = 1;
-    std::array<cl_uint, 2> found{};
-    const memory_block block = pool.allocate(sizeof(found));
-    cl_mem out = block.memory.get();
-    cl_kernel kernel =
-        programs
-            .kernel({.files = {kernels::probe}, .value = tag_of<int>, .group_size = one},
-                    "count_rounds")
-            .kernel.get();
-    for (const cl_int status :
-         {clSetKernelArg(kernel, 0, sizeof(wanted), &wanted),
-          clSetKernelArg(kernel, 1, sizeof(cl_mem), &out),
-          clEnqueueNDRangeKernel(queue.get(), kernel, 1, nullptr, &one, &one, 0, nullptr, nullptr),
-          clEnqueueReadBuffer(queue.get(), out, CL_TRUE, 0, sizeof(found), found.data(), 0, nullptr,
-                              nullptr)})
-        check(status, "count_rounds");
-    if (found[0] != wanted)
-        fail<device_error>({device.name, " ends loops after ", found[0],
-                            " rounds, so its results would be wrong. To run on the CPU, "
-                            "install PoCL and choose it with SPARSECL_DEVICE"});
+ "give linear_solver the system in host memory, or choose another device with SPARSECL_DEVICE"});
 }
 
 SPARSECL_BODY handle<cl_context> context_state::context_for(cl_device_id device,

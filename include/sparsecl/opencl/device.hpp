@@ -19,6 +19,8 @@ struct device_info {
     std::size_t compute_units = 0;
     std::size_t memory_bytes = 0;
     std::size_t max_buffer_bytes = 0;
+    /// About how many it runs at once. Vendors mean very different things by a compute unit.
+    std::size_t work_items = 0;
 };
 
 namespace detail {
@@ -33,7 +35,7 @@ Result device_query(cl_device_id device, cl_device_info what) {
 
 std::string device_text(cl_device_id device, cl_device_info what);
 
-bool has_extension(cl_device_id device, std::string_view name);
+bool has_word(std::string_view words, std::string_view word);
 
 void describe(cl_device_id id, device_info& device);
 

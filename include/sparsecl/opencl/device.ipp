@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdlib>
 #include <mutex>
+#include <tuple>
 
 namespace sparsecl {
 namespace detail {
@@ -19,9 +20,14 @@ SPARSECL_BODY std::string device_text(cl_device_id device, cl_device_info what) 
     return query_text(clGetDeviceInfo, device, what);
 }
 
-SPARSECL_BODY bool has_extension(cl_device_id device, std::string_view name) {
-    const std::string all = join({" ", device_text(device, CL_DEVICE_EXTENSIONS), " "});
-    return all.find(join({" ", name, " "})) != std::string::npos;
+SPARSECL_BODY bool has_word(std::string_view words, std::string_view word) {
+    return join({" ", words, " "}).find(join({" ", word, " "})) != std::string::npos;
+}
+
+/// On Intel's GPUs a compute unit is one vector engine, with 8 threads of 16 lanes. Elsewhere it is a
+/// multiprocessor or a core.
+inline std::size_t work_items_per_unit(cl_device_id id, bool is_gpu) {
+    return is_gpu && device_text(id, CL_DEVICE_VENDOR).starts_with("Intel") ? 128 : 2048;
 }
 
 SPARSECL_BODY void describe(cl_device_id id, device_info& device) {
@@ -32,17 +38,19 @@ SPARSECL_BODY void describe(cl_device_id id, device_info& device) {
                    cl_platform_info{CL_PLATFORM_NAME});
     device.driver = device_text(id, CL_DRIVER_VERSION);
     device.is_gpu = (device_query<cl_device_type>(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0;
-    device.has_fp64 = has_extension(id, "cl_khr_fp64");
+    device.has_fp64 = has_word(device_text(id, CL_DEVICE_EXTENSIONS), "cl_khr_fp64");
     device.shares_host_memory = device_query<cl_bool>(id, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
     device.compute_units = device_query<cl_uint>(id, CL_DEVICE_MAX_COMPUTE_UNITS);
     device.memory_bytes = device_query<cl_ulong>(id, CL_DEVICE_GLOBAL_MEM_SIZE);
     device.max_buffer_bytes = device_query<cl_ulong>(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    device.work_items = device.compute_units * work_items_per_unit(id, device.is_gpu);
 }
 
-/// GPUs before other devices, cards before integrated GPUs, then the most compute units.
+/// GPUs before other devices, cards before integrated GPUs, then double precision, then the most
+/// work-items.
 inline const device_info& best_device(std::span<const device_info> all) {
     const auto rank = [](const device_info& d) {
-        return std::pair(d.is_gpu ? (d.shares_host_memory ? 1 : 2) : 0, d.compute_units);
+        return std::tuple(d.is_gpu ? (d.shares_host_memory ? 1 : 2) : 0, d.has_fp64, d.work_items);
     };
     const device_info* best = all.data();
     for (const device_info& device : all)

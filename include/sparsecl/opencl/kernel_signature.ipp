@@ -17,7 +17,8 @@ SPARSECL_COLD SPARSECL_BODY void require_defined_names(std::string_view source) 
         if (!line.starts_with("#if ") && !line.starts_with("#elif ")) continue;
         for (std::size_t at = 0; (at = line.find_first_of(letters, at)) != line.npos;) {
             const std::string_view name = line.substr(at, line.find_first_not_of(letters, at) - at);
-            const bool may_be_absent = line.substr(0, at).ends_with("defined(");
+            // The compiler's own names are in lower case, or start with an underscore.
+            const bool may_be_absent = line.substr(0, at).ends_with("defined(") || name[0] == '_';
             if (!may_be_absent && source.find(join({"#define ", name, " "})) == source.npos)
                 fail<build_error>(
                     {"a kernel file tests the constant ", name, ", which is not defined"});

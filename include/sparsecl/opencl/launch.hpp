@@ -55,6 +55,10 @@ public:
     void enqueue(std::size_t groups) const;
 
 private:
+    /// Throws if the kernel's own limit is the cause. That is asked only after a failure, because
+    /// NVIDIA's driver names a limit of 256 for kernels that run in far larger groups.
+    void explain_group_size() const;
+
     void pass_bytes(const void* bytes, std::size_t size);
 
     context_state* state_;

@@ -26,6 +26,12 @@ public:
 
     [[nodiscard]] bool has(const program_key& wanted) const;
 
+    /// Those of the programs so far.
+    [[nodiscard]] std::vector<program_key> keys() const;
+
+    /// All that a build of `source` depends on, as text.
+    [[nodiscard]] std::string key_of(std::string_view source) const;
+
     /// Writes the sources so far, and later ones before they are built.
     void dump_to(const std::filesystem::path& folder);
 
@@ -42,7 +48,7 @@ private:
     };
 
     /// Without -w, some drivers print a count of warnings. With it, none can be made an error.
-    [[nodiscard]] const char* options() const;
+    [[nodiscard]] std::string options() const;
 
     void dump(const entry& known, const std::filesystem::path& folder) const;
 

@@ -15,7 +15,7 @@ SPARSECL_BODY const built_kernel& program_cache::kernel(const program_key& wante
     require_driver();
     cl_program program = nullptr;
     for (auto known = entries_.begin(); known != entries_.end(); ++known) {
-        if (known->made_from != wanted) continue;
+        if (!known->made_from.is_same_on(*tuning_, wanted)) continue;
         if (known->program) program = known->program.get();
         if (known->name != name) continue;
         entries_.splice(entries_.begin(), entries_, known); // it will soon be wanted again
@@ -40,7 +40,7 @@ SPARSECL_BODY const built_kernel& program_cache::kernel(const program_key& wante
 
 SPARSECL_BODY bool program_cache::has(const program_key& wanted) const {
     return std::any_of(entries_.begin(), entries_.end(),
-                       [&](const entry& known) { return known.made_from == wanted; });
+                       [&](const entry& known) { return known.made_from.is_same_on(*tuning_, wanted); });
 }
 
 SPARSECL_COLD SPARSECL_BODY void program_cache::dump_to(const std::filesystem::path& folder) {
@@ -52,8 +52,24 @@ SPARSECL_COLD SPARSECL_BODY void program_cache::dump_to(const std::filesystem::p
     dump_folder_ = folder;
 }
 
-SPARSECL_BODY const char* program_cache::options() const {
-    return is_checking_ ? "-cl-std=CL1.2 -cl-kernel-arg-info" : "-cl-std=CL1.2 -w";
+SPARSECL_BODY std::vector<program_key> program_cache::keys() const {
+    std::vector<program_key> all;
+    for (const entry& known : entries_)
+        if (known.program) all.push_back(known.made_from);
+    return all;
+}
+
+SPARSECL_COLD SPARSECL_BODY std::string program_cache::key_of(std::string_view source) const {
+    // Apple's driver has had one version for years; its platform's tells the system's release.
+    const auto platform = device_query<cl_platform_id>(device_->id, CL_DEVICE_PLATFORM);
+    return join({device_->platform, "\n",
+                 query_text(clGetPlatformInfo, platform, cl_platform_info{CL_PLATFORM_VERSION}),
+                 "\n", device_->name, "\n", device_->driver, "\n",
+                 device_text(device_->id, CL_DEVICE_VERSION), "\n", options(), "\n", source});
+}
+
+SPARSECL_BODY std::string program_cache::options() const {
+    return join({language_options(*tuning_), is_checking_ ? " -cl-kernel-arg-info" : " -w"});
 }
 
 SPARSECL_COLD SPARSECL_BODY void program_cache::dump(const entry& known,
@@ -64,9 +80,7 @@ SPARSECL_COLD SPARSECL_BODY void program_cache::dump(const entry& known,
 
 SPARSECL_COLD SPARSECL_BODY handle<cl_program>
 program_cache::load_or_build(const std::string& source, const operator_code* operators) {
-    const std::string key =
-        join({device_->platform, "\n", device_->name, "\n", device_->driver, "\n",
-              device_text(device_->id, CL_DEVICE_VERSION), "\n", options(), "\n", source});
+    const std::string key = key_of(source);
     if (handle<cl_program> stored = from_binary(disk_.load(key))) return stored;
 
     const char* text = source.c_str();
@@ -83,7 +97,7 @@ program_cache::load_or_build(const std::string& source, const operator_code* ope
 }
 
 SPARSECL_BODY cl_int program_cache::build(cl_program program) const {
-    return clBuildProgram(program, 1, &device_->id, options(), nullptr, nullptr);
+    return clBuildProgram(program, 1, &device_->id, options().c_str(), nullptr, nullptr);
 }
 
 SPARSECL_BODY handle<cl_program> program_cache::from_binary(std::string_view binary) const {

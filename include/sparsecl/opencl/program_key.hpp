@@ -25,6 +25,17 @@ struct operator_code {
     std::string expressions;
 };
 
+/// How the sub-groups of a group go through their lane operations. That matters only on a device
+/// whose lanes meet at barriers of the whole group.
+enum class sub_group_flow {
+    /// All reach the same ones.
+    together,
+    /// Each goes its own way. On such a device, a group is then one sub-group.
+    apart,
+    /// The same, but the group keeps its size, and its sub-group grows to it.
+    apart_in_whole_groups
+};
+
 /// Cheap to make and to compare, so that every call can look its program up afresh.
 struct program_key {
     /// In the order of their text. What they need comes in by itself.
@@ -32,8 +43,9 @@ struct program_key {
     type_tag value;
     type_tag index{};
     std::array<constant, 13> constants{};
-    /// 0 for the device's usual one.
+    /// 0 for the device's usual one. Launches go by group_size_on().
     std::size_t group_size = 0;
+    sub_group_flow flow = sub_group_flow::together;
     /// Outlives the launch.
     const operator_code* operators = nullptr;
 
@@ -41,9 +53,15 @@ struct program_key {
     program_key& define(std::string_view name, std::size_t number);
 
     program_key& with(const operator_code* code);
+    /// Sets the flow.
+    program_key& apart();
 
     [[nodiscard]] std::size_t group_size_on(const device_tuning& tuning) const;
-    bool operator==(const program_key& other) const;
+    [[nodiscard]] std::size_t lanes_on(const device_tuning& tuning) const;
+    /// The groups that hold so many work-items.
+    [[nodiscard]] std::size_t groups_on(const device_tuning& tuning, std::size_t items) const;
+
+    [[nodiscard]] bool is_same_on(const device_tuning& tuning, const program_key& other) const;
 };
 
 } // namespace sparsecl::detail

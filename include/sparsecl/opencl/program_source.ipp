@@ -6,10 +6,11 @@
 #include <map>
 
 #include SPARSECL_KERNELS(opencl/arithmetic.cl)
-#include SPARSECL_KERNELS(opencl/back_ends/intel.cl)
+#include SPARSECL_KERNELS(opencl/back_ends/amd.cl)
 #include SPARSECL_KERNELS(opencl/back_ends/nvidia.cl)
 #include SPARSECL_KERNELS(opencl/back_ends/plain_memory.cl)
 #include SPARSECL_KERNELS(opencl/back_ends/portable.cl)
+#include SPARSECL_KERNELS(opencl/back_ends/standard.cl)
 #include SPARSECL_KERNELS(opencl/lanes.cl)
 #include SPARSECL_KERNELS(opencl/map_reduce.cl)
 #include SPARSECL_KERNELS(opencl/operator_helpers.cl)
@@ -81,54 +82,60 @@ private:
 inline void add_back_end(source_writer& source, back_end chosen) {
     source.add(kernels::sub_group);
     source.add(kernels::packs);
-    if (chosen == back_end::nvidia) return source.add(kernels::nvidia_back_end);
-    source.add(chosen == back_end::intel ? kernels::intel_back_end : kernels::portable_back_end);
-    source.add(kernels::plain_memory);
+    constexpr std::array<kernel_ref, 4> files{kernels::portable_back_end, kernels::standard_back_end,
+                                              kernels::amd_back_end, kernels::nvidia_back_end};
+    source.add(*files[static_cast<std::size_t>(chosen)].file);
+    if (chosen != back_end::nvidia) source.add(kernels::plain_memory);
+}
+
+SPARSECL_BODY std::string_view language_options(const device_tuning& tuning) {
+    return tuning.language == 1   ? "-cl-std=CL1.2"
+           : tuning.language == 2 ? "-cl-std=CL2.0 -cl-uniform-work-group-size"
+                                  : "-cl-std=CL3.0 -cl-uniform-work-group-size";
 }
 
 SPARSECL_COLD SPARSECL_BODY std::string generate_source(const program_key& program,
                                                         const device_tuning& tuning) {
+    const bool has_own_lanes = program.lanes_on(tuning) == tuning.lanes;
+    const back_end chosen = has_own_lanes ? tuning.chosen_back_end : back_end::portable;
     source_writer source(program);
     source.add(kernels::arithmetic);
     if (const operator_code* code = program.operators)
         append(source.text, {"#define ARGUMENT_WORDS ", code->arguments.size(),
                              kernels::operator_helpers.text, code->source});
     source.add(kernels::operators);
-    add_back_end(source, tuning.chosen_back_end);
+    add_back_end(source, chosen);
     source.add(kernels::lanes);
     source.add(kernels::map_reduce);
     for (const kernel_ref own : program.files)
         if (own.file != nullptr) source.add(*own.file);
 
-    return join(
-        {program.value.needs_fp64() ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable" : "", //
-         "\ntypedef ",
-         opencl_name(program.value),
-         " value_t;", //
-         "\ntypedef ",
-         opencl_name(program.value.real_part()),
-         " real_t;", //
-         "\ntypedef ",
-         program.value.bytes == 4 ? "uint" : "ulong",
-         " bits_t;", //
-         "\ntypedef u",
-         opencl_name(program.index),
-         " index_t;", //
-         "\n#define IS_INTEGER ",
-         program.value.kind == type_tag::family::integer, //
-         "\n#define IS_COMPLEX ",
-         program.value.is_complex(), //
-         "\n#define LANES_MEET_AT_BARRIERS ",
-         tuning.lanes_meet_at_barriers(), //
-         "\n#define LANES ",
-         tuning.lanes, //
-         "\n#define GROUP_SIZE ",
-         program.group_size_on(tuning), //
-         "\n#define MAX_PARTIALS ",
-         tuning.max_groups, //
-         "\n",
-         source.constants(),
-         source.text});
+    std::string preamble =
+        program.value.needs_fp64() ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" : "";
+    append(preamble, {"typedef ", opencl_name(program.value), " value_t;\n"});
+    append(preamble, {"typedef ", opencl_name(program.value.real_part()), " real_t;\n"});
+    append(preamble, {"typedef ", program.value.bytes == 4 ? "uint" : "ulong", " bits_t;\n"});
+    append(preamble, {"typedef u", opencl_name(program.index), " index_t;\n"});
+    const auto define = [&](std::string_view name, std::size_t value) {
+        append(preamble, {"#define ", name, " ", value, "\n"});
+    };
+    define("IS_INTEGER", program.value.kind == type_tag::family::integer);
+    define("IS_COMPLEX", program.value.is_complex());
+    define("IS_DOUBLE", program.value.needs_fp64());
+    define("LANES", program.lanes_on(tuning));
+    define("GROUP_SIZE", program.group_size_on(tuning));
+    define("MAX_PARTIALS", tuning.max_groups);
+    define("HAS_SHUFFLES", has_own_lanes && tuning.has_shuffles);
+    define("LANES_MEET_AT_BARRIERS", tuning.lanes_meet_at_barriers);
+    define("COMPILES_BARRIERS_SLOWLY", tuning.compiles_barriers_slowly);
+    define("XDEV", tuning.x); // XDEV
+    if (chosen == back_end::standard) {
+        define("IS_PINNED", tuning.extensions.is_pinned);
+        define("HAS_KHR_SHUFFLE", tuning.extensions.has_shuffle);
+        define("HAS_INTEL_SHUFFLE", tuning.extensions.has_intel_shuffle);
+        define("HAS_KHR_BALLOT", tuning.extensions.has_ballot);
+    }
+    return join({preamble, source.constants(), source.text});
 }
 
 } // namespace sparsecl::detail

@@ -24,7 +24,7 @@ SPARSECL_BODY buffer colours_of(const csr_pattern& a) {
     const csr_pattern graph = neighbours_in(a);
     const trsv::ordered_nodes order(graph, {.cuts_long_rows = false});
     buffer colours = buffer::recycled(a.owner(), a.index(), a.rows);
-    trsv::schedule(order, 1, false)
+    trsv::schedule(order, {.nodes = 1, .can_wait = false})
         .run({{kernels::trsv_colour}, a.index(), a.index()}, "colour_rows", 1, order.nodes,
              graph.columns, colours);
     return colours;

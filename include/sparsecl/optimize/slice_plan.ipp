@@ -60,12 +60,12 @@ SPARSECL_BODY std::size_t slice_plan::mean_width() const {
 SPARSECL_BODY program_key slice_plan::program(type_tag value, kernel_ref file) const {
     program_key result{{file}, value, pattern.index()};
     result.group_size = tuning_of(pattern.owner()).small_group();
-    return result.define("RUN", run).define("CAN_NARROW", can_narrow(value) ? 1 : 0);
+    return result.apart().define("RUN", run).define("CAN_NARROW", can_narrow(value) ? 1 : 0);
 }
 
 SPARSECL_BODY std::size_t slice_plan::groups() const {
     const device_tuning& tuning = tuning_of(pattern.owner());
-    return divide_up(count * tuning.lanes, tuning.small_group());
+    return program(pattern.index(), {}).groups_on(tuning, count * tuning.lanes);
 }
 
 SPARSECL_BODY buffer slice_plan::words(std::size_t n) const {

@@ -36,7 +36,7 @@ struct slice_arrays {
 inline program_key structure_program(const slice_plan& plan, type_tag value, kernel_ref file,
                                      std::size_t points = 0) {
     program_key program = plan.program(value, file);
-    program.group_size = 0;
+    program.group_size = 0, program.flow = sub_group_flow::together;
     return program.define("POINTS", points);
 }
 

@@ -38,11 +38,11 @@ inline csr_arrays local_inverse(const csr_arrays& a, const csr_pattern& pattern,
     const device_tuning& tuning = tuning_of(ctx);
     const type_tag value = a.values.type();
     const std::size_t side = std::bit_ceil(most);
-    program_key program = a.program(kernels::local_inverse).define("MOST", side);
+    program_key program = a.program(kernels::local_inverse).apart().define("MOST", side);
     program.group_size = local_inverse_group(ctx, value, side);
     const std::size_t groups =
         tuning.has_gpu_shapes()
-            ? divide_up(pattern.rows * std::min(side, tuning.lanes), program.group_size)
+            ? program.groups_on(tuning, pattern.rows * std::min(side, tuning.lanes))
             : groups_for(ctx, pattern.nnz());
     csr_arrays g{pattern, buffer::recycled(ctx, value, pattern.nnz())};
     launch(ctx, program, "invert_locally", groups, a, owners,

@@ -35,8 +35,7 @@ public:
         const csr_arrays given{arranged_.pattern(),
                                arranged_.values_of(matched_ ? *scaled(a) : a, options_.shift)};
         if (on_device_) {
-            on_device_->factorise(given.values);
-            factors = given;
+            factors = {given.pattern, on_device_->factorise(given.values)};
         } else {
             factors = on_host_(given, [&](std::size_t row) { pivots_.fail(row, arranged_.order); });
             lay_out(factors.pattern, nullptr);

@@ -34,7 +34,7 @@ SPARSECL_BODY buffer make_partials(const context& ctx, type_tag type, std::size_
 SPARSECL_BODY cl_mem last_group_words(const context& ctx) {
     context_state& state = state_of(ctx);
     if (!state.last_group_words.memory) {
-        memory_block block = state.pool.allocate(4 + 16 * state.tuning.max_groups);
+        memory_block block = state.pool.allocate(4 + 20 * state.tuning.max_groups);
         fill_words(state, block.memory.get(), block.bytes, 0);
         state.last_group_words = std::move(block);
     }

@@ -22,7 +22,7 @@ typedef struct {
 // products.
 typedef struct {
     uint arrivals; // groups that have sent their part of the row that ends here
-    uint parts[2][VALUE_WORDS];
+    uint parts[2][SENT_WORDS];
 } partial_rows_t;
 enum { ENDS, GOES_ON };
 

@@ -9,9 +9,9 @@ inline constexpr kernel_file nvidia_back_end{
 
 #define OWN_LANE ((uint)get_local_id(0) % LANES)
 #define OWN_SUB_GROUP ((uint)get_local_id(0) / LANES)
-#define HAS_SHUFFLES 1
 #define HAS_CACHE_HINTS 1
 #define HAS_PREFETCH 1
+#define CAN_PEEK 1
 #define PREFERS_UNROLLED_LOADS 1
 
 INLINE void lane_barrier(sub_group_t sg) {
@@ -50,11 +50,7 @@ INLINE void fetch_line(global const void* from) {
     __asm__ volatile("prefetch.global.L2 [%0];" : : "l"(from));
 }
 
-// Using an atomic's result is order enough. A fence across groups would stall the multiprocessor
-// and drop its cache.
-INLINE void order_atomics(void) {}
-
-INLINE uint2 peek_pair(local const uint* from, uint2 unknown) {
+INLINE uint2 peek_pair(local const uint* from, uint2 earlier) {
     return as_uint2(*(volatile local const ulong*)from);
 }
 

@@ -6,9 +6,10 @@ inline constexpr kernel_file plain_memory{
 // The operations on memory in plain OpenCL 1.2. It follows each back end that has nothing better.
 
 #define HAS_CACHE_HINTS 0
-#define HAS_PREFETCH 0
+#define HAS_PREFETCH (XDEV & 4)
+#define CAN_PEEK 0
 // Whether it pays to unroll a loop of dozens of loads, so that all are under way at once.
-#define PREFERS_UNROLLED_LOADS 0
+#define PREFERS_UNROLLED_LOADS (XDEV & 8)
 
 // load_words for words that will not be needed again, so that the cache is left to x.
 INLINE void stream_words(global const void* from, uint* to, uint count) {
@@ -16,17 +17,16 @@ INLINE void stream_words(global const void* from, uint* to, uint count) {
 }
 
 // Asks for a line to be brought into the second-level cache.
-INLINE void fetch_line(global const void* from) {}
-
-// Keeps the atomics after it behind those before it, whose results the caller has used.
-INLINE void order_atomics(void) {
-    mem_fence(CLK_GLOBAL_MEM_FENCE);
+INLINE void fetch_line(global const void* from) {
+#if XDEV & 2
+    (void)*(volatile global const uchar*)from;
+#endif
 }
 
-// Two words of local memory that other lanes may be writing, read in one piece. A back end that
-// cannot do that gives `unknown`.
-INLINE uint2 peek_pair(local const uint* from, uint2 unknown) {
-    return unknown;
+// Two words of local memory that other lanes may be writing, read in one piece. Unless the back end
+// CAN_PEEK, it gives what they were `earlier`.
+INLINE uint2 peek_pair(local const uint* from, uint2 earlier) {
+    return earlier;
 }
 
 // A word that other groups of this launch write or read.
@@ -41,19 +41,22 @@ INLINE void store_coherent_word(global uint* to, uint word) {
 }
 
 // The same for data that is its own flag. A poll loads only if `seen` still has a top word of all
-// ones. These are sound only where the device lets groups wait for each other.
+// ones.
 INLINE void publish_32(global uint* to, uint bits) {
-    *(volatile global uint*)to = bits;
-}
-INLINE void publish_64(global ulong* to, ulong bits) {
-    *(volatile global ulong*)to = bits;
+    atomic_xchg(to, bits);
 }
 INLINE uint poll_32(global const uint* from, uint seen) {
-    return seen == UINT_MAX ? *(volatile global const uint*)from : seen;
+    return seen == UINT_MAX ? atomic_or((global uint*)from, 0) : seen;
+}
+#if IS_DOUBLE && defined(cl_khr_int64_base_atomics)
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+INLINE void publish_64(global ulong* to, ulong bits) {
+    atom_xchg(to, bits);
 }
 INLINE ulong poll_64(global const ulong* from, ulong seen) {
-    return seen >> 32 == UINT_MAX ? *(volatile global const ulong*)from : seen;
+    return seen >> 32 == UINT_MAX ? atom_add((global ulong*)from, 0UL) : seen;
 }
+#endif
 
 // A counter in local memory. What a sub-group wrote there before it counted itself is visible to
 // one that has awaited the count.

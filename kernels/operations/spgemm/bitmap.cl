@@ -115,7 +115,7 @@ KERNEL void write_columns_by_bitmap(PATTERN(a), PATTERN(b), global const index_t
         }
         for (uint first = begin; first < begin + share; first += LANES) {
             const uint w = first + sg.lane;
-            if (lane_ballot(sg, bitmap[w] != 0) != 0)
+            if (LANES > 64 || lane_ballot(sg, bitmap[w] != 0) != 0) // too many lanes to vote
                 to = expand_sets(sg, stages + sg.id, low + 32 * w, bitmap[w], to);
         }
     }

@@ -17,28 +17,30 @@ inline constexpr kernel_file spgemm_hash{
 // So many quadratic probes fail only in a table that is nearly full.
 #define PROBES_WHEN_CROWDED 12
 
-// Most products meet a set that is in the table already, and a look at it spares them the atomics.
-INLINE column_set_t peek(local column_set_t* slot) {
-    const uint2 both = peek_pair(&slot->key, (uint2)(VACANT, 0));
-    const column_set_t set = {both.x, both.y};
-    return set;
+INLINE uint first_slot(column_set_t set) {
+    return set.key * HASH_MULTIPLIER / (UINT_MAX / SLOTS + 1);
 }
 
 // Adds the set's columns to the slot if that is vacant or has its key, and returns whether it did.
-INLINE bool try_slot(local column_set_t* slot, column_set_t set) {
-    column_set_t found = peek(slot);
+// Most products meet a set that is in the table already, and a look at it spares them the atomics.
+// Since a slot only gains, what it held `earlier` serves too.
+INLINE bool try_slot(local column_set_t* slot, column_set_t earlier, column_set_t set) {
+    const uint2 both = peek_pair(&slot->key, (uint2)(earlier.key, earlier.bits));
+    column_set_t found = {both.x, both.y};
     if (found.key == VACANT) found.key = claim(&slot->key, set.key);
     const bool is_own = (found.key == VACANT) | (found.key == set.key);
     if (is_own & ((set.bits & ~found.bits) != 0)) set_bits(&slot->bits, set.bits);
     return is_own;
 }
 
-INLINE bool insert(local column_set_t* table, column_set_t set, uint most_probes) {
-    uint slot = set.key * HASH_MULTIPLIER / (UINT_MAX / SLOTS + 1);
-    if (set.key == VACANT || try_slot(table + slot, set)) return true;
+INLINE bool insert(local column_set_t* table, column_set_t earlier, column_set_t set,
+                   uint most_probes) {
+    const column_set_t unknown = {VACANT, 0};
+    uint slot = first_slot(set);
+    if (set.key == VACANT || try_slot(table + slot, earlier, set)) return true;
     NOT_UNROLLED for (uint probes = 1; probes < most_probes; ++probes) {
         slot = (slot + probes) % SLOTS;
-        if (try_slot(table + slot, set)) return true;
+        if (try_slot(table + slot, unknown, set)) return true;
     }
     return false;
 }
@@ -73,9 +75,12 @@ INLINE bool collect(sub_group_t sg, local chunk_t* chunks, local column_set_t* t
         if (work > most_chunks || lane_ballot(sg, run.length > 8 * SLOTS) != 0)
             walk.total = 0, fits = false;
         FOR_EACH_ROUND (own, walk, chunks) {
-            column_set_t sets[STEPS];
+            column_set_t sets[STEPS], earlier[STEPS];
             FOR_EACH_STEP (j) sets[j] = load_set(sg, chunks[own + j * CHUNKS_PER_STEP], b);
-            FOR_EACH_STEP (j) fits &= insert(table, sets[j], most_probes);
+            FOR_EACH_STEP (j) earlier[j] = table[first_slot(sets[j])];
+            if (!CAN_PEEK) lane_barrier(sg);
+            FOR_EACH_STEP (j) fits &= insert(table, earlier[j], sets[j], most_probes);
+            if (!CAN_PEEK) lane_barrier(sg);
             fits = lane_ballot(sg, !fits) == 0;
             if (!fits) walk.total = count = 0; // leaves both loops of FOR_EACH_ROUND
         }

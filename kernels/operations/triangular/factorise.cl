@@ -6,10 +6,10 @@
 namespace sparsecl::detail::kernels {
 inline constexpr kernel_file trsv_factorise{
 .needs = {csr, reciprocal, trsv_schedule, trsv_sync_free},
-.constants = "AWAITED ROW_LANES",
+.constants = "AWAITED PATIENCE ROW_LANES",
 .text = R"CL(
 #line 12 "kernels/operations/triangular/factorise.cl"
-// Incomplete LU in place, row by row, on a pattern with a full diagonal:
+// Incomplete LU, row by row, on a pattern with a full diagonal:
 //     l(i, k) = a(i, k) / u(k, k);  a(i, j) -= l(i, k) u(k, j)  for k < i and j > k in the pattern
 //
 // A task is a few rows of one level of the lower triangle, with ROW_LANES lanes each. A finished
@@ -81,8 +81,10 @@ INLINE void search_together(global const index_t* columns, match_t* matches) {
     }
 }
 
-INLINE void eliminate(sub_group_t sg, own_row_t row, global const value_t* published) {
-    for (index_t k = 0, taken = 0; lane_ballot(sg, k < row.lower) != 0;) {
+// This and the next return false if the task must be given up.
+INLINE bool eliminate(sub_group_t sg, own_row_t row, global const value_t* published) {
+    bool has_all = true;
+    for (index_t k = 0, taken = 0; lane_ballot(sg, has_all && k < row.lower) != 0;) {
         match_t matches[CHUNKS];
         FOR_EACH_CHUNK (j) matches[j] = next_chunk(row, sg.lane % ROW_LANES, &k, &taken);
         search_together(row.columns, matches);
@@ -98,7 +100,7 @@ INLINE void eliminate(sub_group_t sg, own_row_t row, global const value_t* publi
             changed[j] = meets ? max(match.walked, match.searched.begin) - row.begin : NO_INDEX;
         }
         awaited_t seen[AWAITED];
-        await(sg, published, places, seen);
+        has_all = await(sg, published, places, seen);
         UNROLLED_UNLESS_BARRIERS for (uint j = 0; j < CHUNKS; ++j) {
             if (changed[j] != NO_INDEX) {
                 const value_t factor = multiply(value_of(row, matches[j].k), seen[2 * j].value);
@@ -112,10 +114,12 @@ INLINE void eliminate(sub_group_t sg, own_row_t row, global const value_t* publi
             lane_global_barrier(sg);
         }
     }
+    return has_all;
 }
 
-INLINE void divide_lower(sub_group_t sg, own_row_t row, global const value_t* published) {
-    for (index_t first = sg.lane % ROW_LANES; lane_ballot(sg, first < row.lower) != 0;
+INLINE bool divide_lower(sub_group_t sg, own_row_t row, global const value_t* published) {
+    bool has_all = true;
+    for (index_t first = sg.lane % ROW_LANES; lane_ballot(sg, has_all && first < row.lower) != 0;
          first += AWAITED * ROW_LANES) {
         index_t pivots[AWAITED];
         UNROLLED for (uint j = 0; j < AWAITED; ++j) {
@@ -123,24 +127,27 @@ INLINE void divide_lower(sub_group_t sg, own_row_t row, global const value_t* pu
             pivots[j] = k < row.lower ? upper_of(row, k).begin - 1 : NO_INDEX;
         }
         awaited_t inverses[AWAITED];
-        await(sg, published, pivots, inverses);
+        has_all = await(sg, published, pivots, inverses);
         UNROLLED for (uint j = 0; j < AWAITED; ++j) {
             const index_t k = first + j * ROW_LANES;
             if (k < row.lower)
                 row.values[row.begin + k] = multiply(value_of(row, k), inverses[j].value);
         }
     }
+    return has_all;
 }
 
-// `uppers` are the rows' runs in the strict upper triangle. `published` ends in the tickets.
+// `uppers` are the rows' runs in the strict upper triangle. `published` ends in the counters of tasks.
+// The factors of the `given` values go to `values`. Those are the same array, unless a task may be
+// given up: it then starts afresh.
 KERNEL void factorise(SCHEDULE, global const index_t* restrict starts,
                       global const node_t* restrict nodes, CSR_PATTERN,
                       global const index_t* restrict columns, global const run_t* restrict uppers,
-                      global value_t* values, global value_t* published) {
+                      global const value_t* given, global value_t* values, global value_t* published) {
     DECLARE_SUB_GROUP(sg);
     local entry_t firsts[SUB_GROUPS][LANES / ROW_LANES][ROOM];
     const uint lane = sg.lane % ROW_LANES;
-    FOR_EACH_SCHEDULED (task, (global uint*)(published + size.s1)) {
+    FOR_EACH_SCHEDULED (task, published + size.s1) {
         own_row_t row = {0, 0, 0, columns, uppers, values, firsts[sg.id][sg.lane / ROW_LANES]};
         const index_t place = starts[task] + sg.lane / ROW_LANES;
         if (place < starts[task + 1] && nodes[place].kind != PIECE) {
@@ -149,18 +156,22 @@ KERNEL void factorise(SCHEDULE, global const index_t* restrict starts,
             row.lower = upper.begin - 1 - row.begin, row.length = row.lower + 1 + upper.length;
         }
         for (index_t k = lane; k < min(row.length, (index_t)ROOM); k += ROW_LANES) {
-            row.first[k].value = values[row.begin + k];
+            row.first[k].value = given[row.begin + k];
             if (k < row.lower) row.first[k].upper = uppers[columns[row.begin + k]];
         }
-        lane_barrier(sg);
-        eliminate(sg, row, published);
+        for (index_t k = ROOM + lane; PATIENCE != 0 && k < row.length; k += ROW_LANES)
+            values[row.begin + k] = given[row.begin + k];
+        lane_global_barrier(sg);
+        const bool is_eliminated = eliminate(sg, row, published);
+        if (!is_eliminated) row.lower = row.length = 0;
 
         for (index_t k = row.lower + lane; k < row.length; k += ROW_LANES) {
             const value_t value = value_of(row, k);
             publish(published + row.begin + k, k == row.lower ? reciprocal(value) : value);
             values[row.begin + k] = value;
         }
-        divide_lower(sg, row, published);
+        if (!divide_lower(sg, row, published) || !is_eliminated)
+            give_up(sg, task, published + size.s1, launch);
         lane_barrier(sg);
     }
 }

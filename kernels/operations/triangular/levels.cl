@@ -80,15 +80,15 @@ INLINE bool advance_alone(triangle_t t, run_t* run, bool may_take, uint* pending
     return least == UNKNOWN && run->length == 0;
 }
 
-// `levels` starts as UNKNOWN, and the counters as zeros.
+// For the tiles in `span`. `levels` starts as UNKNOWN, and the counters as zeros.
 KERNEL void find_levels(uint rows, uint is_upper, global const run_t* restrict runs,
-                        global const index_t* restrict columns, uint first_tile, uint patience,
+                        global const index_t* restrict columns, ulong2 span, uint patience,
                         global uint* levels, global counters_t* counters) {
     DECLARE_SUB_GROUP(sg);
     local uint all_found[SUB_GROUPS][LANES];
     local uint* const found = all_found[sg.id];
     const triangle_t t = {columns, levels, is_upper};
-    const uint tiles = (rows + LANES - 1) / LANES;
+    const uint first_tile = span.s0, tiles = span.s1;
     uint depth = 0;
     for (uint tile; (tile = first_tile + draw_ticket(sg, &counters->tickets)) < tiles;) {
         const uint turn = tile * LANES + sg.lane, row = is_upper ? rows - 1 - turn : turn;

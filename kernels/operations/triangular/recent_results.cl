@@ -16,9 +16,10 @@ inline constexpr kernel_file trsv_recent_results{
 // How many results the buffer holds: up to 32 KiB of them.
 #define RECENT (!IN_ONE_GROUP ? 1 : sizeof(value_t) > 8 || GROUP_SIZE < 512 ? 2048 : 4096)
 
-// Whether the result at `place` is sure to stay in the buffer while the slice's batch runs.
-INLINE bool is_recent(slice_t slice, index_t place) {
-    return IN_ONE_GROUP && place != NO_INDEX &&
+// Whether the result at `place` is sure to stay in the buffer while the slice's batch runs. Those
+// before `first_node` are of earlier launches.
+INLINE bool is_recent(slice_t slice, index_t first_node, index_t place) {
+    return IN_ONE_GROUP && place != NO_INDEX && place >= first_node &&
            slice.first_node - place <= RECENT - BATCH_SLICES * LANES;
 }
 )CL"};

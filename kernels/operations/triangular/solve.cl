@@ -1,38 +1,17 @@
 #pragma once
-#include "schedule.cl"
-#include "sync_free.cl"
+#include "operands.cl"
 #include "recent_results.cl"
+#include "sync_free.cl"
 namespace sparsecl::detail::kernels {
 inline constexpr kernel_file trsv_solve{
-.needs = {trsv_schedule, trsv_sync_free, trsv_recent_results},
-.constants = "IN_ONE_GROUP STEPS SYNC_FREE TICKET_ELEMENTS",
+.needs = {trsv_operands, trsv_sync_free, trsv_recent_results},
+.constants = "COUNTER_ELEMENTS IN_ONE_GROUP PATIENCE STEPS SYNC_FREE",
 .text = R"CL(
 #line 11 "kernels/operations/triangular/solve.cl"
-// Solves a triangle, with a sub-group per slice:
-//     x(i) = (b(i) - sum of a(i, j) x(j)) / a(i, i)
-// A piece of a long row has b = 0 and a pivot of 1, so it gives minus its partial sum. The row's
-// join takes its pieces with the factor -1.
-//
-// Results go to x, and in the nodes' order to `results`, where later slices find them as `known`.
-// For a Jacobi sweep (Anzt, Chow and Dongarra, "Iterative sparse triangular solves for
-// preconditioning", 2015) those are two buffers; the first sweep has no `known`, and only the last
-// an x. A lane reads its element of b before it writes that of x, so those may be one vector.
+// Solves a triangle in any schedule of schedule.cl. A slice writes nothing until it has all that it
+// needs, so it can be given up at any time.
 
-#define FOR_EACH_STEP(j) UNROLLED for (uint j = 0; j < STEPS; ++j)
-
-// Each slot of a slice has an entry a(i, j) in `values`, and in `sources` the place of x(j) among
-// the results. Each node has its element of b and x in `targets`, or NO_INDEX for a piece, and 1 /
-// a(i, i) in `inverses`, which is null for a unit diagonal.
-//
-// `column_strides` lead to the next right side's b and x. Each one's results are `pitch` long, and
-// end in its counters of tickets.
-KERNEL void solve_slices(SCHEDULE, global const slice_t* restrict slices,
-                         global const index_t* restrict sources,
-                         global const value_t* restrict values,
-                         global const index_t* restrict targets,
-                         global const value_t* restrict inverses, CONST_VECTOR(b), VECTOR(x),
-                         ulong2 column_strides, ulong pitch, global const value_t* known,
-                         global value_t* results) {
+KERNEL void solve_slices(SOLVE_PARAMETERS) {
     DECLARE_SUB_GROUP(sg);
     local value_t recent[RECENT];
     local uint finished;
@@ -40,20 +19,22 @@ KERNEL void solve_slices(SCHEDULE, global const slice_t* restrict slices,
         if (get_local_id(0) == 0) finished = SPAN_BEGIN;
         barrier(CLK_LOCAL_MEM_FENCE);
     }
+    GO_TO_OWN_RIGHT_SIDE();
     const bool has_known = SYNC_FREE || known;
-    b_view.s0 += OWN_RIGHT_SIDE * column_strides.s0,
-        x_view.s0 += OWN_RIGHT_SIDE * column_strides.s1;
-    results += OWN_RIGHT_SIDE * pitch;
     known = SYNC_FREE ? results : has_known ? known + OWN_RIGHT_SIDE * pitch : known;
+    global value_t* const counters = results + pitch - COUNTER_ELEMENTS;
     const uint last_task = SPAN_END - 1;
+    const index_t first_node = IN_ONE_GROUP ? slices[min(SPAN_BEGIN, last_task)].first_node : 0;
     slice_t next;
     if (IN_ONE_GROUP) next = slices[min(SPAN_BEGIN + sg.id, last_task)];
-    FOR_EACH_SCHEDULED (task, (global uint*)(results + pitch - TICKET_ELEMENTS)) {
-        const slice_t slice = IN_ONE_GROUP ? next : slices[task];
+    FOR_EACH_SCHEDULED (task, counters) {
+        slice_t slice = IN_ONE_GROUP ? next : slices[task];
         if (IN_ONE_GROUP) next = slices[min(task + SUB_GROUPS, last_task)];
-        const uint lanes = lanes_of(slice), width = 1U << slice.width_bits;
+        // Where x is b, a slice that is done must not be solved again.
+        if (RESUMES && is_published(results + slice.first_node)) slice.nodes = slice.steps = 0;
+        const uint lanes = lanes_of(slice);
         const index_t node = own_node(sg, slice);
-        const bool leads = sg.lane < lanes && (sg.lane & (width - 1)) == 0;
+        const bool leads = leads_node(sg, slice);
         const index_t target = leads ? targets[node] : NO_INDEX;
         const value_t inverse = leads && inverses ? inverses[node] : from_real(1);
         const uint steps = sg.lane < lanes && has_known ? slice.steps : 0;
@@ -62,6 +43,7 @@ KERNEL void solve_slices(SCHEDULE, global const slice_t* restrict slices,
         value_t b_i = ZERO, sum = ZERO;
         index_t slot = slice.first_slot + sg.lane;
         uint step = 0;
+        bool has_all;
         do {
             index_t places[STEPS], far[STEPS];
             value_t factors[STEPS];
@@ -69,26 +51,27 @@ KERNEL void solve_slices(SCHEDULE, global const slice_t* restrict slices,
             FOR_EACH_STEP (j) {
                 places[j] = step + j < steps ? sources[slot + j * lanes] : NO_INDEX;
                 factors[j] = step + j < steps ? values[slot + j * lanes] : ZERO;
-                far[j] = is_recent(slice, places[j]) ? NO_INDEX : places[j];
+                far[j] = is_recent(slice, first_node, places[j]) ? NO_INDEX : places[j];
             }
             if (step == 0 && target != NO_INDEX) b_i = AT(b, target);
-            await(sg, known, far, terms);
+            has_all = await(sg, known, far, terms);
             if (IN_ONE_GROUP) await_count(sg, &finished, task - slice.peers);
             FOR_EACH_STEP (j)
                 if (IN_ONE_GROUP && far[j] != places[j])
                     terms[j].value = recent[places[j] % RECENT];
             FOR_EACH_STEP (j) sum = multiply_add(factors[j], terms[j].value, sum);
             step += STEPS, slot += STEPS * lanes;
-        } while (step < slice.steps);
+        } while (has_all && step < slice.steps);
 
-        value_t result = b_i - lane_sum(sg, sum, width);
+        value_t result = b_i - lane_sum(sg, sum, 1U << slice.width_bits);
         if (!IS_COMPLEX || inverses) result = multiply(result, inverse);
         if (IN_ONE_GROUP) {
             if (leads) recent[node % RECENT] = result;
             count_sub_group(sg, &finished);
         }
-        if (leads) publish(results + node, result);
-        if (x && target != NO_INDEX) AT(x, target) = result;
+        if (has_all && leads) publish(results + node, result);
+        if (has_all && x && target != NO_INDEX) AT(x, target) = result;
+        if (!has_all) give_up(sg, task, counters, launch);
         lane_barrier(sg);
     }
 }

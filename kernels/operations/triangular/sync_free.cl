@@ -1,7 +1,7 @@
 #pragma once
 namespace sparsecl::detail::kernels {
 inline constexpr kernel_file trsv_sync_free{
-.constants = "AWAITED SYNC_FREE",
+.constants = "AWAITED PATIENCE SYNC_FREE",
 .text = R"CL(
 #line 7 "kernels/operations/triangular/sync_free.cl"
 // How results pass between the sub-groups of a sync-free schedule (Liu, Li, Hogg, Duff and Vinter,
@@ -26,42 +26,52 @@ typedef union {
     ulong pairs[PARTS];
 } awaited_t;
 
+#if !SYNC_FREE
+#define PUBLISH_PART(to, sent, p) (*(volatile global real_t*)(to) = (sent).parts[p])
+#define POLL_PART(from, seen, p)
+#elif IS_DOUBLE
+#define PUBLISH_PART(to, sent, p) publish_64((global ulong*)(to), (sent).pairs[p])
+#define POLL_PART(from, seen, p) (seen)->pairs[p] = poll_64((global const ulong*)(from), (seen)->pairs[p])
+#else
+#define PUBLISH_PART(to, sent, p) publish_32((global uint*)(to), (sent).words[p])
+#define POLL_PART(from, seen, p) (seen)->words[p] = poll_32((global const uint*)(from), (seen)->words[p])
+#endif
+
 INLINE void publish(global value_t* to, value_t value) {
     awaited_t sent = {value};
     FOR_EACH_PART (p) {
-        global real_t* const part = (global real_t*)to + p;
         if (SYNC_FREE) TOP_WORD(sent, p) = min(TOP_WORD(sent, p), SENTINEL - 1);
-        if (!SYNC_FREE)
-            *(volatile global real_t*)part = sent.parts[p];
-        else if (PART_WORDS == 1)
-            publish_32((global uint*)part, sent.words[p]);
-        else
-            publish_64((global ulong*)part, sent.pairs[p]);
+        PUBLISH_PART((global real_t*)to + p, sent, p);
     }
 }
 
 // Loads part p again if it is still the sentinel.
 INLINE void poll(global const value_t* from, uint p, awaited_t* seen) {
-    global const real_t* const part = (global const real_t*)from + p;
-    if (PART_WORDS == 1)
-        seen->words[p] = poll_32((global const uint*)part, seen->words[p]);
-    else
-        seen->pairs[p] = poll_64((global const ulong*)part, seen->pairs[p]);
+    POLL_PART((global const real_t*)from + p, seen, p);
+}
+
+// For a result that nobody is writing.
+INLINE bool is_published(global const value_t* result) {
+    awaited_t seen = {ZERO};
+    TOP_WORD(seen, 0) = SENTINEL;
+    poll(result, 0, &seen);
+    return TOP_WORD(seen, 0) != SENTINEL;
 }
 
 // Gives the values at AWAITED places, or zero for NO_INDEX, once they have all been published. The
-// whole sub-group calls it, and so stays together.
+// whole sub-group calls it, and so stays together. Returns false if its PATIENCE ran out first.
 //
 // It must poll for all of them at once. After any change here, check the kernel for a stack frame:
 // on the H100, a loop that fails to unroll doubles the time.
-INLINE void await(sub_group_t sg, global const value_t* from, const index_t* places,
+INLINE bool await(sub_group_t sg, global const value_t* from, const index_t* places,
                   awaited_t* seen) {
     UNROLLED for (uint j = 0; j < AWAITED; ++j) {
         seen[j].value = !SYNC_FREE && places[j] != NO_INDEX ? from[places[j]] : ZERO;
         if (SYNC_FREE)
             FOR_EACH_PART (p) TOP_WORD(seen[j], p) = places[j] != NO_INDEX ? SENTINEL : 0;
     }
-    for (bool waits = SYNC_FREE; waits;) {
+    bool waits = SYNC_FREE;
+    OVER_LANES for (uint polls = 0; waits && (PATIENCE == 0 || polls < PATIENCE); ++polls) {
         // Without the barrier, NVIDIA's compiler joins this loop to the next, and cannot unroll
         // that.
         lane_barrier(sg);
@@ -72,6 +82,7 @@ INLINE void await(sub_group_t sg, global const value_t* from, const index_t* pla
             max(highest, TOP_WORD(seen[i / PARTS], i % PARTS));
         waits = lane_ballot(sg, highest == SENTINEL) != 0;
     }
+    return !waits;
 }
 )CL"};
 }

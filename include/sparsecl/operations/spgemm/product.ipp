@@ -31,7 +31,7 @@ SPARSECL_BODY void decode(const operands& factors, const csr_pattern& c, const b
            c.rows * tuning.lanes < sub_group_rows * tuning.resident_items() / 2)
         sub_group_rows /= 2;
     launch(c.owner(), program, "decode_rows",
-           groups_for_tasks(tuning, program.group_size, divide_up(c.rows, sub_group_rows)), c.rows,
+           groups_for_tasks(tuning, program, divide_up(c.rows, sub_group_rows)), c.rows,
            static_cast<cl_uint>(sub_group_rows), factors, c.row_offsets, codes, values);
 }
 

@@ -31,7 +31,7 @@ scatter_map::record(const csr_pattern& a, const csr_pattern& b, const csr_patter
 
     program_key program = work.program(pattern_kernels(a), value, 1);
     program.add(kernels::spgemm_record);
-    const std::size_t groups = groups_for_tasks(tuning_of(ctx), program.group_size, made.count_);
+    const std::size_t groups = groups_for_tasks(tuning_of(ctx), program, made.count_);
     launch(ctx, program, "record_chunks", groups, pattern_argument{a}, pattern_argument{b},
            pattern_argument{c}, list, made);
     const std::size_t stored_chunks = scan_to_total(made.chunk_offsets_);
@@ -56,7 +56,7 @@ SPARSECL_BODY void scatter_map::replay(const tasks& work, const row_reader& a, c
     program_key program = work.program(operands{a, b}.program(), values.type(), 4);
     program.add(kernels::spgemm_replay);
     launch(a.owner(), program, "multiply_by_map",
-           groups_for_tasks(tuning_of(a.owner()), program.group_size, count_), operands{a, b},
+           groups_for_tasks(tuning_of(a.owner()), program, count_), operands{a, b},
            *this, values);
 }
 

@@ -80,7 +80,7 @@ program_key with_walk(program_key program, const device_tuning& tuning, std::siz
 std::size_t groups_for_rows(const program_key& program, const csr_pattern& a);
 
 /// The groups of a kernel that uses FOR_EACH_TASK, for up to `tasks` of them.
-std::size_t groups_for_tasks(const device_tuning& tuning, std::size_t group_size,
+std::size_t groups_for_tasks(const device_tuning& tuning, const program_key& program,
                              std::size_t tasks);
 
 } // namespace sparsecl::detail::spgemm

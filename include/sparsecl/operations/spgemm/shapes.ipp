@@ -34,7 +34,8 @@ SPARSECL_BODY program_key operands::program() const {
                        a.values.type(),
                        a.pattern.index()}
         .define("BOTH_BY_ROW", both_by_row() ? 1 : 0)
-        .with(semiring);
+        .with(semiring)
+        .apart();
 }
 
 SPARSECL_BODY void operands::pass_to(kernel_call& call) const {
@@ -95,21 +96,21 @@ SPARSECL_BODY std::size_t steps_for(const device_tuning& tuning, std::size_t wid
 
 SPARSECL_BODY program_key with_walk(program_key program, const device_tuning& tuning,
                                     std::size_t width, bool with_factors, std::size_t steps) {
-    // Where lanes meet at barriers, several steps would only multiply the code.
-    if (tuning.lanes_meet_at_barriers()) steps = 1;
-    program.define("STEPS", steps);
+    if (tuning.compiles_barriers_slowly) steps = 1;
+    program.apart().define("STEPS", steps);
     return program.define("CHUNK_WIDTH", width).define("WITH_FACTORS", with_factors ? 1 : 0);
 }
 
 SPARSECL_BODY std::size_t groups_for_rows(const program_key& program, const csr_pattern& a) {
     const device_tuning& tuning = tuning_of(a.owner());
     constexpr std::size_t work_of_row = 8; // on a CPU, in elements of a vector
-    return tuning.has_gpu_shapes() ? divide_up(a.rows, program.group_size)
+    return tuning.has_gpu_shapes() ? program.groups_on(tuning, a.rows)
                                    : tuning.groups_for(work_of_row * a.rows);
 }
 
-SPARSECL_BODY std::size_t groups_for_tasks(const device_tuning& tuning, std::size_t group_size,
-                                           std::size_t tasks) {
+SPARSECL_BODY std::size_t groups_for_tasks(const device_tuning& tuning, const program_key& program,
+ std::size_t tasks) {
+    const std::size_t group_size = program.group_size_on(tuning);
     // Tasks are uneven, so a GPU gets several times the groups that it holds at once.
     const std::size_t waves = tuning.has_gpu_shapes() ? 8 : 1;
     return std::min(divide_up(tasks, sub_groups_in(tuning, group_size)),

@@ -53,7 +53,7 @@ SPARSECL_BODY void symbolic_phase::write_unmerged_columns() const {
         if (counters_.listed[k] == counters_.listed[k + 1]) continue;
         const program_key program = hash_program(k);
         launch(ctx_, program, "write_columns_by_hashing",
-               groups_for_tasks(tuning_, program.group_size, counters_.listed[k]),
+               groups_for_tasks(tuning_, program, counters_.listed[k]),
                pattern_argument{a_}, pattern_argument{compressed_->rows()}, counters_.listed[k],
                kept_[k], pattern_argument{result});
     }
@@ -123,7 +123,7 @@ SPARSECL_BODY bool symbolic_phase::count(const buffer& counters, std::size_t nee
         // Only the device knows how many rows a later method gets, so that one just fills the
         // device.
         launch(ctx_, program, "count_by_hashing",
-               groups_for_tasks(tuning_, program.group_size,
+               groups_for_tasks(tuning_, program,
                                 tables_ == 0 ? a_.rows : std::min(a_.rows, 4 * tuning_.max_groups)),
                all_rows, pattern_argument{a_}, pattern_argument{compressed_->rows()}, counters,
                lists_[tables_], number, lists_[tables_ + 1], number + 1, kept_[tables_],
@@ -147,7 +147,7 @@ SPARSECL_BODY cl_uint symbolic_phase::most_steps() const {
 SPARSECL_BODY program_key symbolic_phase::merge_program(bool in_columns) const {
     program_key program = with_merge_codes(pattern_kernels(a_), in_columns);
     program.group_size = tuning_.small_group();
-    return program.add(kernels::spgemm_merge).define("STAGED_CODES", 16);
+    return program.add(kernels::spgemm_merge).apart().define("STAGED_CODES", 16);
 }
 
 SPARSECL_BODY program_key symbolic_phase::hash_program(std::size_t table) const {
@@ -167,6 +167,7 @@ SPARSECL_BODY program_key symbolic_phase::bitmap_program() const {
     const std::size_t width =
         cached_longest_row(b_) > longest_chunked_row ? tuning_.lanes : chunk_width(b_);
     program_key program = with_walk(pattern_kernels(a_), tuning_, width, false);
+    program.flow = sub_group_flow::apart_in_whole_groups;
     return program.add(kernels::spgemm_bitmap);
 }
 

@@ -56,7 +56,7 @@ SPARSECL_BODY void tasks::sum(const task_list& list, const operands& factors, co
         program(factors.program(), values.type(), steps, &list == &in_global_memory);
     kernels.add(kernels::spgemm_accumulate).define("IS_MASKED", is_masked ? 1 : 0);
     launch(c_.owner(), kernels, "sum_products",
-           groups_for_tasks(tuning_of(c_.owner()), kernels.group_size, list.most()), factors,
+           groups_for_tasks(tuning_of(c_.owner()), kernels, list.most()), factors,
            pattern_argument{c_}, list, values);
 }
 

@@ -12,17 +12,26 @@ namespace sparsecl::detail::trsv {
 SPARSECL_BODY factorisation::factorisation(const ordered_nodes& lower)
     : pattern_(lower.pattern), nodes_(lower.nodes), uppers_(find_triangle(pattern_, true)),
       row_lanes_(lanes_for(pattern_, lower.depth)),
-      tasks_(lower, static_cast<cl_uint>(tuning_of(pattern_.owner()).lanes / row_lanes_)) {}
+      tasks_(lower, {.nodes = static_cast<cl_uint>(tuning_of(pattern_.owner()).lanes / row_lanes_),
+   .cost = cost_of_row(pattern_)}) {}
 
-SPARSECL_BODY void factorisation::factorise(const buffer& values) const {
+SPARSECL_BODY buffer factorisation::factorise(const buffer& given) const {
     const context& ctx = pattern_.owner();
+    buffer values = tasks_.may_give_up() ? buffer::recycled(ctx, given.type(), given.size()) : given;
     const buffer published =
-        buffer::scratch(ctx, values.type(), values.size() + schedule::ticket_elements);
+        buffer::scratch(ctx, values.type(), values.size() + schedule::counter_elements);
     if (tasks_.is_sync_free()) published.set_all_bits();
     program_key program{{kernels::trsv_factorise}, values.type(), pattern_.index()};
     program.define("ROW_LANES", row_lanes_).define("AWAITED", 8);
     tasks_.run(program, "factorise", 1, tasks_.starts, nodes_, pattern_, pattern_.columns, uppers_,
-               values, published);
+               given, values, published);
+    return values;
+}
+
+SPARSECL_BODY std::size_t factorisation::cost_of_row(const csr_pattern& a) {
+    constexpr std::size_t pairs_a_round = 1024;
+    const std::size_t mean = a.nnz() / std::max<std::size_t>(a.rows, 1);
+    return 1 + mean * mean / pairs_a_round;
 }
 
 SPARSECL_BODY std::size_t factorisation::lanes_for(const csr_pattern& a, std::size_t depth) {

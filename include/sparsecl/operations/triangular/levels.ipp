@@ -38,17 +38,21 @@ SPARSECL_BODY std::size_t find_levels(const csr_pattern& a, bool is_upper, const
     // as many sub-groups go on.
     std::size_t sub_groups =
         tuning.has_gpu_shapes() ? tuning.resident_items() / tuning.lanes / 2 : 1;
-    for (std::size_t left = tiles; left != 0; sub_groups = divide_up(sub_groups, 8)) {
-        program_key program = analysis_kernels(a.index());
+    // The rows of a tile may all need each other, but then take far less than a task each.
+    const std::size_t tiles_per_launch = divide_up(16 * tuning.tasks_per_launch, tuning.lanes);
+    for (std::size_t first = 0; first != tiles;) {
+        const std::size_t end = std::min(first + tiles_per_launch, tiles);
+        program_key program = analysis_kernels(a.index()).apart();
         if (sub_groups * tuning.lanes < tuning.group_size) program.group_size = tuning.lanes;
         counters.set_to_zero();
         launch(ctx, program, "find_levels",
-               divide_up(std::min(sub_groups, left) * tuning.lanes, program.group_size_on(tuning)),
+               program.groups_on(tuning, std::min(sub_groups, end - first) * tuning.lanes),
                static_cast<cl_uint>(a.rows), static_cast<cl_uint>(is_upper), runs, a.columns,
-               static_cast<cl_uint>(tiles - left), sub_groups == 1 ? cl_uint{INT32_MAX} : patience,
-               levels, counters);
+               size_pair{first, end}, sub_groups == 1 ? cl_uint{INT32_MAX} : patience, levels,
+               counters);
         const std::vector<cl_uint> found = counters.to_host<cl_uint>();
-        left = found[1];
+        first = end - found[1];
+        if (first != end) sub_groups = divide_up(sub_groups, 8);
         depth = std::max<std::size_t>(depth, found[2]);
     }
     return depth;

@@ -6,39 +6,57 @@
 
 namespace sparsecl::detail::trsv {
 
+/// The defaults are those of a solve.
+struct task_kind {
+    /// The most nodes of a task, or 0 for slices.
+    cl_uint nodes = 0;
+    /// A task's time over that of a slice.
+    std::size_t cost = 1;
+    /// Whether the kernel awaits what it needs from other tasks.
+    bool can_wait = true;
+};
+
 /// See kernels/operations/triangular/schedule.cl.
 class schedule {
 public:
-    /// Elements after the results, which hold a counter of tickets for each sub-group of a group.
-    static constexpr std::size_t ticket_elements = 256;
+    /// Elements after the results, which hold the counters for each sub-group of a group.
+    static constexpr std::size_t counter_elements = 256;
 
-    /// Tasks have up to `task_nodes` nodes, or for 0 are slices. Waits.
-    schedule(const ordered_nodes& order, cl_uint task_nodes, bool may_wait = true);
+    /// Waits.
+    schedule(const ordered_nodes& order, const task_kind& kind);
 
     [[nodiscard]] std::size_t size() const { return starts.size() - 1; }
-    /// If so, what sub-groups wait for and their counter of tickets must start as all ones.
-    [[nodiscard]] bool is_sync_free() const { return is_sync_free_; }
-    [[nodiscard]] std::size_t launches() const;
+    /// If so, what sub-groups wait for and their counters must start as all ones.
+    [[nodiscard]] bool is_sync_free() const;
+    /// If so, a task must be able to start afresh.
+    [[nodiscard]] bool may_give_up() const { return patience_ != 0; }
+    /// If so, the kernel must be that of kernels/operations/triangular/batches.cl.
+    [[nodiscard]] bool is_in_batches() const { return way_ == way::batches; }
+    [[nodiscard]] std::size_t launches() const { return launches_.size(); }
 
     /// The kernel starts with SCHEDULE.
     template <class... Arguments>
-    void run(program_key program, const char* name, std::size_t right_sides,
+    void run(const program_key& start, const char* name, std::size_t right_sides,
              const Arguments&... arguments) const {
-
-        program.define("SYNC_FREE", is_sync_free_ ? 1 : 0)
-            .define("IN_ONE_GROUP", in_one_group_ ? 1 : 0);
-        program.define("IN_BLOCKS", blocks_.size() != 0 ? 1 : 0).group_size = group_size();
-        for (const auto& [span, groups] : launches_)
-            launch(starts.owner(), program, name, groups * right_sides, span,
-                   static_cast<cl_uint>(groups), phases_, blocks_, arguments...);
+        const program_key program = completed(start);
+        cl_ulong turn = 0;
+        for (const auto& [begin, end, groups] : launches_) {
+            launch(starts.owner(), program, name, groups * right_sides,
+                   std::array<cl_ulong, 4>{begin, end, groups, turn}, phases_, blocks_,
+                   arguments...);
+            turn = 1 - turn;
+        }
     }
 
     /// Each task's first node, and the end of the last.
     buffer starts;
 
 private:
+    enum class way { levels, sync_free, in_one_group, batches };
+
     struct one_launch {
-        size_pair span;
+        std::size_t begin;
+        std::size_t end;
         std::size_t groups;
     };
 
@@ -48,8 +66,13 @@ private:
     static buffer segment_starts(const ordered_nodes& order, std::size_t count, const buffer& outer,
                                  const buffer& inner, std::size_t divisor, cl_uint most);
 
-    /// 0 for the device's usual one.
-    [[nodiscard]] std::size_t group_size() const;
+    [[nodiscard]] way way_for(const ordered_nodes& order, const task_kind& kind) const;
+
+    /// With the schedule's constants and groups.
+    [[nodiscard]] program_key completed(program_key program) const;
+
+    /// Covers `count` tasks or phases in even spans, each short enough for one launch.
+    void plan_spans(std::size_t count, std::size_t groups);
 
     void plan_blocks(const ordered_nodes& order);
 
@@ -63,8 +86,9 @@ private:
     /// share their launch.
     void plan_phases();
 
-    bool is_sync_free_;
-    bool in_one_group_ = false;
+    way way_;
+    std::size_t patience_;
+    std::size_t longest_span_;
     buffer phases_;
     buffer blocks_;
     std::vector<one_launch> launches_;

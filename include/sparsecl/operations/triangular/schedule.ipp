@@ -9,24 +9,27 @@
 
 namespace sparsecl::detail::trsv {
 
-SPARSECL_BODY schedule::schedule(const ordered_nodes& order, cl_uint task_nodes, bool may_wait)
-    : starts(segment_starts(order, order.keys.size(), {}, {}, task_nodes == 0 ? 1 : keys_per_phase,
-                            task_nodes)),
-      is_sync_free_(may_wait && tuning().groups_may_wait && order.shape.has_levels &&
-                    (order.shape.block_rows == 0 || task_nodes == 0)) {
-    // The nodes are now divided into tasks. These are divided into phases, or into blocks.
-    if (!is_sync_free_)
+SPARSECL_BODY schedule::schedule(const ordered_nodes& order, const task_kind& kind)
+    : starts(segment_starts(order, order.keys.size(), {}, {}, kind.nodes == 0 ? 1 : keys_per_phase,
+                            kind.nodes)),
+      way_(way_for(order, kind)),
+      patience_(way_ == way::sync_free && !tuning().groups_may_wait ? tuning().patience : 0),
+      // However long the tasks are, a launch must have enough of them for the device.
+      longest_span_(divide_up(tuning().tasks_per_launch, std::min<std::size_t>(kind.cost, 128))) {
+    if (way_ == way::levels)
         phases_ = segment_starts(order, size(), {}, starts, keys_per_phase, UINT32_MAX);
     if (order.shape.block_rows != 0)
         plan_blocks(order);
-    else if (is_sync_free_)
-        plan_sync_free(order.depth, task_nodes);
-    else
+    else if (way_ == way::levels)
         plan_phases();
+    else if (way_ == way::sync_free)
+        plan_sync_free(order.depth, kind.nodes);
+    else
+        plan_spans(size(), 1);
 }
 
-SPARSECL_BODY std::size_t schedule::launches() const {
-    return launches_.size();
+SPARSECL_BODY bool schedule::is_sync_free() const {
+    return way_ == way::sync_free || way_ == way::in_one_group;
 }
 
 SPARSECL_BODY buffer schedule::segment_starts(const ordered_nodes& order, std::size_t count,
@@ -39,56 +42,78 @@ SPARSECL_BODY buffer schedule::segment_starts(const ordered_nodes& order, std::s
     return compact(flags);
 }
 
-SPARSECL_BODY std::size_t schedule::group_size() const {
-    if (!is_sync_free_) return 0;
-    if (!tuning().has_independent_sub_groups) return tuning().lanes;
+SPARSECL_BODY schedule::way schedule::way_for(const ordered_nodes& order,
+                                              const task_kind& kind) const {
+    const device_tuning& device = tuning();
+    if (!kind.can_wait || !order.shape.has_levels || !device.has_gpu_shapes()) return way::levels;
+    const bool in_blocks = order.shape.block_rows != 0;
+    if (kind.nodes == 0 && (in_blocks || size() <= device.narrow_level * order.depth))
+        return device.groups_may_wait ? way::in_one_group : way::batches;
+    const bool may_poll = device.groups_may_wait || device.patience != 0;
+    return may_poll && !in_blocks ? way::sync_free : way::levels;
+}
+
+SPARSECL_BODY program_key schedule::completed(program_key program) const {
+    program.define("SYNC_FREE", is_sync_free()).define("IN_ONE_GROUP", way_ == way::in_one_group);
+    program.define("IN_BLOCKS", blocks_.size() != 0).define("PATIENCE", patience_);
+    if (way_ == way::batches) return program;
     // More sub-groups load further ahead, but many blocks do better with more groups at once.
     constexpr std::size_t large = 512; // BATCH_SLICES sub-groups of 32 lanes: see nodes.cl
     constexpr std::size_t usual = 128;
-    return in_one_group_ && blocks_.size() <= tuning().max_groups ? large : usual;
+    const bool is_large = way_ == way::in_one_group && blocks_.size() <= tuning().max_groups;
+    // Sub-groups of one group may starve each other, so those that poll get a group each.
+    if (is_sync_free()) program.group_size = may_give_up() ? tuning().lanes : is_large ? large : usual;
+    return program.apart();
+}
+
+SPARSECL_BODY void schedule::plan_spans(std::size_t count, std::size_t groups) {
+    const std::size_t spans = divide_up(count, longest_span_);
+    for (std::size_t k = 0; k < spans; ++k) {
+        const std::size_t begin = count * k / spans;
+        const std::size_t end = count * (k + 1) / spans;
+        launches_.push_back({begin, end, groups});
+        if (may_give_up()) launches_.push_back({begin, end, 1});
+    }
 }
 
 SPARSECL_BODY void schedule::plan_blocks(const ordered_nodes& order) {
-    in_one_group_ = is_sync_free_;
-    blocks_ = segment_starts(order, is_sync_free_ ? size() : phases_.size() - 1, phases_, starts,
-                             order.keys_per_block(), UINT32_MAX);
-    launches_.push_back({{}, blocks_.size() - 1});
+    blocks_ = segment_starts(order, way_ == way::levels ? phases_.size() - 1 : size(), phases_,
+                             starts, order.keys_per_block(), UINT32_MAX);
+    const std::vector<std::size_t> firsts = indices_on_host(blocks_);
+    std::size_t longest = 0;
+    for (std::size_t block = 0; block + 1 < firsts.size(); ++block)
+        longest = std::max(longest, firsts[block + 1] - firsts[block]);
+    plan_spans(longest, firsts.size() - 1);
 }
 
 SPARSECL_BODY void schedule::plan_sync_free(std::size_t depth, std::size_t task_nodes) {
     const std::size_t lanes = tuning().lanes;
-    const std::size_t usual = divide_up(size(), depth);
-    // Up to about so many slices a level, one group's local memory beats the L2 cache.
-    constexpr std::size_t narrow_level = 6;
-    in_one_group_ = task_nodes == 0 && usual <= narrow_level;
     const std::size_t all = tuning().resident_items() / lanes;
-    // The fastest on the H100. A sub-group with one row has much to do before it waits, and then
-    // few
+    // The fastest on the H100. A sub-group with one row has much to do before it waits, and then few
     // values to look for, so half of the device may take such tasks.
-    const std::size_t levels_in_flight = task_nodes == 0 ? 8 : 4;
-    const std::size_t wanted = task_nodes == 1 ? all / 2 : levels_in_flight * usual;
-    const std::size_t fewest = all / 64; // about one for each multiprocessor
+    std::size_t levels_in_flight = task_nodes == 0 ? 8 : 4;
+    if (may_give_up()) levels_in_flight = levels_in_flight * (tuning().x & 32 ? 4 : tuning().x & 64 ? 2 : 8) / 8; // XDEV
+    const std::size_t wanted =
+        task_nodes == 1 ? all / 2 * levels_in_flight / 4 : levels_in_flight * divide_up(size(), depth);
+    const std::size_t fewest = std::max<std::size_t>(all / 64, 1); // about one a multiprocessor
     const std::size_t sub_groups = std::min({std::max(wanted, fewest), all, size()});
-    launches_.push_back(
-        {{0, size()}, in_one_group_ ? 1 : divide_up(sub_groups * lanes, group_size())});
+    plan_spans(size(), completed({}).groups_on(tuning(), sub_groups * lanes));
 }
 
 SPARSECL_BODY void schedule::plan_phases() {
-    // A driver may end a launch that takes seconds.
-    constexpr std::size_t most_phases = 65'536;
     // One group takes about so many rounds of tasks in the time of a launch.
     constexpr std::size_t rounds_per_launch = 3;
-    const std::size_t sub_groups = tuning().group_size / tuning().lanes;
+    const std::size_t sub_groups = completed({}).group_size_on(tuning()) / tuning().lanes;
     const std::size_t group_tasks = tuning().has_gpu_shapes() ? sub_groups : 2048;
     const std::vector<std::size_t> firsts = indices_on_host(phases_);
     for (std::size_t phase = 0; phase + 1 < firsts.size(); ++phase) {
         const std::size_t wanted = divide_up(firsts[phase + 1] - firsts[phase], group_tasks);
         const std::size_t groups = wanted <= rounds_per_launch ? 1 : wanted;
         if (groups == 1 && phase != 0 && launches_.back().groups == 1 &&
-            phase - launches_.back().span[0] < most_phases)
-            ++launches_.back().span[1];
+            firsts[phase] - firsts[launches_.back().begin] < longest_span_)
+            ++launches_.back().end;
         else
-            launches_.push_back({{phase, phase + 1}, groups});
+            launches_.push_back({phase, phase + 1, groups});
     }
 }
 

@@ -2,8 +2,7 @@
 //
 // The analysis finds the rows' levels and sorts them (levels.hpp), cuts them into slices for a
 // sub-group each (schedule.hpp), and copies the entries in that order. A solve then takes the
-// slices in one launch, sync-free, if the device lets groups wait for each other, and by level
-// scheduling otherwise. kernels/operations/triangular/schedule.cl describes these.
+// slices in one of the ways that kernels/operations/triangular/schedule.cl describes.
 #pragma once
 
 #include "../../formats/format.hpp"

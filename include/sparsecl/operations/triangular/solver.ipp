@@ -6,6 +6,7 @@
 #include "../../primitives/lists.hpp"
 #include "../../primitives/scan.hpp"
 
+#include SPARSECL_NESTED_KERNELS(operations/triangular/batches.cl)
 #include SPARSECL_NESTED_KERNELS(operations/triangular/load.cl)
 #include SPARSECL_NESTED_KERNELS(operations/triangular/solve.cl)
 
@@ -13,7 +14,7 @@ namespace sparsecl::detail::trsv {
 
 SPARSECL_BODY layout::layout(const ordered_nodes& order, buffer row_numbers)
     : pattern(order.pattern), is_upper(order.shape.is_upper), depth(order.depth),
-      numbers(std::move(row_numbers)), nodes(order.nodes), tasks(order, 0) {
+      numbers(std::move(row_numbers)), nodes(order.nodes), tasks(order, {}) {
     const context& ctx = pattern.owner();
     const type_tag index = pattern.index();
     const program_key program = analysis_kernels(index);
@@ -97,16 +98,19 @@ SPARSECL_BODY void solver::solve_columns(const strided& b, const strided& x, siz
                                          std::size_t right_sides, std::size_t sweeps) const {
     const layout& own = *layout_;
     if (own.pattern.rows == 0) return;
-    const std::size_t pitch = round_up(own.targets.size(), 32) + schedule::ticket_elements;
+    const std::size_t pitch = round_up(own.targets.size(), 32) + schedule::counter_elements;
     const auto fresh = [&] { return buffer::scratch(x.owner(), x.type(), right_sides * pitch); };
+    const bool in_batches = own.tasks.is_in_batches();
+    program_key program{{in_batches ? kernels::trsv_batches : kernels::trsv_solve}, x.type(),
+                        own.pattern.index()};
+    program.define("STEPS", entries_per_round);
+    if (!in_batches)
+        program.define("AWAITED", entries_per_round)
+            .define("COUNTER_ELEMENTS", schedule::counter_elements);
     const auto pass = [&](const buffer& known, const buffer& results, const strided& to) {
-        own.tasks.run(program_key{{kernels::trsv_solve}, x.type(), own.pattern.index()}
-                          .define("STEPS", entries_per_round)
-                          .define("AWAITED", entries_per_round)
-                          .define("TICKET_ELEMENTS", schedule::ticket_elements),
-
-                      "solve_slices", right_sides, own.slices, own.sources, values_, own.targets,
-                      inverses_, b, to, steps, pitch, known, results);
+        own.tasks.run(program, in_batches ? "solve_batches" : "solve_slices", right_sides,
+                      own.slices, own.sources, values_, own.targets, inverses_, b, to, steps, pitch,
+                      known, results);
     };
     buffer results = fresh();
     if (own.tasks.is_sync_free()) results.set_all_bits(); // all ones: the sentinel

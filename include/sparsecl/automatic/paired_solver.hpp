@@ -1,0 +1,159 @@
+// Solves a system in double precision on a device that has none, by iterative refinement (Moler,
+// "Iterative refinement in floating point", 1967):
+//
+//     r = b - A x  in pairs of floats;   A d = r  in float;   x += d  in pairs
+#pragma once
+
+#include "paired_matrix.hpp"
+#include "solver_chain.hpp"
+
+namespace sparsecl::detail {
+
+/// The inside of such a linear_solver. It takes only vectors in host memory.
+class paired_solver final : public vector_map {
+public:
+    /// Waits.
+    paired_solver(const context& ctx, const host_matrix_view& a, const given_data& data,
+                  const settings& given, const solve_options& options)
+        : type_(a.type), a_(new_shared<paired_matrix>(ctx, a)),
+          rough_(*a_->high, data, given, options) {}
+
+    [[nodiscard]] operator_shape shape() const override {
+        operator_shape own = rough_.shape();
+        own.value = type_;
+        return own;
+    }
+    [[nodiscard]] std::string method() const { return rough_.method(); }
+
+    /// Waits.
+    [[nodiscard]] operator_ptr with_values(const host_matrix_view& a) const {
+        const auto next = new_shared<paired_solver>(*this);
+        next->a_ = new_shared<paired_matrix>(*shape().owner, a);
+        next->rough_ = static_cast<const solver_chain&>(*rough_.refreshed(*next->a_->high));
+        return next;
+    }
+
+    /// `x` has the values of `guess`, and keeps them unless a better one is found. Waits.
+    [[nodiscard]] solve_report solve(const host_values& b, const host_values& guess,
+                                     double* x) const {
+        const solve_options options = rough_.options();
+        const paired_matrix::exponents scale = a_->exponents_for(b);
+        refinement run(*a_, a_->to_pairs(b, scale.b), guess.size);
+        const double wanted = std::max(
+            options.tolerance, std::ldexp(options.absolute_tolerance, scale.b) / run.b_norms.plain);
+
+        // A finite guess that is worse than none may be too large for a float.
+        const bool is_warm = options.warm_start && run.b_norms.plain != 0;
+        const bool takes_guess =
+            is_warm && run.move_to(a_->to_pairs(guess, scale.x), is_finite(guess) ? 1 : HUGE_VAL);
+        const bool has_bad_guess = is_warm && !is_finite(guess);
+        const double first_error = run.now.error();
+
+        solve_report report{.history = {run.now.plain}, .method = method()};
+        if (has_bad_guess || !std::isfinite(run.b_norms.plain)) {
+            report.status = solve_status::not_finite;
+            report.advice = "the input holds NaN or infinity; check A, b and the guess";
+        } else {
+            refine(run, options, wanted, report);
+            if (!takes_guess || run.now.error() < first_error) a_->from_pairs(run.x, scale.x, x);
+        }
+        report.residual = run.now.plain;
+        report.scaled_residual = run.now.scaled;
+        report.backward_error = a_->backward_error(run.b, run.x, run.r);
+        if (!options.record_history) report.history = {};
+        return report;
+    }
+
+private:
+    /// The iterate of one solve, which starts as zero.
+    struct refinement {
+        refinement(const paired_matrix& matrix, buffer right_side, std::size_t unknowns)
+            : a(matrix), b(std::move(right_side)),
+              x(buffer::scratch(b.owner(), b.type(), 2 * unknowns)),
+              r(strided::whole(buffer::scratch(b.owner(), b.type(), b.size() / 2))) {
+            x.set_to_zero();
+            b_norms = a.residual(b, x, r);
+            if (b_norms.plain != 0) now = {1, 1};
+        }
+
+        /// Takes `next` if its error is below `bound`, and returns whether it did.
+        bool move_to(const buffer& next, double bound) {
+            const strided next_r = scratch_like(r);
+            const residuals norms = a.residual(b, next, next_r);
+            const residuals found{norms.plain / b_norms.plain, norms.scaled / b_norms.scaled};
+            if (!(found.error() < bound)) return false;
+            x = next, r = next_r, now = found;
+            return true;
+        }
+
+        const paired_matrix& a;
+        buffer b;
+        buffer x;
+        strided r;
+        residuals b_norms;
+        residuals now;
+    };
+
+    static bool is_finite(const host_values& v) {
+        const std::span<const double> all = v.reals();
+        return std::all_of(all.begin(), all.end(), [](double each) { return std::isfinite(each); });
+    }
+
+    /// Goes on while each step at least halves the error.
+    void refine(refinement& run, const solve_options& options, double wanted,
+                solve_report& report) const {
+        const strided d = strided::whole(buffer::scratch(run.x.owner(), run.x.type(), run.x.size() / 2));
+        // What float is thought to reach on this matrix.
+        double reach = usual_tolerance(d.type());
+        while (run.now.error() > wanted) {
+            const residuals before = run.now;
+            solve_options step = options;
+            step.tolerance = std::max(reach, wanted / before.error() / 2);
+            step.absolute_tolerance = 0;
+            step.max_iterations -= report.iterations;
+            step.record_history = true;
+            if (options.monitor)
+                step.monitor = [&](std::size_t iterations, double residual) {
+                    return options.monitor(report.iterations + iterations, residual * before.plain);
+                };
+            const solve_report rough = rough_.solve_roughly(run.r, d, step);
+            report.iterations += rough.iterations;
+            report.method = rough.method;
+            for (std::size_t k = 1; k < rough.history.size(); ++k)
+                report.history.push_back(rough.history[k] * before.plain);
+
+            run.move_to(a_->corrected(run.x, d), before.error());
+            const double gain = run.now.error() / before.error();
+            const bool is_cut_short = rough.status == solve_status::stopped ||
+                                      report.iterations >= options.max_iterations;
+            if (run.now.error() > wanted && (is_cut_short || gain > 0.5))
+                return explain(rough, is_cut_short, report);
+            if (!rough.converged()) reach = std::clamp(2 * gain, reach, 0.25);
+        }
+    }
+
+    /// Of a refinement whose last step was `rough`.
+    void explain(const solve_report& rough, bool is_cut_short, solve_report& report) const {
+        report.status = !rough.converged() ? rough.status
+                        : is_cut_short     ? solve_status::iteration_limit
+                                           : solve_status::stagnation;
+        report.advice = rough.advice;
+        if (rough.converged() && is_cut_short)
+            report.advice = "the iterations ran out; raise `max-iterations`";
+        else if (report.status == solve_status::stagnation)
+            report.advice = join({"the device has no double precision, and in float A is too near to "
+                                  "singular for a smaller residual; loosen `tol`, or take another device",
+                                  rough.advice.empty() ? "" : ". In float, ", rough.advice});
+    }
+
+    /// No vector of its type can be on its device.
+    void compute(const strided& /*b*/, const strided& x) const override {
+        require_same_context(*shape().owner, x.owner());
+    }
+
+    type_tag type_;
+    std::shared_ptr<const paired_matrix> a_;
+    solver_chain rough_;
+};
+
+} // namespace sparsecl::detail
