@@ -15,6 +15,9 @@ add_executable(sparsecl_benchmarks main.cpp amg.cpp graph.cpp krylov.cpp operato
 target_link_libraries(sparsecl_benchmarks PRIVATE sparsecl_harness Eigen3::Eigen)
 
 find_package(Threads REQUIRED)
+add_executable(sparsecl_back_ends back_ends.cpp sets.cpp)
+target_link_libraries(sparsecl_back_ends PRIVATE sparsecl_harness Threads::Threads)
+
 add_executable(sparsecl_collection collection.cpp)
 target_link_libraries(sparsecl_collection PRIVATE sparsecl_program Eigen3::Eigen Threads::Threads)
 

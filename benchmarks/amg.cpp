@@ -1,35 +1,10 @@
 // CG with algebraic multigrid to a true residual of 1e-8: the set-up, a refresh, and the solve.
-#include "harness.hpp"
-
-#include <models/beam.hpp>
-#include <models/diffusion.hpp>
+#include "amg_problems.hpp"
 
 namespace bench {
 namespace {
 
 constexpr double tolerance = 1e-8;
-
-struct amg_problem : models::system {
-    /// Empty, except for elasticity.
-    scl::host_dense<double> coordinates{};
-
-    [[nodiscard]] problem<double> given(const std::vector<double>& input) const {
-        return {a.rows, a.cols, a.row_offsets, a.columns, a.values, input};
-    }
-    [[nodiscard]] double residual(const std::vector<double>& x) const {
-        return relative_distance(given(x).product(), b);
-    }
-};
-
-amg_problem poisson(std::size_t n) {
-    return {{scl::model_problem<double>("poisson3d:" + std::to_string(n)),
-             std::vector(n * n * n, 1.0)}};
-}
-
-amg_problem beam(const scl::context& ctx, std::size_t across) {
-    const models::beam body{8 * across, across};
-    return {{body.stiffness(ctx).to_host(), body.own_weight()}, body.coordinates()};
-}
 
 /// A problem on the device, shared by its benchmarks.
 struct ours {
@@ -120,9 +95,10 @@ void add_ours(const scl::context& ctx, const std::string& name, const source& pr
 } // namespace
 
 void add_amg(const scl::context& ctx) {
-    const auto add = [&](const std::string& name, const std::function<amg_problem()>& make) {
-        source problem = [=]() -> ours& {
-            return operands_named<ours>(name, [&] { return std::make_shared<ours>(ctx, make()); });
+    for (const named_amg_problem& each : amg_problems(ctx)) {
+        const std::string& name = each.name;
+        const source problem = [=]() -> ours& {
+            return operands_named<ours>(each.name, [&] { return std::make_shared<ours>(ctx, each.make()); });
         };
         add_ours<double>(ctx, name + "/sparsecl-amg", problem);
         add_benchmark("amg-solve/" + name + "/sparsecl-jacobi", "amg", [=] {
@@ -132,23 +108,14 @@ void add_amg(const scl::context& ctx) {
                 throw refusal("a zero diagonal");
             return problem().solve_with(scl::jacobi(problem().a));
         });
-        return problem;
-    };
-    add("poisson3d:50", [] { return poisson(50); });
-    const source compared = add("poisson3d:150", [] { return poisson(150); });
-    add_ours<float>(ctx, "poisson3d:150/sparsecl-float", compared);
+        if (name != "poisson3d:150") continue;
+        add_ours<float>(ctx, name + "/sparsecl-float", problem);
 #ifdef WITH_VIENNACL
-    if (ctx.device().is_gpu) // its sparse product corrupts memory on PoCL
-        for (const amg_implementation& peer : viennacl_amg(ctx.device().id))
-            add_peer("poisson3d:150/", peer, compared);
+        if (ctx.device().is_gpu) // its sparse product corrupts memory on PoCL
+            for (const amg_implementation& peer : viennacl_amg(ctx.device().id))
+                add_peer(name + "/", peer, problem);
 #endif
-    add("poisson3d:300", [] { return poisson(300); });
-    add("mesh3d-laplacian:4000000",
-        [] { return amg_problem{models::graph_laplacian("mesh3d:4000000")}; });
-    add("jumps:150", [] { return amg_problem{models::jumps(150)}; });
-    add("one-strong-axis:150", [] { return amg_problem{models::anisotropic(150, 1)}; });
-    add("two-strong-axes:150", [] { return amg_problem{models::anisotropic(150, 2)}; });
-    add("beam:24", [ctx] { return beam(ctx, 24); });
+    }
 }
 
 } // namespace bench

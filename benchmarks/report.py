@@ -6,6 +6,7 @@ import argparse
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
+import back_end_tables
 import direct_tables
 import goal_tables
 import graph_tables
@@ -34,6 +35,8 @@ PARTS: list[tuple[Path, str, str, Callable[[Sequence[Case]], str]]] = [
     (RESULTS / "multigrid.md", "multigrid", "meshes", mesh_tables.tables),
     (ROOT / "README.md", "direct solvers", "direct", direct_tables.headline),
     (RESULTS / "direct.md", "direct", "direct", direct_tables.tables),
+    (ROOT / "docs" / "performance.md", "portable summary", "portable", back_end_tables.summary),
+    (RESULTS / "portable.md", "portable", "portable", back_end_tables.tables),
     (RESULTS / "cpu.md", "cpu", "cpu", spmv_tables.tables),
 ]
 
@@ -60,6 +63,7 @@ def main() -> None:
         ("cpu", "take these runs as the CPU's results first"),
         ("meshes", "take these runs as the results on the mesh set first"),
         ("direct", "take these runs as the direct solvers' results first"),
+        ("portable", "take these runs as the portable back end's results first"),
         ("ranking", "only print every row of these runs, from the worst to the best"),
     ):
         task.add_argument(f"--{name}", nargs="+", type=Path, metavar="JSON", help=meaning)
@@ -69,7 +73,7 @@ def main() -> None:
     if arguments.ranking:
         print(goal_tables.ranking(read_cases(load(arguments.ranking))), end="")
         return
-    for name in ("cpu", "meshes", "direct"):
+    for name in ("cpu", "meshes", "direct", "portable"):
         if runs := getattr(arguments, name):
             keep_medians(load(runs), RESULTS / f"{name}.json")
     if arguments.gpu:

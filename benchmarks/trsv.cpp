@@ -102,6 +102,7 @@ scl::context without_waiting(const scl::context& ctx) {
     using namespace scl::detail;
     device_tuning shapes = tuning_of(ctx);
     shapes.groups_may_wait = false;
+    shapes.narrow_level = 0;
     return access::wrap<scl::context>(
         std::make_shared<context_state>(ctx.device(), shapes, disk_cache::from_environment()));
 }

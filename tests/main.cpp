@@ -50,11 +50,15 @@ int main(int argc, char** argv) try {
     Catch::Session session;
     if (session.applyCommandLine(argc, argv) != 0) return 1;
     const std::string gpu(sparsecl::detail::environment("SPARSECL_TEST_SHAPES_OF"));
-    if (!gpu.empty())
+    std::vector<sparsecl::context> contexts;
+    if (!gpu.empty()) {
+        test::kept_contexts = &contexts;
         test::shared_context = std::make_unique<sparsecl::context>(test::context_shaped_like(gpu));
+    }
     if (skips_all(session)) return skipped;
     const int failures = session.run();
-    if (!gpu.empty()) test::write_programs(test::context(), "programs");
+    test::kept_contexts = nullptr;
+    for (const sparsecl::context& ctx : contexts) test::write_programs(ctx, "programs");
     if (cut_short != 0)
         std::cout << "Skipped: " << cut_short << " of these need double precision\n";
     return failures == cut_short ? 0 : 1;

@@ -50,7 +50,7 @@ KERNEL void measure_rows(CSR_MATRIX, SCALES, global int* levelling, global value
             levelling[row] = row_exponents[row] - (isnormal(scaled_sum) ? ilogb(scaled_sum) : 0);
         if (lane_ballot(sg, has_diagonal) == 0) found[3] = from_real(1);
     }
-    OVER_LANES for (uint k = 0; k < 4; ++k)
+    UNROLLED_UNLESS_BARRIERS for (uint k = 0; k < 4; ++k)
         store_partial(sg, MAXIMUM, found[k], CHANNEL(partials, k));
 }
 
@@ -67,7 +67,7 @@ KERNEL void measure_solution(ulong n, CONST_VECTOR(r), CONST_VECTOR(b), CONST_VE
             found[3 + k] = combine(sg, MAXIMUM, found[3 + k], from_real(scaled));
         }
     }
-    OVER_LANES for (uint k = 0; k < 6; ++k)
+    UNROLLED_UNLESS_BARRIERS for (uint k = 0; k < 6; ++k)
         store_partial(sg, MAXIMUM, found[k], CHANNEL(partials, k));
 }
 

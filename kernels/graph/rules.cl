@@ -127,7 +127,7 @@ KERNEL void reduce_elements(ulong n, OPERANDS, global uint* arrivals,
     const uint groups = earlier + 1 == get_num_groups(0) ? get_num_groups(0) : 0;
     sum = ZERO;
     for (uint g = get_local_id(0); g < groups; g += GROUP_SIZE)
-        sum = add(sum, take_part(parts + g * SENT_WORDS));
+        sum = add(sum, take_part(parts + g * SENT_WORDS, fetch_part(parts + g * SENT_WORDS)));
     sum = group_reduce(sg, SUM, sum);
     if (groups != 0 && get_local_id(0) == 0) *total = sum, atomic_xchg(arrivals, 0);
 }

@@ -14,31 +14,33 @@ KERNEL void count_rounds(global uint* words) {
     words[1] = rounds, words[2] = odd;
 }
 
-// Counts in words[1] the work-items whose lane operations all gave what they should. With words[0],
-// the sub-groups take different numbers of rounds.
+#define EXPECT(holds) if (!(holds)) atomic_inc(words + 1)
+
+// Counts the wrong results of lane operations in words[1], and the work-items in words[2]. With
+// words[0], the sub-groups take different numbers of rounds.
 KERNEL void check_lanes(global uint* words) {
     DECLARE_SUB_GROUP(sg);
     local uint passed[GROUP_SIZE];
     const uint first = sg.id * LANES, own = first + sg.lane;
-    bool is_right = sg.lane < LANES && sg.id < SUB_GROUPS;
+    EXPECT(sg.lane < LANES && sg.id < SUB_GROUPS);
     OVER_LANES for (uint round = 1; round < 4 + words[0] * sg.id; ++round) {
         const uint other = (5 * sg.lane + round + LANES / 2) % LANES;
-        is_right &= lane_shuffle(sg, own * round, other) == (first + other) * round;
+        EXPECT(lane_shuffle(sg, own * round, other) == (first + other) * round);
 
         lane_mask votes = 0;
         for (uint lane = 0; lane < LANES; ++lane)
             votes |= (lane_mask)((first + lane + round) % 3 == 0) << lane;
-        is_right &= lane_ballot(sg, (own + round) % 3 == 0) == votes;
+        EXPECT(lane_ballot(sg, (own + round) % 3 == 0) == votes);
 
-        is_right &= lane_sum(sg, own, LANES) == LANES * first + LANES * (LANES - 1) / 2;
+        EXPECT(lane_sum(sg, own, LANES) == LANES * first + LANES * (LANES - 1) / 2);
 
         passed[own % GROUP_SIZE] = own + round;
         lane_barrier(sg);
-        is_right &= passed[(first + other) % GROUP_SIZE] == first + other + round;
+        EXPECT(passed[(first + other) % GROUP_SIZE] == first + other + round);
         lane_barrier(sg);
     }
-    is_right &= group_reduce(sg, SUM, own) == GROUP_SIZE * (GROUP_SIZE - 1) / 2;
-    if (is_right) atomic_inc(words + 1);
+    EXPECT(group_reduce(sg, SUM, own) == GROUP_SIZE * (GROUP_SIZE - 1) / 2);
+    atomic_inc(words + 2);
 }
 
 // Each group draws a link of a chain from words[1], polls for it up to words[0] times, and passes one

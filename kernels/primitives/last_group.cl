@@ -28,16 +28,24 @@ INLINE uint send_part(value_t part, global uint* words, global uint* arrivals) {
     return atomic_add(arrivals, 1 + zeros);
 }
 
-INLINE value_t take_part(global uint* words) {
-    uint marked[SENT_WORDS] = {0};
-    for (uint all = 0; all < MARK;) {
-        all = MARK;
-        UNROLLED for (uint w = 0; w < SENT_WORDS; ++w) marked[w] |= atomic_xchg(words + w, 0);
-        UNROLLED for (uint w = 0; w < SENT_WORDS; ++w) all &= marked[w];
+typedef struct {
+    uint words[SENT_WORDS];
+} sent_t;
+
+// Several of these can be under way before take_part looks at any.
+INLINE sent_t fetch_part(global uint* words) {
+    sent_t sent;
+    UNROLLED for (uint w = 0; w < SENT_WORDS; ++w) sent.words[w] = atomic_xchg(words + w, 0);
+    return sent;
+}
+
+INLINE value_t take_part(global uint* words, sent_t fetched) {
+    UNROLLED for (uint w = 0; w < SENT_WORDS; ++w) {
+        while (fetched.words[w] < MARK) fetched.words[w] = atomic_xchg(words + w, 0);
     }
     value_words taken;
     UNROLLED for (uint w = 0; w < VALUE_WORDS; ++w) {
-        taken.words[w] = marked[w] % MARK | (marked[VALUE_WORDS] >> w) * MARK;
+        taken.words[w] = fetched.words[w] % MARK | (fetched.words[VALUE_WORDS] >> w) * MARK;
     }
     return taken.value;
 }

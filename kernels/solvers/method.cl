@@ -19,7 +19,7 @@ enum { RUNNING, SMALL_ENOUGH, BREAKDOWN, NOT_FINITE, STALLED };
 
 typedef struct {
     ulong iterations;
-    uint stop;
+    uint stop, spare; // a compiler would copy padding through scratch memory
 } progress_t;
 
 // The host's solver_state.
@@ -47,9 +47,13 @@ typedef struct {
     DECLARE_SUB_GROUP(sg);                                                                         \
     const step_t name = {sg, solver_state, current, sums, partials.s0, partials.s1, goal}
 #define LOAD_STATE(step) (*(global const state_t*)(step).solver_state->copies[(step).current])
+// Word by word, since AMD's compiler copies a whole struct through scratch memory.
 #define SAVE_STATE(step, state)                                                                    \
-    if (get_global_id(0) == 0)                                                                     \
-    *(global state_t*)(step).solver_state->copies[1 - (step).current] = state
+    if (get_global_id(0) == 0) { \
+        const union { state_t whole; uint words[sizeof(state_t) / sizeof(uint)]; } saved = {state}; \
+        global uint* const copy = (global uint*)(step).solver_state->copies[1 - (step).current]; \
+        UNROLLED for (uint w = 0; w < sizeof(state_t) / sizeof(uint); ++w) copy[w] = saved.words[w]; \
+    }
 
 // Once a cycle has stopped, the steps that the host has already enqueued change nothing.
 #define IS_RUNNING(state) ((state).progress.stop == RUNNING)

@@ -4,6 +4,7 @@
 
 #include "fragments.hpp"
 
+#include <sparsecl/check/check_device.hpp>
 #include <sparsecl/interop/eigen.hpp>
 
 #include <models/cavity.hpp>

@@ -16,6 +16,7 @@ from pathlib import Path
 
 KERNELS = Path(__file__).resolve().parents[2] / "kernels"
 KERNEL_NAME = r"KERNEL\s+void\s+(\w+)"
+ONLY_FOR_CPUS = {"csr_runs"}
 # These may not spill in a real type with 32-bit indices.
 HOT = re.compile(
     r"csr_\w+|coo_spans|s?ell_rows|multiply_\w+|\w+_by_(merging|hashing|bitmap)|sum_products"
@@ -79,11 +80,13 @@ def for_nvidia(job: Job) -> Spills:
     """Clang passes the inline PTX on unread, so NVIDIA's assembler is the judge of that."""
     library = ["-Xclang", "-mlink-builtin-bitcode", "-Xclang", "/usr/lib/clc/nvptx64--nvidiacl.bc"]
     code = job.clang("-target", "nvptx64--nvidiacl", "-march=sm_80", *library, "-O3", "-S")
-    oldest = "7.8" if job.gpu == "sm_90" else "7.4"
-    code = re.sub(r"\.version .*\n\.target .*", f".version {oldest}\n.target {job.gpu}", code)
+    # The oldest card and PTX that get this code.
+    card = "sm_90" if "m16n8k8" in code else "sm_80" if "m8n8k4" in code else "sm_70"
+    version = "7.8" if card == "sm_90" else "7.4"
+    code = re.sub(r"\.version .*\n\.target .*", f".version {version}\n.target {card}", code)
     (job.scratch / "k.ptx").write_text(code, encoding="utf-8")
     ptxas = job.tools / "python/nvidia/cuda_nvcc/bin/ptxas"
-    log = job.run(ptxas, "-v", "-c", "-arch", job.gpu, "k.ptx")
+    log = job.run(ptxas, "-v", "-c", "-arch", card, "k.ptx")
     found = re.findall(r"properties for (\w+)\n.*?(\d+) bytes stack frame", log)
     return {name: int(size) for name, size in found}
 
@@ -100,8 +103,7 @@ COMPILERS: dict[str, Callable[[Job], Spills]] = {
     "gfx1030": for_amd,
     "dg2": for_intel,
     "pvc": for_intel,
-    "sm_80": for_nvidia,
-    "sm_90": for_nvidia,
+    "nvidia": for_nvidia,
     "apple": for_spirv,
     "mali": for_spirv,
     "rusticl": for_spirv,
@@ -120,7 +122,7 @@ def chosen_programs(folder: Path) -> list[Path]:
     for path in sorted(texts, key=lambda path: (not is_usual(texts[path]), "IS_DOUBLE 0" in texts[path])):
         own = texts[path].rpartition("#line")[2].split('"')[1]
         preamble = texts[path].partition("#line")[0]
-        switches = re.findall(r"#define ((?!IS_(?:COMPLEX|DOUBLE|INTEGER))\w+ [01])\n", preamble)
+        switches = re.findall(r"#define ((?!IS_(?:COMPLEX|DOUBLE|INTEGER))\w+ [01]|MATRIX_UNIT_ROWS \d+)\n", preamble)
         features = {(own, each) for each in switches + re.findall(KERNEL_NAME, texts[path])}
         if not features <= seen:
             seen |= features
@@ -138,7 +140,7 @@ def faults_of(tools: Path, gpu: str) -> Iterator[str]:
 
     programs = chosen_programs(tools / "programs" / gpu)
     every = "".join(path.read_text(encoding="utf-8") for path in KERNELS.rglob("*.cl"))
-    missing = set(re.findall(KERNEL_NAME, every))
+    missing = set(re.findall(KERNEL_NAME, every)) - ONLY_FOR_CPUS
     spills: Spills = {}
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         for source, result in zip(programs, pool.map(compiled, programs), strict=True):

@@ -15,23 +15,23 @@ TEST_CASE("each vendor's GPU gets its own sub-groups, and groups that fill it", 
         {{"gfx90a", "amd, 832 groups of 256, sub-groups of 64, triangles by bounded polling"},
          {"gfx1030", "amd, 320 groups of 256, sub-groups of 32, triangles by bounded polling"},
          {"dg2", "standard, 256 groups of 256, sub-groups of 16, triangles by bounded polling"},
-         {"sm_90", "nvidia, 1056 groups of 256, sub-groups of 32, triangles by waiting"},
+         {"nvidia", "nvidia, 1056 groups of 256, sub-groups of 32, triangles by waiting"},
          {"apple", "portable, 160 groups of 128, sub-groups of 32 through local memory"},
          {"mali", "standard, 160 groups of 128, sub-groups of 16"},
          {"rusticl", "standard, 160 groups of 128, sub-groups of 64"}}));
     test::check_contains(test::tuning_for(gpu).description(), description);
 
     device_traits largest = test::absent_gpus().at("gfx90a");
-    largest.info.work_items = std::size_t{304} * 2048;
+    largest.info.compute_units = 304;
     const std::vector<device_tuning> all = tunings_for(largest, {});
-    CHECK(all.front().resident_items() == largest.info.work_items);
+    CHECK(all.front().resident_items() == std::size_t{304} * 2048);
     REQUIRE(all.size() == 3);
     CHECK(all[1].chosen_back_end == back_end::standard);
     CHECK(all[2].chosen_back_end == back_end::portable);
 }
 
 TEST_CASE("inline PTX goes only to a driver that takes it", "[opencl]") {
-    device_traits card = test::absent_gpus().at("sm_80");
+    device_traits card = test::absent_gpus().at("nvidia");
     SECTION("PoCL's CUDA device") {
         card.info.platform = "Portable Computing Language";
     }

@@ -17,7 +17,7 @@ scl::device_info pretend(const char* name, const char* platform, bool is_gpu, bo
     device.platform = platform;
     device.is_gpu = is_gpu;
     device.shares_host_memory = integrated;
-    device.work_items = integrated ? 96'000 : 20'000;
+    device.compute_units = integrated ? 96 : 20;
     return device;
 }
 
@@ -34,11 +34,11 @@ TEST_CASE("a device is chosen by rank, index or name", "[opencl]") {
                           pretend("GeForce 4090", "NVIDIA CUDA", true, false)};
     CHECK(select_device(all, "").name == "GeForce 4090");
     CHECK(select_device(std::span(all).first(2), "").name == "Iris");
-    std::vector cards{pretend("Arc", "Intel", true, false), all[2]};
-    cards[0].compute_units = 512, cards[1].compute_units = 128, cards[1].work_items *= 4;
+    std::vector cards{pretend("Intel Arc", "Intel", true, false), all[2]};
+    cards[0].compute_units = 512, cards[1].compute_units = 128;
     CHECK(select_device(cards, "").name == "GeForce 4090");
     cards[0].has_fp64 = true;
-    CHECK(select_device(cards, "").name == "Arc");
+    CHECK(select_device(cards, "").name == "Intel Arc");
     CHECK(select_device(all, "0").name == "Some CPU");
     CHECK(select_device(all, "iRIS").name == "Iris");
     CHECK(select_device(all, "4090").name == "GeForce 4090");

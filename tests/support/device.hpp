@@ -23,11 +23,16 @@ inline const sparsecl::detail::device_tuning& tuning() {
     return sparsecl::detail::state_of(context()).tuning;
 }
 
+/// If not null, it gets each context that context_with() makes.
+inline std::vector<sparsecl::context>* kept_contexts = nullptr;
+
 inline sparsecl::context context_with(const sparsecl::device_info& device,
                                       const sparsecl::detail::device_tuning& shapes) {
     using namespace sparsecl::detail;
-    return access::wrap<sparsecl::context>(
+    auto made = access::wrap<sparsecl::context>(
         std::make_shared<context_state>(device, shapes, disk_cache::from_environment()));
+    if (kept_contexts != nullptr) kept_contexts->push_back(made);
+    return made;
 }
 
 /// Small problems then take the paths of large ones.

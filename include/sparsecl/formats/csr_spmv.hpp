@@ -30,12 +30,14 @@ private:
     static constexpr std::size_t pack_size = 4;
     /// A sub-group waits for its longest row; beyond this, tiles are faster.
     static constexpr std::size_t most_entries_per_lane = 32;
-    static constexpr std::size_t tile_entries_per_lane = 8;
     /// About what a GPU's last cache keeps. OpenCL's own figure is that of the first on NVIDIA.
     static constexpr std::size_t cache_bytes_per_item = 128;
 
     static std::size_t lanes_for(const csr_pattern& pattern, std::size_t longest,
                                  const device_tuning& tuning);
+
+    /// Each group has some words of its own, so a very small one takes a longer tile.
+    [[nodiscard]] std::size_t tile_entries_per_lane() const { return group_size_ < 32 ? 16 : 8; }
 
     /// How many groups' rows one group takes: up to `most`, while there are groups to spare.
     [[nodiscard]] std::size_t batches_for(const csr_pattern& pattern, std::size_t most) const;

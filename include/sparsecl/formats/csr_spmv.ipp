@@ -73,7 +73,7 @@ SPARSECL_BODY void csr_spmv_plan::plan_tiles(const csr_pattern& pattern, type_ta
     group_size_ = completed({}, pattern, 1).group_size_on(tuning);
     // Room is left for a cut that moved back, and for starting at an even entry.
     tile_slack_ = tuning.lanes;
-    tile_steps_ = tile_entries_per_lane * tuning.lanes - tile_slack_ - 2;
+    tile_steps_ = tile_entries_per_lane() * tuning.lanes - tile_slack_ - 2;
     const std::size_t sub_groups = group_size_ / tuning.lanes;
     groups_ = divide_up(pattern.rows + pattern.nnz(), sub_groups * tile_steps_);
 
@@ -129,7 +129,7 @@ SPARSECL_BODY program_key csr_spmv_plan::completed(program_key program, const cs
         program.define("PACK_SIZE", pack_size).define("BATCHES", batches);
     } else {
         program.add(kernels::csr_tiles).apart();
-        program.define("ENTRIES_PER_LANE", tile_entries_per_lane);
+        program.define("ENTRIES_PER_LANE", tile_entries_per_lane());
         program.define("REORDERED", is_reordered_ ? 1 : 0);
         program.define("TILE_STEPS", tile_steps_).define("TILE_SLACK", tile_slack_);
     }

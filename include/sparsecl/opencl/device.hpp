@@ -19,8 +19,6 @@ struct device_info {
     std::size_t compute_units = 0;
     std::size_t memory_bytes = 0;
     std::size_t max_buffer_bytes = 0;
-    /// About how many it runs at once. Vendors mean very different things by a compute unit.
-    std::size_t work_items = 0;
 };
 
 namespace detail {
@@ -38,6 +36,9 @@ std::string device_text(cl_device_id device, cl_device_info what);
 bool has_word(std::string_view words, std::string_view word);
 
 void describe(cl_device_id id, device_info& device);
+
+/// About how many the device runs at once.
+std::size_t work_items_of(const device_info& device);
 
 /// Up to two digits are an index. More are part of a name, as in "4090".
 bool names_device_by_index(std::string_view wanted);

@@ -24,10 +24,11 @@ SPARSECL_BODY bool has_word(std::string_view words, std::string_view word) {
     return join({" ", words, " "}).find(join({" ", word, " "})) != std::string::npos;
 }
 
-/// On Intel's GPUs a compute unit is one vector engine, with 8 threads of 16 lanes. Elsewhere it is a
-/// multiprocessor or a core.
-inline std::size_t work_items_per_unit(cl_device_id id, bool is_gpu) {
-    return is_gpu && device_text(id, CL_DEVICE_VENDOR).starts_with("Intel") ? 128 : 2048;
+SPARSECL_BODY std::size_t work_items_of(const device_info& device) {
+    // On Intel's GPUs a compute unit is one vector engine, with 8 threads of 16 lanes. Elsewhere it
+    // is a whole multiprocessor.
+    const bool is_engine = device.is_gpu && device.name.find("Intel") != std::string::npos;
+    return device.compute_units * (is_engine ? 128 : 2048);
 }
 
 SPARSECL_BODY void describe(cl_device_id id, device_info& device) {
@@ -43,14 +44,13 @@ SPARSECL_BODY void describe(cl_device_id id, device_info& device) {
     device.compute_units = device_query<cl_uint>(id, CL_DEVICE_MAX_COMPUTE_UNITS);
     device.memory_bytes = device_query<cl_ulong>(id, CL_DEVICE_GLOBAL_MEM_SIZE);
     device.max_buffer_bytes = device_query<cl_ulong>(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
-    device.work_items = device.compute_units * work_items_per_unit(id, device.is_gpu);
 }
 
 /// GPUs before other devices, cards before integrated GPUs, then double precision, then the most
 /// work-items.
 inline const device_info& best_device(std::span<const device_info> all) {
     const auto rank = [](const device_info& d) {
-        return std::tuple(d.is_gpu ? (d.shares_host_memory ? 1 : 2) : 0, d.has_fp64, d.work_items);
+        return std::tuple(d.is_gpu ? (d.shares_host_memory ? 1 : 2) : 0, d.has_fp64, work_items_of(d));
     };
     const device_info* best = all.data();
     for (const device_info& device : all)

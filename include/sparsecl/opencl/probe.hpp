@@ -43,14 +43,14 @@ inline void require_whole_loops(context_state& state) {
                             "install PoCL and choose it with SPARSECL_DEVICE"});
 }
 
-/// Each lane compares what it gets with a closed form, and counts itself if all is right.
+/// Each lane compares what it gets with a closed form.
 inline bool lanes_work(context_state& state) {
     constexpr std::size_t groups = 8;
     for (const sub_group_flow flow : {sub_group_flow::together, sub_group_flow::apart}) {
         const program_key program = probe_program(flow);
         const cl_uint diverges = flow == sub_group_flow::apart ? 1 : 0;
-        const cl_uint right = run_probe(state, program, "check_lanes", groups, {diverges, 0})[1];
-        if (right != groups * program.group_size_on(state.tuning)) return false;
+        const auto counts = run_probe(state, program, "check_lanes", groups, {diverges, 0, 0});
+        if (counts[1] != 0 || counts[2] != groups * program.group_size_on(state.tuning)) return false;
     }
     return true;
 }
@@ -76,7 +76,7 @@ inline bool passes_probe(context_state& state, const disk_cache& disk) {
             verdict = !lanes_work(state)                                    ? "wrong"
                       : state.tuning.patience != 0 && polling_works(state) ? "right, and polls"
                                                                             : "right";
-        } catch (const build_error&) { // the cause may pass, so this is not kept
+        } catch (const device_error&) { // the cause may pass, so this is not kept
             if (state.tuning.chosen_back_end == back_end::portable) throw;
             return false;
         }

@@ -26,6 +26,8 @@ public:
 
     [[nodiscard]] bool has(const program_key& wanted) const;
 
+    void clear() { entries_.clear(), builds_from_source_ = 0; }
+
     /// Those of the programs so far.
     [[nodiscard]] std::vector<program_key> keys() const;
 

@@ -90,8 +90,8 @@ inline void add_back_end(source_writer& source, back_end chosen) {
 
 SPARSECL_BODY std::string_view language_options(const device_tuning& tuning) {
     return tuning.language == 1   ? "-cl-std=CL1.2"
-           : tuning.language == 2 ? "-cl-std=CL2.0 -cl-uniform-work-group-size"
-                                  : "-cl-std=CL3.0 -cl-uniform-work-group-size";
+           : tuning.language == 2 ? "-cl-std=CL2.0"
+                                  : "-cl-std=CL3.0";
 }
 
 SPARSECL_COLD SPARSECL_BODY std::string generate_source(const program_key& program,
@@ -128,7 +128,6 @@ SPARSECL_COLD SPARSECL_BODY std::string generate_source(const program_key& progr
     define("HAS_SHUFFLES", has_own_lanes && tuning.has_shuffles);
     define("LANES_MEET_AT_BARRIERS", tuning.lanes_meet_at_barriers);
     define("COMPILES_BARRIERS_SLOWLY", tuning.compiles_barriers_slowly);
-    define("XDEV", tuning.x); // XDEV
     if (chosen == back_end::standard) {
         define("IS_PINNED", tuning.extensions.is_pinned);
         define("HAS_KHR_SHUFFLE", tuning.extensions.has_shuffle);

@@ -52,7 +52,7 @@ struct device_tuning {
     std::size_t patience = 0;
     /// Up to about so many slices a level, a triangle is solved faster in one group's local memory
     /// than through the L2 cache.
-    std::size_t narrow_level = 6;
+    std::size_t narrow_level = 3;
     /// The tasks of a launch in which they may have to run one after the other. At a few
     /// microseconds each, it ends well within the two seconds after which Windows resets a GPU.
     std::size_t tasks_per_launch = std::size_t{1} << 17U;
@@ -60,15 +60,12 @@ struct device_tuning {
     bool has_large_groups = false;
     /// The rows of the tile that the matrix units multiply in double precision, or 0 without any.
     std::size_t matrix_unit_rows = 0;
-    std::size_t x = 0; // XDEV
 
     [[nodiscard]] bool has_gpu_shapes() const { return group_size > 1; }
 
     [[nodiscard]] std::size_t resident_items() const { return max_groups * group_size; }
     /// A group's place is held until its slowest sub-group is done, so products take small groups.
-    [[nodiscard]] std::size_t small_group() const {
-        return std::min<std::size_t>(group_size, x & 1 ? 64 : 128); // XDEV
-    }
+    [[nodiscard]] std::size_t small_group() const { return std::min<std::size_t>(group_size, 128); }
 
     /// The groups that share a loop over n elements.
     [[nodiscard]] std::size_t groups_for(std::size_t n) const;

@@ -74,6 +74,7 @@ public:
         device_tuning tuning = with_own_sub_groups(back_end::nvidia, 32);
         tuning.groups_may_wait = tuning.has_large_groups = true;
         tuning.patience = 0;
+        tuning.narrow_level = 6;
         const unsigned generation = device_.compute_capability;
         tuning.matrix_unit_rows = generation >= 9 ? 16 : generation == 8 ? 8 : 0;
         return tuning;
@@ -97,7 +98,7 @@ public:
                  device_.has("cl_khr_subgroup_ballot")));
     }
 
-    [[nodiscard]] device_tuning standard() const {
+    [[nodiscard]] device_tuning standard(unsigned language) const {
         const std::size_t pinned = pinned_lanes();
         device_tuning tuning = portable();
         // On a CPU, PoCL makes the whole group meet at a sub-group's barrier.
@@ -105,12 +106,12 @@ public:
             tuning = with_own_sub_groups(back_end::standard, pinned);
         if (pinned != 0) tuning.lanes = pinned;
         tuning.chosen_back_end = back_end::standard;
-        tuning.language = device_.language;
+        tuning.language = language;
         tuning.extensions = {
             .is_pinned = pinned != 0,
-            .has_shuffle = device_.language >= 2 && device_.has("cl_khr_subgroup_shuffle"),
+            .has_shuffle = language >= 2 && device_.has("cl_khr_subgroup_shuffle"),
             .has_intel_shuffle = device_.has("cl_intel_subgroups"),
-            .has_ballot = device_.language >= 2 && device_.has("cl_khr_subgroup_ballot")};
+            .has_ballot = language >= 2 && device_.has("cl_khr_subgroup_ballot")};
         tuning.has_shuffles =
             pinned != 0 && (tuning.extensions.has_shuffle || tuning.extensions.has_intel_shuffle);
         return tuning;
@@ -128,7 +129,7 @@ public:
         return {.lanes = std::min(is_usable ? width : 32, widest_sub_group_),
                 .group_size = group_size_,
                 .max_groups =
-                    std::clamp<std::size_t>(device_.info.work_items / group_size_, 32, most_groups),
+                    std::clamp<std::size_t>(work_items_of(device_.info) / group_size_, 32, most_groups),
                 .local_memory = device_.local_memory,
                 .has_shuffles = false,
                 .compiles_barriers_slowly = !device_.info.is_gpu,
@@ -174,7 +175,11 @@ SPARSECL_BODY std::vector<device_tuning> tunings_for(const device_traits& device
     if (best >= back_end::nvidia && gpu.takes_ptx()) return {gpu.nvidia()};
     std::vector<device_tuning> all;
     if (best >= back_end::amd && gpu.has_wavefronts()) all.push_back(gpu.amd());
-    if (best >= back_end::standard && gpu.has_standard_sub_groups()) all.push_back(gpu.standard());
+    if (best >= back_end::standard && gpu.has_standard_sub_groups())
+        all.push_back(gpu.standard(device.language));
+    // Intel's own extension needs no later language, which some of its drivers cannot compile.
+    if (best >= back_end::standard && device.language > 1 && device.has("cl_intel_subgroups"))
+        all.push_back(gpu.standard(1));
     all.push_back(gpu.portable());
     return all;
 }

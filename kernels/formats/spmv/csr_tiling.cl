@@ -66,16 +66,19 @@ KERNEL void keep_order(ulong groups, global const uint* order, global cut_t* cut
 // The sub-group's sum of the parts that groups first to last sent.
 INLINE value_t take_parts(sub_group_t sg, global partial_rows_t* partial_rows, index_t first,
                           index_t last) {
+#define PART_OF(g) partial_rows[g].parts[(g) == last ? ENDS : GOES_ON]
     enum { IN_FLIGHT = 4 };
     value_t sum = ZERO;
     NOT_UNROLLED for (index_t from = first + sg.lane; from <= last; from += IN_FLIGHT * LANES) {
-        value_t parts[IN_FLIGHT];
+        sent_t fetched[IN_FLIGHT];
         UNROLLED for (uint j = 0; j < IN_FLIGHT; ++j) {
             const index_t g = from + j * LANES;
-            parts[j] =
-                g <= last ? take_part(partial_rows[g].parts[g == last ? ENDS : GOES_ON]) : ZERO;
+            if (g <= last) fetched[j] = fetch_part(PART_OF(g));
         }
-        UNROLLED for (uint j = 0; j < IN_FLIGHT; ++j) sum = add(sum, parts[j]);
+        UNROLLED for (uint j = 0; j < IN_FLIGHT; ++j) {
+            const index_t g = from + j * LANES;
+            if (g <= last) sum = add(sum, take_part(PART_OF(g), fetched[j]));
+        }
     }
     return lane_sum(sg, sum, LANES);
 }

@@ -6,22 +6,19 @@ inline constexpr kernel_file plain_memory{
 // The operations on memory in plain OpenCL 1.2. It follows each back end that has nothing better.
 
 #define HAS_CACHE_HINTS 0
-#define HAS_PREFETCH (XDEV & 4)
+#define HAS_PREFETCH 0
 #define CAN_PEEK 0
 // Whether it pays to unroll a loop of dozens of loads, so that all are under way at once.
-#define PREFERS_UNROLLED_LOADS (XDEV & 8)
+#define PREFERS_UNROLLED_LOADS 0
 
 // load_words for words that will not be needed again, so that the cache is left to x.
 INLINE void stream_words(global const void* from, uint* to, uint count) {
     load_words(from, to, count);
 }
 
-// Asks for a line to be brought into the second-level cache.
-INLINE void fetch_line(global const void* from) {
-#if XDEV & 2
-    (void)*(volatile global const uchar*)from;
-#endif
-}
+// Asks for a line to be brought into the second-level cache. A load that nothing uses is no
+// substitute: on the H100 it slows SpMV by up to 10%.
+INLINE void fetch_line(global const void* from) {}
 
 // Two words of local memory that other lanes may be writing, read in one piece. Unless the back end
 // CAN_PEEK, it gives what they were `earlier`.

@@ -16,6 +16,9 @@ inline constexpr kernel_file trsv_factorise{
 // row publishes its part of U, with the reciprocal of its pivot. The updates are cut into chunks of
 // ROW_LANES, and CHUNKS of them are matched up by column before any value is waited for.
 
+// Atomics on one address queue up, so where polls are those, one lane of a row polls for a pivot.
+#define SHARES_PIVOTS (PATIENCE != 0)
+
 #define CHUNKS (AWAITED / 2)
 #define FOR_EACH_CHUNK(j) UNROLLED for (uint j = 0; j < CHUNKS; ++j)
 
@@ -83,10 +86,11 @@ INLINE void search_together(global const index_t* columns, match_t* matches) {
 
 // This and the next return false if the task must be given up.
 INLINE bool eliminate(sub_group_t sg, own_row_t row, global const value_t* published) {
+    const uint lane = sg.lane % ROW_LANES;
     bool has_all = true;
     for (index_t k = 0, taken = 0; lane_ballot(sg, has_all && k < row.lower) != 0;) {
         match_t matches[CHUNKS];
-        FOR_EACH_CHUNK (j) matches[j] = next_chunk(row, sg.lane % ROW_LANES, &k, &taken);
+        FOR_EACH_CHUNK (j) matches[j] = next_chunk(row, lane, &k, &taken);
         search_together(row.columns, matches);
 
         // Of two entries that match, the other row's comes first in the pattern.
@@ -95,15 +99,18 @@ INLINE bool eliminate(sub_group_t sg, own_row_t row, global const value_t* publi
             const match_t match = matches[j];
             const bool meets =
                 (row.columns[match.searched.begin] == match.column) & (match.searched.length != 0);
-            places[2 * j] = meets ? match.pivot : NO_INDEX;
+            const bool needs_pivot = SHARES_PIVOTS ? lane == 0 && match.k < row.lower : meets;
+            places[2 * j] = needs_pivot ? match.pivot : NO_INDEX;
             places[2 * j + 1] = meets ? min(match.walked, match.searched.begin) : NO_INDEX;
             changed[j] = meets ? max(match.walked, match.searched.begin) - row.begin : NO_INDEX;
         }
         awaited_t seen[AWAITED];
         has_all = await(sg, published, places, seen);
         UNROLLED_UNLESS_BARRIERS for (uint j = 0; j < CHUNKS; ++j) {
+            value_t inverse = seen[2 * j].value;
+            if (SHARES_PIVOTS) inverse = lane_shuffle_value(sg, inverse, sg.lane - lane);
             if (changed[j] != NO_INDEX) {
-                const value_t factor = multiply(value_of(row, matches[j].k), seen[2 * j].value);
+                const value_t factor = multiply(value_of(row, matches[j].k), inverse);
                 const value_t value =
                     multiply_add(-factor, seen[2 * j + 1].value, value_of(row, changed[j]));
                 if (changed[j] < ROOM)

@@ -22,7 +22,10 @@ SPARSECL_BODY buffer factorisation::factorise(const buffer& given) const {
         buffer::scratch(ctx, values.type(), values.size() + schedule::counter_elements);
     if (tasks_.is_sync_free()) published.set_all_bits();
     program_key program{{kernels::trsv_factorise}, values.type(), pattern_.index()};
-    program.define("ROW_LANES", row_lanes_).define("AWAITED", 8);
+    // With more values in flight, the kernel spills on Intel's GPUs, whose sub-groups are narrow.
+    const device_tuning& tuning = tuning_of(ctx);
+    const std::size_t awaited = tuning.has_gpu_shapes() && tuning.lanes < 32 ? 4 : 8;
+    program.define("ROW_LANES", row_lanes_).define("AWAITED", awaited);
     tasks_.run(program, "factorise", 1, tasks_.starts, nodes_, pattern_, pattern_.columns, uppers_,
                given, values, published);
     return values;

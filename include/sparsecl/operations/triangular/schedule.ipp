@@ -88,13 +88,14 @@ SPARSECL_BODY void schedule::plan_blocks(const ordered_nodes& order) {
 
 SPARSECL_BODY void schedule::plan_sync_free(std::size_t depth, std::size_t task_nodes) {
     const std::size_t lanes = tuning().lanes;
+    // Polls through atomics queue at each address, so those take half as many sub-groups.
+    const std::size_t share = may_give_up() ? 2 : 1;
     const std::size_t all = tuning().resident_items() / lanes;
     // The fastest on the H100. A sub-group with one row has much to do before it waits, and then few
     // values to look for, so half of the device may take such tasks.
-    std::size_t levels_in_flight = task_nodes == 0 ? 8 : 4;
-    if (may_give_up()) levels_in_flight = levels_in_flight * (tuning().x & 32 ? 4 : tuning().x & 64 ? 2 : 8) / 8; // XDEV
+    const std::size_t levels_in_flight = task_nodes == 0 ? 8 : 4;
     const std::size_t wanted =
-        task_nodes == 1 ? all / 2 * levels_in_flight / 4 : levels_in_flight * divide_up(size(), depth);
+        (task_nodes == 1 ? all / 2 : levels_in_flight * divide_up(size(), depth)) / share;
     const std::size_t fewest = std::max<std::size_t>(all / 64, 1); // about one a multiprocessor
     const std::size_t sub_groups = std::min({std::max(wanted, fewest), all, size()});
     plan_spans(size(), completed({}).groups_on(tuning(), sub_groups * lanes));
