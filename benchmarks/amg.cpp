@@ -98,7 +98,8 @@ void add_amg(const scl::context& ctx) {
     for (const named_amg_problem& each : amg_problems(ctx)) {
         const std::string& name = each.name;
         const source problem = [=]() -> ours& {
-            return operands_named<ours>(each.name, [&] { return std::make_shared<ours>(ctx, each.make()); });
+            return operands_named<ours>(each.name,
+                                        [&] { return std::make_shared<ours>(ctx, each.make()); });
         };
         add_ours<double>(ctx, name + "/sparsecl-amg", problem);
         add_benchmark("amg-solve/" + name + "/sparsecl-jacobi", "amg", [=] {

@@ -29,9 +29,10 @@ struct named_amg_problem {
 inline std::vector<named_amg_problem> amg_problems(const scl::context& ctx) {
     const auto poisson = [](std::size_t n) -> named_amg_problem {
         const std::string name = "poisson3d:" + std::to_string(n);
-        return {name, [=] {
-                    return amg_problem{{scl::model_problem<double>(name), std::vector(n * n * n, 1.0)}};
-                }};
+        return {
+            name, [=] {
+                return amg_problem{{scl::model_problem<double>(name), std::vector(n * n * n, 1.0)}};
+            }};
     };
     const auto beam = [ctx]() -> amg_problem {
         const models::beam body{192, 24};
@@ -40,7 +41,8 @@ inline std::vector<named_amg_problem> amg_problems(const scl::context& ctx) {
     return {poisson(50),
             poisson(150),
             poisson(300),
-            {"mesh3d-laplacian:4000000", [] { return amg_problem{models::graph_laplacian("mesh3d:4000000")}; }},
+            {"mesh3d-laplacian:4000000",
+             [] { return amg_problem{models::graph_laplacian("mesh3d:4000000")}; }},
             {"jumps:150", [] { return amg_problem{models::jumps(150)}; }},
             {"one-strong-axis:150", [] { return amg_problem{models::anisotropic(150, 1)}; }},
             {"two-strong-axes:150", [] { return amg_problem{models::anisotropic(150, 2)}; }},

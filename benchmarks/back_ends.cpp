@@ -1,5 +1,6 @@
 // Usage: sparsecl_back_ends [Google Benchmark's options] [SET]... [MODEL:N]...
-// Times the portable back end beside the device's own. benchmarks/results/portable.md has the method.
+// Times the portable back end beside the device's own. benchmarks/results/portable.md has the
+// method.
 #include "amg_problems.hpp"
 
 #include <sparsecl/opencl/context_state.hpp>
@@ -43,7 +44,8 @@ public:
 private:
     static scl::context portable_beside(const scl::context& own) {
         using namespace scl::detail;
-        const device_tuning plain = tunings_for(traits_of(own.device()), {"gpu", back_end::portable}).front();
+        const device_tuning plain =
+            tunings_for(traits_of(own.device()), {"gpu", back_end::portable}).front();
         return access::wrap<scl::context>(
             std::make_shared<context_state>(own.device(), plain, disk_cache::from_environment()));
     }
@@ -61,7 +63,8 @@ preparation on_matrix(const named_matrix& named, Make make) {
     };
 }
 
-/// For an operation that makes something. Only its first call, which is not timed, goes on to `use` it.
+/// For an operation that makes something. Only its first call, which is not timed, goes on to `use`
+/// it.
 template <class Make, class Use>
 operation checked_once(Make make, Use use) {
     return [=, is_first = true](auto& x) mutable {
@@ -77,9 +80,8 @@ void add_products(const comparison& both, const named_matrix& named) {
     const bool is_for_all = named.set == "other";
     if (is_for_all || named.set == "large") {
         add("spmv/", [](auto a, auto b) {
-            return [b, fast = std::make_shared<scl::optimized_matrix<double>>(scl::optimize(*a))](auto& y) {
-                scl::multiply(*fast, b, y);
-            };
+            return [b, fast = std::make_shared<scl::optimized_matrix<double>>(scl::optimize(*a))](
+                       auto& y) { scl::multiply(*fast, b, y); };
         });
         add("spmv-csr/", [](auto a, auto b) { return [=](auto& y) { scl::multiply(*a, b, y); }; });
     }
@@ -90,7 +92,9 @@ void add_products(const comparison& both, const named_matrix& named) {
         });
     if (is_for_all || named.set == "solve") {
         add("trsv/", [](auto a, auto b) {
-            return [b, l = scl::triangular_solver(*a, scl::triangle::lower)](auto& x) { l.solve(b, x); };
+            return [b, l = scl::triangular_solver(*a, scl::triangle::lower)](auto& x) {
+                l.solve(b, x);
+            };
         });
         add("trsv-analysis/", [](auto a, auto b) {
             return checked_once([=] { return scl::triangular_solver(*a, scl::triangle::lower); },
@@ -107,7 +111,9 @@ void add_products(const comparison& both, const named_matrix& named) {
 template <class Factors>
 void add_direct(const comparison& both, const std::string& model) {
     const scl::model_options kind{.symmetric_values = std::same_as<Factors, scl::cholesky<double>>};
-    const named_matrix named{model, "", std::make_shared<scl::host_csr<double>>(scl::model_problem<double>(model, kind))};
+    const named_matrix named{
+        model, "",
+        std::make_shared<scl::host_csr<double>>(scl::model_problem<double>(model, kind))};
     const auto add = [&](const char* name, auto make) {
         both.add(name + model, named.matrix->rows, on_matrix(named, make), 1e-9);
     };
@@ -116,7 +122,8 @@ void add_direct(const comparison& both, const std::string& model) {
         return checked_once([=] { return f->refresh(*a), f; },
                             [=](const auto& factors, auto& x) { factors->solve(b, x); });
     });
-    add("direct-solve/", [](auto a, auto b) { return [b, f = Factors(*a)](auto& x) { f.solve(b, x); }; });
+    add("direct-solve/",
+        [](auto a, auto b) { return [b, f = Factors(*a)](auto& x) { f.solve(b, x); }; });
 }
 
 void add_multigrid(const comparison& both, const std::string& name,

@@ -19,7 +19,8 @@ inline void print_result(const scl::check_result& result) {
 inline int check(const arguments& args) {
     const device_context ctx;
     std::cout << scl::describe_device(ctx) << "\n          GB/s        ms  operation" << std::endl;
-    const auto results = scl::check_device(ctx, {args.amount<std::size_t>("--entries", 0), print_result});
+    const auto results =
+        scl::check_device(ctx, {args.amount<std::size_t>("--entries", 0), print_result});
     const auto wrong = std::count_if(results.begin(), results.end(),
                                      [](const auto& result) { return !result.is_right(); });
     if (wrong == 0) {

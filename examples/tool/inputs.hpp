@@ -46,7 +46,8 @@ class inputs {
 public:
     /// Checks the outputs first. `second` is what the second operand holds. A command that
     /// `keeps_double` works in that even on a device without it.
-    explicit inputs(const arguments& given, content second = content::b, bool keeps_double = false) {
+    explicit inputs(const arguments& given, content second = content::b,
+                    bool keeps_double = false) {
         check_outputs(given);
         for (std::size_t i = 0; i < names_.size() && given.operand(i); ++i) {
             names_[i] = given.operand(i).value_or("");

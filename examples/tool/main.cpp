@@ -73,7 +73,8 @@ int run(std::span<char* const> words) {
             return 0;
         }
     if (words.empty())
-        refuse({"name a command: devices, check, info, spmv, spgemm, trsv, solve or graph; see sparsecl "
+        refuse({"name a command: devices, check, info, spmv, spgemm, trsv, solve or graph; see "
+                "sparsecl "
                 "--help"});
     const std::string_view command = words[0];
     const auto rest = words.subspan(1);

@@ -31,10 +31,9 @@ inline bool errors_go_to_terminal() {
 inline bool is_standard_output(const std::string& path) {
     struct stat named {};
     struct stat open {};
-    return path == "-" ||
-           (path != "/dev/null" && stat(path.c_str(), &named) == 0 &&
-            fstat(STDOUT_FILENO, &open) == 0 && named.st_dev == open.st_dev &&
-            named.st_ino == open.st_ino);
+    return path == "-" || (path != "/dev/null" && stat(path.c_str(), &named) == 0 &&
+                           fstat(STDOUT_FILENO, &open) == 0 && named.st_dev == open.st_dev &&
+                           named.st_ino == open.st_ino);
 }
 
 #endif

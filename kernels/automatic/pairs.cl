@@ -5,9 +5,9 @@ inline constexpr kernel_file pairs{
 .needs = {row_lanes},
 .text = R"CL(
 #line 8 "kernels/automatic/pairs.cl"
-// Residuals to 48 bits on a device without double precision. A number is the sum of a pair of floats
-// (Dekker, "A floating-point technique for extending the available precision", 1971), and a complex
-// number has a pair for each part.
+// Residuals to 48 bits on a device without double precision. A number is the sum of a pair of
+// floats (Dekker, "A floating-point technique for extending the available precision", 1971), and a
+// complex number has a pair for each part.
 
 // Each rounding error below is found exactly, which a fused operation would spoil.
 #pragma OPENCL FP_CONTRACT OFF
@@ -45,10 +45,11 @@ INLINE pair_t subtract_product(pair_t sum, pair_t a, pair_t x) {
 }
 
 // r = b - A x, rounded to a float. `sizes` gets |r| together with the likely error of the pairs, so
-// that a small size can be trusted. A term's error is 2^-48 of it, and a factor under 2^-126 is lost.
-KERNEL void find_residual(ROWS, global const value_t* restrict lows, global const pair_t* restrict b,
-                          global const pair_t* restrict x, global value_t* restrict r,
-                          global value_t* restrict sizes) {
+// that a small size can be trusted. A term's error is 2^-48 of it, and a factor under 2^-126 is
+// lost.
+KERNEL void find_residual(ROWS, global const value_t* restrict lows,
+                          global const pair_t* restrict b, global const pair_t* restrict x,
+                          global value_t* restrict r, global value_t* restrict sizes) {
     DECLARE_SUB_GROUP(sg);
     FOR_EACH_ROW (row) {
         pair_t sum = {ZERO, ZERO};
@@ -70,8 +71,8 @@ KERNEL void find_residual(ROWS, global const value_t* restrict lows, global cons
 }
 
 // next = x + d
-KERNEL void add_correction(ulong n, global const pair_t* restrict x, global const value_t* restrict d,
-                           global pair_t* restrict next) {
+KERNEL void add_correction(ulong n, global const pair_t* restrict x,
+                           global const value_t* restrict d, global pair_t* restrict next) {
     FOR_EACH (i, n) {
         const pair_t correction = {d[i], ZERO};
         next[i] = add_pairs(x[i], correction);

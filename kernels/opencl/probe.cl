@@ -14,7 +14,8 @@ KERNEL void count_rounds(global uint* words) {
     words[1] = rounds, words[2] = odd;
 }
 
-#define EXPECT(holds) if (!(holds)) atomic_inc(words + 1)
+#define EXPECT(holds)                                                                              \
+    if (!(holds)) atomic_inc(words + 1)
 
 // Counts the wrong results of lane operations in words[1], and the work-items in words[2]. With
 // words[0], the sub-groups take different numbers of rounds.
@@ -43,8 +44,8 @@ KERNEL void check_lanes(global uint* words) {
     atomic_inc(words + 2);
 }
 
-// Each group draws a link of a chain from words[1], polls for it up to words[0] times, and passes one
-// more to the next. The chain starts at words[2].
+// Each group draws a link of a chain from words[1], polls for it up to words[0] times, and passes
+// one more to the next. The chain starts at words[2].
 KERNEL void pass_along(global uint* words) {
     if (get_local_id(0) != 0) return;
     global uint* const link = words + 2 + atomic_inc(words + 1);

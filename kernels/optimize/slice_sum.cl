@@ -52,9 +52,9 @@ inline constexpr kernel_file slice_sum{
 
 // Adds STEPS of the `count` steps to `sum`, and their runs to `*done`.
 INLINE value_t add_steps(sub_group_t sg, const product_t* product, index_t origin, uint code_bytes,
-                         uint value_form, STAGE const step_t* steps, uint count, global const index_t* codes,
-                         global const value_t* room, global const value_t* table, uint* done,
-                         value_t sum) {
+                         uint value_form, STAGE const step_t* steps, uint count,
+                         global const index_t* codes, global const value_t* room,
+                         global const value_t* table, uint* done, value_t sum) {
     const uint lane = sg.lane;
     step_t step[STEPS];
     uint before[STEPS], place[STEPS];
@@ -101,7 +101,7 @@ INLINE value_t sum_stencil(sub_group_t sg, const product_t* product, index_t row
         }
         UNROLLED for (uint j = 0; j < UNDER_WAY; ++j) {
             ADD_IF(takes_part(STAGED_AT(steps, first + j, count, NO_STEP), sg.lane),
- STAGED_AT(values, first + j, count, ZERO), from_x[j], sum);
+                   STAGED_AT(values, first + j, count, ZERO), from_x[j], sum);
         }
     }
     return sum;
@@ -184,8 +184,8 @@ INLINE value_t sum_slice(sub_group_t sg, sliced_t a, const product_t* product, i
         SYNC_STAGE(sg);
 #define ADD_STAGED(code_bytes, value_form)                                                         \
     NOT_UNROLLED for (uint s = 0; s < count; s += STEPS) sum =                                     \
-        add_steps(sg, product, row / RUN, code_bytes, value_form, staged + s, count - s, codes, room,         \
-                  table + (first + s) * RUN, &done, sum)
+        add_steps(sg, product, row / RUN, code_bytes, value_form, staged + s, count - s, codes,    \
+                  room, table + (first + s) * RUN, &done, sum)
         // The usual cases get loops without branches.
         if (slice.value_form != IN_FULL || slice.code_bytes > USUAL_CODE_BYTES)
             ADD_STAGED(slice.code_bytes, slice.value_form);

@@ -8,8 +8,8 @@ inline constexpr kernel_file last_group{
 // group to arrive adds the parts up, in an order that does not depend on which group that is.
 //
 // OpenCL 1.2 makes each atomic whole for the device, but promises no order between two of them. So
-// the count of arrivals is not taken as proof that a part is there: every word has a mark in its top
-// bit, and one more word carries the bits that the marks displace.
+// the count of arrivals is not taken as proof that a part is there: every word has a mark in its
+// top bit, and one more word carries the bits that the marks displace.
 
 #define SENT_WORDS (VALUE_WORDS + 1)
 #define MARK 0x80000000U

@@ -49,10 +49,14 @@ typedef struct {
 #define LOAD_STATE(step) (*(global const state_t*)(step).solver_state->copies[(step).current])
 // Word by word, since AMD's compiler copies a whole struct through scratch memory.
 #define SAVE_STATE(step, state)                                                                    \
-    if (get_global_id(0) == 0) { \
-        const union { state_t whole; uint words[sizeof(state_t) / sizeof(uint)]; } saved = {state}; \
-        global uint* const copy = (global uint*)(step).solver_state->copies[1 - (step).current]; \
-        UNROLLED for (uint w = 0; w < sizeof(state_t) / sizeof(uint); ++w) copy[w] = saved.words[w]; \
+    if (get_global_id(0) == 0) {                                                                   \
+        const union {                                                                              \
+            state_t whole;                                                                         \
+            uint words[sizeof(state_t) / sizeof(uint)];                                            \
+        } saved = {state};                                                                         \
+        global uint* const copy = (global uint*)(step).solver_state->copies[1 - (step).current];   \
+        UNROLLED for (uint w = 0; w < sizeof(state_t) / sizeof(uint); ++w) copy[w] =               \
+            saved.words[w];                                                                        \
     }
 
 // Once a cycle has stopped, the steps that the host has already enqueued change nothing.

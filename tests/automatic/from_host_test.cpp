@@ -85,8 +85,8 @@ TEST_CASE("a chain that float alone solves to two digits still reaches 1e-8", "[
     // -x'' = 1 has the solution (i + 1) (n - i) / 2.
     constexpr int n = 1000;
     numbers x(n);
-    const scl::solve_report report = scl::solve(context(), times(test::laplacian<double>(n), 1),
-                                                numbers(n, 1.0 / 7), x);
+    const scl::solve_report report =
+        scl::solve(context(), times(test::laplacian<double>(n), 1), numbers(n, 1.0 / 7), x);
     CHECK(report.converged());
     CHECK(report.residual <= 1e-8);
     for (const int i : {0, n / 3, n / 2, n - 1})
@@ -119,12 +119,14 @@ TEST_CASE("a system from the host keeps to its options, with and without double"
     CHECK(x == solution);
 
     x.assign(a.rows, 0);
-    const scl::solve_report cut = scl::solve(ctx, a, b, x, method, {.max_iterations = first.iterations - 5});
+    const scl::solve_report cut =
+        scl::solve(ctx, a, b, x, method, {.max_iterations = first.iterations - 5});
     CHECK(cut.status == scl::solve_status::iteration_limit);
     CHECK(cut.iterations == first.iterations - 5);
     x.assign(a.rows, 0);
     const auto until_four = [](std::size_t iterations, double) { return iterations < 4; };
-    CHECK(scl::solve(ctx, a, b, x, method, {.monitor = until_four}).status == scl::solve_status::stopped);
+    CHECK(scl::solve(ctx, a, b, x, method, {.monitor = until_four}).status ==
+          scl::solve_status::stopped);
 
     x = solution;
     CHECK(solver.solve(numbers(a.rows, NAN), x).status == scl::solve_status::not_finite);

@@ -13,7 +13,8 @@ namespace {
 
 using namespace sparsecl::detail;
 
-sparsecl::device_info gpu(const char* name, const char* platform, const char* driver, bool has_fp64, std::size_t units) {
+sparsecl::device_info gpu(const char* name, const char* platform, const char* driver, bool has_fp64,
+                          std::size_t units) {
     return {.name = name,
             .platform = platform,
             .driver = driver,
@@ -24,15 +25,18 @@ sparsecl::device_info gpu(const char* name, const char* platform, const char* dr
 
 device_traits amd(std::size_t units, std::size_t wavefront) {
     return {.info = gpu("gfx", "AMD Accelerated Parallel Processing", "3614.0", true, units),
-            .extensions = "cl_amd_device_attribute_query cl_khr_subgroups cl_khr_int64_base_atomics",
+            .extensions =
+                "cl_amd_device_attribute_query cl_khr_subgroups cl_khr_int64_base_atomics",
             .language = 2,
             .largest_group = 256,
             .local_memory = 65'536,
             .simd_width = wavefront};
 }
 
-device_traits intel(std::size_t engines, bool has_fp64, unsigned language, std::vector<std::size_t> sizes) {
-    return {.info = gpu("Intel(R) Graphics", "Intel(R) OpenCL Graphics", "24.35", has_fp64, engines),
+device_traits intel(std::size_t engines, bool has_fp64, unsigned language,
+                    std::vector<std::size_t> sizes) {
+    return {.info =
+                gpu("Intel(R) Graphics", "Intel(R) OpenCL Graphics", "24.35", has_fp64, engines),
             .extensions = "cl_khr_subgroups cl_khr_subgroup_shuffle cl_khr_subgroup_ballot "
                           "cl_intel_subgroups cl_intel_required_subgroup_size "
                           "cl_khr_int64_base_atomics",
@@ -102,7 +106,8 @@ std::vector<program_key> forms_of(program_key key, const device_tuning& tuning) 
     if (tuning.groups_may_wait && patience != nullptr && std::exchange(*patience, 0) != 0)
         key.group_size = tuning.small_group();
     program_key other = key;
-    if (std::size_t* const rows = constant_of(other, "MATRIX_UNIT_ROWS"); rows != nullptr && *rows != 0) {
+    if (std::size_t* const rows = constant_of(other, "MATRIX_UNIT_ROWS");
+        rows != nullptr && *rows != 0) {
         *rows = 8;
         return {key, other};
     }

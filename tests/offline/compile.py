@@ -16,7 +16,8 @@ from pathlib import Path
 
 KERNELS = Path(__file__).resolve().parents[2] / "kernels"
 KERNEL_NAME = r"KERNEL\s+void\s+(\w+)"
-ONLY_FOR_CPUS = {"csr_runs"}
+ONLY_FOR_CPUS = "formats/spmv/csr_runs.cl"
+ONLY_IN_DOUBLE = "amg/precision.cl"
 # These may not spill in a real type with 32-bit indices.
 HOT = re.compile(
     r"csr_\w+|coo_spans|s?ell_rows|multiply_\w+|\w+_by_(merging|hashing|bitmap)|sum_products"
@@ -70,7 +71,9 @@ def for_amd(job: Job) -> Spills:
 
 def for_intel(job: Job) -> Spills:
     ocloc = job.tools / "intel/usr/bin/ocloc"
-    log = job.run(ocloc, "compile", "-file", job.source, "-device", job.gpu, "-options", job.options)
+    log = job.run(
+        ocloc, "compile", "-file", job.source, "-device", job.gpu, "-options", job.options
+    )
     found = re.findall(r"kernel (\w+) +compiled SIMD(\d+) .* spilled around (\d+)", log)
     register = 64 if job.gpu == "pvc" else 32
     return {name: int(count) * register for name, _, count in found}
@@ -117,12 +120,18 @@ def is_usual(text: str) -> bool:
 def chosen_programs(folder: Path) -> list[Path]:
     """Enough that each kernel file occurs with each value of each switch that it has had."""
     texts = {path: path.read_text(encoding="utf-8") for path in sorted(folder.glob("*.cl"))}
+    # This file converts to double, so no device without that is ever given it.
+    texts = {p: t for p, t in texts.items() if "IS_DOUBLE 1" in t or ONLY_IN_DOUBLE not in t}
     seen: set[tuple[str, str]] = set()
     chosen = []
-    for path in sorted(texts, key=lambda path: (not is_usual(texts[path]), "IS_DOUBLE 0" in texts[path])):
+    for path in sorted(
+        texts, key=lambda path: (not is_usual(texts[path]), "IS_DOUBLE 0" in texts[path])
+    ):
         own = texts[path].rpartition("#line")[2].split('"')[1]
         preamble = texts[path].partition("#line")[0]
-        switches = re.findall(r"#define ((?!IS_(?:COMPLEX|DOUBLE|INTEGER))\w+ [01]|MATRIX_UNIT_ROWS \d+)\n", preamble)
+        switches = re.findall(
+            r"#define ((?!IS_(?:COMPLEX|DOUBLE|INTEGER))\w+ [01]|MATRIX_UNIT_ROWS \d+)\n", preamble
+        )
         features = {(own, each) for each in switches + re.findall(KERNEL_NAME, texts[path])}
         if not features <= seen:
             seen |= features
@@ -139,8 +148,9 @@ def faults_of(tools: Path, gpu: str) -> Iterator[str]:
                 return str(failure)
 
     programs = chosen_programs(tools / "programs" / gpu)
-    every = "".join(path.read_text(encoding="utf-8") for path in KERNELS.rglob("*.cl"))
-    missing = set(re.findall(KERNEL_NAME, every)) - ONLY_FOR_CPUS
+    files = set(KERNELS.rglob("*.cl")) - {KERNELS / ONLY_FOR_CPUS, KERNELS / ONLY_IN_DOUBLE}
+    every = "".join(path.read_text(encoding="utf-8") for path in files)
+    missing = set(re.findall(KERNEL_NAME, every))
     spills: Spills = {}
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         for source, result in zip(programs, pool.map(compiled, programs), strict=True):

@@ -106,8 +106,8 @@ TEST_CASE("a back end that does not build gives way to the portable one", "[open
     const test::scoped_variable shapes("SPARSECL_PROFILE", "gpu");
     const test::scoped_variable from_source("SPARSECL_CACHE", "off");
     const test::scoped_variable best("SPARSECL_BACK_END", "standard");
-    const shim::scoped_limits fault({.added_extensions = "cl_intel_subgroups",
-                                     .replaced = {"#define LANE_BARRIER", "#error"}});
+    const shim::scoped_limits fault(
+        {.added_extensions = "cl_intel_subgroups", .replaced = {"#define LANE_BARRIER", "#error"}});
     const scl::context ctx;
     CHECK(tuning_of(ctx).chosen_back_end == back_end::portable);
     CHECK(scl::norm1(scl::vector<float>(ctx, {3, -4})) == 7);

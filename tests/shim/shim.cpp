@@ -206,7 +206,8 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
                               const std::size_t* group, cl_uint waits, const cl_event* wait_list,
                               cl_event* event) {
     const shim::limits& limits = shim::pretended();
-    if (group != nullptr && group[0] > std::min(limits.group_size, limits.kernel_group_size)) return CL_INVALID_WORK_GROUP_SIZE;
+    if (group != nullptr && group[0] > std::min(limits.group_size, limits.kernel_group_size))
+        return CL_INVALID_WORK_GROUP_SIZE;
     if (limits.local_bytes != SIZE_MAX) {
         auto* device = query<cl_device_id>(clGetCommandQueueInfo, queue, cl_uint{CL_QUEUE_DEVICE});
         if (query<cl_ulong>(clGetKernelWorkGroupInfo, kernel, device,
@@ -268,7 +269,8 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint pieces, const c
     for (cl_uint k = 0; k < pieces; ++k)
         source.append(texts[k], lengths != nullptr ? lengths[k] : std::strlen(texts[k]));
     if (const auto& [text, fault] = shim::pretended().replaced; !text.empty())
-        for (std::size_t at = 0; (at = source.find(text, at)) != std::string::npos; at += fault.size())
+        for (std::size_t at = 0; (at = source.find(text, at)) != std::string::npos;
+             at += fault.size())
             source.replace(at, text.size(), fault);
     const char* whole = source.c_str();
     return counted(DRIVER(clCreateProgramWithSource)(context, 1, &whole, nullptr, status));

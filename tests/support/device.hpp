@@ -14,7 +14,8 @@ inline const sparsecl::context& context() {
     if (!shared_context) {
         shared_context = std::make_unique<sparsecl::context>();
         const auto& tuning = sparsecl::detail::state_of(*shared_context).tuning;
-        std::cout << "Device: " << shared_context->device().name << ": " << tuning.description() << '\n';
+        std::cout << "Device: " << shared_context->device().name << ": " << tuning.description()
+                  << '\n';
     }
     return *shared_context;
 }

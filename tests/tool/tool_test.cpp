@@ -203,10 +203,9 @@ TEST_CASE("on a device without double precision, the tool takes float and says s
         CHECK(ran.status == 0);
         check_contains(ran.out, "float, since the device has no double precision");
     };
-    for (const char* words :
-         {"info a.mtx", "spgemm a.mtx a.mtx", "trsv a.mtx --lower", "graph bfs a.mtx",
-          "graph sssp a.mtx", "graph pagerank a.mtx", "graph triangles a.mtx",
-          "graph components a.mtx"})
+    for (const char* words : {"info a.mtx", "spgemm a.mtx a.mtx", "trsv a.mtx --lower",
+                              "graph bfs a.mtx", "graph sssp a.mtx", "graph pagerank a.mtx",
+                              "graph triangles a.mtx", "graph components a.mtx"})
         run(words);
 
     using complex = test::complex_double;

@@ -87,8 +87,9 @@ public:
     template <class Data>
     requires std::same_as<Data, problem_data<Value, Index>> ||
         std::same_as<Data, problem_data<detail::single_of<Value>, Index>>
-    linear_solver(const sparsecl::context& ctx, const host_csr<Value, Index>& a, const Data& data,
-                  const settings& given = {}, const solve_options& options = usual_options<Value>())
+        linear_solver(const sparsecl::context& ctx, const host_csr<Value, Index>& a,
+                      const Data& data, const settings& given = {},
+                      const solve_options& options = usual_options<Value>())
         : linear_solver::refreshable_handle(detail::with_stored_form(a, [&](const auto& stored) {
               return detail::make_linear_solver(ctx, stored, detail::given_data::of(data), given,
                                                 options);
@@ -104,8 +105,9 @@ public:
     using linear_solver::refreshable_handle::refresh;
     /// Waits.
     void refresh(const host_csr<Value, Index>& a) {
-        this->inside_ = detail::with_stored_form(
-            a, [&](const auto& stored) { return detail::refreshed_from_host(this->held(), stored); });
+        this->inside_ = detail::with_stored_form(a, [&](const auto& stored) {
+            return detail::refreshed_from_host(this->held(), stored);
+        });
     }
 
     /// Starts from the x that is passed. Both are on the device, or both in host memory. Failure to
@@ -186,10 +188,11 @@ private:
     template <class A, class B, class X>
     static auto once(const A& a, const B& b, X&& x, const settings& given,
                      const std::optional<solve_options>& options) {
-        static_assert(floating_format<A>,
-                      "a must be a sparse matrix on the device, of a floating-point type. "
-                      "sparsecl::csr_matrix(ctx, host) copies one there, and solve(ctx, host, b, x) "
- "takes one as it is; a callable needs a named solver, such as gmres");
+        static_assert(
+            floating_format<A>,
+            "a must be a sparse matrix on the device, of a floating-point type. "
+            "sparsecl::csr_matrix(ctx, host) copies one there, and solve(ctx, host, b, x) "
+            "takes one as it is; a callable needs a named solver, such as gmres");
         if constexpr (floating_format<A>)
             return linear_solver(a, given, options.value_or(usual_options<value_of<A>>()))
                 .solve(b, std::forward<X>(x));

@@ -62,7 +62,9 @@ SPARSECL_BODY solve_report solve_with(const linear_operator& solver, const host_
                                       const host_values& guess, void* x) {
     const operator_shape shape = solver.shape();
     if (b.size != shape.cols || guess.size != shape.rows)
-        fail<dimension_error>({"a ", shape.cols, " x ", shape.rows, " system needs b and x of those sizes, not ", b.size, " and ", guess.size});
+        fail<dimension_error>({"a ", shape.cols, " x ", shape.rows,
+                               " system needs b and x of those sizes, not ", b.size, " and ",
+                               guess.size});
     if (const paired_solver* paired = as_paired(solver))
         return paired->solve(b, guess, static_cast<double*>(x));
     const auto on_device = [&](const host_values& v) {

@@ -27,22 +27,26 @@ public:
             smallest = std::min(smallest, row_sizes_[i]);
             largest = std::max(largest, row_sizes_[i]);
         }
-        // This leaves the low floats, and residuals of 2^-40, room above the smallest normal number.
+        // This leaves the low floats, and residuals of 2^-40, room above the smallest normal
+        // number.
         constexpr double widest_spread = 0x1p140;
         if (largest / smallest > widest_spread)
-            fail<overflow_error>({ctx.device().name, " has no double precision, and the rows' sizes "
+            fail<overflow_error>({ctx.device().name,
+                                  " has no double precision, and the rows' sizes "
                                   "differ by more than 1e42, which float cannot hold; scale them"});
         exponent_ = largest == 0 ? 0 : -(std::ilogb(smallest) + std::ilogb(largest)) / 2;
         norm_ = std::ldexp(largest, exponent_);
 
         std::vector<float> highs(reals.size());
         std::vector<float> lows(reals.size());
-        for (std::size_t k = 0; k < reals.size(); ++k) split(reals[k], exponent_, highs[k], lows[k]);
+        for (std::size_t k = 0; k < reals.size(); ++k)
+            split(reals[k], exponent_, highs[k], lows[k]);
         const type_tag single = a.type.in_single_precision();
-        high = convert<csr_storage>(
-            csr_arrays{a.pattern_on(ctx), buffer::from_host(ctx, single, a.values.size, highs.data())});
+        high = convert<csr_storage>(csr_arrays{
+            a.pattern_on(ctx), buffer::from_host(ctx, single, a.values.size, highs.data())});
         lows_ = buffer::from_host(ctx, single, a.values.size, lows.data());
-        weights_ = row_scales(row_norms(high->reader(), norm_kind::two), single, nullptr, a.rows).weights;
+        weights_ =
+            row_scales(row_norms(high->reader(), norm_kind::two), single, nullptr, a.rows).weights;
     }
 
     /// The matrix rounded to single precision.
@@ -82,7 +86,8 @@ public:
         std::vector<float> all(pairs.size() * parts_);
         pairs.read(0, pairs.bytes(), all.data());
         for (std::size_t k = 0; k < all.size() / 2; ++k)
-            reals[k] = std::ldexp(double{all[high_place(k)]} + all[high_place(k) + parts_], -exponent);
+            reals[k] =
+                std::ldexp(double{all[high_place(k)]} + all[high_place(k) + parts_], -exponent);
     }
 
     /// Leaves b - A x in r, and returns the norms of that and of W times it. Waits.
@@ -98,16 +103,19 @@ public:
     /// x + d, in pairs.
     [[nodiscard]] buffer corrected(const buffer& x, const strided& d) const {
         buffer next = buffer::scratch(x.owner(), x.type(), x.size());
-        map(x.owner(), high->arrays().program(kernels::pairs), "add_correction", d.size, x, d.storage,
-            next);
+        map(x.owner(), high->arrays().program(kernels::pairs), "add_correction", d.size, x,
+            d.storage, next);
         return next;
     }
 
     /// |r| / (|A| |x| + |b|) in the infinity norm. Waits.
     [[nodiscard]] double backward_error(const buffer& b, const buffer& x, const strided& r) const {
-        const auto largest = [](const strided& v) { return reduce_magnitudes(v, reduction::maximum); };
+        const auto largest = [](const strided& v) {
+            return reduce_magnitudes(v, reduction::maximum);
+        };
         const double size = largest(r);
-        return size == 0 ? 0 : size / (norm_ * largest(strided::whole(x)) + largest(strided::whole(b)));
+        return size == 0 ? 0
+                         : size / (norm_ * largest(strided::whole(x)) + largest(strided::whole(b)));
     }
 
 private:

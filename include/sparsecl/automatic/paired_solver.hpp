@@ -102,7 +102,8 @@ private:
     /// Goes on while each step at least halves the error.
     void refine(refinement& run, const solve_options& options, double wanted,
                 solve_report& report) const {
-        const strided d = strided::whole(buffer::scratch(run.x.owner(), run.x.type(), run.x.size() / 2));
+        const strided d =
+            strided::whole(buffer::scratch(run.x.owner(), run.x.type(), run.x.size() / 2));
         // What float is thought to reach on this matrix.
         double reach = usual_tolerance(d.type());
         while (run.now.error() > wanted) {
@@ -141,9 +142,10 @@ private:
         if (rough.converged() && is_cut_short)
             report.advice = "the iterations ran out; raise `max-iterations`";
         else if (report.status == solve_status::stagnation)
-            report.advice = join({"the device has no double precision, and in float A is too near to "
-                                  "singular for a smaller residual; loosen `tol`, or take another device",
-                                  rough.advice.empty() ? "" : ". In float, ", rough.advice});
+            report.advice =
+                join({"the device has no double precision, and in float A is too near to "
+                      "singular for a smaller residual; loosen `tol`, or take another device",
+                      rough.advice.empty() ? "" : ". In float, ", rough.advice});
     }
 
     /// No vector of its type can be on its device.

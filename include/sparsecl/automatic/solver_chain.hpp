@@ -57,8 +57,8 @@ public:
         return report;
     }
 
-    /// For a step of refinement, from zero. An x that only rounding keeps from the tolerance is good
-    /// enough for that, so no other method is tried then. Waits.
+    /// For a step of refinement, from zero. An x that only rounding keeps from the tolerance is
+    /// good enough for that, so no other method is tried then. Waits.
     [[nodiscard]] solve_report solve_roughly(const strided& b, const strided& x,
                                              const solve_options& asked) const {
         attempts run{current_, untried_beside(current_.place), asked};

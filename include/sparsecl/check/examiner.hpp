@@ -43,8 +43,8 @@ public:
 
     /// `error_of_result` is asked after the first call and after the last, and must be at most
     /// `allowed`. `call` returns its bytes.
-    void measure(const std::function<double()>& call, const std::function<double()>& error_of_result,
-                 double allowed) {
+    void measure(const std::function<double()>& call,
+                 const std::function<double()>& error_of_result, double allowed) {
         check_result& result = results.back();
         const auto judge = [&] {
             const double found = error_of_result();

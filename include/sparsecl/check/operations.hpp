@@ -74,7 +74,8 @@ private:
 
     /// Of its CSR arrays, and of two vectors.
     static double bytes_of(const matrix& a) {
-        return static_cast<double>(a.nnz() * (sizeof(Value) + 4) + a.rows() * (2 * sizeof(Value) + 4));
+        return static_cast<double>(a.nnz() * (sizeof(Value) + 4) +
+                                   a.rows() * (2 * sizeof(Value) + 4));
     }
 
     void run(std::string_view operation, std::string_view on, const std::function<void()>& check) {
@@ -89,8 +90,9 @@ private:
             double exact = 0;
             for (const double element : host) exact += element * element;
             Value found{};
-            judge_.measure([&] { return found = dot(x, y), 2.0 * sizeof(Value) * double(x.size()); },
-                           [&] { return std::abs(found / exact - 1); }, 100 * sum_error);
+            judge_.measure(
+                [&] { return found = dot(x, y), 2.0 * sizeof(Value) * double(x.size()); },
+                [&] { return std::abs(found / exact - 1); }, 100 * sum_error);
         });
     }
 
@@ -111,8 +113,9 @@ private:
         run("two transposes", model, [&] {
             const problem p(ctx_, model);
             std::optional<matrix> back;
-            judge_.measure([&] { return back = transpose(transpose(p.a.clone())), 4 * bytes_of(p.a); },
-                           [&] { return back->to_host() == p.host ? 0 : 1; }, 0);
+            judge_.measure(
+                [&] { return back = transpose(transpose(p.a.clone())), 4 * bytes_of(p.a); },
+                [&] { return back->to_host() == p.host ? 0 : 1; }, 0);
         });
     }
 
@@ -122,7 +125,8 @@ private:
             const expected_vector y = p.known.times(p.host).times(p.host);
             std::optional<matrix> c;
             judge_.measure([&] { return c = multiply(p.a, p.a), 2 * bytes_of(p.a) + bytes_of(*c); },
-                           [&] { return y.error_of(p.known.times(c->to_host()).values); }, sum_error);
+                           [&] { return y.error_of(p.known.times(c->to_host()).values); },
+                           sum_error);
         });
     }
 
@@ -171,7 +175,8 @@ private:
             const auto wrong_depths = [&] {
                 double count = 0;
                 for (std::size_t v = 0; v < depths.size(); ++v)
-                    count += std::cmp_not_equal(depths[v], v % side + v / side % side + v / side / side);
+                    count +=
+                        std::cmp_not_equal(depths[v], v % side + v / side % side + v / side / side);
                 return count;
             };
             judge_.measure([&] { return depths = bfs(p.a, 0).to_host(), 4 * double(p.a.nnz()); },

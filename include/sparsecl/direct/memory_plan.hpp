@@ -18,7 +18,7 @@ class memory_plan {
 public:
     /// Fills in where the panels are. A buffer exceeds `largest_buffer` only if one front does.
     memory_plan(assembly_tree& tree, std::size_t sides, std::size_t largest_buffer)
-        : tree_(&tree), sides_(sides), contributions_before_(tree.fronts.size()) {
+        : tree_(&tree), contributions_before_(tree.fronts.size()) {
         for (vertex f = 0; f < tree.size(); ++f) {
             front& own = tree.fronts[f];
             const std::size_t size = sides * own.rows() * own.pivots;
@@ -103,7 +103,6 @@ private:
     }
 
     assembly_tree* tree_;
-    std::size_t sides_;
     std::vector<std::size_t> contributions_before_;
 };
 

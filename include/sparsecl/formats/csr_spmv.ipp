@@ -82,8 +82,8 @@ SPARSECL_BODY void csr_spmv_plan::plan_tiles(const csr_pattern& pattern, type_ta
                     pattern.cols * value.bytes > cache_bytes_per_item * tuning.resident_items();
 
     const std::size_t cuts = groups_ * sub_groups + 1;
-    const std::size_t bytes =
-        cuts * 2 * pattern.index().bytes + groups_ * ((is_reordered_ ? 8 : 4) + 2 * (value.bytes + 4U));
+    const std::size_t bytes = cuts * 2 * pattern.index().bytes +
+                              groups_ * ((is_reordered_ ? 8 : 4) + 2 * (value.bytes + 4U));
     tiling_ = buffer::recycled(pattern.owner(), tag_of<std::int32_t>, bytes / 4);
     const program_key program = completed(product_program(value, true, nullptr), pattern, 1);
     launch(pattern.owner(), program, "plan_tiles", divide_up(cuts, group_size_), pattern, groups_,

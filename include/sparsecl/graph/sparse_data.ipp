@@ -48,8 +48,8 @@ SPARSECL_NOINLINE inline entry_list without_fill(const entry_list& entries, cons
                     buffer::varying(ctx, fill.type(), values.size)};
     const buffer total = buffer::scratch(ctx, tag_of<std::int64_t>, 1);
     const program_key program = forms_program(fill.type(), index).apart();
-    launch(ctx, program, "list_few_entries", program.groups_on(tuning_of(ctx), values.size), values.size, values, fill.bits(),
-           total, entries.indices, made.indices, made.values);
+    launch(ctx, program, "list_few_entries", program.groups_on(tuning_of(ctx), values.size),
+           values.size, values, fill.bits(), total, entries.indices, made.indices, made.values);
     const std::size_t count = total.to_host<std::size_t>().front();
     made.indices.shorten(count);
     made.values.shorten(count);

@@ -98,8 +98,8 @@ SPARSECL_BODY void vector_product::pull_wanted_rows(product operands) const {
                                    : tuning.groups_for(a_.rows() + a_.nnz()),
            rows, pieces.limit, allowed, operands);
     launch(x_.ctx, program, "wanted_pieces",
-           program.groups_on(tuning, pieces.count() * tuning.lanes), rows, pieces, parts,
-           allowed, operands);
+           program.groups_on(tuning, pieces.count() * tuning.lanes), rows, pieces, parts, allowed,
+           operands);
     launch(x_.ctx, program, "join_pieces", program.groups_on(tuning, pieces.count()),
            pieces.count(), pieces, parts, operands.adding());
 }

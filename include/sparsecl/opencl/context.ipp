@@ -18,13 +18,15 @@ open_device(const device_info& device, cl_command_queue adopted = nullptr) {
          tunings_for(traits_of(device), tuning_wishes::from_environment())) {
         auto state = new_shared<context_state>(device, tuning, disk, adopted);
         if (device.name.starts_with("llvmpipe")) require_whole_loops(*state);
-        const bool is_known = !tuning.has_gpu_shapes() || tuning.chosen_back_end == back_end::nvidia;
+        const bool is_known =
+            !tuning.has_gpu_shapes() || tuning.chosen_back_end == back_end::nvidia;
         if (!is_known && !passes_probe(*state, disk)) continue;
         state->programs.clear();
         return state;
     }
-    fail<device_error>({device.name, " gives wrong results even in plain OpenCL. Update its driver, "
-                                     "or choose another device with SPARSECL_DEVICE"});
+    fail<device_error>({device.name,
+                        " gives wrong results even in plain OpenCL. Update its driver, "
+                        "or choose another device with SPARSECL_DEVICE"});
 }
 
 inline std::shared_ptr<context_state> adopt_queue(cl_command_queue queue) {

@@ -32,7 +32,8 @@ SPARSECL_BODY void context_state::start_recording() {
 SPARSECL_BODY void context_state::require_support(type_tag type) const {
     if (type.needs_fp64() && !device.has_fp64)
         fail<device_error>({device.name, " has no double precision (cl_khr_fp64). Use float, "
- "give linear_solver the system in host memory, or choose another device with SPARSECL_DEVICE"});
+                                         "give linear_solver the system in host memory, or choose "
+                                         "another device with SPARSECL_DEVICE"});
 }
 
 SPARSECL_BODY handle<cl_context> context_state::context_for(cl_device_id device,

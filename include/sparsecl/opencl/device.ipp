@@ -50,7 +50,8 @@ SPARSECL_BODY void describe(cl_device_id id, device_info& device) {
 /// work-items.
 inline const device_info& best_device(std::span<const device_info> all) {
     const auto rank = [](const device_info& d) {
-        return std::tuple(d.is_gpu ? (d.shares_host_memory ? 1 : 2) : 0, d.has_fp64, work_items_of(d));
+        return std::tuple(d.is_gpu ? (d.shares_host_memory ? 1 : 2) : 0, d.has_fp64,
+                          work_items_of(d));
     };
     const device_info* best = all.data();
     for (const device_info& device : all)

@@ -54,8 +54,8 @@ SPARSECL_COLD SPARSECL_BODY void kernel_call::explain_group_size() const {
                                          state_->device.id, cl_uint{CL_KERNEL_WORK_GROUP_SIZE});
     if (most < group_size_)
         fail<device_error>({state_->device.name, " runs the kernel ", name_, " in groups of up to ",
-                            most, " work-items, not ", group_size_, ". Set SPARSECL_GROUP_SIZE=",
-                            most});
+                            most, " work-items, not ", group_size_,
+                            ". Set SPARSECL_GROUP_SIZE=", most});
 }
 
 SPARSECL_BODY void kernel_call::pass_bytes(const void* bytes, std::size_t size) {

@@ -23,8 +23,9 @@ inline std::vector<cl_uint> run_probe(context_state& state, const program_key& p
     check(clSetKernelArg(kernel, 0, sizeof(cl_mem), &argument), name);
     check(clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &items, &group, 0, nullptr, nullptr),
           name);
-    check(clEnqueueReadBuffer(queue, argument, CL_TRUE, 0, bytes, words.data(), 0, nullptr, nullptr),
-          name);
+    check(
+        clEnqueueReadBuffer(queue, argument, CL_TRUE, 0, bytes, words.data(), 0, nullptr, nullptr),
+        name);
     return words;
 }
 
@@ -35,8 +36,8 @@ inline program_key probe_program(sub_group_flow flow) {
 /// Mesa's software device may end long loops early, without a word.
 inline void require_whole_loops(context_state& state) {
     constexpr cl_uint wanted = 70'000;
-    const cl_uint found =
-        run_probe(state, probe_program(sub_group_flow::apart), "count_rounds", 1, {wanted, 0, 0})[1];
+    const cl_uint found = run_probe(state, probe_program(sub_group_flow::apart), "count_rounds", 1,
+                                    {wanted, 0, 0})[1];
     if (found != wanted)
         fail<device_error>({state.device.name, " ends loops after ", found,
                             " rounds, so its results would be wrong. To run on the CPU, "
@@ -50,7 +51,8 @@ inline bool lanes_work(context_state& state) {
         const program_key program = probe_program(flow);
         const cl_uint diverges = flow == sub_group_flow::apart ? 1 : 0;
         const auto counts = run_probe(state, program, "check_lanes", groups, {diverges, 0, 0});
-        if (counts[1] != 0 || counts[2] != groups * program.group_size_on(state.tuning)) return false;
+        if (counts[1] != 0 || counts[2] != groups * program.group_size_on(state.tuning))
+            return false;
     }
     return true;
 }
@@ -73,9 +75,9 @@ inline bool passes_probe(context_state& state, const disk_cache& disk) {
     std::string verdict = disk.load(key);
     if (verdict.empty()) {
         try {
-            verdict = !lanes_work(state)                                    ? "wrong"
+            verdict = !lanes_work(state)                                   ? "wrong"
                       : state.tuning.patience != 0 && polling_works(state) ? "right, and polls"
-                                                                            : "right";
+                                                                           : "right";
         } catch (const device_error&) { // the cause may pass, so this is not kept
             if (state.tuning.chosen_back_end == back_end::portable) throw;
             return false;

@@ -39,8 +39,9 @@ SPARSECL_BODY const built_kernel& program_cache::kernel(const program_key& wante
 }
 
 SPARSECL_BODY bool program_cache::has(const program_key& wanted) const {
-    return std::any_of(entries_.begin(), entries_.end(),
-                       [&](const entry& known) { return known.made_from.is_same_on(*tuning_, wanted); });
+    return std::any_of(entries_.begin(), entries_.end(), [&](const entry& known) {
+        return known.made_from.is_same_on(*tuning_, wanted);
+    });
 }
 
 SPARSECL_COLD SPARSECL_BODY void program_cache::dump_to(const std::filesystem::path& folder) {

@@ -44,10 +44,11 @@ SPARSECL_BODY std::size_t program_key::groups_on(const device_tuning& tuning,
     return divide_up(items, group_size_on(tuning));
 }
 
-SPARSECL_BODY bool program_key::is_same_on(const device_tuning& tuning, const program_key& other) const {
+SPARSECL_BODY bool program_key::is_same_on(const device_tuning& tuning,
+                                           const program_key& other) const {
     return files == other.files && value == other.value && index == other.index &&
            constants == other.constants && group_size_on(tuning) == other.group_size_on(tuning) &&
- lanes_on(tuning) == other.lanes_on(tuning) &&
+           lanes_on(tuning) == other.lanes_on(tuning) &&
            (operators != nullptr && other.operators != nullptr
                 ? operators->source == other.operators->source
                 : operators == other.operators);

@@ -82,8 +82,9 @@ private:
 inline void add_back_end(source_writer& source, back_end chosen) {
     source.add(kernels::sub_group);
     source.add(kernels::packs);
-    constexpr std::array<kernel_ref, 4> files{kernels::portable_back_end, kernels::standard_back_end,
-                                              kernels::amd_back_end, kernels::nvidia_back_end};
+    constexpr std::array<kernel_ref, 4> files{kernels::portable_back_end,
+                                              kernels::standard_back_end, kernels::amd_back_end,
+                                              kernels::nvidia_back_end};
     source.add(*files[static_cast<std::size_t>(chosen)].file);
     if (chosen != back_end::nvidia) source.add(kernels::plain_memory);
 }

@@ -55,9 +55,10 @@ public:
           group_size_(std::bit_floor(
               std::min({largest_group_, device.local_memory / device_tuning::local_bytes_per_item,
                         std::size_t{256}}))),
-          widest_sub_group_(std::min(
-              group_size_,
-              std::bit_floor(device.local_memory / device_tuning::local_bytes_per_lane))) {}
+          widest_sub_group_(
+              std::min(group_size_,
+                       std::bit_floor(device.local_memory / device_tuning::local_bytes_per_lane))) {
+    }
 
     /// A ballot through local memory has a byte for every eight lanes.
     [[nodiscard]] bool has_room() const { return widest_sub_group_ >= 8; }
@@ -107,11 +108,10 @@ public:
         if (pinned != 0) tuning.lanes = pinned;
         tuning.chosen_back_end = back_end::standard;
         tuning.language = language;
-        tuning.extensions = {
-            .is_pinned = pinned != 0,
-            .has_shuffle = language >= 2 && device_.has("cl_khr_subgroup_shuffle"),
-            .has_intel_shuffle = device_.has("cl_intel_subgroups"),
-            .has_ballot = language >= 2 && device_.has("cl_khr_subgroup_ballot")};
+        tuning.extensions = {.is_pinned = pinned != 0,
+                             .has_shuffle = language >= 2 && device_.has("cl_khr_subgroup_shuffle"),
+                             .has_intel_shuffle = device_.has("cl_intel_subgroups"),
+                             .has_ballot = language >= 2 && device_.has("cl_khr_subgroup_ballot")};
         tuning.has_shuffles =
             pinned != 0 && (tuning.extensions.has_shuffle || tuning.extensions.has_intel_shuffle);
         return tuning;
@@ -120,7 +120,8 @@ public:
     /// With the hardware's own width, the barriers of a group of one sub-group cost nothing.
     [[nodiscard]] device_tuning portable() const {
         const std::size_t width = device_.simd_width;
-        const bool is_usable = std::has_single_bit(width) && width >= (device_.info.is_gpu ? 8 : 16) && width <= 64;
+        const bool is_usable =
+            std::has_single_bit(width) && width >= (device_.info.is_gpu ? 8 : 16) && width <= 64;
         constexpr std::size_t most_groups = 4096;
         // About as long as the launch that takes over may need.
         constexpr std::size_t usual_patience = 65'536;
@@ -128,8 +129,8 @@ public:
             !device_.info.has_fp64 || device_.has("cl_khr_int64_base_atomics");
         return {.lanes = std::min(is_usable ? width : 32, widest_sub_group_),
                 .group_size = group_size_,
-                .max_groups =
-                    std::clamp<std::size_t>(work_items_of(device_.info) / group_size_, 32, most_groups),
+                .max_groups = std::clamp<std::size_t>(work_items_of(device_.info) / group_size_, 32,
+                                                      most_groups),
                 .local_memory = device_.local_memory,
                 .has_shuffles = false,
                 .compiles_barriers_slowly = !device_.info.is_gpu,
@@ -150,7 +151,8 @@ private:
     [[nodiscard]] std::size_t pinned_lanes() const {
         const auto& offered = device_.pinned_sizes;
         for (const std::size_t lanes : {16U, 32U, 8U, 64U})
-            if (lanes <= widest_sub_group_ && std::count(offered.begin(), offered.end(), lanes) != 0)
+            if (lanes <= widest_sub_group_ &&
+                std::count(offered.begin(), offered.end(), lanes) != 0)
                 return lanes;
         return 0;
     }

@@ -131,8 +131,8 @@ private:
         program.define("STENCILS", is_diagonals_ && structured_.is_none() ? 1 : 0);
         const char* const name = structured_.complete(program);
         const device_tuning& tuning = tuning_of(pattern.owner());
-        const std::size_t batches =
-            divide_up(program.groups_on(tuning, count_ * tuning.lanes), structured_.slices_a_sub_group());
+        const std::size_t batches = divide_up(program.groups_on(tuning, count_ * tuning.lanes),
+                                              structured_.slices_a_sub_group());
         const std::size_t sums = launch_product(
             program, name, batches, operands, fused, size_pair{pattern.rows, pattern.cols},
             size_pair{steps_.size() / step_words(pattern), table_start_}, slices_, steps_, codes_,

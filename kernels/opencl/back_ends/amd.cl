@@ -3,7 +3,8 @@ namespace sparsecl::detail::kernels {
 inline constexpr kernel_file amd_back_end{
 .text = R"CL(
 #line 6 "kernels/opencl/back_ends/amd.cl"
-// The back end of AMD's compilers, through LLVM's built-ins: a sub-group is a wavefront of 32 or 64.
+// The back end of AMD's compilers, through LLVM's built-ins: a sub-group is a wavefront of 32
+// or 64.
 
 #ifdef __AMDGCN_WAVEFRONT_SIZE
 #if __AMDGCN_WAVEFRONT_SIZE != LANES

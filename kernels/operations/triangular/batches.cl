@@ -10,7 +10,8 @@ inline constexpr kernel_file trsv_batches{
 //
 // The group takes a *batch* of slices at a time, one for each sub-group, whatever their levels. All
 // wait for global memory together, and once. Then the batch's phases take their turns, and pass
-// results through a circular buffer in local memory. Meanwhile the next batch's entries are under way.
+// results through a circular buffer in local memory. Meanwhile the next batch's entries are under
+// way.
 
 #define RECENT (4 * GROUP_SIZE)
 

@@ -144,13 +144,14 @@ INLINE bool divide_lower(sub_group_t sg, own_row_t row, global const value_t* pu
     return has_all;
 }
 
-// `uppers` are the rows' runs in the strict upper triangle. `published` ends in the counters of tasks.
-// The factors of the `given` values go to `values`. Those are the same array, unless a task may be
-// given up: it then starts afresh.
+// `uppers` are the rows' runs in the strict upper triangle. `published` ends in the counters of
+// tasks. The factors of the `given` values go to `values`. Those are the same array, unless a task
+// may be given up: it then starts afresh.
 KERNEL void factorise(SCHEDULE, global const index_t* restrict starts,
                       global const node_t* restrict nodes, CSR_PATTERN,
                       global const index_t* restrict columns, global const run_t* restrict uppers,
-                      global const value_t* given, global value_t* values, global value_t* published) {
+                      global const value_t* given, global value_t* values,
+                      global value_t* published) {
     DECLARE_SUB_GROUP(sg);
     local entry_t firsts[SUB_GROUPS][LANES / ROW_LANES][ROOM];
     const uint lane = sg.lane % ROW_LANES;

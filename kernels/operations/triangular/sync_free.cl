@@ -31,10 +31,12 @@ typedef union {
 #define POLL_PART(from, seen, p)
 #elif IS_DOUBLE
 #define PUBLISH_PART(to, sent, p) publish_64((global ulong*)(to), (sent).pairs[p])
-#define POLL_PART(from, seen, p) (seen)->pairs[p] = poll_64((global const ulong*)(from), (seen)->pairs[p])
+#define POLL_PART(from, seen, p)                                                                   \
+    (seen)->pairs[p] = poll_64((global const ulong*)(from), (seen)->pairs[p])
 #else
 #define PUBLISH_PART(to, sent, p) publish_32((global uint*)(to), (sent).words[p])
-#define POLL_PART(from, seen, p) (seen)->words[p] = poll_32((global const uint*)(from), (seen)->words[p])
+#define POLL_PART(from, seen, p)                                                                   \
+    (seen)->words[p] = poll_32((global const uint*)(from), (seen)->words[p])
 #endif
 
 INLINE void publish(global value_t* to, value_t value) {

@@ -56,8 +56,7 @@ SPARSECL_BODY void scatter_map::replay(const tasks& work, const row_reader& a, c
     program_key program = work.program(operands{a, b}.program(), values.type(), 4);
     program.add(kernels::spgemm_replay);
     launch(a.owner(), program, "multiply_by_map",
-           groups_for_tasks(tuning_of(a.owner()), program, count_), operands{a, b},
-           *this, values);
+           groups_for_tasks(tuning_of(a.owner()), program, count_), operands{a, b}, *this, values);
 }
 
 SPARSECL_BODY std::size_t scatter_map::bytes() const {

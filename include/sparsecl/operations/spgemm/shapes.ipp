@@ -109,7 +109,7 @@ SPARSECL_BODY std::size_t groups_for_rows(const program_key& program, const csr_
 }
 
 SPARSECL_BODY std::size_t groups_for_tasks(const device_tuning& tuning, const program_key& program,
- std::size_t tasks) {
+                                           std::size_t tasks) {
     const std::size_t group_size = program.group_size_on(tuning);
     // Tasks are uneven, so a GPU gets several times the groups that it holds at once.
     const std::size_t waves = tuning.has_gpu_shapes() ? 8 : 1;

@@ -53,9 +53,9 @@ SPARSECL_BODY void symbolic_phase::write_unmerged_columns() const {
         if (counters_.listed[k] == counters_.listed[k + 1]) continue;
         const program_key program = hash_program(k);
         launch(ctx_, program, "write_columns_by_hashing",
-               groups_for_tasks(tuning_, program, counters_.listed[k]),
-               pattern_argument{a_}, pattern_argument{compressed_->rows()}, counters_.listed[k],
-               kept_[k], pattern_argument{result});
+               groups_for_tasks(tuning_, program, counters_.listed[k]), pattern_argument{a_},
+               pattern_argument{compressed_->rows()}, counters_.listed[k], kept_[k],
+               pattern_argument{result});
     }
     launch(ctx_, bitmap_program(), "write_columns_by_bitmap", counters_.listed[tables_],
            pattern_argument{a_}, pattern_argument{b_}, lists_[tables_], b_.cols,

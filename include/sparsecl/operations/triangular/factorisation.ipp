@@ -13,11 +13,12 @@ SPARSECL_BODY factorisation::factorisation(const ordered_nodes& lower)
     : pattern_(lower.pattern), nodes_(lower.nodes), uppers_(find_triangle(pattern_, true)),
       row_lanes_(lanes_for(pattern_, lower.depth)),
       tasks_(lower, {.nodes = static_cast<cl_uint>(tuning_of(pattern_.owner()).lanes / row_lanes_),
-   .cost = cost_of_row(pattern_)}) {}
+                     .cost = cost_of_row(pattern_)}) {}
 
 SPARSECL_BODY buffer factorisation::factorise(const buffer& given) const {
     const context& ctx = pattern_.owner();
-    buffer values = tasks_.may_give_up() ? buffer::recycled(ctx, given.type(), given.size()) : given;
+    buffer values =
+        tasks_.may_give_up() ? buffer::recycled(ctx, given.type(), given.size()) : given;
     const buffer published =
         buffer::scratch(ctx, values.type(), values.size() + schedule::counter_elements);
     if (tasks_.is_sync_free()) published.set_all_bits();

@@ -34,8 +34,8 @@ SPARSECL_BODY std::size_t find_levels(const csr_pattern& a, bool is_upper, const
     const buffer counters = buffer::scratch(ctx, tag_of<std::int32_t>, 3);
     levels.set_all_bits();
     std::size_t depth = 1;
-    // With the whole device polling, each poll takes longer, and most of all through atomics. After a launch that gave up, an eighth
-    // as many sub-groups go on.
+    // With the whole device polling, each poll takes longer, and most of all through atomics. After
+    // a launch that gave up, an eighth as many sub-groups go on.
     const std::size_t share = tuning.groups_may_wait ? 2 : 8;
     std::size_t sub_groups =
         tuning.has_gpu_shapes() ? divide_up(tuning.resident_items() / tuning.lanes, share) : 1;

@@ -62,7 +62,8 @@ SPARSECL_BODY program_key schedule::completed(program_key program) const {
     constexpr std::size_t usual = 128;
     const bool is_large = way_ == way::in_one_group && blocks_.size() <= tuning().max_groups;
     // Sub-groups of one group may starve each other, so those that poll get a group each.
-    if (is_sync_free()) program.group_size = may_give_up() ? tuning().lanes : is_large ? large : usual;
+    if (is_sync_free())
+        program.group_size = may_give_up() ? tuning().lanes : is_large ? large : usual;
     return program.apart();
 }
 
@@ -91,8 +92,8 @@ SPARSECL_BODY void schedule::plan_sync_free(std::size_t depth, std::size_t task_
     // Polls through atomics queue at each address, so those take half as many sub-groups.
     const std::size_t share = may_give_up() ? 2 : 1;
     const std::size_t all = tuning().resident_items() / lanes;
-    // The fastest on the H100. A sub-group with one row has much to do before it waits, and then few
-    // values to look for, so half of the device may take such tasks.
+    // The fastest on the H100. A sub-group with one row has much to do before it waits, and then
+    // few values to look for, so half of the device may take such tasks.
     const std::size_t levels_in_flight = task_nodes == 0 ? 8 : 4;
     const std::size_t wanted =
         (task_nodes == 1 ? all / 2 : levels_in_flight * divide_up(size(), depth)) / share;

@@ -101,8 +101,8 @@ SPARSECL_BODY void solver::solve_columns(const strided& b, const strided& x, siz
     const std::size_t pitch = round_up(own.targets.size(), 32) + schedule::counter_elements;
     const auto fresh = [&] { return buffer::scratch(x.owner(), x.type(), right_sides * pitch); };
     const bool in_batches = own.tasks.is_in_batches();
-    program_key program{{in_batches ? kernels::trsv_batches : kernels::trsv_solve}, x.type(),
-                        own.pattern.index()};
+    program_key program{
+        {in_batches ? kernels::trsv_batches : kernels::trsv_solve}, x.type(), own.pattern.index()};
     program.define("STEPS", entries_per_round);
     if (!in_batches)
         program.define("AWAITED", entries_per_round)
