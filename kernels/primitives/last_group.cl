@@ -41,7 +41,8 @@ INLINE sent_t fetch_part(global uint* words) {
 
 INLINE value_t take_part(global uint* words, sent_t fetched) {
     UNROLLED for (uint w = 0; w < SENT_WORDS; ++w) {
-        while (fetched.words[w] < MARK) fetched.words[w] = atomic_xchg(words + w, 0);
+        while (!ORDERS_ATOMICS && fetched.words[w] < MARK)
+            fetched.words[w] = atomic_xchg(words + w, 0);
     }
     value_words taken;
     UNROLLED for (uint w = 0; w < VALUE_WORDS; ++w) {

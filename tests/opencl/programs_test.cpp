@@ -27,6 +27,7 @@ std::size_t builds_to_answer(std::size_t answer) {
 } // namespace
 
 TEST_CASE("programs are compiled once and then come from the disk", "[opencl]") {
+    (void)test::context(); // whose probe leaves files of its own
     const test::temporary_folder folder;
     const test::scoped_variable cache("SPARSECL_CACHE", folder / "new" / "cache");
     CHECK(builds_to_answer(41) == 1);

@@ -53,11 +53,23 @@ public:
     /// By what factor a solve misses its aims, on a right side that a singular A can reach. They
     /// are a residual near rounding, from an x that has not strayed far along the null vectors, in
     /// too few steps for GMRES. On a singular system that may break down for the next right side.
+    ///
+    /// The null vectors magnify rounding by a chance amount, so one good solve proves little. Each
+    /// multiple of the right side rounds anew.
     [[nodiscard]] double shortfall_within_range() const {
+        double worst = 0;
+        for (const double multiple : {1.0, 0.9, 0.7, 0.6})
+            worst = std::max(worst, shortfall_for(multiple));
+        return worst;
+    }
+
+private:
+    [[nodiscard]] double shortfall_for(double multiple) const {
         constexpr double most_iterations = 2;
         constexpr double most_growth = 256;
         const strided x = without_structure(factors_->scales.columns, 1);
         const strided b = scratch_like(x);
+        scale_range(solver_->number(multiple), x);
         const double size = euclidean_norm(x);
         a_->apply(x, b);
         solve(b, x);
@@ -69,7 +81,6 @@ public:
                          euclidean_norm(x) / size / most_growth});
     }
 
-private:
     static constexpr std::size_t steps = 4;
     /// A change of each row by so many roundoffs is none that A could tell.
     static constexpr double unseen = 4;

@@ -67,7 +67,7 @@ KERNEL void keep_order(ulong groups, global const uint* order, global cut_t* cut
 INLINE value_t take_parts(sub_group_t sg, global partial_rows_t* partial_rows, index_t first,
                           index_t last) {
 #define PART_OF(g) partial_rows[g].parts[(g) == last ? ENDS : GOES_ON]
-    enum { IN_FLIGHT = 4 };
+    enum { IN_FLIGHT = ORDERS_ATOMICS ? 4 : 2 }; // more would spill
     value_t sum = ZERO;
     NOT_UNROLLED for (index_t from = first + sg.lane; from <= last; from += IN_FLIGHT * LANES) {
         sent_t fetched[IN_FLIGHT];

@@ -12,6 +12,7 @@ inline constexpr kernel_file nvidia_back_end{
 #define HAS_CACHE_HINTS 1
 #define HAS_PREFETCH 1
 #define CAN_PEEK 1
+#define ORDERS_ATOMICS 1
 #define PREFERS_UNROLLED_LOADS 1
 
 INLINE void lane_barrier(sub_group_t sg) {

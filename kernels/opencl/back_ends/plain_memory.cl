@@ -8,6 +8,8 @@ inline constexpr kernel_file plain_memory{
 #define HAS_CACHE_HINTS 0
 #define HAS_PREFETCH 0
 #define CAN_PEEK 0
+// Whether all groups see an atomic after those whose results it has used.
+#define ORDERS_ATOMICS 0
 // Whether it pays to unroll a loop of dozens of loads, so that all are under way at once.
 #define PREFERS_UNROLLED_LOADS 0
 

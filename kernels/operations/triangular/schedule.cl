@@ -42,8 +42,10 @@ inline constexpr kernel_file trsv_schedule{
 #define RESUMES (PATIENCE != 0 && TURN == 1)
 
 #if SYNC_FREE && IN_ONE_GROUP
+// These tasks count from the beginning of the span. Only then does NVIDIA's assembler see that a
+// sub-group stays together, which saves a third of the time.
 #define FOR_EACH_SCHEDULED(task, counters)                                                         \
-    for (uint task = SPAN_BEGIN + sg.id, end = SPAN_END; task < end; task += SUB_GROUPS)
+    for (uint task = sg.id, end = SPAN_END - SPAN_BEGIN; task < end; task += SUB_GROUPS)
 #elif SYNC_FREE
 // Tasks are handed out by atomic counters, so only running groups hold any. One counter would be a
 // bottleneck, so sub-group s of every group draws from counter s, which hands out every

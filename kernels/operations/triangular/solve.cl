@@ -16,17 +16,18 @@ KERNEL void solve_slices(SOLVE_PARAMETERS) {
     local value_t recent[RECENT];
     local uint finished;
     if (IN_ONE_GROUP) {
-        if (get_local_id(0) == 0) finished = SPAN_BEGIN;
+        if (get_local_id(0) == 0) finished = 0;
         barrier(CLK_LOCAL_MEM_FENCE);
     }
     GO_TO_OWN_RIGHT_SIDE();
     const bool has_known = SYNC_FREE || known;
     known = SYNC_FREE ? results : has_known ? known + OWN_RIGHT_SIDE * pitch : known;
     global value_t* const counters = results + pitch - COUNTER_ELEMENTS;
-    const uint last_task = SPAN_END - 1;
-    const index_t first_node = IN_ONE_GROUP ? slices[min(SPAN_BEGIN, last_task)].first_node : 0;
+    const uint last_task = sub_sat(SPAN_END - SPAN_BEGIN, 1U);
+    if (IN_ONE_GROUP) slices += SPAN_END - 1 - last_task;
+    const index_t first_node = IN_ONE_GROUP ? slices[0].first_node : 0;
     slice_t next;
-    if (IN_ONE_GROUP) next = slices[min(SPAN_BEGIN + sg.id, last_task)];
+    if (IN_ONE_GROUP) next = slices[min(sg.id, last_task)];
     FOR_EACH_SCHEDULED (task, counters) {
         slice_t slice = IN_ONE_GROUP ? next : slices[task];
         if (IN_ONE_GROUP) next = slices[min(task + SUB_GROUPS, last_task)];
@@ -55,7 +56,7 @@ KERNEL void solve_slices(SOLVE_PARAMETERS) {
             }
             if (step == 0 && target != NO_INDEX) b_i = AT(b, target);
             has_all = await(sg, known, far, terms);
-            if (IN_ONE_GROUP) await_count(sg, &finished, task - slice.peers);
+            if (IN_ONE_GROUP) await_count(sg, &finished, sub_sat(task, (uint)slice.peers));
             FOR_EACH_STEP (j)
                 if (IN_ONE_GROUP && far[j] != places[j])
                     terms[j].value = recent[places[j] % RECENT];
