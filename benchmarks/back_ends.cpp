@@ -27,7 +27,7 @@ public:
              double within = 1e-12) const {
         const auto first = std::make_shared<numbers>();
         for (const auto& [word, ctx] : {std::pair("/native", native_), {"/portable", portable_}})
-            add_benchmark(name + word, "", [=, *this, on = ctx]() -> timed_call {
+            add_benchmark(name + word, "back-ends", [=, *this, on = ctx]() -> timed_call {
                 native_.release_scratch(), portable_.release_scratch();
                 const operation call = prepare(on);
                 const auto x = std::make_shared<scl::vector<double>>(on, rows);

@@ -14,7 +14,7 @@ struct check_result {
     std::string fault{};
     /// Of one warm call.
     double seconds = 0;
-    /// What that call has to read and write at the least.
+    /// What that call reads and writes, with its matrices counted as CSR.
     double bytes = 0;
 
     [[nodiscard]] bool is_right() const { return fault.empty(); }
