@@ -24,7 +24,7 @@ void use([[maybe_unused]] const scl::csr_matrix<int>& whole_numbers,
     scl::cg(a, host, host); // 7 SAYS copies a std::vector to the device
 #elif MISTAKE == 8
     std::vector<float> host;
-    scl::solve(a, x, host); // 8 SAYS b must be there too
+    scl::solve(a, x, host); // 8 SAYS copies a std::vector to the device
 #elif MISTAKE == 9
     scl::solve(scl::host_csr<double>{}, x, x); // 9 SAYS csr_matrix(ctx, host) copies one there
 #elif MISTAKE == 10

@@ -95,7 +95,7 @@ TEST_CASE("many groups share one huge row", "[device]") {
 
 TEST_CASE("long rows take their turns by where they read a large x", "[device][small]") {
     const scl::context ctx = test::context_with_few_groups();
-    const std::size_t longest = 130 * test::tuning().group_size;
+    const std::size_t longest = 260 * test::tuning().group_size;
     lengths rows(20 * test::tuning().group_size, 3);
     rows[1] = rows[rows.size() / 2] = rows.back() = longest;
     const auto host = test::random(1).matrix<double, std::int32_t>(rows, 4 * longest);

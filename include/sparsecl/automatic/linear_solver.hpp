@@ -114,9 +114,8 @@ public:
     /// converge is a status. Waits.
     template <class B, class X>
     solve_report solve(const B& b, X&& x) const requires(!detail::any_dense<X>) {
-        if constexpr (detail::host_array_of<X&, Value>) {
-            static_assert(detail::host_array_of<const B&, const Value>,
-                          "x is in host memory, so b must be there too, with the same value type");
+        if constexpr (detail::host_array_of<X&, Value> &&
+                      detail::host_array_of<const B&, const Value>) {
             const std::span<Value> unknowns(x);
             return detail::solve_with(this->held(), detail::host_values(std::span<const Value>(b)),
                                       detail::host_values(std::span<const Value>(unknowns)),
