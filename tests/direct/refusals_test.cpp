@@ -155,9 +155,14 @@ TEST_CASE("a singular graph's x does not stray along null vectors, in any number
             std::swap(order[i], order[random.below(i + 1)]);
         const auto a = scl::permute(graph, scl::vector(context(), order));
         const scl::vector known(context(), random.values<double>(a.rows()));
-        scl::vector<double> x(context(), a.rows());
-        scl::multiply(a, known, x);
-        CHECK(scl::ldlt(a, {.accepts_singular = true}).solve(x, x).converged());
-        CHECK(scl::norm1(x) < 30 * scl::norm1(known));
+        const auto check = [&](const auto& factors) {
+            scl::vector<double> x(context(), a.rows());
+            scl::multiply(a, known, x);
+            CHECK(factors.solve(x, x).converged());
+            CHECK(scl::norm1(x) < 30 * scl::norm1(known));
+        };
+        CAPTURE(trial);
+        check(scl::ldlt(a, {.accepts_singular = true}));
+        if (trial % 4 == 0) check(scl::lu(a, {.accepts_singular = true}));
     }
 }

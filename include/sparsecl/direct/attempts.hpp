@@ -4,6 +4,7 @@
 
 #include "../operations/row_statistics.hpp"
 #include "../operations/survey.hpp"
+#include "../operations/transposed.hpp"
 #include "checked_factors.hpp"
 
 namespace sparsecl::detail {
@@ -181,15 +182,23 @@ private:
         constexpr double fall = 0.01;
         const double tiny = pivot_limits::replacing(plan_->kind()).tiny;
         while (delays_.threshold > fall * tiny) {
-            const pivot_record record(numeric_factors(
-                plan_, arrays_, pivot_limits::leaving_out(std::max(delays_.threshold, tiny))));
+            std::optional<numeric_factors> rest(
+                std::in_place, plan_, arrays_,
+                pivot_limits::leaving_out(std::max(delays_.threshold, tiny)));
+            const pivot_record record(*rest);
             if (record.failed == 0) return false;
             const bool is_affordable = std::pow(static_cast<double>(record.failed), 3) <
                                        std::max(plan_->summary.operations, 1e10);
             if (!is_affordable || 2 * record.failed > delays_.count) delays_.threshold *= fall;
             if (!is_affordable) continue;
             delays_.count = std::min(delays_.count, record.failed);
-            analyse(plan_->kind(), record.with_failures_delayed());
+            const std::vector<double> rows = remaining_rows(*rest, direct_form::plain, *a_);
+            const std::vector<double> columns =
+                plan_->kind().sides() == 1
+                    ? rows
+                    : remaining_rows(*rest, direct_form::transposed, cached_transpose(*a_));
+            rest.reset();
+            analyse(plan_->kind(), record.with_failures_delayed(rows, columns));
             return true;
         }
         return false;

@@ -36,15 +36,23 @@ public:
         return rows_[static_cast<std::size_t>(least - sizes_.begin())];
     }
 
-    /// The same pivots in the same order, but with the failed ones at the end.
-    [[nodiscard]] pivot_choice with_failures_delayed() const {
+    /// The same pivots in the same order, but with the failed ones at the end. Those are sorted by
+    /// what remains of their rows and columns. Among many that stand for null vectors, the few that
+    /// only lack a partner then share a block, in which pivoting finds it.
+    [[nodiscard]] pivot_choice
+    with_failures_delayed(const std::vector<double>& remaining_rows,
+                          const std::vector<double>& remaining_columns) const {
+        const auto key = [&](vertex k) {
+            return has_failed(k)
+                       ? std::max(remaining_rows[rows_[k]], remaining_columns[columns_[k]])
+                       : -1;
+        };
         pivot_choice next = pivots_;
         next.partners = is_lu_ ? column_of_each_row() : pairs();
-        next.order.clear();
-        for (const bool is_delayed : {false, true})
-            for (std::size_t k = 0; k < sizes_.size(); ++k)
-                if (has_failed(k) == is_delayed)
-                    next.order.push_back(is_lu_ ? columns_[k] : rows_[k]);
+        next.order = first_numbers(sizes_.size());
+        std::stable_sort(next.order.begin(), next.order.end(),
+                         [&](vertex k, vertex other) { return key(k) < key(other); });
+        for (vertex& k : next.order) k = is_lu_ ? columns_[k] : rows_[k];
         return next;
     }
 

@@ -1,6 +1,7 @@
 // Tries new factors on a right side without any structure, and tells what they are worth.
 #pragma once
 
+#include "left_out.hpp"
 #include "refinement.hpp"
 
 namespace sparsecl::detail {
@@ -22,7 +23,7 @@ public:
 
     /// A small pivot is one reason to look for a null vector, and a large x the other.
     [[nodiscard]] verdict judge(bool has_small_pivot) const {
-        const strided b = without_structure(factors_->scales.rows, 0);
+        const strided b = without_structure(a_->values.type(), factors_->scales.rows, 0);
         const strided x = scratch_like(b);
         const strided r = scratch_like(b);
         solve(b, x);
@@ -67,7 +68,7 @@ private:
     [[nodiscard]] double shortfall_for(double multiple) const {
         constexpr double most_iterations = 2;
         constexpr double most_growth = 256;
-        const strided x = without_structure(factors_->scales.columns, 1);
+        const strided x = without_structure(a_->values.type(), factors_->scales.columns, 1);
         const strided b = scratch_like(x);
         scale_range(solver_->number(multiple), x);
         const double size = euclidean_norm(x);
@@ -89,13 +90,6 @@ private:
 
     void solve(const strided& b, const strided& x) const {
         factors_->solve(direct_form::plain, b, x);
-    }
-
-    [[nodiscard]] strided without_structure(const buffer& exponents, cl_uint is_solution) const {
-        const buffer b = buffer::scratch(factors_->owner(), a_->values.type(), exponents.size());
-        map(b.owner(), scaling_program(b.type()), "fill_probe", b.size(), exponents, is_solution,
-            b);
-        return strided::whole(b);
     }
 
     /// Whether |b| and |r| are within so many roundoffs of |x|, where each row of A has a norm
