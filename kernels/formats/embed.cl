@@ -1,17 +1,20 @@
 #pragma once
-#include "csr.cl"
+#include "readers/reader.cl"
 namespace sparsecl::detail::kernels {
 inline constexpr kernel_file embed{
-.needs = {csr},
+.needs = {reader},
 .text = R"CL(
 #line 8 "kernels/formats/embed.cl"
 // Puts the values of a CSR matrix in their places in a larger pattern: a work-item per entry.
-KERNEL void embed_values(CSR_MATRIX, global const index_t* restrict all_offsets,
-                         global const index_t* restrict all_columns, global value_t* restrict all) {
-    FOR_EACH_ENTRY (entry, row, size, row_offsets) {
-        const index_t earliest = all_offsets[row] + (entry - row_offsets[row]);
-        const index_t latest = all_offsets[row + 1] - (row_offsets[row + 1] - entry);
-        all[first_not_below(all_columns, earliest, latest, columns[entry])] = values[entry];
+// `values` gets them in CSR order, whatever the format in which that pattern is read.
+KERNEL void embed_values(NAMED_CSR(from), MATRIX) {
+    DECLARE_MATRIX(a);
+    FOR_EACH_ENTRY (entry, number, from_size, from_offsets) {
+        const row_t row = open_row(a, number);
+        const index_t earliest = entry - from_offsets[number];
+        const index_t latest = row.length - (from_offsets[number + 1] - entry);
+        values[row_offsets[number] + first_from(a, row, earliest, latest, from_columns[entry])] =
+            from_values[entry];
     }
 }
 )CL"};

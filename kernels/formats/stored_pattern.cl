@@ -5,7 +5,7 @@ inline constexpr kernel_file stored_pattern{
 .needs = {reader},
 .text = R"CL(
 #line 8 "kernels/formats/stored_pattern.cl"
-// The CSR pattern of a format that added entries.
+// The CSR pattern of a matrix in any format.
 
 // A work-item per row. It does not use the matrix's row offsets.
 KERNEL void read_lengths(ulong n, MATRIX, global index_t* lengths) {

@@ -11,17 +11,14 @@ inline constexpr kernel_file block_jacobi{
 // Finds the inverses that apply_blocks.cl describes.
 
 // A work-item per row. `inverses` starts as zeros.
-KERNEL void copy_blocks(ulong rows, MATRIX, uint side, global const index_t* pattern_columns,
-                        global value_t* inverses) {
+KERNEL void copy_blocks(ulong rows, MATRIX, uint side, global value_t* inverses) {
     DECLARE_MATRIX(a);
     FOR_EACH (number, rows) {
         const row_t row = open_row(a, number);
-        const index_t first = number / side * side, begin = row_offsets[number],
-                      end = begin + row.length;
-        for (index_t entry = first_not_below(pattern_columns, begin, end, first);
-             entry < end && pattern_columns[entry] - first < side; ++entry)
-            ELEMENT(number, pattern_columns[entry] - first) =
-                values[slot_at(a, row, entry - begin)];
+        const index_t first = number / side * side;
+        for (index_t k = first_from(a, row, 0, row.length, first);
+             k < row.length && column_at(a, row, k) - first < side; ++k)
+            ELEMENT(number, column_at(a, row, k) - first) = values[slot_at(a, row, k)];
     }
 }
 

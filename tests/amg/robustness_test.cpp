@@ -137,7 +137,7 @@ TEST_CASE("stretched and graded meshes need no tuning", "[amg]") {
 TEST_CASE("solve finds the block size, also where the zeros of blocks are dropped",
           "[amg][small]") {
     const auto found = [](const scl::csr_matrix<double>& a) {
-        return scl::detail::block_size_of(scl::detail::storage_of(a).pattern);
+        return scl::detail::block_size_of(scl::detail::storage_of(a).csr());
     };
     const auto full = [](std::size_t side) {
         return on_device(test::sparse<double>(std::vector(side, std::vector(side, 1.0))));
@@ -146,7 +146,7 @@ TEST_CASE("solve finds the block size, also where the zeros of blocks are droppe
     CHECK(found(line) == 1);
     CHECK(found(on_device(scl::model_problem<double>("box27:6"))) == 1);
     CHECK(found(scl::kronecker(line, full(6))) == 6);
-    CHECK(scl::detail::block_size_of(scl::detail::storage_of(scl::kronecker(line, full(8))).pattern,
+    CHECK(scl::detail::block_size_of(scl::detail::storage_of(scl::kronecker(line, full(8))).csr(),
                                      31) == 8);
     CHECK(found(scl::kronecker(line, on_device(test::laplacian<double>(3)))) == 3);
 }

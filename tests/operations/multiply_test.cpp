@@ -115,7 +115,7 @@ TEST_CASE("the device and the host find the longest row", "[device][small]") {
     rows[GENERATE(0U, 333U, 599U)] = 7;
     const auto host = test::random(1).matrix<float, std::int32_t>(rows, 7);
     const scl::csr_matrix a(test::context(), host);
-    CHECK(scl::detail::longest_row(scl::detail::storage_of(a).pattern) == 7);
+    CHECK(scl::detail::longest_row(scl::detail::storage_of(a).csr()) == 7);
     CHECK(scl::detail::longest_row_if_few(std::span(host.row_offsets)) == 7);
 }
 

@@ -30,7 +30,7 @@ void check_real_product(const scl::host_csr<Value, Index>& a) {
     const scl::csr_matrix left(test::context(), a);
     const scl::csr_matrix right(test::context(), b);
     const bool is_near_dense =
-        a.rows > 5000 && cached_longest_row(storage_of(right).pattern) == a.cols;
+        a.rows > 5000 && cached_longest_row(storage_of(right).csr()) == a.cols;
     if (is_near_dense && !test::context().device().is_gpu) {
         std::cout << "Skipped: a nearly dense product of " << a.rows
                   << " rows, which needs a GPU\n";

@@ -40,7 +40,7 @@ void check_product(const scl::optimized_matrix<double>& a, const host& expected)
 }
 
 bool is_sorted_for_speed(const scl::csr_matrix<double>& a) {
-    return scl::detail::row_order::of(storage_of(a).pattern).gain != 0;
+    return scl::detail::row_order::of(storage_of(a).csr()).gain != 0;
 }
 
 } // namespace
@@ -83,7 +83,7 @@ TEST_CASE("SpMM takes shuffled rows in order where C is row-major", "[formats]")
         const auto old = eigen(c.to_host());
         scl::multiply(1, a, b, 2, c);
         CHECK((eigen(c.to_host()) == eigen(shuffled) * eigen(b.to_host()) + 2 * old));
-        const bool has_looked = storage_of(a).pattern.cache->order != nullptr;
+        const bool has_looked = storage_of(a).pattern.record().order != nullptr;
         CHECK(has_looked == (order == scl::layout::row_major));
     }
     CHECK(is_sorted_for_speed(a) == test::tuning().has_gpu_shapes());

@@ -34,13 +34,13 @@ template <class Value, class Index>
 auto in_slices(const scl::csr_matrix<Value, Index>& a) {
     using namespace scl::detail;
     return access::wrap<scl::optimized_matrix<Value, Index>>(
-        sliced_storage::of(storage_of(a).arrays(), slice_plan(storage_of(a).pattern)));
+        sliced_storage::of(storage_of(a).arrays(), slice_plan(storage_of(a).csr())));
 }
 template <class Value, class Index>
 auto with_hot_columns(const scl::csr_matrix<Value, Index>& a) {
     using namespace scl::detail;
-    return access::wrap<scl::optimized_matrix<Value, Index>>(convert<hot_storage>(
-        storage_of(a).arrays(), hot_plan(storage_of(a).pattern, tag_of<Value>)));
+    return access::wrap<scl::optimized_matrix<Value, Index>>(
+        convert<hot_storage>(storage_of(a).arrays(), hot_plan(storage_of(a).csr(), tag_of<Value>)));
 }
 template <class Value, class Index>
 auto with_sorted_rows(const scl::csr_matrix<Value, Index>& a) {

@@ -88,7 +88,9 @@ struct block_matrix {
     /// `cover` has a block for each entry of `a`. The values may be a's own.
     static block_matrix of(const csr_arrays& a, const block_pattern_ptr& cover) {
         const bool is_full = a.pattern.nnz() == cover->count_of(a.values.type());
-        return {cover, is_full ? a.values : embedded(a, cover->entries(a.values.type()))};
+        return {cover, is_full
+                           ? a.values
+                           : embedded(a, row_reader::of_pattern(cover->entries(a.values.type())))};
     }
 
     /// Fills NAMED_CSR or CSR_RESULT for the kernels on blocks.

@@ -157,7 +157,7 @@ private:
                                                const linear_operator* earlier) const {
         if (inverse)
             return new_shared<csr_storage>(csr_arrays{
-                earlier != nullptr ? earlier->as_matrix()->pattern : full_pattern(last.a.pattern),
+                earlier != nullptr ? earlier->as_matrix()->csr() : full_pattern(last.a.pattern),
                 precision_.inverse(inverse->values)});
         const csr_storage a(precision_.matrix(last.a));
         return earlier != nullptr ? earlier->refreshed(a) : parts_.make_coarsest(a);

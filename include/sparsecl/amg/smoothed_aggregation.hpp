@@ -140,8 +140,10 @@ private:
             p.cols, list);
         const csr_arrays r =
             take_rows(both.r.by_node(), {.rows = samples, .cols = p.rows, .list = list});
-        const csr_pattern r_a = spgemm::product(r.reader(), a.by_node().reader()).pattern;
-        const spgemm::symbolic_phase counted(r_a, p, a.values.type());
+        const row_reader r_a =
+            row_reader::of_pattern(spgemm::product(r.reader(), a.by_node().reader()).pattern);
+        const row_reader right = row_reader::of_pattern(p);
+        const spgemm::symbolic_phase counted(r_a, right, a.values.type());
         return counted.result.nnz() * p.cols > blocks * samples;
     }
 

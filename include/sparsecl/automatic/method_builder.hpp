@@ -172,8 +172,8 @@ private:
         if (!own.word(option)) return {};
         return [nested = own.part(option)](const sparse_storage& inner) {
             settings all = nested.all();
-            if (finds_block_size(nested, inner.pattern))
-                all.set(nested.key_of("block"), join({block_size_of(inner.pattern)}));
+            if (finds_block_size(nested, inner.csr()))
+                all.set(nested.key_of("block"), join({block_size_of(inner.csr())}));
             return method_builder().part(method_settings(all, nested.key()), inner, nullptr);
         };
     }
@@ -233,7 +233,7 @@ private:
 
     static operator_ptr cpr(const method_settings& own, const sparse_storage& a) {
         const std::size_t block =
-            own.word("block") ? own.count("block", 0) : block_size_of(a.pattern, 31);
+            own.word("block") ? own.count("block", 0) : block_size_of(a.csr(), 31);
         if (block == 1 && !own.word("block"))
             fail<invalid_argument>(
                 {"cpr found no blocks in the matrix; give the unknowns of a cell "

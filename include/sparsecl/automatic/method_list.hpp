@@ -17,7 +17,7 @@ public:
         : given_(std::move(given)), restart_(restart) {
         check_settings(given_);
         data = copy_of(users_data, a.values.type());
-        block_size = block_size_for(a.pattern);
+        block_size = block_size_for(a.csr());
         choose(a);
         refuse_unused_data();
     }

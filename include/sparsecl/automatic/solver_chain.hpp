@@ -29,7 +29,7 @@ public:
 
     /// It keeps its method, unless the new values call for others or a pivot stops it.
     [[nodiscard]] operator_ptr refreshed(const sparse_storage& a) const override {
-        require_same_pattern(matrix().pattern, a.pattern);
+        require_same_pattern(matrix(), a.csr());
         const layout_ptr fast = matrix().with_values(a.arrays());
         const auto next = new_shared<solver_chain>(*this);
         next->methods_.choose(a);

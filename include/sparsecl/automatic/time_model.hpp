@@ -9,7 +9,7 @@ namespace sparsecl::detail {
 /// never measured, so that the same input takes the same way on every run.
 class time_model {
 public:
-    time_model(const csr_pattern& a, std::size_t block_size)
+    time_model(const pattern_handle& a, std::size_t block_size)
         : entries_(static_cast<double>(a.nnz())), block_(static_cast<double>(block_size)),
           units_(static_cast<double>(a.owner().device().compute_units)),
           is_gpu_(a.owner().device().is_gpu),

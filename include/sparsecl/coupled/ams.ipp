@@ -95,7 +95,7 @@ SPARSECL_BODY operator_ptr make_ams(const sparse_storage& a, const sparse_storag
                                     const preconditioner_factory& nodal) {
     using namespace multigrid;
     const context& ctx = a.pattern.owner();
-    const csr_pattern& ends = gradient.pattern;
+    const csr_pattern ends = gradient.csr();
     require_square(a.pattern.rows, a.pattern.cols, "ams");
     require_same_context(ctx, ends.owner());
     require_same_context(ctx, coordinates.storage.owner());

@@ -37,7 +37,7 @@ public:
         const context& ctx = a.pattern.owner();
         const type_tag value = a.values.type();
         inverses_ = inverse_blocks(a, block_, "CPR");
-        if (!cells_) cells_ = multigrid::block_pattern::covering(a.pattern, block_);
+        if (!cells_) cells_ = multigrid::block_pattern::covering(a.csr(), block_);
 
         const csr_arrays given = block_matrix::of(a.arrays(), cells_).by_entry();
         const block_matrix decoupled{cells_, cells_->new_values(value)};

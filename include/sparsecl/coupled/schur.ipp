@@ -35,7 +35,7 @@ public:
             fail<dimension_error>({"the mass matrix of ", rows - split, " pressures cannot be ",
                                    mass->pattern.rows, " x ", mass->pattern.cols});
         mass_inverses_ = inverse_diagonal(*mass, {}, "schur's mass matrix");
-        pressure_.load({mass->pattern, mass->values_by_row().recycled_clone()});
+        pressure_.load({mass->csr(), mass->values_by_row().recycled_clone()});
     }
 
     void load(const sparse_storage& a) override {
@@ -163,7 +163,7 @@ SPARSECL_BODY operator_ptr make_schur(const sparse_storage& a, std::size_t split
         return make_fsai(m, {});
     };
     const preconditioner_factory for_nodes = [](const sparse_storage& f) {
-        return make_amg(f, {.block_size = block_size_of(f.pattern)}, nullptr);
+        return make_amg(f, {.block_size = block_size_of(f.csr())}, nullptr);
     };
     return set_up<block_triangle>(a, split, mass, stage(velocity, for_nodes),
                                   stage(pressure, mass != nullptr ? for_mass : multigrid_with({})));

@@ -10,7 +10,7 @@ class factorisation final : public vector_map {
 public:
     /// Waits.
     factorisation(const sparse_storage& a, direct_request request)
-        : request_(std::move(request)), pattern_(a.pattern), value_(a.values.type()) {
+        : request_(std::move(request)), pattern_(a.csr()), value_(a.values.type()) {
         const std::size_t n = pattern_.rows;
         require_square(n, pattern_.cols, "a direct solver");
         require_permutation(request_.options.permutation, n);
@@ -143,9 +143,9 @@ private:
     }
 
     void load(const sparse_storage& a) {
-        require_equal_pattern(pattern_, a.pattern);
+        require_equal_pattern(pattern_, a.csr());
         if (!a_) return;
-        std::shared_ptr<const sparse_storage> next = copy_of(a, a_->pattern);
+        std::shared_ptr<const sparse_storage> next = copy_of(a, a_->csr());
         others_ = {};
         checked_.value().release();
         checked_ = factor_attempts::run(next, request_, &*checked_);

@@ -103,7 +103,7 @@ private:
                    found.r <= of_r * roundoff_ * found.x;
         };
         if (!holds(solver_->norms().levelling, factors_->scales.columns)) return false;
-        const binary_scales none = binary_scales::none(a_->pattern);
+        const binary_scales none = binary_scales::none(a_->csr());
         return holds(scaled_norms(a_->arrays(), none).levelling, none.columns);
     }
 

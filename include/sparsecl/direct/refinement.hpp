@@ -39,7 +39,7 @@ public:
                    std::shared_ptr<const sparse_storage> a)
         : factors_(std::move(factors)), form_(form), a_(std::move(a)),
           scales_(form == direct_form::plain ? factors_->scales : factors_->scales.transposed()),
-          norms_({device_graph::narrow(a_->pattern), a_->values}, scales_) {}
+          norms_({device_graph::narrow(a_->csr()), a_->values}, scales_) {}
 
     [[nodiscard]] const scaled_norms& norms() const { return norms_; }
 

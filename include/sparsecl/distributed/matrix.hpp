@@ -68,7 +68,7 @@ public:
                 fail<invalid_argument>({"new values need the same pattern as before"});
             const auto checked = [&](const sparse_storage& old, const host_csr<Value>& given) {
                 csr_arrays arrays = storage_of(csr_matrix(comm().context(), given)).arrays();
-                require_same_pattern(old.pattern, arrays.pattern);
+                require_same_pattern(old, arrays.pattern);
                 return arrays;
             };
             return std::pair(checked(*inside_.local, host.local),
@@ -120,7 +120,7 @@ private:
         static_assert(
             detail::writable_format_of<std::remove_const_t<decltype(result)>, Value, std::int32_t>,
             "a block must become a sparse matrix of the same types");
-        detail::require_same_pattern(detail::storage_of(result).pattern, own->pattern);
+        detail::require_same_pattern(detail::storage_of(result), own->csr());
         return detail::access::inside(result);
     }
 

@@ -13,7 +13,6 @@ public:
     block_ell_storage(const csr_pattern& from, type_tag value,
                       std::optional<std::size_t> block_size);
 
-    [[nodiscard]] SPARSECL_INLINE row_reader reader() const override;
     [[nodiscard]] SPARSECL_INLINE footprint bytes() const override;
     [[nodiscard]] SPARSECL_INLINE std::shared_ptr<sparse_storage> clone() const override;
     [[nodiscard]] SPARSECL_INLINE std::shared_ptr<sparse_storage>
@@ -22,6 +21,8 @@ public:
     cell_layout cells;
 
 private:
+    [[nodiscard]] SPARSECL_INLINE row_reader reader_in(const pattern_outline& rows) const override;
+
     SPARSECL_INLINE std::size_t enqueue(const product& operands,
                                         const product_dots* dots) const override;
 

@@ -17,14 +17,14 @@ SPARSECL_BODY block_ell_storage::block_ell_storage(const csr_pattern& from, type
                            cells.side * cells.side);
     columns_ = buffer::allocate(from.owner(), from.index(), part_.slots());
     allocate_values(value, 0); // until the entries are known to fit the indices
-    pattern = stored_pattern(reader());
+    pattern = stored_pattern(reader_without_offsets(), from);
     allocate_values(value, saturating_product(part_.slots(), cells.side * cells.side));
-    part_.reader(cells.pattern, columns_, values).store_columns();
+    part_.reader(cells.pattern, columns_, values).store_columns(cells.pattern.columns);
 }
 
-SPARSECL_INLINE row_reader block_ell_storage::reader() const {
+SPARSECL_INLINE row_reader block_ell_storage::reader_in(const pattern_outline& rows) const {
     return {kernels::blocks_reader,
-            pattern,
+            rows,
             values,
             cells.pattern.columns,
             {cells.side, part_.pitch * cells.side},

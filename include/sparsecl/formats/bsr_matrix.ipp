@@ -14,13 +14,13 @@ SPARSECL_BODY bsr_storage::bsr_storage(const csr_pattern& from, type_tag value,
                                        std::optional<std::size_t> block_size)
     : sparse_storage(from), cells(from, block_size) {
     allocate_values(value, 0); // until the entries are known to fit the indices
-    pattern = stored_pattern(reader());
+    pattern = stored_pattern(reader_without_offsets(), from);
     allocate_values(value, saturating_product(cells.pattern.nnz(), cells.side * cells.side));
 }
 
-SPARSECL_INLINE row_reader bsr_storage::reader() const {
-    return {kernels::blocks_reader, pattern,         values,
-            cells.pattern.columns,  {cells.side, 0}, cells.pattern.row_offsets};
+SPARSECL_INLINE row_reader bsr_storage::reader_in(const pattern_outline& rows) const {
+    return {kernels::blocks_reader,   rows, values, cells.pattern.columns, {cells.side, 0},
+            cells.pattern.row_offsets};
 }
 
 SPARSECL_INLINE footprint bsr_storage::bytes() const {

@@ -11,7 +11,6 @@ class cached_ell_storage final : public sparse_storage {
 public:
     cached_ell_storage(const csr_pattern& from, type_tag value);
 
-    [[nodiscard]] SPARSECL_INLINE row_reader reader() const override;
     [[nodiscard]] SPARSECL_INLINE footprint bytes() const override;
     [[nodiscard]] SPARSECL_INLINE std::shared_ptr<sparse_storage> clone() const override;
     [[nodiscard]] SPARSECL_INLINE std::shared_ptr<sparse_storage>
@@ -24,6 +23,9 @@ public:
     std::size_t height = 256;
 
 private:
+    [[nodiscard]] SPARSECL_INLINE row_reader reader_in(const pattern_outline& rows) const override;
+    [[nodiscard]] buffer find_row_offsets() const override { return row_offsets_; }
+
     SPARSECL_INLINE std::size_t enqueue(const product& operands,
                                         const product_dots* dots) const override;
 
@@ -32,9 +34,11 @@ private:
     static std::size_t local_room(const context& ctx);
 
     /// Halves the height until every block's columns fit. Returns how many each block has.
-    buffer choose_height(type_tag value);
+    buffer choose_height(const csr_pattern& from, type_tag value);
 
     std::size_t longest_list_ = 0;
+    /// They tell the reader how long each row is.
+    buffer row_offsets_;
     buffer starts_;
     buffer lists_;
     buffer codes_;

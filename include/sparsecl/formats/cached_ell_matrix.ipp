@@ -17,9 +17,9 @@
 namespace sparsecl::detail {
 
 SPARSECL_BODY cached_ell_storage::cached_ell_storage(const csr_pattern& from, type_tag value)
-    : sparse_storage(from) {
+    : sparse_storage(from), row_offsets_(from.row_offsets) {
     const context& ctx = from.owner();
-    const buffer list_starts = choose_height(value);
+    const buffer list_starts = choose_height(from, value);
     const buffer value_starts = slice_widths(from, height, {});
     const buffer code_starts = slice_widths(from, height, {}, 4);
     const std::size_t slots = scan_to_total(value_starts) * height;
@@ -42,13 +42,14 @@ SPARSECL_BODY cached_ell_storage::cached_ell_storage(const csr_pattern& from, ty
            from.columns, local_bytes{4 * set}, static_cast<cl_uint>(set), lists_, codes_);
 }
 
-SPARSECL_INLINE row_reader cached_ell_storage::reader() const {
-    return {kernels::cached_ell_reader, pattern, values, lists_,
+SPARSECL_INLINE row_reader cached_ell_storage::reader_in(const pattern_outline& rows) const {
+    return {kernels::cached_ell_reader, rows,    values, lists_,
             {height, blocks() + 1},     starts_, codes_, SIZE_MAX};
 }
 
 SPARSECL_INLINE footprint cached_ell_storage::bytes() const {
-    return {starts_.bytes() + lists_.bytes() + codes_.bytes() + values.bytes()};
+    return {starts_.bytes() + lists_.bytes() + codes_.bytes() + values.bytes(),
+            row_offsets_.bytes()};
 }
 
 SPARSECL_INLINE std::shared_ptr<sparse_storage> cached_ell_storage::clone() const {
@@ -82,28 +83,26 @@ SPARSECL_BODY std::size_t cached_ell_storage::local_room(const context& ctx) {
            kept_for_lanes;
 }
 
-SPARSECL_BODY buffer cached_ell_storage::choose_height(type_tag value) {
+SPARSECL_BODY buffer cached_ell_storage::choose_height(const csr_pattern& from, type_tag value) {
     const context& ctx = pattern.owner();
     const std::size_t set = std::bit_floor(local_room(ctx) / 4);
     const std::size_t most = capacity(ctx, value.bytes);
     if (pattern.cols > UINT32_MAX)
         fail<overflow_error>({"cached ELL takes fewer than 2^32 columns, not ", pattern.cols});
-    if (const std::size_t longest = longest_row(pattern); longest > most)
+    if (const std::size_t longest = longest_row(from); longest > most)
         fail<invalid_argument>({"cached ELL cannot hold a row of ", longest,
                                 " entries: the local memory of ", ctx.device().name,
                                 " has room for ", most, " columns. Use HYB or CSR"});
 
-    const program_key program = row_reader{
-        kernels::cached_ell_reader,
-        pattern,
-        buffer::allocate(ctx, value, 0),
-        {}}.program(kernels::cached_ell_lists);
+    const program_key program =
+        row_reader{kernels::cached_ell_reader, from, buffer::allocate(ctx, value, 0), {}}.program(
+            kernels::cached_ell_lists);
     const buffer largest = buffer::scratch(ctx, tag_of<std::int32_t>, 1);
     height = std::min(height, std::bit_ceil(pattern.rows));
     for (;; height /= 2) { // a single row fits
         buffer counts = buffer::scratch(ctx, pattern.index(), blocks() + 1);
         largest.set_to_zero();
-        launch(ctx, program, "count_columns", blocks(), pattern, pattern.columns, height,
+        launch(ctx, program, "count_columns", blocks(), from, from.columns, height,
                local_bytes{4 * set}, static_cast<cl_uint>(set), static_cast<cl_uint>(most), counts,
                largest);
         longest_list_ = static_cast<std::size_t>(index_at(largest, 0));

@@ -11,7 +11,6 @@ class coo_storage final : public sparse_storage {
 public:
     coo_storage(const csr_pattern& from, type_tag value);
 
-    [[nodiscard]] row_reader reader() const override { return row_reader::of_csr(pattern, values); }
     [[nodiscard]] bool is_by_row() const override { return true; }
     [[nodiscard]] SPARSECL_INLINE footprint bytes() const override;
     [[nodiscard]] SPARSECL_INLINE std::shared_ptr<sparse_storage> clone() const override;
@@ -19,10 +18,14 @@ public:
     without_entries(const csr_pattern& empty) const override;
 
 private:
+    [[nodiscard]] SPARSECL_INLINE row_reader reader_in(const pattern_outline& rows) const override;
+    [[nodiscard]] SPARSECL_INLINE buffer find_row_offsets() const override;
+
     SPARSECL_INLINE std::size_t enqueue(const product& operands,
                                         const product_dots* dots) const override;
 
     coo_part entries_;
+    buffer columns_;
 };
 
 } // namespace detail

@@ -15,11 +15,12 @@ public:
     /// `starts` has where the columns and the values start, both multiples of 4.
     coo_part(const buffer& offsets, std::size_t entries, type_tag value, size_pair starts = {});
 
-    /// All of a matrix. Waits.
-    static coo_part whole(const csr_pattern& pattern, type_tag value);
+    /// All of a matrix. It keeps no row offsets. Waits.
+    static coo_part whole(const pattern_outline& pattern, type_tag value);
 
     [[nodiscard]] bool is_empty() const { return rows_.size() == 0; }
     [[nodiscard]] std::size_t entries() const { return rows_.size(); }
+    [[nodiscard]] const buffer& rows() const { return rows_; }
     [[nodiscard]] std::size_t bytes() const { return rows_.bytes() + carries_.bytes(); }
 
     /// `hot`, unless empty, has the elements of x that columns past the last stand for.
@@ -30,7 +31,7 @@ public:
 
     /// For a part that holds the last entries of the rows of `whole`: copies its columns or values
     /// from those of `whole`, or back.
-    void copy_tails(const csr_pattern& whole, const buffer& all, const buffer& own,
+    void copy_tails(const pattern_outline& whole, const buffer& all, const buffer& own,
                     std::size_t start, bool back = false) const;
 
     buffer row_offsets;
@@ -38,7 +39,6 @@ public:
 private:
     static constexpr std::size_t widest_pack = 8;
 
-    [[nodiscard]] bool has_long_rows() const { return entries() > long_rows * row_offsets.size(); }
     [[nodiscard]] std::size_t spans() const { return divide_up(entries(), span_); }
 
     void store_rows(const buffer& columns, const buffer& values, const product& operands,
@@ -49,6 +49,7 @@ private:
     size_pair starts_{};
     std::size_t span_ = 0;
     std::size_t pack_size_ = 4;
+    bool has_long_rows_ = false;
     bool has_every_row_ = false;
 };
 

@@ -26,19 +26,20 @@ SPARSECL_BODY std::size_t hot_capacity(const device_tuning& tuning, type_tag val
 SPARSECL_BODY coo_part::coo_part(const buffer& offsets, std::size_t entries, type_tag value,
                                  size_pair starts)
     : row_offsets(offsets), rows_(buffer::allocate(offsets.owner(), offsets.type(), entries)),
-      starts_(starts) {
+      starts_(starts), has_long_rows_(entries > long_rows * offsets.size()) {
     list_rows(offsets, rows_);
     const device_tuning& tuning = tuning_of(rows_.owner());
     // Longer spans leave fewer carries, but every sub-group should have one.
     const std::size_t packs = divide_up(entries, widest_pack * tuning.resident_items());
-    const std::size_t most_packs = !tuning.has_gpu_shapes() ? 2048 : has_long_rows() ? 1 : 2;
+    const std::size_t most_packs = !tuning.has_gpu_shapes() ? 2048 : has_long_rows_ ? 1 : 2;
     span_ = widest_pack * tuning.lanes * std::clamp<std::size_t>(packs, 1, most_packs);
     const std::size_t carry_bytes = std::size_t{2} * std::max(value.bytes, rows_.type().bytes);
     carries_ = buffer::allocate(rows_.owner(), tag_of<std::int32_t>, spans() * carry_bytes / 4);
 }
 
-SPARSECL_BODY coo_part coo_part::whole(const csr_pattern& pattern, type_tag value) {
+SPARSECL_BODY coo_part coo_part::whole(const pattern_outline& pattern, type_tag value) {
     coo_part part(pattern.row_offsets, pattern.nnz(), value);
+    part.row_offsets = {};
     const std::vector<std::uint32_t> rows_by_length = histogram(row_lengths(pattern), pattern.rows);
     part.has_every_row_ = rows_by_length.front() == 0;
     // Very long rows tell of a graph, whose scattered reads gain more from many sub-groups.
@@ -63,7 +64,7 @@ SPARSECL_BODY void coo_part::add_product(const buffer& columns, const buffer& va
     store_rows(columns, values, operands.adding(), {});
 }
 
-SPARSECL_BODY void coo_part::copy_tails(const csr_pattern& whole, const buffer& all,
+SPARSECL_BODY void coo_part::copy_tails(const pattern_outline& whole, const buffer& all,
                                         const buffer& own, std::size_t start, bool back) const {
     launch(whole.owner(), {{kernels::tails}, all.type(), whole.index()}, "copy_tails",
            groups_for_entries(whole.owner(), entries()), size_pair{whole.rows, entries()},
@@ -79,7 +80,7 @@ SPARSECL_BODY void coo_part::store_rows(const buffer& columns, const buffer& val
     program_key program = product_program(operands, nullptr, rows_.type());
     program.add(kernels::coo_spans).apart().define("PACK_SIZE", has_hot ? 4 : pack_size_);
     program.define("HOT", has_hot ? hot_capacity(tuning, operands.y.type()) : 0);
-    const bool is_streamed = has_hot || pack_size_ != widest_pack || has_long_rows();
+    const bool is_streamed = has_hot || pack_size_ != widest_pack || has_long_rows_;
     program.define("STREAMED", is_streamed ? 1 : 0);
     if (has_hot) program.group_size = hot_group(tuning);
     const std::size_t items = spans() * tuning.lanes;

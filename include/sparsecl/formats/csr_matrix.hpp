@@ -16,7 +16,6 @@ public:
     /// Takes the values over.
     explicit csr_storage(const csr_arrays& own);
 
-    [[nodiscard]] row_reader reader() const override { return row_reader::of_csr(pattern, values); }
     [[nodiscard]] bool is_by_row() const override { return true; }
     [[nodiscard]] bool can_relax() const override { return true; }
     [[nodiscard]] SPARSECL_INLINE footprint bytes() const override;
@@ -27,6 +26,10 @@ public:
     csr_spmv_plan plan;
 
 private:
+    [[nodiscard]] row_reader reader_in(const pattern_outline& /*rows*/) const override {
+        return row_reader::of_csr(kept_pattern(), values);
+    }
+
     SPARSECL_INLINE std::size_t enqueue(const product& operands,
                                         const product_dots* dots) const override;
 };
@@ -54,8 +57,8 @@ public:
         : base(validated(ctx, rows, cols, row_offsets, columns, values)) {}
     csr_matrix(const sparsecl::context& ctx, const host_csr<Value, Index>& a)
         : csr_matrix(ctx, a.rows, a.cols, a.row_offsets, a.columns, a.values) {
-        if (!detail::storage_of(*this).pattern.cache->given)
-            keep_order(detail::storage_of(*this).pattern, a.given_places);
+        const detail::csr_pattern& pattern = detail::storage_of(*this).kept_pattern();
+        if (!pattern.cache->given) keep_order(pattern, a.given_places);
     }
     /// From any format, or from the elements of a dense matrix that are not zero. Waits.
     template <detail::source_of<Value, Index> A>
@@ -76,7 +79,7 @@ public:
     void set_values(const vector_view<const Value>& values, std::optional<value_order> order = {}) {
         detail::csr_storage& own = detail::storage_of(*this);
         if (const detail::assembly_map* const map = map_for(order))
-            return map->sum_into(detail::range_of(values), own.pattern, own);
+            return map->sum_into(detail::range_of(values), own.kept_pattern(), own);
         detail::copy_range(detail::range_of(values), values_to_change());
     }
 
@@ -86,12 +89,16 @@ private:
 
     /// Null if the values are in the stored order.
     [[nodiscard]] const detail::assembly_map* map_for(std::optional<value_order> order) const {
-        const detail::csr_pattern& pattern = detail::storage_of(*this).pattern;
-        if (!pattern.cache->given || order == value_order::stored) return nullptr;
+        const detail::csr_pattern& pattern = detail::storage_of(*this).kept_pattern();
+        if (!pattern.record().was_rearranged || order == value_order::stored) return nullptr;
         if (!order)
             detail::fail<invalid_argument>(
                 {"the matrix's entries were sorted or summed when it was made, so set_values needs "
                  "the order of the values: value_order::given or value_order::stored"});
+        if (!pattern.cache->given)
+            detail::fail<invalid_argument>(
+                {"the order in which the entries were given was lost with the csr_matrix that was "
+                 "made from them, since other formats do not keep it; use value_order::stored"});
         return &pattern.cache->given->map_into(pattern);
     }
 
@@ -111,7 +118,7 @@ private:
             rows, cols,
             buffer::from_host(ctx, tag_of<Index>, row_offsets.size(), row_offsets.data()),
             buffer::from_host(ctx, tag_of<Index>, columns.size(), columns.data())};
-        pattern.cache->longest = detail::longest_row_if_few(row_offsets);
+        pattern.record().longest = detail::longest_row_if_few(row_offsets);
         auto result = new_shared<detail::csr_storage>(pattern, tag_of<Value>);
         result->values.write(0, values.size_bytes(), values.data());
         return result;
@@ -133,7 +140,7 @@ private:
             for (; k < static_cast<std::size_t>(row_offsets[i + 1]); ++k)
                 places[k] = detail::place_of(a, i, columns[k]);
         storage result = upload(ctx, rows, cols, a.row_offsets, a.columns, a.values);
-        keep_order(result->pattern, places);
+        keep_order(result->kept_pattern(), places);
         return result;
     }
 
@@ -146,8 +153,8 @@ private:
             is_named[static_cast<std::size_t>(place)] = true;
         }
         if (std::find(is_named.begin(), is_named.end(), false) != is_named.end()) return;
-        pattern.cache->given = new_shared<detail::given_order>(detail::buffer::from_host(
-            pattern.owner(), detail::tag_of<Index>, places.size(), places.data()));
+        pattern.keep_given_order(new_shared<detail::given_order>(detail::buffer::from_host(
+            pattern.owner(), detail::tag_of<Index>, places.size(), places.data())));
     }
 };
 

@@ -6,12 +6,13 @@
 namespace sparsecl::detail {
 
 SPARSECL_BODY csr_storage::csr_storage(const csr_arrays& own)
-    : sparse_storage(own.pattern), plan(own.pattern, own.values.type()) {
+    : sparse_storage(own.pattern, pattern_is::kept), plan(own.pattern, own.values.type()) {
     values = own.values;
 }
 
 SPARSECL_INLINE footprint csr_storage::bytes() const {
-    return {.streamed = pattern.row_offsets.bytes() + pattern.columns.bytes() + values.bytes(),
+    const csr_pattern& own = kept_pattern();
+    return {.streamed = own.row_offsets.bytes() + own.columns.bytes() + values.bytes(),
             .other = plan.bytes(),
             .counts_pattern = true};
 }
@@ -27,7 +28,7 @@ csr_storage::without_entries(const csr_pattern& empty) const {
 
 SPARSECL_INLINE std::size_t csr_storage::enqueue(const product& operands,
                                                  const product_dots* dots) const {
-    return plan.multiply(pattern, values, operands, dots);
+    return plan.multiply(kept_pattern(), values, operands, dots);
 }
 
 } // namespace sparsecl::detail

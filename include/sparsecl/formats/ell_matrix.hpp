@@ -11,7 +11,6 @@ class ell_storage final : public sparse_storage {
 public:
     ell_storage(const csr_pattern& from, type_tag value);
 
-    [[nodiscard]] SPARSECL_INLINE row_reader reader() const override;
     [[nodiscard]] footprint bytes() const override { return {columns_.bytes() + values.bytes()}; }
     [[nodiscard]] SPARSECL_INLINE std::shared_ptr<sparse_storage> clone() const override;
     [[nodiscard]] SPARSECL_INLINE std::shared_ptr<sparse_storage>
@@ -20,6 +19,9 @@ public:
     ell_part part;
 
 private:
+    [[nodiscard]] SPARSECL_INLINE row_reader reader_in(const pattern_outline& rows) const override;
+    [[nodiscard]] SPARSECL_INLINE buffer find_row_offsets() const override;
+
     SPARSECL_INLINE std::size_t enqueue(const product& operands,
                                         const product_dots* dots) const override;
 

@@ -3,6 +3,7 @@
 
 #include "ell_matrix.hpp"
 
+#include "../primitives/scan.hpp"
 #include "pattern_steps.hpp"
 
 namespace sparsecl::detail {
@@ -12,11 +13,17 @@ SPARSECL_BODY ell_storage::ell_storage(const csr_pattern& from, type_tag value)
     require_little_padding("ELL", part.slots(), from.nnz());
     columns_ = buffer::allocate(from.owner(), from.index(), part.slots());
     allocate_values(value, part.slots());
-    reader().store_columns();
+    reader().store_columns(from.columns);
 }
 
-SPARSECL_INLINE row_reader ell_storage::reader() const {
-    return part.reader(pattern, columns_, values);
+SPARSECL_INLINE row_reader ell_storage::reader_in(const pattern_outline& rows) const {
+    return part.reader(rows, columns_, values);
+}
+
+SPARSECL_INLINE buffer ell_storage::find_row_offsets() const {
+    buffer offsets = part.lengths(pattern.rows, columns_);
+    scan(offsets);
+    return offsets;
 }
 
 SPARSECL_INLINE std::shared_ptr<sparse_storage> ell_storage::clone() const {

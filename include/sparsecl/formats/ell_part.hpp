@@ -17,8 +17,12 @@ struct ell_part {
 
     [[nodiscard]] std::size_t slots() const { return saturating_product(width, pitch); }
 
-    [[nodiscard]] row_reader reader(const csr_pattern& pattern, const buffer& columns,
+    [[nodiscard]] row_reader reader(const pattern_outline& pattern, const buffer& columns,
                                     const buffer& values, const buffer& tail_offsets = {}) const;
+
+    /// The length of each row, with its tail if there are any, and one spare element for a scan.
+    [[nodiscard]] buffer lengths(std::size_t rows, const buffer& columns,
+                                 const buffer& tail_offsets = {}) const;
 
     std::size_t multiply(const buffer& columns, const buffer& values, const product& operands,
                          const product_dots* dots) const;

@@ -5,6 +5,7 @@
 
 #include "../primitives/map_reduce.hpp"
 
+#include SPARSECL_KERNELS(formats/ell.cl)
 #include SPARSECL_KERNELS(formats/readers/hyb.cl)
 #include SPARSECL_KERNELS(formats/sell.cl)
 #include SPARSECL_KERNELS(formats/spmv/ell.cl)
@@ -18,9 +19,18 @@ SPARSECL_BODY program_key ell_program(const product& operands, const product_dot
     return program.define("STREAMED", mean_width > long_rows ? 1 : 0);
 }
 
-SPARSECL_BODY row_reader ell_part::reader(const csr_pattern& pattern, const buffer& columns,
+SPARSECL_BODY row_reader ell_part::reader(const pattern_outline& pattern, const buffer& columns,
                                           const buffer& values, const buffer& tail_offsets) const {
     return {kernels::hyb_reader, pattern, values, columns, {width, pitch}, tail_offsets, {}, width};
+}
+
+SPARSECL_BODY buffer ell_part::lengths(std::size_t rows, const buffer& columns,
+                                       const buffer& tail_offsets) const {
+    const type_tag index = columns.type();
+    buffer counts = buffer::recycled(columns.owner(), index, rows + 1);
+    map(columns.owner(), {{kernels::ell_lengths}, index, index}, "measure_rows", rows,
+        size_pair{width, pitch}, columns, tail_offsets, counts);
+    return counts;
 }
 
 SPARSECL_BODY std::size_t ell_part::multiply(const buffer& columns, const buffer& values,

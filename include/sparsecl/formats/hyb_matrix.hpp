@@ -14,7 +14,6 @@ class hyb_storage final : public sparse_storage {
 public:
     hyb_storage(const csr_pattern& from, type_tag value, std::optional<std::size_t> width = {});
 
-    [[nodiscard]] SPARSECL_INLINE row_reader reader() const override;
     [[nodiscard]] SPARSECL_INLINE footprint bytes() const override;
     [[nodiscard]] SPARSECL_INLINE std::shared_ptr<sparse_storage> clone() const override;
     [[nodiscard]] SPARSECL_INLINE std::shared_ptr<sparse_storage>
@@ -23,6 +22,9 @@ public:
     ell_part head;
 
 private:
+    [[nodiscard]] SPARSECL_INLINE row_reader reader_in(const pattern_outline& rows) const override;
+    [[nodiscard]] SPARSECL_INLINE buffer find_row_offsets() const override;
+
     SPARSECL_INLINE std::size_t enqueue(const product& operands,
                                         const product_dots* dots) const override;
 

@@ -27,12 +27,18 @@ SPARSECL_BODY hyb_storage::hyb_storage(const csr_pattern& from, type_tag value,
     tail_ = coo_part(offsets, scan_to_total(offsets), value, {tail_start(), tail_start()});
     columns_ = buffer::allocate(from.owner(), from.index(), tail_start() + tail_.entries());
     allocate_values(value, columns_.size());
-    if (head.width != 0) reader().store_columns();
+    if (head.width != 0) reader().store_columns(from.columns);
     tail_.copy_tails(from, from.columns, columns_, tail_start());
 }
 
-SPARSECL_INLINE row_reader hyb_storage::reader() const {
-    return head.reader(pattern, columns_, values, tail_.row_offsets);
+SPARSECL_INLINE row_reader hyb_storage::reader_in(const pattern_outline& rows) const {
+    return head.reader(rows, columns_, values, tail_.row_offsets);
+}
+
+SPARSECL_INLINE buffer hyb_storage::find_row_offsets() const {
+    buffer offsets = head.lengths(pattern.rows, columns_, tail_.row_offsets);
+    scan(offsets);
+    return offsets;
 }
 
 SPARSECL_INLINE footprint hyb_storage::bytes() const {
@@ -57,8 +63,9 @@ SPARSECL_INLINE std::size_t hyb_storage::enqueue(const product& operands,
 }
 
 SPARSECL_INLINE void hyb_storage::store(const buffer& by_row) {
-    if (head.width != 0) reader().store_values(by_row);
-    tail_.copy_tails(pattern, by_row, values, tail_start());
+    const row_reader rows = reader();
+    if (head.width != 0) rows.store_values(by_row);
+    tail_.copy_tails(rows.pattern, by_row, values, tail_start());
 }
 
 } // namespace sparsecl::detail

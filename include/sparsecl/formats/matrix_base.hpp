@@ -48,7 +48,7 @@ protected:
     Inside inside_;
 };
 
-inline csr_pattern empty_like(const csr_pattern& pattern) {
+inline csr_pattern empty_like(const pattern_handle& pattern) {
     csr_pattern empty{pattern.rows, pattern.cols,
                       buffer::allocate(pattern.owner(), pattern.index(), pattern.rows + 1),
                       buffer::allocate(pattern.owner(), pattern.index(), 0)};
@@ -63,11 +63,8 @@ public:
     matrix_base& operator=(matrix_base&&) noexcept = default;
     ~matrix_base() = default;
 
-    /// The device memory of the format's own arrays.
-    [[nodiscard]] std::size_t bytes() const {
-        const footprint arrays = storage_of(*this).bytes();
-        return arrays.streamed + arrays.other;
-    }
+    /// The device memory of the format's arrays.
+    [[nodiscard]] std::size_t bytes() const { return storage_of(*this).held_bytes(); }
 
     /// Copies the values, and shares the pattern and its analysis.
     [[nodiscard]] Matrix clone() const {
@@ -77,8 +74,9 @@ public:
     /// Takes the values of a matrix, in any format, with the pattern that this one was made from.
     template <format_of<Value, Index> A>
     void refresh(const A& a) {
-        require_same_pattern(storage_of(*this).pattern, storage_of(a).pattern);
-        storage_of(*this).assign(storage_of(a).arrays());
+        const csr_arrays from = storage_of(a).arrays();
+        require_same_pattern(storage_of(*this), from.pattern);
+        storage_of(*this).assign(from);
     }
 
     /// Removes every entry and lets go of their memory. The shape stays.

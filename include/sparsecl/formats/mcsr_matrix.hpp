@@ -15,7 +15,6 @@ public:
 
     [[nodiscard]] strided diagonal_values() const;
 
-    [[nodiscard]] SPARSECL_INLINE row_reader reader() const override;
     [[nodiscard]] SPARSECL_INLINE footprint bytes() const override;
     [[nodiscard]] SPARSECL_INLINE std::shared_ptr<sparse_storage> clone() const override;
     [[nodiscard]] SPARSECL_INLINE std::shared_ptr<sparse_storage>
@@ -24,6 +23,9 @@ public:
     csr_pattern off_diagonal;
 
 private:
+    [[nodiscard]] SPARSECL_INLINE row_reader reader_in(const pattern_outline& rows) const override;
+    [[nodiscard]] SPARSECL_INLINE buffer find_row_offsets() const override;
+
     SPARSECL_INLINE std::size_t enqueue(const product& operands,
                                         const product_dots* dots) const override;
 

@@ -7,6 +7,7 @@
 #include "pattern_steps.hpp"
 
 #include SPARSECL_KERNELS(formats/mcsr.cl)
+#include SPARSECL_KERNELS(formats/readers/csr.cl)
 #include SPARSECL_KERNELS(formats/readers/mcsr.cl)
 
 namespace sparsecl::detail {
@@ -30,7 +31,7 @@ SPARSECL_BODY mcsr_storage::mcsr_storage(const csr_pattern& from, type_tag value
       plan_(off_diagonal, value, with_diagonal) {
     allocate_values(value, off_diagonal.nnz() + from.rows);
     if (with_diagonal)
-        pattern = stored_pattern(reader());
+        pattern = stored_pattern(reader_without_offsets(), from);
     else
         values.set_to_zero();
 }
@@ -39,10 +40,14 @@ SPARSECL_BODY strided mcsr_storage::diagonal_values() const {
     return {values, off_diagonal.nnz(), pattern.rows};
 }
 
-SPARSECL_INLINE row_reader mcsr_storage::reader() const {
-    if (!with_diagonal_) return row_reader::of_csr(pattern, values);
-    return {kernels::mcsr_reader,    pattern, values, off_diagonal.columns, {off_diagonal.nnz(), 0},
+SPARSECL_INLINE row_reader mcsr_storage::reader_in(const pattern_outline& rows) const {
+    if (!with_diagonal_) return {kernels::csr_reader, rows, values, off_diagonal.columns};
+    return {kernels::mcsr_reader,    rows, values, off_diagonal.columns, {off_diagonal.nnz(), 0},
             off_diagonal.row_offsets};
+}
+
+SPARSECL_INLINE buffer mcsr_storage::find_row_offsets() const {
+    return with_diagonal_ ? sparse_storage::find_row_offsets() : off_diagonal.row_offsets;
 }
 
 SPARSECL_INLINE footprint mcsr_storage::bytes() const {

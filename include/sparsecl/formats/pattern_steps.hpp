@@ -6,7 +6,7 @@
 namespace sparsecl::detail {
 
 /// Each row's number of entries beyond its first `skipped`, and one spare element for a scan.
-buffer row_lengths(const csr_pattern& pattern, std::size_t skipped = 0);
+buffer row_lengths(const pattern_outline& pattern, std::size_t skipped = 0);
 
 /// A user's row or column indices without gaps, in scratch memory. Throws unless all are below
 /// `bound`. Waits.
@@ -14,10 +14,6 @@ buffer checked_copy(const strided& indices, std::size_t bound, std::string_view 
 
 /// Fills `rows` with the row of each of its entries.
 void list_rows(const buffer& row_offsets, const buffer& rows);
-
-/// The pattern that a reader shows, for a format that may have added entries to `rows.pattern`.
-/// Waits.
-csr_pattern stored_pattern(row_reader rows);
 
 /// Refuses a layout that is nearly all padding, unless it is small anyway. `slots` and `used` count
 /// cells of `cell_size` values.

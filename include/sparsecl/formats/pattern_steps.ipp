@@ -8,11 +8,9 @@
 #include "../primitives/lists.hpp"
 #include "../primitives/scan.hpp"
 
-#include SPARSECL_KERNELS(formats/stored_pattern.cl)
-
 namespace sparsecl::detail {
 
-SPARSECL_BODY buffer row_lengths(const csr_pattern& pattern, std::size_t skipped) {
+SPARSECL_BODY buffer row_lengths(const pattern_outline& pattern, std::size_t skipped) {
     buffer lengths = buffer::scratch(pattern.owner(), pattern.index(), pattern.rows + 1);
     map(pattern.owner(), list_program(pattern.index()), "lengths_of_rows", pattern.rows,
         pattern.row_offsets, skipped, lengths);
@@ -30,22 +28,6 @@ SPARSECL_BODY void list_rows(const buffer& row_offsets, const buffer& rows) {
     launch(rows.owner(), list_program(rows.type()), "rows_of_entries",
            groups_for_entries(rows.owner(), rows.size()),
            size_pair{row_offsets.size() - 1, rows.size()}, row_offsets, rows);
-}
-
-SPARSECL_BODY csr_pattern stored_pattern(row_reader rows) {
-    const context& ctx = rows.owner();
-    csr_pattern origin = rows.pattern;
-    const program_key program = rows.program(kernels::stored_pattern);
-    const buffer offsets = buffer::scratch(ctx, origin.index(), origin.rows + 1);
-    map(ctx, program, "read_lengths", origin.rows, rows, offsets);
-    const std::size_t entries = scan_to_total(offsets);
-    if (entries == origin.nnz()) return origin;
-    require_index_holds(origin.index(), entries, "entries, with the zeros that the format adds,");
-    rows.pattern = {origin.rows, origin.cols, offsets.clone(),
-                    buffer::allocate(ctx, origin.index(), entries)};
-    rows.pattern.cache->origin = new_shared<csr_pattern>(origin);
-    rows.for_each_entry(program, "read_columns", rows.pattern.columns);
-    return rows.pattern;
 }
 
 SPARSECL_BODY void require_little_padding(std::string_view format, std::size_t slots,

@@ -1,7 +1,7 @@
 // Finds an order for rows that have none, in which neighbours read neighbouring elements of x.
 #pragma once
 
-#include "csr_pattern.hpp"
+#include "row_reader.hpp"
 
 namespace sparsecl::detail {
 
@@ -15,6 +15,7 @@ public:
 
     /// Empty unless it saves more than a scattered read a row. The first call for a pattern waits.
     static const row_order& of(const csr_pattern& a);
+    static const row_order& of(const row_reader& a);
 
     /// The rows in their new order, and the place of each in it.
     buffer rows;
@@ -26,6 +27,8 @@ private:
     row_order(const csr_pattern& a, std::size_t scattered);
 
     static row_order if_it_pays(const csr_pattern& a);
+
+    static bool may_pay(const pattern_outline& a);
 
     static program_key program(const csr_pattern& a);
 

@@ -12,8 +12,15 @@
 namespace sparsecl::detail {
 
 SPARSECL_BODY const row_order& row_order::of(const csr_pattern& a) {
-    std::shared_ptr<const row_order>& known = a.cache->order;
+    std::shared_ptr<const row_order>& known = a.record().order;
     if (!known) known = new_shared<row_order>(if_it_pays(a));
+    return *known;
+}
+
+SPARSECL_BODY const row_order& row_order::of(const row_reader& a) {
+    std::shared_ptr<const row_order>& known = a.pattern.record().order;
+    if (!known)
+        known = new_shared<row_order>(may_pay(a.pattern) ? if_it_pays(a.csr()) : row_order());
     return *known;
 }
 
@@ -30,12 +37,15 @@ SPARSECL_BODY row_order::row_order(const csr_pattern& a, std::size_t scattered) 
     gain = scattered - std::min(scattered, scattered_entries(a, rows, places));
 }
 
-SPARSECL_BODY row_order row_order::if_it_pays(const csr_pattern& a) {
+SPARSECL_BODY bool row_order::may_pay(const pattern_outline& a) {
     // The first-level caches hold a shorter x, wherever it is read.
     const device_tuning& tuning = tuning_of(a.owner());
-    if (!tuning.has_gpu_shapes() ||
-        4 * std::min({a.rows, a.cols, a.nnz()}) < tuning.resident_items())
-        return {};
+    return tuning.has_gpu_shapes() &&
+           4 * std::min({a.rows, a.cols, a.nnz()}) >= tuning.resident_items();
+}
+
+SPARSECL_BODY row_order row_order::if_it_pays(const csr_pattern& a) {
+    if (!may_pay(a)) return {};
     const std::size_t enough = a.rows + a.rows / 4;
     const std::size_t scattered = scattered_entries(a, {}, {});
     if (scattered < enough) return {};

@@ -19,10 +19,10 @@ struct row_pieces {
 };
 
 /// For a work-item each. The first call for a pattern waits.
-const row_pieces& pieces_of(const csr_pattern& pattern);
+const row_pieces& pieces_of(const pattern_outline& pattern);
 
 /// The same for a sub-group each.
-const row_pieces& sub_group_pieces_of(const csr_pattern& pattern);
+const row_pieces& sub_group_pieces_of(const pattern_outline& pattern);
 
 /// Neighbouring work-items should reach neighbouring slots.
 std::size_t task_lanes(const row_reader& a);

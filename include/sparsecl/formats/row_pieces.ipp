@@ -7,6 +7,7 @@
 #include "pattern_steps.hpp"
 
 #include SPARSECL_KERNELS(formats/pieces.cl)
+#include SPARSECL_KERNELS(formats/readers/csr.cl)
 
 namespace sparsecl::detail {
 
@@ -17,12 +18,13 @@ SPARSECL_BODY void row_pieces::pass_to(kernel_call& call) const {
 }
 
 /// Waits.
-inline std::shared_ptr<const row_pieces> cut_rows(const csr_pattern& pattern, std::size_t limit) {
+inline std::shared_ptr<const row_pieces> cut_rows(const pattern_outline& pattern,
+                                                  std::size_t limit) {
     const context& ctx = pattern.owner();
     row_pieces pieces{limit};
     const buffer offsets = buffer::scratch(ctx, pattern.index(), pattern.rows + 1);
-    map(ctx, row_reader::of_csr(pattern, offsets).program(kernels::pieces), "count_pieces",
-        pattern.rows, pattern.row_offsets, limit, offsets);
+    map(ctx, {{kernels::csr_reader, kernels::pieces}, pattern.index(), pattern.index()},
+        "count_pieces", pattern.rows, pattern.row_offsets, limit, offsets);
     if (const std::size_t count = scan_to_total(offsets); count != 0) {
         pieces.offsets = offsets.clone();
         pieces.rows = buffer::allocate(ctx, pattern.index(), count);
@@ -31,15 +33,15 @@ inline std::shared_ptr<const row_pieces> cut_rows(const csr_pattern& pattern, st
     return new_shared<row_pieces>(std::move(pieces));
 }
 
-SPARSECL_BODY const row_pieces& pieces_of(const csr_pattern& pattern) {
+SPARSECL_BODY const row_pieces& pieces_of(const pattern_outline& pattern) {
     const std::size_t mean = pattern.nnz() / std::max<std::size_t>(pattern.rows, 1);
-    auto& known = pattern.cache->pieces;
+    auto& known = pattern.record().pieces;
     if (!known) known = cut_rows(pattern, std::clamp<std::size_t>(2 * mean, 64, 1024));
     return *known;
 }
 
-SPARSECL_BODY const row_pieces& sub_group_pieces_of(const csr_pattern& pattern) {
-    auto& known = pattern.cache->sub_group_pieces;
+SPARSECL_BODY const row_pieces& sub_group_pieces_of(const pattern_outline& pattern) {
+    auto& known = pattern.record().sub_group_pieces;
     if (!known) known = cut_rows(pattern, 2048);
     return *known;
 }

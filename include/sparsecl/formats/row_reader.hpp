@@ -9,7 +9,7 @@ namespace sparsecl::detail {
 /// A format's file in kernels/readers/, with the arguments that it expects.
 struct row_reader {
     kernel_ref file;
-    csr_pattern pattern;
+    pattern_outline pattern;
     buffer values;
     buffer columns;
     size_pair layout{};
@@ -21,8 +21,23 @@ struct row_reader {
     buffer order{};
 
     static row_reader of_csr(const csr_pattern& pattern, const buffer& values);
+    /// The same without values.
+    static row_reader of_pattern(const csr_pattern& pattern);
 
     [[nodiscard]] const context& owner() const { return pattern.owner(); }
+
+    /// Whether the columns and the values lie as in CSR.
+    [[nodiscard]] bool is_by_row() const;
+
+    /// Keeps only the pattern alive. Its programs have indices as their values.
+    [[nodiscard]] row_reader without_values() const;
+
+    /// The pattern in CSR. Unless that lives, its columns are listed afresh.
+    [[nodiscard]] csr_pattern csr() const;
+
+    /// The length of each row, and one spare element for a scan. This is for formats that know them
+    /// without row offsets.
+    [[nodiscard]] buffer lengths() const;
 
     /// The kernels of `user`, specialised for this format.
     [[nodiscard]] program_key program(kernel_ref user) const;
@@ -44,8 +59,11 @@ struct row_reader {
     void store_values(const buffer& by_row) const;
 
     /// Fills `columns` in the same way, for formats that keep one beside each value.
-    void store_columns() const;
+    void store_columns(const buffer& by_row) const;
 };
+
+/// Waits only if the patterns were built separately.
+void require_equal_pattern(const row_reader& own, const row_reader& given);
 
 } // namespace sparsecl::detail
 

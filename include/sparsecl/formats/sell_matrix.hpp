@@ -15,7 +15,6 @@ public:
     sell_storage(const csr_pattern& from, type_tag value, std::optional<std::size_t> slice_height,
                  std::optional<std::size_t> sort_window);
 
-    [[nodiscard]] SPARSECL_INLINE row_reader reader() const override;
     [[nodiscard]] SPARSECL_INLINE footprint bytes() const override;
     [[nodiscard]] SPARSECL_INLINE std::shared_ptr<sparse_storage> clone() const override;
     [[nodiscard]] SPARSECL_INLINE std::shared_ptr<sparse_storage>
@@ -25,12 +24,17 @@ public:
     std::size_t window;
 
 private:
+    [[nodiscard]] SPARSECL_INLINE row_reader reader_in(const pattern_outline& rows) const override;
+    [[nodiscard]] buffer find_row_offsets() const override { return row_offsets_; }
+
     SPARSECL_INLINE std::size_t enqueue(const product& operands,
                                         const product_dots* dots) const override;
 
     /// Returns the number of slots.
-    std::size_t lay_out();
+    std::size_t lay_out(const csr_pattern& from);
 
+    /// They tell the reader how long each row is.
+    buffer row_offsets_;
     buffer starts_;
     buffer rows_;
     buffer places_;

@@ -29,7 +29,7 @@ inline bool has_packs_of(std::size_t size, const dense_block& a) {
 
 /// How the lanes that work on a row divide its entries and the columns among them.
 struct spmm_shape {
-    spmm_shape(const csr_pattern& a, const dense_block& b, const dense_block& c) {
+    spmm_shape(const pattern_handle& a, const dense_block& b, const dense_block& c) {
         const device_tuning& tuning = tuning_of(a.owner());
         const std::size_t widest_pack = 16 / b.storage.type().bytes;
         if (has_packs_of(widest_pack, b)) pack_size = widest_pack;
@@ -65,7 +65,7 @@ inline void multiply_columns(const scalar& alpha, const row_reader& a, const den
     const spmm_shape shape(a.pattern, b, c);
     const std::size_t panel = shape.panel();
     // Only the rows of a row-major C can be written in any order at no cost.
-    const buffer order = c.is_row_major() ? row_order::of(a.pattern).rows : buffer();
+    const buffer order = c.is_row_major() ? row_order::of(a).rows : buffer();
 
     program_key program = a.program(kernels::spmm);
     program.group_size = tuning.small_group();

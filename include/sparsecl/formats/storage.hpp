@@ -1,8 +1,8 @@
 // The untyped inside of a sparse matrix: what products, solvers and conversions ask of a format.
 #pragma once
 
+#include "added_zeros.hpp"
 #include "linear_operator.hpp"
-#include "row_reader.hpp"
 
 namespace sparsecl::detail {
 
@@ -30,25 +30,28 @@ struct csr_arrays {
     void pass_to(kernel_call& call) const;
 };
 
-/// The values of `from` in a pattern that has more entries, with zeros there. In scratch memory.
-buffer embedded(const csr_arrays& from, const csr_pattern& pattern);
+/// The values of `from` in a pattern that has more entries, with zeros there. They are in CSR
+/// order, in scratch memory.
+buffer embedded(const csr_arrays& from, const row_reader& larger);
 
 /// The bytes of a format's arrays.
 struct footprint {
     std::size_t streamed = 0; // by a product
     std::size_t other = 0;
-    /// Most formats leave out the pattern, which they share with their source.
+    /// The layouts of optimize() leave out the pattern, which they share with their source.
     bool counts_pattern = false;
 };
 
-/// A format is built from a pattern alone, and is then given values.
+/// A format is built from a pattern alone, and is then given values. Only CSR and the layouts of
+/// optimize() keep that pattern. The others borrow it while it lives, and else make it again from
+/// their own arrays for whoever asks, which never waits.
 class sparse_storage : public linear_operator {
 public:
     sparse_storage& operator=(const sparse_storage&) = delete;
     SPARSECL_NOINLINE ~sparse_storage() override = default;
 
     /// The stored entries, with any zeros that the format added.
-    csr_pattern pattern;
+    pattern_handle pattern;
     buffer values;
 
     /// The transpose and the adjoint in CSR, once a product has asked for them.
@@ -57,9 +60,11 @@ public:
         bool is_current = false;
     };
     mutable std::array<kept_transpose, 2> transposes;
+    mutable std::shared_ptr<const transposed_pattern> turned;
     /// What the solvers know of the rows' norms.
     struct known_rows {
         std::shared_ptr<const row_scales> scales;
+        std::size_t bytes_of_scales = 0;
         /// A solve sets this, and assign() then finds `norms` while it has the values in CSR. Most
         /// layouts of optimize() would later have to be decoded, which takes several times as long.
         buffer (*find_norms)(const row_reader&) = nullptr;
@@ -87,8 +92,18 @@ public:
     [[nodiscard]] SPARSECL_DISPATCHES std::shared_ptr<sparse_storage>
     with_values(const csr_arrays& from) const;
 
-    [[nodiscard]] virtual row_reader reader() const = 0;
+    [[nodiscard]] SPARSECL_DISPATCHES pattern_outline outline() const;
+    [[nodiscard]] SPARSECL_DISPATCHES row_reader reader() const { return reader_in(outline()); }
+    /// A reader without values, which never decodes a layout.
+    [[nodiscard]] SPARSECL_DISPATCHES row_reader pattern_reader() const;
+    /// The pattern in CSR.
+    [[nodiscard]] SPARSECL_DISPATCHES csr_pattern csr() const;
+    /// The same, which the matrix keeps from now on.
+    [[nodiscard]] SPARSECL_DISPATCHES const csr_pattern& kept_pattern() const;
+
     [[nodiscard]] virtual footprint bytes() const = 0;
+    /// Those bytes, and for a format that stands alone all that it has kept from earlier calls.
+    [[nodiscard]] SPARSECL_DISPATCHES std::size_t held_bytes() const;
     /// Shares the index arrays, which never change, and copies the values.
     [[nodiscard]] virtual std::shared_ptr<sparse_storage> clone() const = 0;
     /// The same format for a pattern without entries.
@@ -99,9 +114,7 @@ public:
 
     /// The values in CSR order.
     [[nodiscard]] SPARSECL_INLINE virtual buffer values_by_row() const;
-    [[nodiscard]] SPARSECL_DISPATCHES csr_arrays arrays() const {
-        return {pattern, values_by_row()};
-    }
+    [[nodiscard]] SPARSECL_DISPATCHES csr_arrays arrays() const { return {csr(), values_by_row()}; }
 
     /// `from` has a pattern that require_same_pattern() accepts.
     SPARSECL_DISPATCHES void assign(const csr_arrays& from);
@@ -117,19 +130,38 @@ public:
     [[nodiscard]] virtual bool is_by_row() const { return false; }
 
 protected:
-    SPARSECL_NOINLINE explicit sparse_storage(const csr_pattern& from) : pattern(from) {}
-    SPARSECL_NOINLINE sparse_storage(const sparse_storage& other)
-        : linear_operator(other), pattern(other.pattern), values(other.values.recycled_clone()) {}
+    enum class pattern_is : std::uint8_t { borrowed, kept };
+
+    explicit sparse_storage(const csr_pattern& from, pattern_is use = pattern_is::borrowed);
+    /// For a format's own arrays.
+    explicit sparse_storage(pattern_handle own);
+    sparse_storage(const sparse_storage& other);
+
+    /// For a format whose reader needs no row offsets.
+    [[nodiscard]] SPARSECL_DISPATCHES row_reader reader_without_offsets() const {
+        return reader_in({pattern, {}});
+    }
+
+    /// Makes the row offsets of the pattern again. By default the reader tells each row's length.
+    [[nodiscard]] SPARSECL_INLINE virtual buffer find_row_offsets() const;
 
     void allocate_values(type_tag type, std::size_t count);
 
 private:
+    [[nodiscard]] virtual row_reader reader_in(const pattern_outline& rows) const = 0;
+
     /// The matrix has rows.
     virtual std::size_t enqueue(const product& operands, const product_dots* dots) const = 0;
 
     /// Takes a value for each stored entry, in CSR order.
     SPARSECL_INLINE virtual void store(const buffer& by_row);
+
+    bool stands_alone_ = true;
+    mutable std::optional<csr_pattern> kept_;
 };
+
+/// Makes `own`'s pattern in CSR only to compare it with one that was built separately.
+SPARSECL_DISPATCHES void require_same_pattern(const sparse_storage& own, const csr_pattern& given);
 
 /// A matrix in the format `Storage`, whose constructor takes `options` after a pattern and a type.
 template <class Storage, class... Options>

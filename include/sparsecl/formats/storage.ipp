@@ -4,6 +4,7 @@
 #include "storage.hpp"
 
 #include "../opencl/foreign_memory.hpp"
+#include "../primitives/scan.hpp"
 #include "spmm.hpp"
 
 #include SPARSECL_KERNELS(formats/diagonal.cl)
@@ -19,6 +20,74 @@ SPARSECL_BODY void csr_arrays::pass_to(kernel_call& call) const {
     call.pass(pattern);
     call.pass(pattern.columns);
     call.pass(values);
+}
+
+SPARSECL_BODY sparse_storage::sparse_storage(const csr_pattern& from, pattern_is use)
+    : pattern(from), stands_alone_(use == pattern_is::borrowed) {
+    from.lend();
+    if (!stands_alone_) kept_ = from;
+}
+
+SPARSECL_BODY sparse_storage::sparse_storage(pattern_handle own) : pattern(std::move(own)) {}
+
+SPARSECL_BODY sparse_storage::sparse_storage(const sparse_storage& other)
+    : linear_operator(other), pattern(other.pattern), values(other.values.recycled_clone()),
+      turned(other.turned), stands_alone_(other.stands_alone_), kept_(other.kept_) {}
+
+SPARSECL_BODY pattern_outline sparse_storage::outline() const {
+    if (kept_) return *kept_;
+    weak_buffer& lent = pattern.record().row_offsets;
+    std::optional<buffer> offsets = lent.lock();
+    if (!offsets) lent = weak_buffer(offsets.emplace(find_row_offsets()));
+    return {pattern, *offsets};
+}
+
+SPARSECL_BODY row_reader sparse_storage::pattern_reader() const {
+    return kept_ ? row_reader::of_pattern(*kept_) : reader().without_values();
+}
+
+SPARSECL_BODY csr_pattern sparse_storage::csr() const {
+    return kept_ ? *kept_ : reader().csr();
+}
+
+SPARSECL_BODY const csr_pattern& sparse_storage::kept_pattern() const {
+    if (!kept_) kept_ = csr();
+    return *kept_;
+}
+
+inline std::size_t bytes_of(const pattern_record& record) {
+    std::size_t bytes = record.origin_marks.bytes() + record.moved_columns.bytes();
+    for (const auto& pieces : {record.pieces, record.sub_group_pieces})
+        if (pieces) bytes += pieces->offsets.bytes() + pieces->rows.bytes();
+    if (record.order) bytes += record.order->rows.bytes() + record.order->places.bytes();
+    return bytes + (record.origin ? bytes_of(*record.origin) : 0);
+}
+
+inline std::size_t bytes_of(const csr_pattern& pattern) {
+    return pattern.row_offsets.bytes() + pattern.columns.bytes() + pattern.cache->bytes_of_products;
+}
+
+SPARSECL_BODY std::size_t sparse_storage::held_bytes() const {
+    const footprint own = bytes();
+    std::size_t held = own.streamed + own.other;
+    if (!stands_alone_) return held;
+    held += bytes_of(pattern.record()) + for_solvers.bytes_of_scales;
+    if (for_solvers.norms) held += for_solvers.norms->bytes();
+    // A matrix whose values are in CSR order has counted the columns as its own.
+    if (kept_) held += bytes_of(*kept_) - (is_by_row() ? kept_->columns.bytes() : 0);
+    if (turned) {
+        const csr_pattern& shared = turned->pattern;
+        held += turned->order.bytes() + bytes_of(shared) + bytes_of(shared.record());
+    }
+    for (const kept_transpose& kept : transposes)
+        if (kept.storage) held += kept.storage->values.bytes() + kept.storage->bytes().other;
+    return held;
+}
+
+SPARSECL_INLINE buffer sparse_storage::find_row_offsets() const {
+    buffer offsets = reader_without_offsets().lengths();
+    scan(offsets);
+    return offsets;
 }
 
 SPARSECL_BODY void sparse_storage::require_writable() const {
@@ -49,8 +118,9 @@ SPARSECL_INLINE void sparse_storage::multiply_block(const scalar& alpha, const d
 }
 
 SPARSECL_INLINE operator_ptr sparse_storage::refreshed(const sparse_storage& a) const {
-    require_same_pattern(pattern, a.pattern);
-    return with_values(a.arrays());
+    const csr_arrays from = a.arrays();
+    require_same_pattern(*this, from.pattern);
+    return with_values(from);
 }
 
 SPARSECL_BODY std::shared_ptr<sparse_storage>
@@ -72,7 +142,12 @@ SPARSECL_INLINE buffer sparse_storage::values_by_row() const {
 SPARSECL_BODY void sparse_storage::assign(const csr_arrays& from) {
     require_writable();
     forget_derived();
-    store(from.pattern.nnz() == pattern.nnz() ? from.values : embedded(from, pattern));
+    if (from.pattern.nnz() == pattern.nnz()) {
+        store(from.values);
+    } else {
+        const row_reader larger = pattern_reader(); // which lends its row offsets to store()
+        store(embedded(from, larger));
+    }
     if (for_solvers.find_norms != nullptr)
         for_solvers.norms = for_solvers.find_norms(from.reader());
 }
@@ -80,6 +155,7 @@ SPARSECL_BODY void sparse_storage::assign(const csr_arrays& from) {
 SPARSECL_BODY void sparse_storage::forget_derived() const {
     for (kept_transpose& cached : transposes) cached.is_current = false;
     for_solvers.scales.reset();
+    for_solvers.bytes_of_scales = 0;
     for_solvers.norms.reset();
 }
 
@@ -100,13 +176,18 @@ SPARSECL_INLINE void sparse_storage::store(const buffer& by_row) {
     reader().store_values(by_row);
 }
 
-SPARSECL_COLD SPARSECL_BODY buffer embedded(const csr_arrays& from, const csr_pattern& pattern) {
-    const context& ctx = pattern.owner();
-    buffer all = buffer::scratch(ctx, from.values.type(), pattern.nnz());
+SPARSECL_BODY void require_same_pattern(const sparse_storage& own, const csr_pattern& given) {
+    if (!own.pattern.record().comes_from(given.record())) require_same_pattern(own.csr(), given);
+}
+
+SPARSECL_COLD SPARSECL_BODY buffer embedded(const csr_arrays& from, const row_reader& larger) {
+    const context& ctx = larger.owner();
+    buffer all = buffer::scratch(ctx, from.values.type(), larger.pattern.nnz());
     all.set_to_zero();
-    launch(ctx, {{kernels::embed}, all.type(), pattern.index()}, "embed_values",
-           groups_for_entries(ctx, from.pattern.nnz()), from.pattern, from.pattern.columns,
-           from.values, pattern.row_offsets, pattern.columns, all);
+    row_reader filled = larger;
+    filled.values = all;
+    launch(ctx, filled.program(kernels::embed), "embed_values",
+           groups_for_entries(ctx, from.pattern.nnz()), from, filled);
     return all;
 }
 

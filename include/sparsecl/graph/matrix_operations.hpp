@@ -85,10 +85,11 @@ template <detail::sparse_format A>
 template <detail::sparse_format A>
 [[nodiscard]] bool has_symmetric_pattern(const A& a) {
     using namespace detail;
-    const csr_pattern& own = oriented_of(a).stored->pattern;
-    std::optional<bool>& known = own.cache->is_symmetric;
-    if (own.rows != own.cols) return false;
+    const sparse_storage& stored = *oriented_of(a).stored;
+    std::optional<bool>& known = stored.pattern.record().is_symmetric;
+    if (stored.pattern.rows != stored.pattern.cols) return false;
     if (known) return *known;
+    const csr_pattern own = stored.csr();
     return known.emplace(are_equal(own, transposed_pattern_of(own).pattern));
 }
 

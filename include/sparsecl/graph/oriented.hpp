@@ -17,17 +17,20 @@ struct oriented {
     [[nodiscard]] std::size_t nnz() const { return own().nnz(); }
 
     [[nodiscard]] const csr_pattern& pattern() const {
-        return is_turned ? transposed_pattern_of(own()).pattern : own();
+        return is_turned ? kept_transposed_pattern(*stored).pattern : stored->kept_pattern();
     }
     [[nodiscard]] const sparse_storage& storage() const {
         return is_turned ? cached_transpose(*stored) : *stored;
     }
     [[nodiscard]] row_reader reader(bool with_values) const {
-        return with_values ? storage().reader() : row_reader::of_csr(pattern(), {});
+        if (with_values) return storage().reader();
+        row_reader rows = is_turned ? row_reader::of_pattern(pattern()) : stored->pattern_reader();
+        rows.values = {};
+        return rows;
     }
 
 private:
-    [[nodiscard]] const csr_pattern& own() const { return stored->pattern; }
+    [[nodiscard]] const pattern_handle& own() const { return stored->pattern; }
 };
 
 template <sparse_format A>
@@ -41,8 +44,7 @@ oriented oriented_of(const A& a) {
 /// Such zeros are no edges of a graph.
 template <sparse_format A>
 bool has_added_zeros(const A& a) {
-    const pattern_cache& known = *oriented_of(a).stored->pattern.cache;
-    return known.origin || known.turned_origin;
+    return oriented_of(a).stored->pattern.record().origin != nullptr;
 }
 
 } // namespace sparsecl::detail

@@ -72,8 +72,8 @@ requires std::same_as<detail::index_of<A>, detail::index_of<Mask>>
                                                   const Mask& mask) {
     using namespace detail;
     const row_reader left = reader_of(a);
-    return result_like<A>(spgemm::masked_product(left, reader_of(b), oriented_of(mask).pattern(),
-                                                 written(ring, left)->code()));
+    return result_like<A>(spgemm::masked_product(
+        left, reader_of(b), oriented_of(mask).reader(false).csr(), written(ring, left)->code()));
 }
 
 } // namespace sparsecl

@@ -32,7 +32,7 @@ private:
 
     void pull_all_rows(const product& operands) const;
 
-    [[nodiscard]] std::size_t lanes_per_row(const csr_pattern& pattern) const;
+    [[nodiscard]] std::size_t lanes_per_row(const pattern_outline& pattern) const;
 
     void pull_wanted_rows(product operands) const;
 

@@ -67,7 +67,7 @@ SPARSECL_BODY void vector_product::pull_all_rows(const product& operands) const 
     pattern_product::multiply(a_.pattern(), operands, reads_x_);
 }
 
-SPARSECL_BODY std::size_t vector_product::lanes_per_row(const csr_pattern& pattern) const {
+SPARSECL_BODY std::size_t vector_product::lanes_per_row(const pattern_outline& pattern) const {
     // In a graph with hubs, most rows end early if any do. A lane each then wastes the least.
     const std::size_t mean = pattern.nnz() / pattern.rows;
     if (terminal_of(ring_->add) && cached_longest_row(pattern) > 16 * mean) return 1;

@@ -134,7 +134,7 @@ private:
 
     /// Whether the new values could go into what there is.
     bool refreshed(const csr_matrix<Scalar>& given) {
-        if (!loaded_ || !are_equal(storage_of(loaded_->a).pattern, storage_of(given).pattern))
+        if (!loaded_ || !are_equal(storage_of(loaded_->a).csr(), storage_of(given).csr()))
             return false;
         loaded_->a.refresh(given);
         loaded_->fast.refresh(loaded_->a);

@@ -74,11 +74,10 @@ public:
         if (!ctx_) ctx_.emplace();
         const csr_matrix<Scalar> given = whole_matrix<UpLo>(*ctx_, a.derived());
         try {
-            if (loaded_ && are_equal(loaded_->pattern, storage_of(given).pattern))
+            if (loaded_ && are_equal(loaded_->pattern, storage_of(given).csr()))
                 loaded_->factors.refresh(given);
             else
-                loaded_ =
-                    on_device{storage_of(given).pattern, Factors<Scalar, std::int32_t>(given)};
+                loaded_ = on_device{storage_of(given).csr(), Factors<Scalar, std::int32_t>(given)};
             loaded_->is_current = true;
             set_info(Eigen::Success, "");
         } catch (const pivot_error& failure) {

@@ -3,6 +3,8 @@
 
 #include "context.hpp"
 
+#include <optional>
+
 namespace sparsecl::detail {
 
 class kernel_call;
@@ -75,6 +77,7 @@ public:
     }
 
 private:
+    friend class weak_buffer;
     enum class source { driver, pool, pool_snugly, pool_in_steps };
     struct allocation;
 
@@ -85,6 +88,19 @@ private:
     [[nodiscard]] const allocation& held() const;
 
     std::shared_ptr<allocation> shared_;
+};
+
+/// Knows a buffer without keeping it alive.
+class weak_buffer {
+public:
+    weak_buffer() = default;
+    explicit weak_buffer(const buffer& known) : shared_(known.shared_) {}
+
+    /// Empty once all its owners have let go.
+    [[nodiscard]] std::optional<buffer> lock() const;
+
+private:
+    std::weak_ptr<buffer::allocation> shared_;
 };
 
 /// Elements offset, offset + stride, ... of a buffer.

@@ -164,6 +164,13 @@ SPARSECL_BODY const buffer::allocation& buffer::held() const {
     return *shared_;
 }
 
+SPARSECL_BODY std::optional<buffer> weak_buffer::lock() const {
+    buffer found;
+    found.shared_ = shared_.lock();
+    if (!found.shared_) return {};
+    return found;
+}
+
 SPARSECL_BODY strided strided::whole(const buffer& storage) {
     return {storage, 0, storage.size(), 1};
 }

@@ -46,7 +46,7 @@ public:
     template <detail::writable_format A>
     requires std::same_as<detail::index_of<A>, Index>
     void assemble(const detail::input_like<A>& values, A& a) const {
-        detail::require_same_pattern(detail::storage_of(a).pattern, inside_.pattern);
+        detail::require_same_pattern(detail::storage_of(a), inside_.pattern);
         inside_.terms.sum_into(detail::range_of(values), inside_.pattern, detail::storage_of(a));
     }
 

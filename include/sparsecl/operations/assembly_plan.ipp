@@ -42,7 +42,7 @@ SPARSECL_BODY triplet_order::triplet_order(std::size_t rows, std::size_t cols,
     gather(terms.starts, strided::whole(columns), pattern.columns);
     // With duplicates, the number of values alone tells that they are not in the stored order.
     if (count == pattern.nnz() && has_moved_any())
-        pattern.cache->given = new_shared<given_order>(terms);
+        pattern.keep_given_order(new_shared<given_order>(terms));
 }
 
 SPARSECL_BODY bool triplet_order::has_moved_any() const {

@@ -14,7 +14,7 @@ SPARSECL_BODY csr_arrays diagonal_of_size(const context& ctx, std::size_t size, 
     csr_arrays a = allocate_result(buffer::recycled(ctx, index, size + 1), size, size, value);
     for (const buffer* list : {&a.pattern.row_offsets, &a.pattern.columns})
         map(ctx, list_program(index), "count_up", list->size(), *list);
-    a.pattern.cache->longest = std::min<std::size_t>(size, 1);
+    a.pattern.record().longest = std::min<std::size_t>(size, 1);
     return a;
 }
 

@@ -60,7 +60,7 @@ SPARSECL_BODY void fixed_unknowns::change_matrix() const {
 }
 
 SPARSECL_BODY buffer& fixed_unknowns::moved_columns() const {
-    return first_origin(a_->pattern).cache->moved_columns;
+    return a_->pattern.record().first().moved_columns;
 }
 
 SPARSECL_BODY void fixed_unknowns::require_columns_for(const strided& known) const {
@@ -81,11 +81,11 @@ SPARSECL_BODY void fixed_unknowns::require_columns_for(const strided& known) con
 }
 
 SPARSECL_BODY csr_arrays fixed_unknowns::fixed_columns() const {
-    const buffer all = a_->values_by_row();
+    const auto [pattern, all] = a_->arrays();
     const buffer kept = buffer::scratch(all.owner(), all.type(), all.size());
-    map(all.owner(), program_, "keep_fixed_columns", all.size(), marks_, a_->pattern.columns, all,
+    map(all.owner(), program_, "keep_fixed_columns", all.size(), marks_, pattern.columns, all,
         kept);
-    return {a_->pattern, kept};
+    return {pattern, kept};
 }
 
 } // namespace sparsecl::detail

@@ -3,8 +3,6 @@
 
 #include "extraction.hpp"
 
-#include "transposed_pattern.hpp"
-
 #include SPARSECL_KERNELS(operations/select.cl)
 
 namespace sparsecl::detail {
@@ -26,15 +24,8 @@ SPARSECL_BODY csr_arrays drop_small(const csr_arrays& a, const scalar& threshold
     return keep_flagged(a, flags);
 }
 
-/// The pattern without the zeros that any format has added to it, or to its transpose.
-inline const csr_pattern& given_pattern(const csr_pattern& pattern) {
-    const csr_pattern& first = first_origin(pattern);
-    const auto& turned = first.cache->turned_origin;
-    return turned ? transposed_pattern_of(given_pattern(*turned)).pattern : first;
-}
-
 SPARSECL_BODY csr_arrays without_added_zeros(const csr_arrays& a) {
-    const csr_pattern& given = given_pattern(a.pattern);
+    const csr_pattern given = first_origin(a.pattern);
     const buffer flags = flags_for(a.pattern);
     launch(flags.owner(), a.program(kernels::select_entries), "flag_given",
            groups_for_entries(flags.owner(), a.pattern.nnz()), a, given.row_offsets, given.columns,

@@ -26,21 +26,21 @@ buffer cuthill_mckee_order(const csr_pattern& a);
 template <detail::sparse_format A>
 [[nodiscard]] vector<detail::index_of<A>> colour_rows(const A& a) {
     return detail::access::wrap<vector<detail::index_of<A>>>(
-        detail::colours_of(detail::storage_of(a).pattern));
+        detail::colours_of(detail::storage_of(a).csr()));
 }
 
 /// The rows by those colours, for permute(). A triangle then has a level for each colour.
 template <detail::sparse_format A>
 [[nodiscard]] vector<detail::index_of<A>> multicolour_order(const A& a) {
     return detail::access::wrap<vector<detail::index_of<A>>>(
-        detail::multicolour_order(detail::storage_of(a).pattern));
+        detail::multicolour_order(detail::storage_of(a).csr()));
 }
 
 /// An order for permute() that brings the entries near the diagonal. It is found on the host.
 template <detail::sparse_format A>
 [[nodiscard]] vector<detail::index_of<A>> reverse_cuthill_mckee(const A& a) {
     return detail::access::wrap<vector<detail::index_of<A>>>(
-        detail::cuthill_mckee_order(detail::storage_of(a).pattern));
+        detail::cuthill_mckee_order(detail::storage_of(a).csr()));
 }
 
 } // namespace sparsecl

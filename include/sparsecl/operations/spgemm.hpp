@@ -46,7 +46,7 @@ template <detail::sparse_format A, detail::format_like<A> B, detail::sparse_form
 requires std::same_as<detail::index_of<A>, detail::index_of<Mask>>
 [[nodiscard]] detail::csr_like<A> multiply_masked(const A& a, const B& b, const Mask& mask) {
     return detail::result_like<A>(detail::spgemm::masked_product(
-        detail::reader_of(a), detail::reader_of(b), detail::storage_of(mask).pattern));
+        detail::reader_of(a), detail::reader_of(b), detail::storage_of(mask).csr()));
 }
 
 /// The pattern of A B, for products of any values with the patterns of A and B.

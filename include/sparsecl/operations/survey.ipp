@@ -48,7 +48,7 @@ SPARSECL_BODY matrix_survey survey(const sparse_storage& stored, std::optional<d
         negative_diagonal = 256
     };
     if (slack && !(*slack >= 0)) fail<invalid_argument>({"the slack must be 0 or more"});
-    const csr_pattern& pattern = stored.pattern;
+    const pattern_handle& pattern = stored.pattern;
     if (pattern.rows != pattern.cols) return {pattern.rows, pattern.cols};
 
     const context& ctx = pattern.owner();

@@ -13,6 +13,9 @@ csr_arrays transpose(const csr_arrays& a, const transposed_pattern& turned,
 /// A^H. The first use of a pattern's transpose waits.
 csr_arrays adjoint_arrays(const csr_arrays& a);
 
+/// The transpose of a matrix's pattern, which the matrix keeps from then on.
+const transposed_pattern& kept_transposed_pattern(const sparse_storage& source);
+
 /// A CSR copy of a matrix's transpose, whose values are gathered again after a change. So the
 /// product runs at CSR's speed, and needs no atomics.
 const sparse_storage& cached_transpose(const sparse_storage& source, bool conjugated = false);
@@ -46,7 +49,7 @@ private:
     explicit transposed_view(detail::transpose_link link)
         : transposed_view::readable_matrix(std::move(link)) {}
 
-    [[nodiscard]] const detail::csr_pattern& source() const {
+    [[nodiscard]] const detail::pattern_handle& source() const {
         if (!this->inside_) detail::fail_moved_from();
         return this->inside_.source->pattern;
     }

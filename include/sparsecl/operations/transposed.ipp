@@ -18,11 +18,20 @@ SPARSECL_BODY csr_arrays adjoint_arrays(const csr_arrays& a) {
     return transpose(a, transposed_pattern_of(a.pattern), true);
 }
 
+SPARSECL_BODY const transposed_pattern& kept_transposed_pattern(const sparse_storage& source) {
+    if (!source.turned) {
+        const csr_pattern own = source.csr();
+        transposed_pattern_of(own);
+        source.turned = own.cache->transposed;
+    }
+    return *source.turned;
+}
+
 SPARSECL_BODY const sparse_storage& cached_transpose(const sparse_storage& source,
                                                      bool conjugated) {
     sparse_storage::kept_transpose& kept = source.transposes[conjugated ? 1 : 0];
     if (kept.is_current && !source.changes_unseen) return *kept.storage;
-    const transposed_pattern& turned = transposed_pattern_of(source.pattern);
+    const transposed_pattern& turned = kept_transposed_pattern(source);
     if (!kept.storage) kept.storage = new_shared<csr_storage>(turned.pattern, source.values.type());
     kept.storage->forget_derived();
     gather(turned.order, strided::whole(source.values_by_row()), kept.storage->values, conjugated);

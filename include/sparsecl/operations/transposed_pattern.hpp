@@ -5,12 +5,6 @@
 
 namespace sparsecl::detail {
 
-struct transposed_pattern {
-    csr_pattern pattern;
-    /// Which entry of the original each entry is.
-    buffer order;
-};
-
 transposed_pattern transpose_pattern(const csr_pattern& from);
 
 const transposed_pattern& transposed_pattern_of(const csr_pattern& from);

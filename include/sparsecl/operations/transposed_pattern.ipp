@@ -4,6 +4,7 @@
 #include "transposed_pattern.hpp"
 
 #include "../dense/strided_operations.hpp"
+#include "../formats/added_zeros.hpp"
 #include "../formats/pattern_steps.hpp"
 #include "../host/validation.hpp"
 #include "../opencl/profiling.hpp"
@@ -95,7 +96,7 @@ inline std::optional<transposed_pattern> transpose_by_counting(const csr_pattern
     transposed_pattern turned{
         {from.cols, from.rows, offsets, buffer::recycled(ctx, from.index(), n)},
         buffer::recycled(ctx, from.index(), n)};
-    turned.pattern.cache->longest = longest;
+    turned.pattern.record().longest = longest;
     const buffer turned_hints = buffer::scratch(ctx, from.index(), hints.size());
     launch(ctx, program, "drop_entries", groups, from, hints, from.columns, tickets, turned.pattern,
            turned_hints, origins);
@@ -116,8 +117,8 @@ SPARSECL_BODY const transposed_pattern& transposed_pattern_of(const csr_pattern&
     if (!from.cache->transposed) {
         const profile_scope scope(from.owner(), "transpose");
         const auto turned = new_shared<transposed_pattern>(transpose_pattern(from));
-        turned->pattern.cache->turned_origin = from.cache->origin;
-        turned->pattern.cache->origin = from.cache->turned_origin;
+        turned->pattern.record().transpose_of = from.cache->record;
+        turn_origin(from, *turned);
         from.cache->transposed = turned;
     }
     return *from.cache->transposed;

@@ -18,7 +18,7 @@ public:
     template <detail::format_of<Value, Index> A>
     triangular_solver(const A& a, triangle part, diagonal kind = diagonal::stored)
         : pivots_{kind == diagonal::stored ? "a triangular solve" : nullptr},
-          inside_(analyse(detail::storage_of(a).pattern, part), {}) {
+          inside_(analyse(detail::storage_of(a).csr(), part), {}) {
         inside_.load(detail::reader_of(a), pivots_);
     }
 
@@ -29,9 +29,9 @@ public:
     /// Takes the values of a matrix with the same pattern. Waits, unless the diagonal is ones.
     template <detail::format_of<Value, Index> A>
     void refresh(const A& a) {
-        const detail::csr_pattern& given = detail::storage_of(a).pattern;
+        const detail::csr_pattern given = detail::storage_of(a).csr();
         // A symmetric pattern would pass the comparison, and give the other triangle's values.
-        if (given.cache->transposed && given.cache->transposed->pattern.is_same_as(pattern()))
+        if (pattern().record().transpose_of.lock() == given.cache->record)
             detail::fail<invalid_argument>(
                 {"the solver was made from this matrix's transpose, so "
                  "new values need the same pattern: transposed(a) or adjoint(a)"});

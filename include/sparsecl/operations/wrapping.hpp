@@ -105,7 +105,8 @@ template <detail::any_dense A>
 template <class Value, class Index>
 [[nodiscard]] csr_buffers buffers_of(const csr_matrix<Value, Index>& a) {
     const detail::csr_storage& own = detail::storage_of(a);
-    return {own.pattern.row_offsets.memory(), own.pattern.columns.memory(), own.values.memory()};
+    return {own.kept_pattern().row_offsets.memory(), own.kept_pattern().columns.memory(),
+            own.values.memory()};
 }
 template <class Value, class Index>
 [[nodiscard]] csr_buffers buffers_of(csr_matrix<Value, Index>& a) {

@@ -9,9 +9,8 @@ namespace sparsecl::detail {
 /// is_by_row() or give its own values_by_row().
 class chosen_storage : public sparse_storage {
 public:
-    [[nodiscard]] row_reader reader() const final { return arrays().reader(); }
     void keep_changes(const row_reader& rows) final {
-        if (!is_by_row()) assign({pattern, rows.values});
+        if (!is_by_row()) assign({kept_pattern(), rows.values});
     }
     [[nodiscard]] std::shared_ptr<sparse_storage>
     without_entries(const csr_pattern& empty) const final {
@@ -19,7 +18,12 @@ public:
     }
 
 protected:
-    using sparse_storage::sparse_storage;
+    explicit chosen_storage(const csr_pattern& from) : sparse_storage(from, pattern_is::kept) {}
+
+private:
+    [[nodiscard]] row_reader reader_in(const pattern_outline& /*rows*/) const final {
+        return arrays().reader();
+    }
 };
 
 } // namespace sparsecl::detail

@@ -19,6 +19,7 @@ public:
             if (const hot_plan plan(pattern, value); cost.hot(plan) < cost.csr())
                 hot_.emplace(pattern, value, plan);
         if (!hot_) rows_.emplace(pattern, value);
+        pattern.cache->bytes_of_products += hot_ ? hot_->bytes() : rows_->bytes();
     }
 
     /// The first call for a pattern and a size of value waits.

@@ -62,9 +62,9 @@ public:
     /// Slices cannot be read entry by entry, so this decodes them into scratch memory.
     [[nodiscard]] buffer values_by_row() const override {
         buffer result = buffer::scratch(pattern.owner(), values.type(), pattern.nnz());
-        launch(pattern.owner(), values_program_, "decode_values", groups_, count_, pattern, slices_,
-               steps_, values, table_start_, result);
-        rest_.copy_tails(pattern, result, values, rest_start_, true);
+        launch(pattern.owner(), values_program_, "decode_values", groups_, count_, kept_pattern(),
+               slices_, steps_, values, table_start_, result);
+        rest_.copy_tails(kept_pattern(), result, values, rest_start_, true);
         return result;
     }
 
@@ -135,18 +135,18 @@ private:
                                               structured_.slices_a_sub_group());
         const std::size_t sums = launch_product(
             program, name, batches, operands, fused, size_pair{pattern.rows, pattern.cols},
-            size_pair{steps_.size() / step_words(pattern), table_start_}, slices_, steps_, codes_,
-            values, structured_);
+            size_pair{steps_.size() / step_words(kept_pattern()), table_start_}, slices_, steps_,
+            codes_, values, structured_);
         if (rest_.is_empty()) return sums;
         rest_.add_product(rest_columns_, values, operands);
         return dots_in_own_pass(operands, dots);
     }
 
     void store(const buffer& by_row) override {
-        launch(pattern.owner(), values_program_, "encode_values", groups_, count_, pattern, slices_,
-               steps_, values, table_start_, by_row);
+        launch(pattern.owner(), values_program_, "encode_values", groups_, count_, kept_pattern(),
+               slices_, steps_, values, table_start_, by_row);
         structured_.refresh(own_arrays());
-        rest_.copy_tails(pattern, by_row, values, rest_start_);
+        rest_.copy_tails(kept_pattern(), by_row, values, rest_start_);
     }
 
     [[nodiscard]] slice_arrays own_arrays() const {

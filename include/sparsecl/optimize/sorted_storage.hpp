@@ -23,25 +23,26 @@ public:
         const csr_pattern sorted{pattern.rows, pattern.cols,
                                  buffer::allocate(ctx, pattern.index(), pattern.rows + 1),
                                  buffer::allocate(ctx, pattern.index(), pattern.nnz())};
-        map(ctx, pattern_program(pattern, kernels::sorted_rows), "place_lengths", pattern.rows,
-            pattern.row_offsets, places_, sorted.row_offsets);
+        map(ctx, pattern_program(from.pattern, kernels::sorted_rows), "place_lengths", pattern.rows,
+            from.pattern.row_offsets, places_, sorted.row_offsets);
         scan(sorted.row_offsets);
-        sorted.cache->order = new_shared<row_order>(); // there is no better one
-        move_entries(sorted, pattern.columns, sorted.columns);
+        sorted.record().order = new_shared<row_order>(); // there is no better one
+        move_entries(sorted, from.pattern.columns, sorted.columns);
         inner_ = choose(in_sorted_rows(sorted, from.values));
     }
 
     [[nodiscard]] buffer values_by_row() const override {
         buffer result = buffer::scratch(pattern.owner(), values.type(), pattern.nnz());
-        move_entries(inner_->pattern, inner_->values_by_row(), result, true);
+        move_entries(inner_->kept_pattern(), inner_->values_by_row(), result, true);
         return result;
     }
 
     [[nodiscard]] bool can_relax() const override { return true; }
     [[nodiscard]] footprint bytes() const override {
         const footprint inner = inner_->bytes();
+        const csr_pattern& own = kept_pattern();
         const std::size_t sorted_pattern =
-            inner.counts_pattern ? 0 : pattern.row_offsets.bytes() + pattern.columns.bytes();
+            inner.counts_pattern ? 0 : own.row_offsets.bytes() + own.columns.bytes();
         return {inner.streamed + places_.bytes(), inner.other + sorted_pattern};
     }
     [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override {
@@ -74,7 +75,7 @@ private:
     }
 
     void store(const buffer& by_row) override {
-        inner_->assign(in_sorted_rows(inner_->pattern, by_row));
+        inner_->assign(in_sorted_rows(inner_->kept_pattern(), by_row));
     }
 
     [[nodiscard]] csr_arrays in_sorted_rows(const csr_pattern& sorted, const buffer& by_row) const {
@@ -86,8 +87,8 @@ private:
     void move_entries(const csr_pattern& sorted, const buffer& from, const buffer& to,
                       bool back = false) const {
         launch(pattern.owner(), {{kernels::sorted_rows}, to.type(), pattern.index()},
-               "move_entries", groups_for_entries(pattern.owner(), pattern.nnz()), pattern, places_,
-               sorted.row_offsets, static_cast<cl_uint>(back), from, to);
+               "move_entries", groups_for_entries(pattern.owner(), pattern.nnz()), kept_pattern(),
+               places_, sorted.row_offsets, static_cast<cl_uint>(back), from, to);
     }
 
     buffer places_;

@@ -16,14 +16,14 @@ buffer fill_reducing_order(const csr_pattern& a, bool dissects);
 template <detail::sparse_format A>
 [[nodiscard]] vector<detail::index_of<A>> minimum_degree(const A& a) {
     return detail::access::wrap<vector<detail::index_of<A>>>(
-        detail::fill_reducing_order(detail::storage_of(a).pattern, false));
+        detail::fill_reducing_order(detail::storage_of(a).csr(), false));
 }
 
 /// The same by nested dissection. The device coarsens the graph, and the host's threads cut it.
 template <detail::sparse_format A>
 [[nodiscard]] vector<detail::index_of<A>> nested_dissection(const A& a) {
     return detail::access::wrap<vector<detail::index_of<A>>>(
-        detail::fill_reducing_order(detail::storage_of(a).pattern, true));
+        detail::fill_reducing_order(detail::storage_of(a).csr(), true));
 }
 
 } // namespace sparsecl

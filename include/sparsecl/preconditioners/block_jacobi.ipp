@@ -25,8 +25,7 @@ SPARSECL_BODY buffer inverse_blocks(const sparse_storage& a, std::size_t side,
         reader.program(kernels::block_jacobi).define("LARGEST_SIDE", largest_side);
     buffer inverses = buffer::recycled(ctx, a.values.type(), rows * side);
     inverses.set_to_zero();
-    map(ctx, program, "copy_blocks", rows, reader, static_cast<cl_uint>(side), a.pattern.columns,
-        inverses);
+    map(ctx, program, "copy_blocks", rows, reader, static_cast<cl_uint>(side), inverses);
     const buffer flags = buffer::scratch(ctx, a.pattern.index(), divide_up(rows, side) + 1);
     map(ctx, program, "invert_blocks", flags.size() - 1, rows, static_cast<cl_uint>(side), inverses,
         flags);

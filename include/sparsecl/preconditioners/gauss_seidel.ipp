@@ -14,7 +14,7 @@ public:
     relaxation(const sparse_storage& a, const relaxation_options& options,
                const std::vector<triangle>& parts)
         : preconditioner(a), weight_(options.weight),
-          arranged_(a.pattern, {.multicolour = options.multicolour}) {
+          arranged_(a.csr(), {.multicolour = options.multicolour}) {
         require_weight(weight_, 2);
         for (const triangle part : parts)
             sweeps_.emplace_back(

@@ -17,13 +17,14 @@ inline void require_weight(double weight, double bound = HUGE_VAL) {
 class preconditioner : public vector_map {
 public:
     [[nodiscard]] operator_shape shape() const final {
-        return {value_, &pattern_.owner(), pattern_.rows, pattern_.rows};
+        return {value_, &indices_.owner(), indices_.pattern.rows, indices_.pattern.rows};
     }
     [[nodiscard]] bool works_in_place() const final { return true; }
 
     [[nodiscard]] SPARSECL_DISPATCHES operator_ptr refreshed(const sparse_storage& a) const final {
-        require_fitting_pattern(pattern_, a.pattern);
-        const profile_scope scope(pattern_.owner(), "preconditioner refresh");
+        if (!indices_.pattern.is_same_as(a.pattern))
+            require_fitting_pattern(indices_.csr(), a.csr());
+        const profile_scope scope(indices_.owner(), "preconditioner refresh");
         const std::shared_ptr<preconditioner> next = copy();
         next->load(a);
         return next;
@@ -34,7 +35,7 @@ public:
 
 protected:
     explicit preconditioner(const sparse_storage& a, std::string_view who = "a preconditioner")
-        : pattern_(a.pattern), value_(a.values.type()) {
+        : indices_(a.pattern_reader()), value_(a.values.type()) {
         require_square(a.pattern.rows, a.pattern.cols, who);
     }
 
@@ -49,11 +50,12 @@ private:
     }
 
     SPARSECL_DISPATCHES void compute(const strided& r, const strided& z) const final {
-        const profile_scope scope(pattern_.owner(), "preconditioner");
+        const profile_scope scope(indices_.owner(), "preconditioner");
         solve(r, z);
     }
 
-    csr_pattern pattern_;
+    /// The pattern, in the matrix's own format.
+    row_reader indices_;
     type_tag value_;
 };
 

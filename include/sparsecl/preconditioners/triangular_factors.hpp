@@ -24,7 +24,7 @@ public:
         : preconditioner(a), options_(checked(options, changes)),
           pivots_(pivots_for(name, changes.mirrors_lower)), block_rows_(changes.block_rows),
           matched_(options.match ? std::optional<scaled_matching>(a.arrays()) : std::nullopt),
-          arranged_(a.pattern, completed(changes)), on_host_(std::move(method)) {
+          arranged_(a.csr(), completed(changes)), on_host_(std::move(method)) {
         if (on_host_) return;
         const trsv::ordered_nodes lower(arranged_.pattern(), {.block_rows = block_rows_});
         on_device_ = new_shared<trsv::factorisation>(lower);
@@ -68,7 +68,7 @@ private:
     /// D_r A D_c
     [[nodiscard]] std::shared_ptr<sparse_storage> scaled(const sparse_storage& a) const {
         const auto result =
-            new_shared<csr_storage>(csr_arrays{a.pattern, a.values_by_row().recycled_clone()});
+            new_shared<csr_storage>(csr_arrays{a.csr(), a.values_by_row().recycled_clone()});
         scale_entries(*result, strided::whole(matched_->row_scales), false);
         scale_entries(*result, strided::whole(matched_->column_scales), true);
         return result;

@@ -97,6 +97,7 @@ SPARSECL_BODY row_scales row_scales_of(const linear_operator& a, const probed_ve
     if (!matrix->is_by_row()) known.find_norms = find_norms;
     known.scales = new_shared<row_scales>(known.norms ? *known.norms : find_norms(matrix->reader()),
                                           shape.to.type(), nullptr, shape.rows);
+    known.bytes_of_scales = known.scales->weights.bytes();
     known.norms.reset();
     return *known.scales;
 }

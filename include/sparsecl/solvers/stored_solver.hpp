@@ -23,7 +23,7 @@ public:
     }
 
     [[nodiscard]] operator_ptr refreshed(const sparse_storage& next) const override {
-        require_same_pattern(a->pattern, next.pattern);
+        require_same_pattern(*a, next.csr());
         return on(a->with_values(next.arrays()), next);
     }
 

@@ -39,6 +39,18 @@ INLINE index_t stored_length(matrix_t a, index_t number) {
     return a.row_offsets[number + 1] - a.row_offsets[number];
 }
 
+// The first of the row's entries in [low, high) that lies in `column` or after it, or else `high`.
+INLINE index_t first_from(matrix_t a, row_t row, index_t low, index_t high, index_t column) {
+    while (low < high) {
+        const index_t middle = low + (high - low) / 2;
+        if (column_at(a, row, middle) < column)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 // Which of the row's entries lies in `column`, or NO_INDEX.
 INLINE index_t find_column(matrix_t a, row_t row, index_t column) {
     index_t low = 0, high = row.length;

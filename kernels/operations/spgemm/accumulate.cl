@@ -1,12 +1,11 @@
 #pragma once
 #include "column_index.cl"
-#include "operands.cl"
 namespace sparsecl::detail::kernels {
 inline constexpr kernel_file spgemm_accumulate{
-.needs = {spgemm_column_index, spgemm_operands},
+.needs = {spgemm_column_index},
 .constants = "ACCUMULATOR_SIZE IN_GLOBAL_MEMORY IS_MASKED SLOTS STEPS",
 .text = R"CL(
-#line 10 "kernels/operations/spgemm/accumulate.cl"
+#line 9 "kernels/operations/spgemm/accumulate.cl"
 // The numeric phase for rows that are not merged: c(i, :) is the sum of a(i, k) b(k, :), with a
 // sub-group per task. The columns of C are known, and products outside them are dropped, so they
 // may be those of a mask.
@@ -20,20 +19,20 @@ INLINE bool is_searched(run_t run, const column_index_t* index) {
     return run.length / 16 > max(index->length, (index_t)LANES);
 }
 
-INLINE void add_by_searching(sub_group_t sg, pattern_t b, matrix_t b_matrix, index_t row, run_t run,
-                             value_t factor, const column_index_t* index, SUMS value_t* sums) {
+INLINE void add_by_searching(sub_group_t sg, matrix_t b, index_t row, run_t run, value_t factor,
+                             const column_index_t* index, SUMS value_t* sums) {
     FOR_EACH_PLACE (i, index->length) {
         const index_t entry =
-            first_not_below(b.columns, run.begin, run.begin + run.length - 1, index->columns[i]);
-        if (b.columns[entry] == index->columns[i])
-            sums[i] = multiply_add(factor, right_value(b_matrix, row, entry), sums[i]);
+            first_entry_from(b, row, run.begin, run.begin + run.length - 1, index->columns[i]);
+        if (right_column(b, row, entry) == index->columns[i])
+            sums[i] = multiply_add(factor, right_value(b, row, entry), sums[i]);
     }
     order_sums(sg);
 }
 
-// Each lane gives a run, from the row of B that its element of `rows` names.
-INLINE void add_by_walking(sub_group_t sg, local chunk_t* chunks, pattern_t b, matrix_t b_matrix,
-                           global const index_t* rows, run_t run, value_t factor,
+// Each lane gives a run, from the row of B that its entry names. Those follow `k`, in `row` of A.
+INLINE void add_by_walking(sub_group_t sg, local chunk_t* chunks, matrix_t a, matrix_t b,
+                           index_t row, index_t k, run_t run, value_t factor,
                            const column_index_t* index, SUMS value_t* sums) {
     walk_t walk = start_walk(sg, run);
     walk.factor = factor;
@@ -44,8 +43,9 @@ INLINE void add_by_walking(sub_group_t sg, local chunk_t* chunks, pattern_t b, m
         FOR_EACH_STEP (j) {
             chunk[j] = chunks[own + j * CHUNKS_PER_STEP];
             const index_t entry = entry_in(sg, chunk[j]);
-            columns[j] = b.columns[entry];
-            terms[j] = right_value(b_matrix, rows[chunk[j].tag], entry);
+            const index_t named = left_column(a, row, k + chunk[j].tag);
+            columns[j] = right_column(b, named, entry);
+            terms[j] = right_value(b, named, entry);
         }
         find_places(index, columns, places);
         FOR_EACH_STEP (j) {
@@ -75,7 +75,7 @@ KERNEL void sum_products(OPERAND(a), OPERAND(b), PATTERN(c), TASKS,
 #else
         local value_t* const sums = all_sums[sg.id];
 #endif
-        const index_t a_end = a.offsets[task.row + 1];
+        const index_t a_end = a.row_offsets[task.row + 1];
         FOR_EACH_PLACE (i, task.own.length) sums[i] = ZERO;
         order_sums(sg);
         const column_index_t index =
@@ -85,8 +85,9 @@ KERNEL void sum_products(OPERAND(a), OPERAND(b), PATTERN(c), TASKS,
             run_t run = {0, 0};
             value_t factor = ZERO;
             if (k + sg.lane < a_end) {
-                factor = left_value(a_matrix, task.row, k + sg.lane);
-                run = run_for(a, b, k + sg.lane, number < tasks - row_count, index.low, index.high);
+                factor = left_value(a, task.row, k + sg.lane);
+                run = run_for(a, b, task.row, k + sg.lane, number < tasks - row_count, index.low,
+                              index.high);
             }
 #if IS_MASKED
             // The runs between searched ones are walked together, which keeps the order of the
@@ -95,17 +96,16 @@ KERNEL void sum_products(OPERAND(a), OPERAND(b), PATTERN(c), TASKS,
                 const uint to =
                     lane_least(sg, sg.lane >= from && is_searched(run, &index) ? sg.lane : LANES);
                 const run_t walked = {run.begin, sg.lane >= from && sg.lane < to ? run.length : 0};
-                add_by_walking(sg, chunks, b, b_matrix, a.columns + k, walked, factor, &index,
-                               sums);
+                add_by_walking(sg, chunks, a, b, task.row, k, walked, factor, &index, sums);
                 if (to == LANES) break;
                 const run_t searched = {lane_shuffle_index(sg, run.begin, to),
                                         lane_shuffle_index(sg, run.length, to)};
-                add_by_searching(sg, b, b_matrix, a.columns[k + to], searched,
+                add_by_searching(sg, b, left_column(a, task.row, k + to), searched,
                                  lane_shuffle_value(sg, factor, to), &index, sums);
                 from = to + 1;
             }
 #else
-            add_by_walking(sg, chunks, b, b_matrix, a.columns + k, run, factor, &index, sums);
+            add_by_walking(sg, chunks, a, b, task.row, k, run, factor, &index, sums);
 #endif
         }
         if (!IN_GLOBAL_MEMORY)

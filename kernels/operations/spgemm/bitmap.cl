@@ -16,17 +16,14 @@ inline constexpr kernel_file spgemm_bitmap{
 // With fewer entries in the row of A, some sub-groups would have no row of B to read.
 #define FEW_RUNS (4 * LANES)
 
-// NO_INDEX where the lane has no entry.
-INLINE void load_columns(sub_group_t sg, local const chunk_t* own, pattern_t b, index_t* columns) {
-    FOR_EACH_STEP (j) {
-        const chunk_t chunk = own[j * CHUNKS_PER_STEP];
-        columns[j] = b.columns[entry_in(sg, chunk)] | (has_entry(sg, chunk) ? 0 : NO_INDEX);
-    }
+// For a chunk of B's `row`. NO_INDEX where the lane has no entry.
+INLINE index_t load_column(sub_group_t sg, chunk_t chunk, matrix_t b, index_t row) {
+    return right_column(b, row, entry_in(sg, chunk)) | (has_entry(sg, chunk) ? 0 : NO_INDEX);
 }
 
 // Sets the bits of the columns from `low`. Returns the next column after the window, or `cols`.
 INLINE index_t mark_window(sub_group_t sg, local chunk_t* chunks, local uint* bitmap, uint words,
-                           pattern_t a, pattern_t b, index_t row, index_t low, index_t cols) {
+                           matrix_t a, matrix_t b, index_t row, index_t low, index_t cols) {
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint w = get_local_id(0); w < words; w += GROUP_SIZE) bitmap[w] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -38,11 +35,13 @@ INLINE index_t mark_window(sub_group_t sg, local chunk_t* chunks, local uint* bi
     for (index_t first = 0; first < a_row.length; first += readers * LANES) {
         const index_t k = first + sg.lane * readers + sg.id % readers;
         run_t run = {0, 0};
-        if (k < a_row.length) run = whole_row(b, a.columns[a_row.begin + k]);
+        index_t named = 0;
+        if (k < a_row.length) run = whole_row(b, named = left_column(a, row, a_row.begin + k));
         if (has_windows) {
             const index_t end = run.begin + run.length;
-            run = between(b, run, low, low + 32 * words - 1);
-            if (run.begin + run.length < end) next = min(next, b.columns[run.begin + run.length]);
+            run = between(b, named, run, low, low + 32 * words - 1);
+            if (run.begin + run.length < end)
+                next = min(next, right_column(b, named, run.begin + run.length));
         }
         if (parts > 1) {
             // Whole chunks, of which the first falls to a different sub-group for each run.
@@ -52,9 +51,14 @@ INLINE index_t mark_window(sub_group_t sg, local chunk_t* chunks, local uint* bi
             run.begin += skipped, run.length = min(part, run.length - skipped);
         }
         walk_t walk = start_walk(sg, run);
+        const index_t of_first_lane = a_row.begin + first + sg.id % readers;
         FOR_EACH_ROUND (own, walk, chunks) {
             index_t columns[STEPS];
-            load_columns(sg, chunks + own, b, columns);
+            FOR_EACH_STEP (j) {
+                const chunk_t chunk = (chunks + own)[j * CHUNKS_PER_STEP];
+                columns[j] = load_column(sg, chunk, b,
+                                         left_column(a, row, of_first_lane + chunk.tag * readers));
+            }
             FOR_EACH_STEP (j) {
                 if (columns[j] != NO_INDEX)
                     set_bits(bitmap + (columns[j] - low) / 32, bit_of(columns[j]));
@@ -68,11 +72,11 @@ INLINE index_t mark_window(sub_group_t sg, local chunk_t* chunks, local uint* bi
 #define WINDOW ulong cols, local uint *bitmap, uint words
 
 // Without a list, all rows are taken.
-KERNEL void count_by_bitmap(uint all_rows, PATTERN(a), PATTERN(b), global const uint* counters,
+KERNEL void count_by_bitmap(uint all_rows, INDICES(a), INDICES(b), global const uint* counters,
                             LIST(rows), WINDOW, global index_t* lengths) {
     DECLARE_SUB_GROUP(sg);
-    DECLARE_PATTERN(a);
-    DECLARE_PATTERN(b);
+    DECLARE_INDICES(a);
+    DECLARE_INDICES(b);
     local chunk_t chunks[SUB_GROUPS][LANES];
     for (uint i = get_group_id(0); i < (rows ? LENGTH_OF(rows) : all_rows);
          i += get_num_groups(0)) {
@@ -89,11 +93,11 @@ KERNEL void count_by_bitmap(uint all_rows, PATTERN(a), PATTERN(b), global const 
 }
 
 // `words` is a multiple of GROUP_SIZE. Each sub-group writes out an equal share of the window.
-KERNEL void write_columns_by_bitmap(PATTERN(a), PATTERN(b), global const index_t* rows, WINDOW,
+KERNEL void write_columns_by_bitmap(INDICES(a), INDICES(b), global const index_t* rows, WINDOW,
                                     global const index_t* c_offsets, global index_t* c_columns) {
     DECLARE_SUB_GROUP(sg);
-    DECLARE_PATTERN(a);
-    DECLARE_PATTERN(b);
+    DECLARE_INDICES(a);
+    DECLARE_INDICES(b);
     local chunk_t chunks[SUB_GROUPS][LANES];
     local set_stage stages[SUB_GROUPS];
     local uint shares[SUB_GROUPS];

@@ -1,18 +1,19 @@
 #pragma once
-#include "patterns.cl"
+#include "operands.cl"
 namespace sparsecl::detail::kernels {
 inline constexpr kernel_file spgemm_compress{
-.needs = {spgemm_patterns},
+.needs = {spgemm_operands},
 .text = R"CL(
 #line 8 "kernels/operations/spgemm/compress.cl"
 // Compresses each row of B into column sets, so that the symbolic phase has fewer entries to hash:
 // a work-item per row.
 
-KERNEL void count_sets(ulong n, PATTERN(b), global index_t* restrict counts) {
+KERNEL void count_sets(ulong n, INDICES(b), global index_t* restrict counts) {
+    DECLARE_INDICES(b);
     FOR_EACH (row, n) {
         index_t count = 0, previous = NO_INDEX;
         for (index_t k = b_offsets[row], end = b_offsets[row + 1]; k < end; ++k) {
-            const index_t key = b_columns[k] / 32;
+            const index_t key = right_column(b, row, k) / 32;
             count += key != previous, previous = key;
         }
         counts[row] = count;
@@ -20,9 +21,10 @@ KERNEL void count_sets(ulong n, PATTERN(b), global index_t* restrict counts) {
 }
 
 // Scattered writes are slow, so a sub-group's sets pass through local memory as far as they fit.
-KERNEL void compress_rows(ulong n, PATTERN(b), global const index_t* restrict set_offsets,
+KERNEL void compress_rows(ulong n, INDICES(b), global const index_t* restrict set_offsets,
                           global column_set_t* restrict sets) {
     DECLARE_SUB_GROUP(sg);
+    DECLARE_INDICES(b);
     enum { STAGED = 12 * LANES };
     local column_set_t stages[SUB_GROUPS][STAGED];
     local column_set_t* const stage = stages[sg.id];
@@ -32,8 +34,9 @@ KERNEL void compress_rows(ulong n, PATTERN(b), global const index_t* restrict se
         const index_t end = b_offsets[min(row + 1, n)];
         index_t place = set_offsets[min(row, n)] - first;
         for (index_t k = b_offsets[min(row, n)]; k < end; ++place) {
-            column_set_t set = {b_columns[k] / 32, 0};
-            for (; k < end && b_columns[k] / 32 == set.key; ++k) set.bits |= bit_of(b_columns[k]);
+            column_set_t set = {right_column(b, row, k) / 32, 0};
+            for (; k < end && right_column(b, row, k) / 32 == set.key; ++k)
+                set.bits |= bit_of(right_column(b, row, k));
             if (place < STAGED)
                 stage[place] = set;
             else

@@ -1,12 +1,11 @@
 #pragma once
 #include "merge_codes.cl"
-#include "operands.cl"
 namespace sparsecl::detail::kernels {
 inline constexpr kernel_file spgemm_decode{
-.needs = {spgemm_merge_codes, spgemm_operands},
+.needs = {spgemm_merge_codes},
 .constants = "CODES_AS_COLUMNS MERGED_ROWS",
 .text = R"CL(
-#line 10 "kernels/operations/spgemm/decode.cl"
+#line 9 "kernels/operations/spgemm/decode.cl"
 // The numeric phase for short rows of C: c(i, j) is the sum of a(i, k) b(k, j) over the digits of
 // its code.
 //
@@ -47,16 +46,16 @@ KERNEL void decode_rows(ulong rows, uint sub_group_rows, OPERAND(a), OPERAND(b),
         const index_t first_row = task * sub_group_rows,
                       row = sg.lane < sub_group_rows ? first_row + sg.lane : rows;
         const run_t a_row = row_if_any(a, row, rows);
-        const pattern_t c = {c_offsets};
+        const matrix_t c = {c_offsets};
         run_t own = row_if_any(c, row, rows);
-        index_t begin[MERGED_ROWS], end[MERGED_ROWS];
+        index_t named[MERGED_ROWS], begin[MERGED_ROWS], end[MERGED_ROWS];
         value_t factor[MERGED_ROWS];
         FOR_EACH_MERGED_ROW (w) {
             factor[w] = w < a_row.length && a_row.length <= MERGED_ROWS
-                            ? left_value(a_matrix, row, a_row.begin + w)
+                            ? left_value(a, row, a_row.begin + w)
                             : ZERO;
         }
-        if (!open_merged_rows(a_row, a, b, begin, end)) own.length = 0;
+        if (!open_merged_rows(row, a_row, a, b, named, begin, end)) own.length = 0;
         const uint own_end = lane_inclusive_scan(sg, own.length);
         const uint count = lane_shuffle(sg, own_end, LANES - 1);
         lane_barrier(sg);
@@ -80,14 +79,15 @@ KERNEL void decode_rows(ulong rows, uint sub_group_rows, OPERAND(a), OPERAND(b),
             next_code = number < count ? codes[next_entry] : 0;
 
             value_t term[MERGED_ROWS];
-            index_t source = 0;
+            index_t source_row = 0, source = 0;
             FOR_EACH_MERGED_ROW (w) {
                 const uint digit = code >> DIGIT_BITS * w & LONGEST_MERGED_ROW;
                 if (digit == 0) continue;
                 source = memory->merged[w][lane].before + digit;
-                term[w] = right_value(b_matrix, a.columns[a.offsets[first_row + lane] + w], source);
+                source_row = left_column(a, first_row + lane, a.row_offsets[first_row + lane] + w);
+                term[w] = right_value(b, source_row, source);
             }
-            if (CODES_AS_COLUMNS) codes[entry] = b.columns[source];
+            if (CODES_AS_COLUMNS) codes[entry] = right_column(b, source_row, source);
             value_t sum = ZERO;
             FOR_EACH_MERGED_ROW (w)
                 if (code >> DIGIT_BITS * w & LONGEST_MERGED_ROW)

@@ -45,12 +45,12 @@ INLINE bool insert(local column_set_t* table, column_set_t earlier, column_set_t
     return false;
 }
 
-// Vacant where the lane has no entry.
-INLINE column_set_t load_set(sub_group_t sg, chunk_t chunk, pattern_t b) {
+// For a chunk of B's `row`. Vacant where the lane has no entry.
+INLINE column_set_t load_set(sub_group_t sg, chunk_t chunk, matrix_t b, index_t row) {
 #if IS_COMPRESSED
     column_set_t set = ((global const column_set_t*)b.columns)[entry_in(sg, chunk)];
 #else
-    const index_t column = b.columns[entry_in(sg, chunk)];
+    const index_t column = right_column(b, row, entry_in(sg, chunk));
     column_set_t set = {column / 32, bit_of(column)};
 #endif
     set.key |= has_entry(sg, chunk) ? 0 : VACANT;
@@ -59,8 +59,8 @@ INLINE column_set_t load_set(sub_group_t sg, chunk_t chunk, pattern_t b) {
 
 // Fills the table with the columns of a row of C. Returns false if it gave up, after `most_steps`
 // steps or `most_probes` probes for one set, or at a row of B with over 8 elements a slot.
-INLINE bool collect(sub_group_t sg, local chunk_t* chunks, local column_set_t* table, pattern_t a,
-                    pattern_t b, index_t row, uint most_steps, uint most_probes) {
+INLINE bool collect(sub_group_t sg, local chunk_t* chunks, local column_set_t* table, matrix_t a,
+                    matrix_t b, index_t row, uint most_steps, uint most_probes) {
     lane_barrier(sg);
     clear_table(sg, table);
     const run_t a_row = whole_row(a, row);
@@ -69,14 +69,18 @@ INLINE bool collect(sub_group_t sg, local chunk_t* chunks, local column_set_t* t
     bool fits = a_row.length <= most_chunks;
     for (index_t k = 0; fits && k < a_row.length; k += LANES) {
         run_t run = {0, 0};
-        if (k + sg.lane < a_row.length) run = whole_row(b, a.columns[a_row.begin + k + sg.lane]);
+        if (k + sg.lane < a_row.length)
+            run = whole_row(b, left_column(a, row, a_row.begin + k + sg.lane));
         walk_t walk = start_walk(sg, run);
         work += walk.total;
         if (work > most_chunks || lane_ballot(sg, run.length > 8 * SLOTS) != 0)
             walk.total = 0, fits = false;
         FOR_EACH_ROUND (own, walk, chunks) {
             column_set_t sets[STEPS], earlier[STEPS];
-            FOR_EACH_STEP (j) sets[j] = load_set(sg, chunks[own + j * CHUNKS_PER_STEP], b);
+            FOR_EACH_STEP (j) {
+                const chunk_t chunk = chunks[own + j * CHUNKS_PER_STEP];
+                sets[j] = load_set(sg, chunk, b, left_column(a, row, a_row.begin + k + chunk.tag));
+            }
             FOR_EACH_STEP (j) earlier[j] = table[first_slot(sets[j])];
             if (!CAN_PEEK) lane_barrier(sg);
             FOR_EACH_STEP (j) fits &= insert(table, earlier[j], sets[j], most_probes);
@@ -91,12 +95,12 @@ INLINE bool collect(sub_group_t sg, local chunk_t* chunks, local column_set_t* t
 
 // Writes the lengths of the listed `rows`, or of all if there is no list. Those that do not fit are
 // appended to `next`. `kept` becomes a copy of `rows`, with NO_INDEX in their places.
-KERNEL void count_by_hashing(uint all_rows, PATTERN(a), PATTERN(b), global uint* counters,
+KERNEL void count_by_hashing(uint all_rows, INDICES(a), INDICES(b), global uint* counters,
                              LIST(rows), LIST(next), global index_t* kept, uint most_steps,
                              global index_t* lengths) {
     DECLARE_SUB_GROUP(sg);
-    DECLARE_PATTERN(a);
-    DECLARE_PATTERN(b);
+    DECLARE_INDICES(a);
+    DECLARE_INDICES(b);
     local chunk_t chunks[SUB_GROUPS][LANES];
     local column_set_t tables[SUB_GROUPS][SLOTS];
     local column_set_t* const table = tables[sg.id];
@@ -130,11 +134,11 @@ INLINE uint close_up(sub_group_t sg, local column_set_t* table) {
 }
 
 // Hashes the rows that fitted again, and writes their sorted columns.
-KERNEL void write_columns_by_hashing(PATTERN(a), PATTERN(b), uint count, global const index_t* rows,
+KERNEL void write_columns_by_hashing(INDICES(a), INDICES(b), uint count, global const index_t* rows,
                                      global const index_t* c_offsets, global index_t* c_columns) {
     DECLARE_SUB_GROUP(sg);
-    DECLARE_PATTERN(a);
-    DECLARE_PATTERN(b);
+    DECLARE_INDICES(a);
+    DECLARE_INDICES(b);
     local chunk_t chunks[SUB_GROUPS][LANES];
     local column_set_t tables[SUB_GROUPS][SLOTS];
     local ushort orders[SUB_GROUPS][SLOTS];

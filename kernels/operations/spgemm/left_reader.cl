@@ -3,16 +3,21 @@
 namespace sparsecl::detail::kernels {
 inline constexpr kernel_file left_reader{
 .needs = {reader},
+.constants = "BOTH_BY_ROW",
 .text = R"CL(
-#line 8 "kernels/operations/spgemm/left_reader.cl"
+#line 9 "kernels/operations/spgemm/left_reader.cl"
 // Stands between the row readers of A and B, so that one kernel can have both: it reads A through
 // the first, and renames the functions of the second.
 
-// `entry` counts in the matrix's pattern. Where values lie in that order, all else folds away.
-#define VALUE_AT(a, row, entry) a.values[slot_at(a, open_row(a, row), (entry)-a.row_offsets[row])]
+// `entry` counts in the matrix's pattern. Where entries lie in that order, all else folds away.
+#define ENTRY_AT(find, a, row, entry) find(a, open_row(a, row), (entry)-a.row_offsets[row])
+
+INLINE index_t left_column(matrix_t a, index_t row, ulong entry) {
+    return BOTH_BY_ROW ? a.columns[entry] : ENTRY_AT(column_at, a, row, (index_t)entry);
+}
 
 INLINE value_t left_value(matrix_t a, index_t row, index_t entry) {
-    return VALUE_AT(a, row, entry);
+    return a.values[ENTRY_AT(slot_at, a, row, entry)];
 }
 
 #define open_row right_open_row

@@ -10,18 +10,21 @@ inline constexpr kernel_file spgemm_merge{
 // stay in registers.
 
 typedef struct {
-    index_t entry[MERGED_ROWS], end[MERGED_ROWS],
+    index_t row[MERGED_ROWS], entry[MERGED_ROWS], end[MERGED_ROWS],
         head[MERGED_ROWS]; // the head is a column, or NO_INDEX at the end
     uint passed;           // in each merged row's digit, how many entries were passed
 } merge_t;
 
-INLINE void read_head(merge_t* merge, pattern_t b, uint w) {
-    merge->head[w] = merge->entry[w] < merge->end[w] ? b.columns[merge->entry[w]] : NO_INDEX;
+INLINE void read_head(merge_t* merge, matrix_t b, uint w) {
+    merge->head[w] = merge->entry[w] < merge->end[w]
+                         ? right_column(b, merge->row[w], merge->entry[w])
+                         : NO_INDEX;
 }
 
 // Returns whether the row is short. If not, the merge is empty.
-INLINE bool start_merge(merge_t* merge, run_t left, pattern_t a, pattern_t b) {
-    const bool is_short = open_merged_rows(left, a, b, merge->entry, merge->end);
+INLINE bool start_merge(merge_t* merge, index_t number, run_t left, matrix_t a, matrix_t b) {
+    const bool is_short =
+        open_merged_rows(number, left, a, b, merge->row, merge->entry, merge->end);
     FOR_EACH_MERGED_ROW (w) {
         if (!is_short) merge->end[w] = 0;
         read_head(merge, b, w);
@@ -31,7 +34,7 @@ INLINE bool start_merge(merge_t* merge, run_t left, pattern_t a, pattern_t b) {
 }
 
 // Passes the next column, and returns its code, or 0 at the end.
-INLINE uint next_code(merge_t* merge, pattern_t b) {
+INLINE uint next_code(merge_t* merge, matrix_t b) {
     index_t column = NO_INDEX;
     FOR_EACH_MERGED_ROW (w) column = min(column, merge->head[w]);
     if (column == NO_INDEX) return 0;
@@ -41,21 +44,22 @@ INLINE uint next_code(merge_t* merge, pattern_t b) {
         meeting |= (uint)meets << DIGIT_BITS * w;
         merge->entry[w] += meets;
         if (meets) merge->head[w] = NO_INDEX;
-        if (meets && merge->entry[w] < merge->end[w]) merge->head[w] = b.columns[merge->entry[w]];
+        if (meets && merge->entry[w] < merge->end[w])
+            merge->head[w] = right_column(b, merge->row[w], merge->entry[w]);
     }
     merge->passed += meeting;
     return merge->passed & meeting * LONGEST_MERGED_ROW;
 }
 
 // Writes the lengths of the short rows, and lists the others in `next`.
-KERNEL void count_by_merging(ulong rows, PATTERN(a), PATTERN(b), global uint* counters, LIST(next),
+KERNEL void count_by_merging(ulong rows, INDICES(a), INDICES(b), global uint* counters, LIST(next),
                              global index_t* lengths) {
     DECLARE_SUB_GROUP(sg);
-    DECLARE_PATTERN(a);
-    DECLARE_PATTERN(b);
+    DECLARE_INDICES(a);
+    DECLARE_INDICES(b);
     FOR_EACH (row, IN_WHOLE_GROUPS(rows)) {
         merge_t merge;
-        const bool is_short = start_merge(&merge, row_if_any(a, row, rows), a, b);
+        const bool is_short = start_merge(&merge, row, row_if_any(a, row, rows), a, b);
         index_t length = 0;
         while (next_code(&merge, b) != 0) ++length;
         if (row < rows) lengths[row] = length;
@@ -70,17 +74,17 @@ KERNEL void count_by_merging(ulong rows, PATTERN(a), PATTERN(b), global uint* co
 
 // Writes the code of each entry of the short rows. Scattered writes are slow, so lanes collect
 // STAGED_CODES codes each in local memory, and the sub-group writes them out together.
-KERNEL void code_by_merging(ulong rows, PATTERN(a), PATTERN(b), global const index_t* c_offsets,
+KERNEL void code_by_merging(ulong rows, INDICES(a), INDICES(b), global const index_t* c_offsets,
                             global code_t* codes) {
     DECLARE_SUB_GROUP(sg);
-    DECLARE_PATTERN(a);
-    DECLARE_PATTERN(b);
+    DECLARE_INDICES(a);
+    DECLARE_INDICES(b);
     local uint stages[SUB_GROUPS][LANES][STAGED_CODES + 1];
     local run_t runs[SUB_GROUPS][LANES];
     FOR_EACH (row, IN_WHOLE_GROUPS(rows)) {
         run_t run = {row < rows ? c_offsets[row] : 0, 0};
         merge_t merge;
-        start_merge(&merge, row_if_any(a, row, rows), a, b);
+        start_merge(&merge, row, row_if_any(a, row, rows), a, b);
         uint code = next_code(&merge, b);
         while (lane_ballot(sg, code != 0) != 0) {
             run.begin += run.length;

@@ -1,8 +1,8 @@
 #pragma once
-#include "patterns.cl"
+#include "operands.cl"
 namespace sparsecl::detail::kernels {
 inline constexpr kernel_file spgemm_merge_codes{
-.needs = {spgemm_patterns},
+.needs = {spgemm_operands},
 .constants = "CODES_AS_COLUMNS MERGED_ROWS",
 .text = R"CL(
 #line 9 "kernels/operations/spgemm/merge_codes.cl"
@@ -27,20 +27,21 @@ typedef index_t code_t;
 typedef uint code_t;
 #endif
 
-INLINE run_t row_if_any(pattern_t a, ulong row, ulong rows) {
+INLINE run_t row_if_any(matrix_t a, ulong row, ulong rows) {
     const run_t none = {0, 0};
     return row < rows ? whole_row(a, row) : none;
 }
 
-// Finds where the rows of B begin and end that `left`, a row of A, names. Returns whether they make
-// a short row of C.
-INLINE bool open_merged_rows(run_t a_row, pattern_t a, pattern_t b, index_t* begin, index_t* end) {
+// Finds the rows of B that `a_row`, row `number` of A, names, and where they begin and end. Returns
+// whether they make a short row of C.
+INLINE bool open_merged_rows(index_t number, run_t a_row, matrix_t a, matrix_t b, index_t* row,
+                             index_t* begin, index_t* end) {
     const uint merged = a_row.length <= MERGED_ROWS ? a_row.length : 0;
-    global const index_t* const names = a.columns + a_row.begin;
-    index_t row[MERGED_ROWS], longest = 0;
-    FOR_EACH_MERGED_ROW (w) row[w] = w < merged ? names[w] : 0;
+    index_t longest = 0;
+    FOR_EACH_MERGED_ROW (w)
+        row[w] = w < merged ? left_column(a, number, (ulong)a_row.begin + w) : 0;
     FOR_EACH_MERGED_ROW (w) {
-        global const index_t* const offsets = b.offsets + row[w];
+        global const index_t* const offsets = b.row_offsets + row[w];
         begin[w] = w < merged ? offsets[0] : 0, end[w] = w < merged ? offsets[1] : 0;
         longest = max(longest, end[w] - begin[w]);
     }

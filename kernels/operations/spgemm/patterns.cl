@@ -1,43 +1,27 @@
 #pragma once
-#include "../../formats/csr.cl"
+#include "../../formats/readers/reader.cl"
 namespace sparsecl::detail::kernels {
 inline constexpr kernel_file spgemm_patterns{
-.needs = {csr},
+.needs = {reader},
 .constants = "SLOTS=0",
 .text = R"CL(
 #line 9 "kernels/operations/spgemm/patterns.cl"
-// What the kernels of C = A B share: the operands' patterns, compressed column sets, and lists of
+// What the kernels of C = A B share: patterns, compressed column sets, and lists of
 // rows. operations/spgemm/product.hpp has the outline of the method.
 
+// A pattern in CSR, as that of C.
 #define PATTERN(a)                                                                                 \
     global const index_t *restrict a##_offsets, global const index_t *restrict a##_columns
 
-typedef struct {
-    global const index_t *offsets, *columns;
-} pattern_t;
-
-#define DECLARE_PATTERN(a) const pattern_t a = {a##_offsets, a##_columns}
+#define DECLARE_PATTERN(a) const matrix_t a = {a##_offsets, a##_columns}
 
 // A run is some consecutive entries of a row, counted as in the CSR arrays.
 typedef struct {
     index_t begin, length;
 } run_t;
 
-INLINE run_t whole_row(pattern_t a, index_t row) {
-    const run_t run = {a.offsets[row], a.offsets[row + 1] - a.offsets[row]};
-    return run;
-}
-
-// The entries of `run` in the columns from `low` to `high`.
-INLINE run_t between(pattern_t a, run_t run, index_t low, index_t high) {
-    const index_t end = run.begin + run.length;
-    run.begin = first_not_below(a.columns, run.begin, end, low);
-    // A galloping search, since the end is usually near.
-    ulong reach = 1;
-    while (reach <= end - run.begin && a.columns[run.begin + reach - 1] <= high) reach *= 4;
-    run.length = first_not_below(a.columns, run.begin + reach / 4,
-                                 run.begin + min(reach - 1, (ulong)end - run.begin), high + 1) -
-                 run.begin;
+INLINE run_t whole_row(matrix_t a, index_t row) {
+    const run_t run = {a.row_offsets[row], a.row_offsets[row + 1] - a.row_offsets[row]};
     return run;
 }
 

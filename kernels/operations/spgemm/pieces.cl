@@ -1,10 +1,8 @@
 #pragma once
-#include "../../formats/csr.cl"
 namespace sparsecl::detail::kernels {
 inline constexpr kernel_file spgemm_pieces{
-.needs = {csr},
 .text = R"CL(
-#line 8 "kernels/operations/spgemm/pieces.cl"
+#line 6 "kernels/operations/spgemm/pieces.cl"
 // Surveys the rows of C, and cuts the long ones into pieces: a work-item per row.
 // Built with 64-bit integers as values.
 
@@ -39,17 +37,6 @@ KERNEL void list_pieces(ulong n, global const index_t* a_offsets, global const i
             piece[0] = row, piece[1] = begin, piece[2] = share;
             begin += share, length -= share;
         }
-    }
-}
-
-// A row of C is at least as long as each row of B that goes into it. `lengths` starts as zeros.
-// Rows of B under `least` are ignored.
-KERNEL void bound_rows(CSR_PATTERN, global const index_t* a_columns,
-                       global const index_t* b_offsets, ulong least, global index_t* lengths) {
-    FOR_EACH_ENTRY (entry, row, size, row_offsets) {
-        const ulong length = b_offsets[a_columns[entry] + 1] - b_offsets[a_columns[entry]];
-        if (length >= least)
-            atomic_max((global uint*)(lengths + row), (uint)min(length, (ulong)UINT_MAX));
     }
 }
 )CL"};

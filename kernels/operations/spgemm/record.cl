@@ -15,10 +15,10 @@ inline constexpr kernel_file spgemm_record{
 
 // Runs twice. Without `stored_chunks`, it writes the tasks and counts their chunks and products.
 // The second time those counts have been scanned, and it writes the chunks.
-KERNEL void record_chunks(PATTERN(a), PATTERN(b), PATTERN(c), TASKS, SCATTER_MAP()) {
+KERNEL void record_chunks(INDICES(a), INDICES(b), PATTERN(c), TASKS, SCATTER_MAP()) {
     DECLARE_SUB_GROUP(sg);
-    DECLARE_PATTERN(a);
-    DECLARE_PATTERN(b);
+    DECLARE_INDICES(a);
+    DECLARE_INDICES(b);
     DECLARE_PATTERN(c);
     FOR_EACH_TASK (number, task_count) {
         const task_t task = open_task(number, task_count, pieces, row_count, rows, a, c);
@@ -28,7 +28,7 @@ KERNEL void record_chunks(PATTERN(a), PATTERN(b), PATTERN(c), TASKS, SCATTER_MAP
             const index_t k = first + sg.lane;
             run_t run = {0, 0};
             if (k < length)
-                run = run_for(a, b, task.a_begin + k, number < task_count - row_count,
+                run = run_for(a, b, task.row, task.a_begin + k, number < task_count - row_count,
                               c.columns[task.own.begin],
                               c.columns[task.own.begin + task.own.length - 1]);
             const walk_t walk = start_walk(sg, run);
@@ -46,9 +46,10 @@ KERNEL void record_chunks(PATTERN(a), PATTERN(b), PATTERN(c), TASKS, SCATTER_MAP
 }
 
 // Writes each product's place in its task's accumulator.
-KERNEL void record_places(PATTERN(b), PATTERN(c), SCATTER_MAP()) {
+KERNEL void record_places(INDICES(a), INDICES(b), PATTERN(c), SCATTER_MAP()) {
     DECLARE_SUB_GROUP(sg);
-    DECLARE_PATTERN(b);
+    DECLARE_INDICES(a);
+    DECLARE_INDICES(b);
     local chunk_t all_chunks[SUB_GROUPS][LANES];
     local column_set_t tables[SUB_GROUPS][SLOTS];
     local chunk_t* const chunks = all_chunks[sg.id];
@@ -66,7 +67,10 @@ KERNEL void record_places(PATTERN(b), PATTERN(c), SCATTER_MAP()) {
                 stage_chunks(sg, stored_chunk_at(sg, stored_chunks, first, end), blank, chunks);
             for (uint i = sg.lane / CHUNK_WIDTH; i < LANES; i += CHUNKS_PER_STEP) {
                 if (!has_entry(sg, chunks[i])) continue;
-                index_t column = b.columns[entry_in(sg, chunks[i])], place;
+                const index_t k =
+                    tasks[number].a_begin + stored_chunks[first + i].k_and_length / 256;
+                const index_t named = left_column(a, tasks[number].row, k);
+                index_t column = right_column(b, named, entry_in(sg, chunks[i])), place;
                 find_places(&index, &column, &place);
                 to[chunks[i].tag + sg.lane % CHUNK_WIDTH] = place;
             }

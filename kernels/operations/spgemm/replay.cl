@@ -1,12 +1,11 @@
 #pragma once
 #include "scatter_map.cl"
-#include "operands.cl"
 namespace sparsecl::detail::kernels {
 inline constexpr kernel_file spgemm_replay{
-.needs = {spgemm_scatter_map, spgemm_operands},
+.needs = {spgemm_scatter_map},
 .constants = "ACCUMULATOR_SIZE CHUNK_WIDTH STEPS",
 .text = R"CL(
-#line 10 "kernels/operations/spgemm/replay.cl"
+#line 9 "kernels/operations/spgemm/replay.cl"
 // The numeric phase by a plan's scatter map, accumulator[place] += a(i, k) b(k, j): a sub-group per
 // task.
 
@@ -32,8 +31,7 @@ KERNEL void multiply_by_map(OPERAND(a), OPERAND(b), SCATTER_MAP(const), global v
             const index_t ahead = first_place + sg.lane * (LINE_BYTES / sizeof(place_t));
             if (ahead < last_place) fetch_line(places + ahead);
             const stored_chunk_t stored = next;
-            const chunk_t own = {
-                left_value(a_matrix, task.row, task.a_begin + stored.k_and_length / 256)};
+            const chunk_t own = {left_value(a, task.row, task.a_begin + stored.k_and_length / 256)};
             if (first + LANES < end) next = stored_chunk_at(sg, stored_chunks, first + LANES, end);
             global const place_t* const from = places + first_place;
             first_place += stage_chunks(sg, stored, own, chunks);
@@ -48,8 +46,8 @@ KERNEL void multiply_by_map(OPERAND(a), OPERAND(b), SCATTER_MAP(const), global v
                     chunk[j] = chunks[i];
                     at[j] = from[chunk[j].tag + offset_in(sg, chunk[j])];
                     const index_t k = stored_chunks[min(first + i, end - 1)].k_and_length / 256;
-                    terms[j] =
-                        right_value(b_matrix, a.columns[task.a_begin + k], entry_in(sg, chunk[j]));
+                    terms[j] = right_value(b, left_column(a, task.row, task.a_begin + k),
+                                           entry_in(sg, chunk[j]));
                 }
                 FOR_EACH_STEP (j)
                     add_step(sg, has_entry(sg, chunk[j]), chunk[j].factor, terms[j], sums + at[j]);

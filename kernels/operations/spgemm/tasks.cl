@@ -24,7 +24,7 @@ typedef struct __attribute__((aligned(16))) {
 CHECK_SIZE(task_t, 4 * sizeof(index_t));
 
 INLINE task_t open_task(uint number, uint count, global const index_t* pieces, uint row_count,
-                        global const index_t* rows, pattern_t a, pattern_t c) {
+                        global const index_t* rows, matrix_t a, matrix_t c) {
     task_t task;
     if (number < count - row_count) {
         global const index_t* const piece = pieces + 3 * (ulong)number;
@@ -35,15 +35,16 @@ INLINE task_t open_task(uint number, uint count, global const index_t* pieces, u
         task.own = whole_row(c, task.row);
         if (task.own.length > ACCUMULATOR_SIZE) task.own.length = 0;
     }
-    task.a_begin = a.offsets[task.row];
+    task.a_begin = a.row_offsets[task.row];
     return task;
 }
 
-// What entry `k` of A brings to a task. For a piece, that is between two columns.
-INLINE run_t run_for(pattern_t a, pattern_t b, index_t k, bool is_piece, index_t low,
+// What entry `k`, in `row` of A, brings to a task. For a piece, that is between two columns.
+INLINE run_t run_for(matrix_t a, matrix_t b, index_t row, index_t k, bool is_piece, index_t low,
                      index_t high) {
-    const run_t run = whole_row(b, a.columns[k]);
-    return is_piece ? between(b, run, low, high) : run;
+    const index_t named = left_column(a, row, k);
+    const run_t run = whole_row(b, named);
+    return is_piece ? between(b, named, run, low, high) : run;
 }
 
 #if IN_GLOBAL_MEMORY

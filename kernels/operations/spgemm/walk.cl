@@ -1,8 +1,8 @@
 #pragma once
-#include "patterns.cl"
+#include "operands.cl"
 namespace sparsecl::detail::kernels {
 inline constexpr kernel_file spgemm_walk{
-.needs = {spgemm_patterns},
+.needs = {spgemm_operands},
 .constants = "CHUNK_WIDTH STEPS WITH_FACTORS",
 .text = R"CL(
 #line 9 "kernels/operations/spgemm/walk.cl"

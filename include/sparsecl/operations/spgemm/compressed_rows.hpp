@@ -1,7 +1,7 @@
 // The rows of B as the hash tables take them: compressed into column sets where that pays.
 #pragma once
 
-#include "../../formats/csr_pattern.hpp"
+#include "../../formats/row_reader.hpp"
 
 namespace sparsecl::detail::spgemm {
 
@@ -9,21 +9,21 @@ namespace sparsecl::detail::spgemm {
 class compressed_rows {
 public:
     /// Waits if the product is large.
-    compressed_rows(const csr_pattern& a, const csr_pattern& b);
+    compressed_rows(const pattern_handle& a, const row_reader& b);
 
     /// If they are compressed, `columns` holds the sets, of 8 bytes each.
-    [[nodiscard]] const csr_pattern& rows() const { return rows_; }
+    [[nodiscard]] const row_reader& rows() const { return rows_; }
     [[nodiscard]] bool is_compressed() const { return is_compressed_; }
 
     [[nodiscard]] std::size_t chunk_width() const;
 
 private:
     /// Each row must be used often, and none may keep its work-item for long.
-    static bool may_pay(const csr_pattern& a, const csr_pattern& b);
+    static bool may_pay(const pattern_handle& a, const pattern_outline& b);
 
-    void compress(const csr_pattern& a, const csr_pattern& b);
+    void compress(const pattern_handle& a);
 
-    csr_pattern rows_;
+    row_reader rows_;
     bool is_compressed_ = false;
 };
 

@@ -12,17 +12,17 @@
 
 namespace sparsecl::detail::spgemm {
 
-SPARSECL_BODY compressed_rows::compressed_rows(const csr_pattern& a, const csr_pattern& b)
+SPARSECL_BODY compressed_rows::compressed_rows(const pattern_handle& a, const row_reader& b)
     : rows_(b) {
-    if (may_pay(a, b)) compress(a, b);
+    if (may_pay(a, b.pattern)) compress(a);
 }
 
 SPARSECL_BODY std::size_t compressed_rows::chunk_width() const {
-    if (!is_compressed_) return spgemm::chunk_width(rows_);
+    if (!is_compressed_) return spgemm::chunk_width(rows_.pattern);
     return std::min<std::size_t>(tuning_of(rows_.owner()).lanes, 4);
 }
 
-SPARSECL_BODY bool compressed_rows::may_pay(const csr_pattern& a, const csr_pattern& b) {
+SPARSECL_BODY bool compressed_rows::may_pay(const pattern_handle& a, const pattern_outline& b) {
     constexpr std::size_t often = 10;
     constexpr std::size_t longest_row = 512;
     // With fewer, the two launches and the wait cost more than they save.
@@ -33,21 +33,30 @@ SPARSECL_BODY bool compressed_rows::may_pay(const csr_pattern& a, const csr_patt
            cached_longest_row(b) <= longest_row;
 }
 
-SPARSECL_BODY void compressed_rows::compress(const csr_pattern& a, const csr_pattern& b) {
+SPARSECL_BODY void compressed_rows::compress(const pattern_handle& a) {
+    const pattern_outline& b = rows_.pattern;
     const context& ctx = b.owner();
-    const program_key program = pattern_kernels(b).add(kernels::spgemm_compress);
-    const std::size_t groups = groups_for_each(ctx, b.rows);
+    const operand_indices twice{rows_, rows_};
+    const program_key program = twice.program().add(kernels::spgemm_compress);
+    const auto run = [&](const char* name, const auto& result) {
+        kernel_call call(ctx, program, name);
+        call.pass(b.rows);
+        twice.pass_one(call, rows_);
+        call.pass(result);
+        call.enqueue(groups_for_each(ctx, b.rows));
+    };
     const buffer offsets = buffer::scratch(ctx, b.index(), b.rows + 1);
-    launch(ctx, program, "count_sets", groups, b.rows, pattern_argument{b}, offsets);
+    run("count_sets", offsets);
     const std::size_t sets = scan_to_total(offsets);
     // This bounds the workspace. A's rows times B's mean row is a low estimate of C's entries, and
     // the sets may number half of that, plus 4 Mi. They must also save a third of B's entries.
     const std::size_t most = a.rows * (b.nnz() / b.rows) / 2 + (std::size_t{4} << 20U);
     if (sets > std::min(most, b.nnz() / 3 * 2)) return;
-    rows_ = {b.rows, b.cols, offsets, buffer::scratch(ctx, b.index(), sets * 8 / b.index().bytes)};
+    const csr_pattern compressed{b.rows, b.cols, offsets,
+                                 buffer::scratch(ctx, b.index(), sets * 8 / b.index().bytes)};
+    run("compress_rows", pattern_argument{compressed});
+    rows_ = row_reader::of_pattern(compressed);
     is_compressed_ = true;
-    launch(ctx, program, "compress_rows", groups, b.rows, pattern_argument{b},
-           pattern_argument{rows_});
 }
 
 } // namespace sparsecl::detail::spgemm

@@ -10,8 +10,7 @@ namespace sparsecl::detail::spgemm {
 class plan {
 public:
     /// Waits.
-    plan(const row_reader& a, const row_reader& b)
-        : plan(a, b, {a.pattern, b.pattern, a.values.type()}) {}
+    plan(const row_reader& a, const row_reader& b) : plan(a, b, {a, b, a.values.type()}) {}
 
     [[nodiscard]] const csr_pattern& pattern() const { return c_; }
     [[nodiscard]] std::size_t bytes() const;
@@ -28,8 +27,9 @@ private:
 
     plan(const row_reader& a, const row_reader& b, const symbolic_phase& symbolic);
 
-    csr_pattern a_;
-    csr_pattern b_;
+    /// The operands' patterns, in their own formats.
+    row_reader a_;
+    row_reader b_;
     csr_pattern c_;
     /// For the merged rows.
     buffer codes_;

@@ -16,8 +16,8 @@ SPARSECL_BODY std::size_t plan::bytes() const {
 
 SPARSECL_BODY void plan::multiply(const row_reader& a, const row_reader& b,
                                   const buffer& values) const {
-    require_equal_pattern(a_, a.pattern);
-    require_equal_pattern(b_, b.pattern);
+    require_equal_pattern(a_, a);
+    require_equal_pattern(b_, b);
     if (codes_.size() != 0) decode({a, b}, c_, codes_, values);
     if (scatter_map_) scatter_map_->replay(work_, a, b, values);
     work_.sum(work_.in_local_memory, {a, b}, values);
@@ -32,7 +32,7 @@ SPARSECL_BODY csr_arrays plan::multiply(const row_reader& a, const row_reader& b
 
 SPARSECL_BODY void plan::multiply(const row_reader& a, const row_reader& b,
                                   sparse_storage& c) const {
-    require_same_pattern(c.pattern, c_);
+    require_same_pattern(c, c_);
     c.require_writable();
     const bool is_operand =
         c.values.memory() == a.values.memory() || c.values.memory() == b.values.memory();
@@ -50,8 +50,8 @@ SPARSECL_BODY row_list plan::snug_copy(const row_list& list) {
 }
 
 SPARSECL_BODY plan::plan(const row_reader& a, const row_reader& b, const symbolic_phase& symbolic)
-    : a_(a.pattern), b_(b.pattern), c_(symbolic.result),
-      work_(a_, b_, c_, a.values.type(), snug_copy(symbolic.unmerged())) {
+    : a_(a.without_values()), b_(b.without_values()), c_(symbolic.result),
+      work_(a.pattern, b.pattern, c_, a.values.type(), snug_copy(symbolic.unmerged())) {
     write_columns_and_merged_values(symbolic, {a, b},
                                     symbolic.has_merged_rows() ? values_for(c_, a) : buffer());
     if (symbolic.has_merged_rows()) {

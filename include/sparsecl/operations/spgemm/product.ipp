@@ -54,7 +54,7 @@ inline void sum_rows(const row_list& rows, const operands& factors, const csr_ar
 SPARSECL_BODY csr_arrays product(const row_reader& a, const row_reader& b,
                                  const operator_code* semiring) {
     const profile_scope scope(a.owner(), "sparse product");
-    const symbolic_phase symbolic(a.pattern, b.pattern, a.values.type());
+    const symbolic_phase symbolic(a, b, a.values.type());
     csr_arrays c{symbolic.result, values_for(symbolic.result, a)};
     write_columns_and_merged_values(symbolic, {a, b, semiring}, c.values);
     sum_rows(symbolic.unmerged(), {a, b, semiring}, c);

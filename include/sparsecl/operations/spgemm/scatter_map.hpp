@@ -9,7 +9,7 @@ namespace sparsecl::detail::spgemm {
 class scatter_map {
 public:
     /// The map of `work.local`, unless it would take more than `most_bytes`. Waits.
-    static std::optional<scatter_map> record(const csr_pattern& a, const csr_pattern& b,
+    static std::optional<scatter_map> record(const row_reader& a, const row_reader& b,
                                              const csr_pattern& c, const tasks& work,
                                              type_tag value, std::size_t most_bytes);
 

@@ -13,14 +13,14 @@
 namespace sparsecl::detail::spgemm {
 
 SPARSECL_BODY std::optional<scatter_map>
-scatter_map::record(const csr_pattern& a, const csr_pattern& b, const csr_pattern& c,
+scatter_map::record(const row_reader& a, const row_reader& b, const csr_pattern& c,
                     const tasks& work, type_tag value, std::size_t most_bytes) {
     // A stored chunk has 24 bits for its entry of A's row.
     constexpr std::size_t longest_mapped_row = std::size_t{1} << 24U;
     const task_list& list = work.in_local_memory;
-    if (list.most() == 0 || cached_longest_row(a) > longest_mapped_row) return {};
+    if (list.most() == 0 || cached_longest_row(a.pattern) > longest_mapped_row) return {};
     const context& ctx = a.owner();
-    const type_tag index = a.index();
+    const type_tag index = a.pattern.index();
     scatter_map made;
     made.count_ = list.whole.count;
     if (list.pieces.size() != 0)
@@ -29,11 +29,11 @@ scatter_map::record(const csr_pattern& a, const csr_pattern& b, const csr_patter
     made.chunk_offsets_ = buffer::recycled(ctx, index, made.count_ + 1);
     made.place_offsets_ = buffer::recycled(ctx, index, made.count_ + 1);
 
-    program_key program = work.program(pattern_kernels(a), value, 1);
+    const operand_indices factors{a, b};
+    program_key program = work.program(factors.program(), value, 1);
     program.add(kernels::spgemm_record);
     const std::size_t groups = groups_for_tasks(tuning_of(ctx), program, made.count_);
-    launch(ctx, program, "record_chunks", groups, pattern_argument{a}, pattern_argument{b},
-           pattern_argument{c}, list, made);
+    launch(ctx, program, "record_chunks", groups, factors, pattern_argument{c}, list, made);
     const std::size_t stored_chunks = scan_to_total(made.chunk_offsets_);
     const std::size_t places = scan_to_total(made.place_offsets_);
     // A place takes one byte, or two in a large accumulator.
@@ -45,9 +45,8 @@ scatter_map::record(const csr_pattern& a, const csr_pattern& b, const csr_patter
 
     made.chunks_ = buffer::recycled(ctx, index, 2 * stored_chunks);
     made.places_ = buffer::recycled(ctx, tag_of<std::int32_t>, place_words);
-    launch(ctx, program, "record_chunks", groups, pattern_argument{a}, pattern_argument{b},
-           pattern_argument{c}, list, made);
-    launch(ctx, program, "record_places", groups, pattern_argument{b}, pattern_argument{c}, made);
+    launch(ctx, program, "record_chunks", groups, factors, pattern_argument{c}, list, made);
+    launch(ctx, program, "record_places", groups, factors, pattern_argument{c}, made);
     return made;
 }
 

@@ -22,7 +22,7 @@ inline constexpr std::size_t longest_chunked_row = 32;
 /// leaves a row to the next method.
 inline constexpr std::size_t least_step_limit = 256;
 
-void require_factors(const csr_pattern& a, const csr_pattern& b);
+void require_factors(const pattern_handle& a, const pattern_handle& b);
 
 /// Rows of C, in no fixed order. A list that holds no buffer stands for the first `count` rows.
 struct row_list {
@@ -37,7 +37,23 @@ struct pattern_argument {
     void pass_to(kernel_call& call) const;
 };
 
-/// OPERAND(a) and OPERAND(b) of kernels/operations/spgemm/operands.cl.
+/// INDICES(a) and INDICES(b) of kernels/operations/spgemm/operands.cl.
+struct operand_indices {
+    const row_reader& a;
+    const row_reader& b;
+
+    /// The start of a program that reads them. It has indices as its values.
+    [[nodiscard]] program_key program() const;
+
+    void pass_to(kernel_call& call) const;
+
+    /// Passes `rows`, which is one of the two.
+    void pass_one(kernel_call& call, const row_reader& rows) const;
+
+    [[nodiscard]] bool are_both_by_row() const { return a.is_by_row() && b.is_by_row(); }
+};
+
+/// The same with their values: OPERAND(a) and OPERAND(b).
 struct operands {
     const row_reader& a;
     const row_reader& b;
@@ -47,9 +63,6 @@ struct operands {
     [[nodiscard]] program_key program() const;
 
     void pass_to(kernel_call& call) const;
-
-private:
-    [[nodiscard]] bool both_by_row() const;
 };
 
 /// The largest group up to `wanted` whose sub-groups can have `sub_group_bytes` of local memory
@@ -57,16 +70,14 @@ private:
 std::size_t group_with_room(const device_tuning& tuning, std::size_t wanted,
                             std::size_t sub_group_bytes);
 
-program_key survey_kernels(const csr_pattern& a);
-
-program_key pattern_kernels(const csr_pattern& a);
+program_key survey_kernels(const pattern_handle& a);
 
 /// The codes lie `in_columns` of C until they are decoded, or else in a buffer of a plan's.
 program_key with_merge_codes(program_key program, bool in_columns);
 
 /// The most entries of B that make a chunk. It follows B's mean row, so that few lanes of a chunk
 /// are idle.
-std::size_t chunk_width(const csr_pattern& b);
+std::size_t chunk_width(const pattern_outline& b);
 
 /// How many steps to unroll. With several chunks in a step a row has few steps, and more would be
 /// idle.
@@ -77,7 +88,7 @@ program_key with_walk(program_key program, const device_tuning& tuning, std::siz
                       bool with_factors, std::size_t steps = 4);
 
 /// The groups of a kernel with a work-item for each row of A.
-std::size_t groups_for_rows(const program_key& program, const csr_pattern& a);
+std::size_t groups_for_rows(const program_key& program, const pattern_handle& a);
 
 /// The groups of a kernel that uses FOR_EACH_TASK, for up to `tasks` of them.
 std::size_t groups_for_tasks(const device_tuning& tuning, const program_key& program,

@@ -5,15 +5,13 @@
 
 #include "../../host/validation.hpp"
 
-#include SPARSECL_NESTED_KERNELS(formats/readers/csr.cl)
 #include SPARSECL_NESTED_KERNELS(operations/spgemm/left_reader.cl)
 #include SPARSECL_NESTED_KERNELS(operations/spgemm/operands.cl)
-#include SPARSECL_NESTED_KERNELS(operations/spgemm/patterns.cl)
 #include SPARSECL_NESTED_KERNELS(operations/spgemm/pieces.cl)
 
 namespace sparsecl::detail::spgemm {
 
-SPARSECL_BODY void require_factors(const csr_pattern& a, const csr_pattern& b) {
+SPARSECL_BODY void require_factors(const pattern_handle& a, const pattern_handle& b) {
     require_same_context(a.owner(), b.owner());
     if (a.cols != b.rows)
         fail<dimension_error>({"a ", a.rows, " x ", a.cols, " matrix cannot multiply a ", b.rows,
@@ -29,29 +27,39 @@ SPARSECL_BODY void pattern_argument::pass_to(kernel_call& call) const {
     call.pass(pattern.columns);
 }
 
+SPARSECL_BODY program_key operand_indices::program() const {
+    const type_tag index = a.pattern.index();
+    return program_key{
+        {a.file, kernels::left_reader, b.file, kernels::spgemm_operands}, index, index}
+        .define("BOTH_BY_ROW", are_both_by_row() ? 1 : 0);
+}
+
+SPARSECL_BODY void operand_indices::pass_to(kernel_call& call) const {
+    pass_one(call, a);
+    pass_one(call, b);
+}
+
+SPARSECL_BODY void operand_indices::pass_one(kernel_call& call, const row_reader& rows) const {
+    call.pass(rows.pattern.row_offsets);
+    call.pass(rows.columns);
+    if (are_both_by_row()) return;
+    call.pass(rows.pattern.cols);
+    call.pass(rows.layout);
+    call.pass(rows.table);
+    call.pass(rows.second_table);
+}
+
 SPARSECL_BODY program_key operands::program() const {
-    return program_key{{a.file, kernels::left_reader, b.file, kernels::spgemm_operands},
-                       a.values.type(),
-                       a.pattern.index()}
-        .define("BOTH_BY_ROW", both_by_row() ? 1 : 0)
-        .with(semiring)
-        .apart();
+    program_key kernels = operand_indices{a, b}.program();
+    kernels.value = a.values.type();
+    return kernels.with(semiring).apart();
 }
 
 SPARSECL_BODY void operands::pass_to(kernel_call& call) const {
     for (const row_reader* rows : {&a, &b}) {
-        call.pass(pattern_argument{rows->pattern});
+        operand_indices{a, b}.pass_one(call, *rows);
         call.pass(rows->values);
-        if (both_by_row()) continue;
-        call.pass(rows->pattern.cols);
-        call.pass(rows->layout);
-        for (const buffer* array : {&rows->columns, &rows->table, &rows->second_table})
-            call.pass(*array);
     }
-}
-
-SPARSECL_BODY bool operands::both_by_row() const {
-    return a.file == kernels::csr_reader && b.file == a.file;
 }
 
 inline std::size_t sub_groups_in(const device_tuning& tuning, std::size_t group_size) {
@@ -67,12 +75,8 @@ SPARSECL_BODY std::size_t group_with_room(const device_tuning& tuning, std::size
     return 0;
 }
 
-SPARSECL_BODY program_key survey_kernels(const csr_pattern& a) {
+SPARSECL_BODY program_key survey_kernels(const pattern_handle& a) {
     return {{kernels::spgemm_pieces}, tag_of<std::int64_t>, a.index()};
-}
-
-SPARSECL_BODY program_key pattern_kernels(const csr_pattern& a) {
-    return {{kernels::spgemm_patterns}, a.index(), a.index()};
 }
 
 SPARSECL_BODY program_key with_merge_codes(program_key program, bool in_columns) {
@@ -80,7 +84,7 @@ SPARSECL_BODY program_key with_merge_codes(program_key program, bool in_columns)
         .define("CODES_AS_COLUMNS", in_columns ? 1 : 0);
 }
 
-SPARSECL_BODY std::size_t chunk_width(const csr_pattern& b) {
+SPARSECL_BODY std::size_t chunk_width(const pattern_outline& b) {
     const std::size_t lanes = tuning_of(b.owner()).lanes;
     // The longest mean rows for which chunks of 4 and of 16 entries are taken.
     constexpr std::size_t short_rows = 6;
@@ -101,7 +105,7 @@ SPARSECL_BODY program_key with_walk(program_key program, const device_tuning& tu
     return program.define("CHUNK_WIDTH", width).define("WITH_FACTORS", with_factors ? 1 : 0);
 }
 
-SPARSECL_BODY std::size_t groups_for_rows(const program_key& program, const csr_pattern& a) {
+SPARSECL_BODY std::size_t groups_for_rows(const program_key& program, const pattern_handle& a) {
     const device_tuning& tuning = tuning_of(a.owner());
     constexpr std::size_t work_of_row = 8; // on a CPU, in elements of a vector
     return tuning.has_gpu_shapes() ? program.groups_on(tuning, a.rows)

@@ -8,8 +8,9 @@ namespace sparsecl::detail::spgemm {
 
 class symbolic_phase {
 public:
-    /// Leaves `result` with its row offsets and room for its columns. Waits.
-    symbolic_phase(const csr_pattern& a, const csr_pattern& b, type_tag value);
+    /// Leaves `result` with its row offsets and room for its columns. It reads the operands in
+    /// their own formats, and they must outlive it. Waits.
+    symbolic_phase(const row_reader& a, const row_reader& b, type_tag value);
 
     [[nodiscard]] row_list unmerged() const { return {lists_[0], counters_.listed[0]}; }
 
@@ -64,8 +65,12 @@ private:
 
     [[nodiscard]] std::size_t window_words() const;
 
-    const csr_pattern& a_;
-    const csr_pattern& b_;
+    /// A, and B as the hash tables take it.
+    [[nodiscard]] operand_indices hashed() const { return {factors_.a, compressed_->rows()}; }
+
+    operand_indices factors_;
+    const pattern_outline& a_;
+    const pattern_outline& b_;
     const context& ctx_;
     const device_tuning& tuning_;
     counters_t counters_;

@@ -10,16 +10,17 @@
 #include "../result.hpp"
 
 #include SPARSECL_NESTED_KERNELS(operations/spgemm/bitmap.cl)
+#include SPARSECL_NESTED_KERNELS(operations/spgemm/bound.cl)
 #include SPARSECL_NESTED_KERNELS(operations/spgemm/hash.cl)
 #include SPARSECL_NESTED_KERNELS(operations/spgemm/merge.cl)
 
 namespace sparsecl::detail::spgemm {
 
-SPARSECL_BODY symbolic_phase::symbolic_phase(const csr_pattern& a, const csr_pattern& b,
+SPARSECL_BODY symbolic_phase::symbolic_phase(const row_reader& a, const row_reader& b,
                                              type_tag value)
-    : a_(a), b_(b), ctx_(a.owner()), tuning_(tuning_of(ctx_)) {
-    require_factors(a, b);
-    result = {a.rows, b.cols, buffer::recycled(ctx_, a.index(), a.rows + 1), {}};
+    : factors_{a, b}, a_(a.pattern), b_(b.pattern), ctx_(a.owner()), tuning_(tuning_of(ctx_)) {
+    require_factors(a_, b_);
+    result = {a_.rows, b_.cols, buffer::recycled(ctx_, a_.index(), a_.rows + 1), {}};
     refuse_early(value);
     const buffer counters = buffer::scratch(ctx_, tag_of<std::int32_t>, sizeof(counters_t) / 4);
     // Almost always one round. It starts again, with one more method, only if
@@ -27,15 +28,15 @@ SPARSECL_BODY symbolic_phase::symbolic_phase(const csr_pattern& a, const csr_pat
     for (std::size_t needed = 1;; needed = launched_ + 1) {
         counters.set_to_zero();
         const bool is_certain = count(counters, needed);
-        map(ctx_, survey_kernels(a), "survey_rows", a.rows, result.row_offsets,
+        map(ctx_, survey_kernels(a_), "survey_rows", a_.rows, result.row_offsets,
             scan(result.row_offsets), counters);
         counters.read(0, sizeof(counters_t), &counters_);
         if (is_certain || counters_.listed[tables_] == 0) break;
     }
-    require_room_for(counters_.entries, "entries of the product", ctx_, a.index(), value);
-    result.columns = buffer::recycled(ctx_, a.index(), counters_.entries);
-    if (!merges_) counters_.listed[0] = static_cast<cl_uint>(a.rows);
-    result.cache->longest = counters_.longest;
+    require_room_for(counters_.entries, "entries of the product", ctx_, a_.index(), value);
+    result.columns = buffer::recycled(ctx_, a_.index(), counters_.entries);
+    if (!merges_) counters_.listed[0] = static_cast<cl_uint>(a_.rows);
+    result.record().longest = counters_.longest;
 }
 
 SPARSECL_BODY bool symbolic_phase::has_merged_rows() const {
@@ -44,8 +45,8 @@ SPARSECL_BODY bool symbolic_phase::has_merged_rows() const {
 
 SPARSECL_BODY void symbolic_phase::write_codes(const buffer& codes) const {
     const program_key program = merge_program(codes.type() == result.index());
-    launch(ctx_, program, "code_by_merging", groups_for_rows(program, a_), a_.rows,
-           pattern_argument{a_}, pattern_argument{b_}, result.row_offsets, codes);
+    launch(ctx_, program, "code_by_merging", groups_for_rows(program, a_), a_.rows, factors_,
+           result.row_offsets, codes);
 }
 
 SPARSECL_BODY void symbolic_phase::write_unmerged_columns() const {
@@ -53,14 +54,12 @@ SPARSECL_BODY void symbolic_phase::write_unmerged_columns() const {
         if (counters_.listed[k] == counters_.listed[k + 1]) continue;
         const program_key program = hash_program(k);
         launch(ctx_, program, "write_columns_by_hashing",
-               groups_for_tasks(tuning_, program, counters_.listed[k]), pattern_argument{a_},
-               pattern_argument{compressed_->rows()}, counters_.listed[k], kept_[k],
-               pattern_argument{result});
+               groups_for_tasks(tuning_, program, counters_.listed[k]), hashed(),
+               counters_.listed[k], kept_[k], pattern_argument{result});
     }
-    launch(ctx_, bitmap_program(), "write_columns_by_bitmap", counters_.listed[tables_],
-           pattern_argument{a_}, pattern_argument{b_}, lists_[tables_], b_.cols,
-           local_bytes{4 * window_words()}, static_cast<cl_uint>(window_words()),
-           pattern_argument{result});
+    launch(ctx_, bitmap_program(), "write_columns_by_bitmap", counters_.listed[tables_], factors_,
+           lists_[tables_], b_.cols, local_bytes{4 * window_words()},
+           static_cast<cl_uint>(window_words()), pattern_argument{result});
 }
 
 SPARSECL_BODY std::size_t symbolic_phase::most_window_words(const device_tuning& tuning) {
@@ -75,8 +74,9 @@ SPARSECL_BODY void symbolic_phase::refuse_early(type_tag value) const {
     result.row_offsets.set_to_zero();
     // Rows of B that are far shorter than the mean row that fits cannot decide, and get no atomics.
     const std::size_t shortest_counted = most / a_.rows / 16;
-    launch(ctx_, survey_kernels(a_), "bound_rows", groups_for_entries(ctx_, a_.nnz()), a_,
-           a_.columns, b_.row_offsets, shortest_counted, result.row_offsets);
+    const row_reader left = factors_.a.without_values();
+    left.for_each_entry(left.program(kernels::spgemm_bound), "bound_rows", b_.row_offsets,
+                        shortest_counted, result.row_offsets);
     require_room_for(scan_to_total(result.row_offsets), "or more entries of the product", ctx_,
                      a_.index(), value);
 }
@@ -105,15 +105,14 @@ SPARSECL_BODY bool symbolic_phase::count(const buffer& counters, std::size_t nee
         ++launched_;
         lists_[0] = new_list();
         const program_key program = merge_program(true);
-        launch(ctx_, program, "count_by_merging", groups_for_rows(program, a_), a_.rows,
-               pattern_argument{a_}, pattern_argument{b_}, counters, lists_[0], first_list,
-               result.row_offsets);
+        launch(ctx_, program, "count_by_merging", groups_for_rows(program, a_), a_.rows, factors_,
+               counters, lists_[0], first_list, result.row_offsets);
         if (all_merge) return true;
     }
 
     constexpr std::size_t widest_hashed = std::size_t{1} << 36U; // keys have 32 bits
     const std::size_t wanted = b_.cols > widest_hashed ? 0 : b_.cols > narrow_matrix ? 2 : 1;
-    if (wanted != 0 && !compressed_) compressed_.emplace(a_, b_);
+    if (wanted != 0 && !compressed_) compressed_.emplace(a_, factors_.b);
     for (; tables_ < wanted && hash_program(tables_).group_size != 0; ++tables_) {
         const program_key program = hash_program(tables_);
         if (!may_launch(program)) return false;
@@ -125,13 +124,12 @@ SPARSECL_BODY bool symbolic_phase::count(const buffer& counters, std::size_t nee
         launch(ctx_, program, "count_by_hashing",
                groups_for_tasks(tuning_, program,
                                 tables_ == 0 ? a_.rows : std::min(a_.rows, 4 * tuning_.max_groups)),
-               all_rows, pattern_argument{a_}, pattern_argument{compressed_->rows()}, counters,
-               lists_[tables_], number, lists_[tables_ + 1], number + 1, kept_[tables_],
-               most_steps(), result.row_offsets);
+               all_rows, hashed(), counters, lists_[tables_], number, lists_[tables_ + 1],
+               number + 1, kept_[tables_], most_steps(), result.row_offsets);
     }
     if (!may_launch(bitmap_program())) return false;
     launch(ctx_, bitmap_program(), "count_by_bitmap", std::min(a_.rows, 2 * tuning_.max_groups),
-           all_rows, pattern_argument{a_}, pattern_argument{b_}, counters, lists_[tables_],
+           all_rows, factors_, counters, lists_[tables_],
            static_cast<cl_uint>(first_list + tables_), b_.cols, local_bytes{4 * window_words()},
            static_cast<cl_uint>(window_words()), result.row_offsets);
     return true;
@@ -145,7 +143,7 @@ SPARSECL_BODY cl_uint symbolic_phase::most_steps() const {
 }
 
 SPARSECL_BODY program_key symbolic_phase::merge_program(bool in_columns) const {
-    program_key program = with_merge_codes(pattern_kernels(a_), in_columns);
+    program_key program = with_merge_codes(factors_.program(), in_columns);
     program.group_size = tuning_.small_group();
     return program.add(kernels::spgemm_merge).apart().define("STAGED_CODES", 16);
 }
@@ -154,7 +152,7 @@ SPARSECL_BODY program_key symbolic_phase::hash_program(std::size_t table) const 
     const std::size_t slots = table == 0 ? small_table : large_table;
     const std::size_t width = compressed_->chunk_width();
     program_key program =
-        with_walk(pattern_kernels(a_), tuning_, width, false, steps_for(tuning_, width));
+        with_walk(hashed().program(), tuning_, width, false, steps_for(tuning_, width));
     program.add(kernels::spgemm_hash).define("SLOTS", slots);
     program.define("IS_COMPRESSED", compressed_->is_compressed() ? 1 : 0);
     program.group_size = group_with_room(tuning_, tuning_.small_group(),
@@ -166,7 +164,7 @@ SPARSECL_BODY program_key symbolic_phase::bitmap_program() const {
     // These rows of C mostly come from B's long rows.
     const std::size_t width =
         cached_longest_row(b_) > longest_chunked_row ? tuning_.lanes : chunk_width(b_);
-    program_key program = with_walk(pattern_kernels(a_), tuning_, width, false);
+    program_key program = with_walk(factors_.program(), tuning_, width, false);
     program.flow = sub_group_flow::apart_in_whole_groups;
     return program.add(kernels::spgemm_bitmap);
 }

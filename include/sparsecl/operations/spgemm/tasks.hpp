@@ -29,7 +29,7 @@ public:
     /// The pieces of rows that are this long in A start first.
     static constexpr std::size_t slow_row = 256;
 
-    tasks(const csr_pattern& a, const csr_pattern& b, const csr_pattern& c, type_tag value,
+    tasks(const pattern_outline& a, const pattern_outline& b, const csr_pattern& c, type_tag value,
           const row_list& rows);
 
     /// How many sums a sub-group keeps in local memory, at most. A large accumulator leaves room
@@ -54,7 +54,7 @@ private:
     static std::size_t sub_group_bytes(const device_tuning& tuning, std::size_t sums,
                                        type_tag value);
 
-    void list_pieces(const csr_pattern& a, size_pair a_lengths, std::size_t most,
+    void list_pieces(const pattern_outline& a, size_pair a_lengths, std::size_t most,
                      task_list& list) const;
 
     csr_pattern c_;

@@ -18,7 +18,7 @@ SPARSECL_BODY void task_list::pass_to(kernel_call& call) const {
     call.pass(whole.rows);
 }
 
-SPARSECL_BODY tasks::tasks(const csr_pattern& a, const csr_pattern& b, const csr_pattern& c,
+SPARSECL_BODY tasks::tasks(const pattern_outline& a, const pattern_outline& b, const csr_pattern& c,
                            type_tag value, const row_list& rows)
     : width(chunk_width(b)), c_(c) {
     if (rows.count == 0 || c.nnz() == 0) return;
@@ -79,8 +79,8 @@ SPARSECL_BODY std::size_t tasks::sub_group_bytes(const device_tuning& tuning, st
     return sums * (value.bytes + slot_bytes) + tuning.lanes * (chunk_bytes + value.bytes);
 }
 
-SPARSECL_BODY void tasks::list_pieces(const csr_pattern& a, size_pair a_lengths, std::size_t most,
-                                      task_list& list) const {
+SPARSECL_BODY void tasks::list_pieces(const pattern_outline& a, size_pair a_lengths,
+                                      std::size_t most, task_list& list) const {
     const context& ctx = c_.owner();
     if (list.pieces.size() == 0) {
         // Pieces are over half full.
