@@ -24,7 +24,8 @@ std::array<std::size_t, 3> around(std::size_t limit) {
 
 /// `spare` empty rows in A and B lower their mean lengths, by which methods are chosen too. B's
 /// columns are stretched by `stretch` only after Eigen has seen them.
-template <class Value = double, class Index = std::int32_t>
+template <class Value = double, class Index = std::int32_t,
+          template <scl::numeric_value, scl::index_value> class Format = scl::csr_matrix>
 void check_rows(const std::vector<row_shape>& shapes, std::size_t spare = 0, std::size_t cols = 0,
                 Index stretch = 1) {
     using host = scl::host_csr<Value, Index>;
@@ -54,8 +55,8 @@ void check_rows(const std::vector<row_shape>& shapes, std::size_t spare = 0, std
     INFO(a.rows << " x " << a.cols << " x " << cols << " stretched by " << stretch);
 
     const scl::context& ctx = test::context();
-    scl::csr_matrix on_left(ctx, a);
-    const scl::csr_matrix on_right(ctx, stretched(b));
+    Format<Value, Index> on_left(scl::csr_matrix(ctx, a));
+    const Format<Value, Index> on_right(scl::csr_matrix(ctx, stretched(b)));
     const host expected = test::product_of(a, b);
     auto c = scl::multiply(on_left, on_right);
     test::check_equal(c, stretched(expected));
@@ -70,7 +71,7 @@ void check_rows(const std::vector<row_shape>& shapes, std::size_t spare = 0, std
 
     const scl::spgemm_plan plan(on_left, on_right);
     const host changed = test::with_new_values(a, 3);
-    on_left.set_values(changed.values);
+    on_left.refresh(scl::csr_matrix(ctx, changed));
     plan.multiply(on_left, on_right, c);
     test::check_equal(c, stretched(test::product_of(changed, b)));
     if (sizeof(Value) > 4) CHECK(plan.bytes() <= c.bytes());
@@ -82,6 +83,12 @@ TEMPLATE_LIST_TEST_CASE("products take a row for each method in every type", "[p
                         test::format_types) {
     check_rows<typename TestType::value, typename TestType::index>(
         {{3, 12, 1, 2}, {1, 1}, {9, 40, 3, 2}, {4, 200, 37}, {70, 1100, 33}, {2, 2100, 2, 2}}, 100);
+}
+
+TEST_CASE("every method reads a format whose source is gone", "[products][small]") {
+    check_rows<double, std::int32_t, scl::hyb_matrix>(
+        {{3, 12, 1, 2}, {1, 1}, {9, 40, 3, 2}, {4, 200, 37}, {70, 1100, 33}, {2, 2100, 2, 2}}, 20);
+    check_rows<double, std::int32_t, scl::hyb_matrix>({{9, 100, 3, 2}, {3, 12, 1, 2}, {2, 5}});
 }
 
 TEST_CASE("products take rows at the limits of merging", "[products][small]") {

@@ -5,11 +5,12 @@
 namespace {
 
 /// Checks A B, and returns the kernels that it ran.
-template <class Index>
+template <template <scl::numeric_value, scl::index_value> class Format = scl::csr_matrix,
+          class Index>
 std::set<std::string> kernels_of(const scl::context& ctx, const scl::host_csr<double, Index>& a,
                                  const scl::host_csr<double, Index>& b) {
     const scl::csr_matrix left(ctx, a);
-    const scl::csr_matrix right(ctx, b);
+    const Format<double, Index> right(scl::csr_matrix(ctx, b));
     scl::start_profiling(ctx);
     test::check_equal(scl::multiply(left, right), test::product_of(a, b));
     std::set<std::string> names;
@@ -45,7 +46,10 @@ TEST_CASE("a large product compresses the rows of B into column sets", "[product
         71, 16); // more words than a sub-group stages, and a last sub-group that is not full
     runs[0] = runs[40] = runs[70] = 0;
     const auto a = busy_left<std::int32_t>(ctx, runs.size());
-    CHECK(kernels_of(ctx, a, in_runs<std::int32_t>(runs, 3000)).contains("compress_rows"));
+    const auto b = in_runs<std::int32_t>(runs, 3000);
+    CHECK(kernels_of(ctx, a, b).contains("compress_rows"));
+    const std::set<std::string> in_place = kernels_of<scl::ell_matrix>(ctx, a, b);
+    CHECK((in_place.contains("compress_rows") && !in_place.contains("read_columns")));
 }
 
 TEST_CASE("packed rows reach every method, and scattered ones are not packed", "[products]") {

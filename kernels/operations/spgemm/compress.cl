@@ -3,17 +3,21 @@
 namespace sparsecl::detail::kernels {
 inline constexpr kernel_file spgemm_compress{
 .needs = {spgemm_operands},
+.constants = "BOTH_BY_ROW",
 .text = R"CL(
-#line 8 "kernels/operations/spgemm/compress.cl"
+#line 9 "kernels/operations/spgemm/compress.cl"
 // Compresses each row of B into column sets, so that the symbolic phase has fewer entries to hash:
 // a work-item per row.
+
+// Named directly, the columns of CSR are loaded as read-only data.
+#define COLUMN(row, k) (BOTH_BY_ROW ? b_columns[k] : right_column(b, row, k))
 
 KERNEL void count_sets(ulong n, INDICES(b), global index_t* restrict counts) {
     DECLARE_INDICES(b);
     FOR_EACH (row, n) {
         index_t count = 0, previous = NO_INDEX;
         for (index_t k = b_offsets[row], end = b_offsets[row + 1]; k < end; ++k) {
-            const index_t key = right_column(b, row, k) / 32;
+            const index_t key = COLUMN(row, k) / 32;
             count += key != previous, previous = key;
         }
         counts[row] = count;
@@ -34,9 +38,9 @@ KERNEL void compress_rows(ulong n, INDICES(b), global const index_t* restrict se
         const index_t end = b_offsets[min(row + 1, n)];
         index_t place = set_offsets[min(row, n)] - first;
         for (index_t k = b_offsets[min(row, n)]; k < end; ++place) {
-            column_set_t set = {right_column(b, row, k) / 32, 0};
-            for (; k < end && right_column(b, row, k) / 32 == set.key; ++k)
-                set.bits |= bit_of(right_column(b, row, k));
+            column_set_t set = {COLUMN(row, k) / 32, 0};
+            for (; k < end && COLUMN(row, k) / 32 == set.key; ++k)
+                set.bits |= bit_of(COLUMN(row, k));
             if (place < STAGED)
                 stage[place] = set;
             else
