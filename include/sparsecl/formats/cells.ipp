@@ -3,6 +3,7 @@
 
 #include "cells.hpp"
 
+#include "../host/validation.hpp"
 #include "../primitives/map_reduce.hpp"
 #include "../primitives/scan.hpp"
 #include "pattern_steps.hpp"
@@ -51,9 +52,7 @@ inline csr_pattern cells_of(const csr_pattern& from, std::size_t cell_side) {
 }
 
 SPARSECL_BODY cell_layout::cell_layout(const csr_pattern& from, std::optional<std::size_t> given) {
-    constexpr std::size_t largest = 256;
-    if (given && (*given == 0 || *given > largest))
-        fail<invalid_argument>({"the block size must be 1 to ", largest, ", not ", *given});
+    if (given) require_block_size(*given);
     side = given ? *given : std::max<std::size_t>(natural_side(from, 64), 2);
     pattern = cells_of(from, side);
     // Rows may each be made of runs, and yet not line up with their neighbours.

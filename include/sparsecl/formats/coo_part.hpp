@@ -14,9 +14,11 @@ public:
     coo_part() = default;
     /// `starts` has where the columns and the values start, both multiples of 4.
     coo_part(const buffer& offsets, std::size_t entries, type_tag value, size_pair starts = {});
+    /// The same with the row of each entry at hand.
+    coo_part(const buffer& offsets, buffer rows, type_tag value, size_pair starts = {});
 
-    /// All of a matrix. It keeps no row offsets. Waits.
-    static coo_part whole(const pattern_outline& pattern, type_tag value);
+    /// All of a matrix. It keeps no row offsets, and lists the `rows` unless they are given. Waits.
+    static coo_part whole(const pattern_outline& pattern, type_tag value, const buffer& rows = {});
 
     [[nodiscard]] bool is_empty() const { return rows_.size() == 0; }
     [[nodiscard]] std::size_t entries() const { return rows_.size(); }

@@ -23,22 +23,34 @@ SPARSECL_BODY std::size_t hot_capacity(const device_tuning& tuning, type_tag val
     return bytes_per_item * hot_group(tuning) / value.bytes;
 }
 
+inline buffer rows_of_entries(const buffer& offsets, std::size_t entries) {
+    buffer rows = buffer::allocate(offsets.owner(), offsets.type(), entries);
+    list_rows(offsets, rows);
+    return rows;
+}
+
 SPARSECL_BODY coo_part::coo_part(const buffer& offsets, std::size_t entries, type_tag value,
                                  size_pair starts)
-    : row_offsets(offsets), rows_(buffer::allocate(offsets.owner(), offsets.type(), entries)),
-      starts_(starts), has_long_rows_(entries > long_rows * offsets.size()) {
-    list_rows(offsets, rows_);
+    : coo_part(offsets, rows_of_entries(offsets, entries), value, starts) {}
+
+SPARSECL_BODY coo_part::coo_part(const buffer& offsets, buffer rows, type_tag value,
+                                 size_pair starts)
+    : row_offsets(offsets), rows_(std::move(rows)), starts_(starts),
+      has_long_rows_(entries() > long_rows * offsets.size()) {
     const device_tuning& tuning = tuning_of(rows_.owner());
     // Longer spans leave fewer carries, but every sub-group should have one.
-    const std::size_t packs = divide_up(entries, widest_pack * tuning.resident_items());
+    const std::size_t packs = divide_up(entries(), widest_pack * tuning.resident_items());
     const std::size_t most_packs = !tuning.has_gpu_shapes() ? 2048 : has_long_rows_ ? 1 : 2;
     span_ = widest_pack * tuning.lanes * std::clamp<std::size_t>(packs, 1, most_packs);
     const std::size_t carry_bytes = std::size_t{2} * std::max(value.bytes, rows_.type().bytes);
     carries_ = buffer::allocate(rows_.owner(), tag_of<std::int32_t>, spans() * carry_bytes / 4);
 }
 
-SPARSECL_BODY coo_part coo_part::whole(const pattern_outline& pattern, type_tag value) {
-    coo_part part(pattern.row_offsets, pattern.nnz(), value);
+SPARSECL_BODY coo_part coo_part::whole(const pattern_outline& pattern, type_tag value,
+                                       const buffer& rows) {
+    const buffer& offsets = pattern.row_offsets;
+    coo_part part(offsets, rows.size() != 0 ? rows : rows_of_entries(offsets, pattern.nnz()),
+                  value);
     part.row_offsets = {};
     const std::vector<std::uint32_t> rows_by_length = histogram(row_lengths(pattern), pattern.rows);
     part.has_every_row_ = rows_by_length.front() == 0;

@@ -16,6 +16,8 @@ struct ell_part {
         : width(cells_in_a_row), pitch(rows < 1024 ? rows : round_up(rows, 32)), side(cell_side) {}
 
     [[nodiscard]] std::size_t slots() const { return saturating_product(width, pitch); }
+    /// Where HYB's other entries start.
+    [[nodiscard]] std::size_t tail_start() const { return round_up(slots(), 4); }
 
     [[nodiscard]] row_reader reader(const pattern_outline& pattern, const buffer& columns,
                                     const buffer& values, const buffer& tail_offsets = {}) const;

@@ -13,6 +13,10 @@ namespace detail {
 class hyb_storage final : public sparse_storage {
 public:
     hyb_storage(const csr_pattern& from, type_tag value, std::optional<std::size_t> width = {});
+    hyb_storage(const csr_pattern& from, type_tag value, const ell_part& layout);
+    /// Takes the arrays over.
+    hyb_storage(pattern_handle own, const ell_part& layout, coo_part rest, buffer own_columns,
+                buffer own_values);
 
     [[nodiscard]] SPARSECL_INLINE footprint bytes() const override;
     [[nodiscard]] SPARSECL_INLINE std::shared_ptr<sparse_storage> clone() const override;
@@ -20,6 +24,8 @@ public:
     without_entries(const csr_pattern& empty) const override;
 
     ell_part head;
+    coo_part tail;
+    buffer columns;
 
 private:
     [[nodiscard]] SPARSECL_INLINE row_reader reader_in(const pattern_outline& rows) const override;
@@ -29,11 +35,6 @@ private:
                                         const product_dots* dots) const override;
 
     SPARSECL_INLINE void store(const buffer& by_row) override;
-
-    [[nodiscard]] std::size_t tail_start() const { return round_up(head.slots(), 4); }
-
-    coo_part tail_;
-    buffer columns_;
 };
 
 } // namespace detail
@@ -43,8 +44,19 @@ template <numeric_value Value, index_value Index = std::int32_t>
 class hyb_matrix
     : public detail::matrix_base<hyb_matrix<Value, Index>, detail::hyb_storage, Value, Index> {
     using base = typename hyb_matrix::matrix_base;
+    using arrays = detail::format_arrays<Value, Index>;
 
 public:
+    /// From the arrays of an ell_matrix and of a coo_matrix, whose sum it is. Waits.
+    hyb_matrix(const sparsecl::context& ctx, std::size_t rows, std::size_t cols, std::size_t width,
+               std::span<const Index> ell_columns, std::span<const Value> ell_values,
+               std::span<const Index> coo_rows, std::span<const Index> coo_columns,
+               std::span<const Value> coo_values)
+        : base(detail::convert<detail::hyb_storage>(
+              detail::uploaded(ctx, arrays(rows, cols)
+                                        .add_ell(width, ell_columns, ell_values)
+                                        .add_coo(coo_rows, coo_columns, coo_values)),
+              detail::ell_part(rows, std::min(width, cols)))) {}
     /// The width comes from the lengths of the rows unless it is given, and is at most the longest
     /// row's. Waits.
     template <detail::source_of<Value, Index> A>
@@ -52,6 +64,11 @@ public:
         : base(detail::convert<detail::hyb_storage>(detail::arrays_of<Index>(a), width)) {}
 
     [[nodiscard]] std::size_t width() const { return detail::storage_of(*this).head.width; }
+    /// The distance between the slots of a row in the ELL part.
+    [[nodiscard]] std::size_t pitch() const { return detail::storage_of(*this).head.pitch; }
+    [[nodiscard]] std::size_t coo_entries() const {
+        return detail::storage_of(*this).tail.entries();
+    }
 
 private:
     friend detail::access;

@@ -1,6 +1,7 @@
 // The members that every sparse format has.
 #pragma once
 
+#include "../host/format_arrays.hpp"
 #include "dense_conversion.hpp"
 
 namespace sparsecl::detail {
@@ -54,6 +55,14 @@ inline csr_pattern empty_like(const pattern_handle& pattern) {
                       buffer::allocate(pattern.owner(), pattern.index(), 0)};
     empty.row_offsets.set_to_zero();
     return empty;
+}
+
+/// For a format's constructor to convert. Waits.
+template <class Value, class Index>
+csr_arrays uploaded(const context& ctx, const format_arrays<Value, Index>& given) {
+    const host_csr<Value, Index> a = given.assembled();
+    return {upload_pattern(ctx, a),
+            buffer::from_host(ctx, tag_of<Value>, a.nnz(), a.values.data())};
 }
 
 template <class Matrix, class Storage, class Value, class Index>

@@ -12,6 +12,8 @@ class mcsr_storage final : public sparse_storage {
 public:
     /// Only a matrix that was cleared is without its diagonal.
     mcsr_storage(const csr_pattern& from, type_tag value, bool with_diagonal = true);
+    /// Takes the arrays over. May wait.
+    mcsr_storage(const csr_pattern& others, buffer own_values);
 
     [[nodiscard]] strided diagonal_values() const;
 
@@ -40,12 +42,24 @@ template <numeric_value Value, index_value Index = std::int32_t>
 class mcsr_matrix
     : public detail::matrix_base<mcsr_matrix<Value, Index>, detail::mcsr_storage, Value, Index> {
     using base = typename mcsr_matrix::matrix_base;
+    using arrays = detail::format_arrays<Value, Index>;
 
 public:
+    /// From the diagonal, and the other entries in CSR. Validates the arrays, sorts each row and
+    /// sums duplicates. Waits.
+    mcsr_matrix(const sparsecl::context& ctx, std::size_t rows, std::span<const Value> diagonal,
+                std::span<const Index> row_offsets, std::span<const Index> columns,
+                std::span<const Value> values)
+        : base(detail::convert<detail::mcsr_storage>(detail::uploaded(
+              ctx, arrays(rows, rows).add_mcsr(diagonal, row_offsets, columns, values)))) {}
     /// Throws dimension_error unless the matrix is square. Waits.
     template <detail::source_of<Value, Index> A>
     explicit mcsr_matrix(const A& a)
         : base(detail::convert<detail::mcsr_storage>(detail::arrays_of<Index>(a))) {}
+
+    [[nodiscard]] std::size_t off_diagonal_entries() const {
+        return detail::storage_of(*this).off_diagonal.nnz();
+    }
 
     /// A view of the stored diagonal.
     [[nodiscard]] vector_view<const Value> diagonal() const {

@@ -36,6 +36,13 @@ SPARSECL_BODY mcsr_storage::mcsr_storage(const csr_pattern& from, type_tag value
         values.set_to_zero();
 }
 
+SPARSECL_BODY mcsr_storage::mcsr_storage(const csr_pattern& others, buffer own_values)
+    : sparse_storage(pattern_handle(others.owner(), others.index(), others.rows, others.cols,
+                                    own_values.size())),
+      off_diagonal(others), with_diagonal_(true), plan_(others, own_values.type(), true) {
+    values = std::move(own_values);
+}
+
 SPARSECL_BODY strided mcsr_storage::diagonal_values() const {
     return {values, off_diagonal.nnz(), pattern.rows};
 }

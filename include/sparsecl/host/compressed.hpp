@@ -1,4 +1,5 @@
-// Takes a matrix from the host arrays of another code: 1-based, by columns, or of any integer type.
+// Takes a matrix from the host arrays of another code: 1-based, by columns, one triangle, or of any
+// integer type.
 #pragma once
 
 #include "assembly.hpp"
@@ -12,6 +13,8 @@ struct compressed_options {
     int base = 0;
     /// column_major for CSC.
     layout order = layout::row_major;
+    /// Unless it is general, the arrays hold the lower or the upper triangle of a square matrix.
+    symmetry mirror = symmetry::general;
 };
 
 namespace detail {
@@ -38,6 +41,42 @@ std::size_t rebased(Integer number, int base, std::size_t bound, std::string_vie
     return static_cast<std::size_t>(number) - first;
 }
 
+template <class Value>
+Value mirror_image(Value value, symmetry mirror) {
+    if constexpr (is_complex<Value>)
+        if (mirror == symmetry::hermitian) return std::conj(value);
+    if (mirror != symmetry::skew) return value;
+    if constexpr (std::integral<Value>)
+        if (value == std::numeric_limits<Value>::min())
+            fail<overflow_error>(
+                {"the mirror image of ", value, " does not fit in the value type"});
+    return -value;
+}
+
+/// Adds the other triangle to the entries of one.
+template <class Value, class Index>
+void add_mirror_images(std::vector<triplet<Value, Index>>& entries, symmetry mirror) {
+    const std::size_t given = entries.size();
+    for (std::size_t k = 0; k < given; ++k) {
+        const auto [row, column, value] = entries[k];
+        if (row == column) {
+            if ((mirror == symmetry::skew && value != Value{}) ||
+                (mirror == symmetry::hermitian && std::imag(value) != 0))
+                fail<invalid_argument>(
+                    {"element ", k, " of the values lies on the diagonal, so it must be ",
+                     mirror == symmetry::skew ? "zero in a skew-symmetric" : "real in a Hermitian",
+                     " matrix"});
+            continue;
+        }
+        if (entries.size() != given &&
+            (row < column) == (entries.back().row < entries.back().column))
+            fail<invalid_argument>(
+                {"with a symmetry, the arrays must hold one triangle, but element ", k,
+                 " of the indices lies in the other"});
+        entries.push_back({column, row, mirror_image(value, mirror)});
+    }
+}
+
 } // namespace detail
 
 /// `offsets` has an element for each row, or each column, and one more. Sorts, and sums duplicates.
@@ -52,6 +91,9 @@ auto from_compressed(std::size_t rows, std::size_t cols, const Offsets& offsets,
     const std::size_t count = std::size(values);
     if (options.base != 0 && options.base != 1)
         fail<invalid_argument>({"the base must be 0 or 1, not ", options.base});
+    if (options.mirror != symmetry::general && rows != cols)
+        fail<dimension_error>({"one triangle cannot stand for a ", rows, " x ", cols,
+                               " matrix, which is not square"});
     require_index_holds<Index>(rows, "rows");
     require_index_holds<Index>(cols, "columns");
     if (std::size(offsets) != lines + 1 || std::size(indices) != count)
@@ -80,7 +122,9 @@ auto from_compressed(std::size_t rows, std::size_t cols, const Offsets& offsets,
                           static_cast<Index>(by_row ? other : line), std::data(values)[k]};
         }
     }
-    return assemble_given(rows, cols, entries);
+    if (options.mirror == symmetry::general) return assemble_given(rows, cols, entries);
+    add_mirror_images(entries, options.mirror);
+    return assemble(rows, cols, entries);
 }
 
 } // namespace sparsecl

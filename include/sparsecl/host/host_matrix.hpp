@@ -29,6 +29,9 @@ struct host_csr {
 
 enum class layout { row_major, column_major };
 
+/// What a(j, i) is where only a(i, j) is given: nothing, the same, its negative or its conjugate.
+enum class symmetry { general, symmetric, skew, hermitian };
+
 /// A dense matrix without gaps between its rows or columns.
 template <numeric_value Value>
 struct host_dense {

@@ -41,6 +41,30 @@ inline void validate_dense(std::size_t rows, std::size_t cols, std::size_t value
             {"a dense ", rows, " x ", cols, " matrix cannot hold ", values, " values"});
 }
 
+inline void require_block_size(std::size_t side) {
+    constexpr std::size_t largest = 256;
+    if (side == 0 || side > largest)
+        fail<invalid_argument>({"the block size must be 1 to ", largest, ", not ", side});
+}
+
+/// Runs a check of CSR arrays on BSR's pattern of cells, so that its errors say what they count.
+template <class Check>
+void check_cells(Check check) {
+    constexpr std::string_view start = "counted in cells, ";
+    try {
+        check();
+    } catch (const dimension_error& failure) {
+        fail<dimension_error>({start, failure.what()});
+    } catch (const invalid_argument& failure) {
+        fail<invalid_argument>({start, failure.what()});
+    }
+}
+
+[[noreturn]] inline void fail_diagonal_among_others(std::size_t row) {
+    fail<invalid_argument>(
+        {"row ", row, " has its diagonal entry among the others, but MCSR keeps that apart"});
+}
+
 /// Throws unless the arrays are CSR. Returns whether each row's columns also strictly increase.
 template <index_value Index>
 bool validate_csr(std::size_t rows, std::size_t cols, std::span<const Index> row_offsets,

@@ -1,20 +1,16 @@
 #pragma once
-#include "reader.cl"
+#include "cell_rows.cl"
 namespace sparsecl::detail::kernels {
 inline constexpr kernel_file blocks_reader{
-.needs = {reader},
+.needs = {cell_rows},
 .text = R"CL(
 #line 8 "kernels/formats/readers/blocks.cl"
-// BSR and block ELL. The numbers are the side of a cell and, for block ELL, the pitch. `table` and
-// `columns` are the CSR pattern of the cells. A cell at the edge may reach past the last column.
+// BSR with its cells side by side, and block ELL, whose pitch is the second number.
 
 INLINE row_t open_row(matrix_t a, index_t number) {
-    const index_t side = a.first_number, first = a.table[number / side];
+    row_t row = open_row_of_cells(a, number);
+    const index_t side = a.first_number, first = row.second_start;
     const index_t cells = a.table[number / side + 1] - first;
-    row_t row = {number, 0, number, first};
-    if (cells != 0)
-        row.length =
-            (cells - 1) * side + min(side, (index_t)a.cols - a.columns[first + cells - 1] * side);
     if (a.second_number == 0)
         row.start = ((ulong)first * side + (ulong)(number % side) * cells) * side;
     return row;
@@ -25,8 +21,7 @@ INLINE ulong slot_at(matrix_t a, row_t row, index_t k) {
 }
 
 INLINE index_t column_at(matrix_t a, row_t row, index_t k) {
-    const index_t side = a.first_number;
-    return a.columns[row.second_start + k / side] * side + k % side;
+    return column_in_cells(a, row, k);
 }
 )CL"};
 }

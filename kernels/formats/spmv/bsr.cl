@@ -3,14 +3,22 @@
 namespace sparsecl::detail::kernels {
 inline constexpr kernel_file bsr_bands{
 .needs = {product},
-.constants = "BAND LANES_PER_BAND SIDE STEPS",
+.constants = "BAND CELL_ORDER LANES_PER_BAND SIDE STEPS",
 .text = R"CL(
 #line 9 "kernels/formats/spmv/bsr.cl"
-// BSR SpMV. The cells of a row of cells lie side by side as one row-major matrix. LANES_PER_BAND
-// lanes share a band of BAND of its rows: each takes STEPS columns at a time, and uses an element
-// of x for all the rows.
+// BSR SpMV. LANES_PER_BAND lanes share a band of BAND rows of a row of cells: each takes STEPS
+// columns at a time, and uses an element of x for all the rows.
 
 #define BANDS ((SIDE + BAND - 1) / BAND)
+
+// The host's cell_order.
+enum { SIDE_BY_SIDE, ROW_MAJOR, COLUMN_MAJOR };
+
+// Where the k-th value of row i lies in a row of cells that has `width` columns.
+#define PLACE(i, k, width)                                                                         \
+    (CELL_ORDER == SIDE_BY_SIDE ? (i) * (width) + (k)                                              \
+     : CELL_ORDER == ROW_MAJOR  ? ((ulong)(k) / SIDE * SIDE + (i)) * SIDE + (k) % SIDE             \
+                                : (ulong)(k)*SIDE + (i))
 
 // `shape` has the rows and the columns.
 KERNEL void bsr_bands(uint repeats, ulong2 shape, global const index_t* restrict cell_offsets,
@@ -30,7 +38,7 @@ KERNEL void bsr_bands(uint repeats, ulong2 shape, global const index_t* restrict
             width = (cell_offsets[cell_row + 1] - first_cell) * SIDE;
         }
         global const value_t* const own =
-            values + ((ulong)first_cell * SIDE * SIDE + (ulong)top * width);
+            values + ((ulong)first_cell * SIDE * SIDE + PLACE((ulong)top, 0, width));
 
         value_t sum[BAND];
         UNROLLED for (uint i = 0; i < BAND; ++i) sum[i] = ZERO;
@@ -41,7 +49,7 @@ KERNEL void bsr_bands(uint repeats, ulong2 shape, global const index_t* restrict
                 const index_t k = min(first + j * LANES_PER_BAND, width - 1);
                 column[j] = cell_columns[first_cell + k / SIDE] * SIDE + k % SIDE;
                 UNROLLED for (uint i = 0; i < BAND; ++i) {
-                    value[j][i] = own[(SIDE % BAND == 0 || top + i < SIDE ? i : 0) * width + k];
+                    value[j][i] = own[PLACE(SIDE % BAND == 0 || top + i < SIDE ? i : 0, k, width)];
                 }
             }
             UNROLLED for (uint j = 0; j < STEPS; ++j) from_x[j] =

@@ -1,12 +1,12 @@
 // Reads the banner and the size line of a Matrix Market file, and checks what they promise.
 #pragma once
 
+#include "../host_matrix.hpp"
 #include "lines.hpp"
 
 namespace sparsecl::detail::matrix_market {
 
 enum class field { real, integer, complex, pattern };
-enum class symmetry { general, symmetric, skew, hermitian };
 
 struct header {
     bool is_vector = false;
