@@ -1,7 +1,7 @@
 // Exact solves with a triangle of a sparse matrix.
 #pragma once
 
-#include "transposed_pattern.hpp"
+#include "triangular/in_place_solver.hpp"
 #include "triangular/solver.hpp"
 
 namespace sparsecl {
@@ -9,61 +9,119 @@ namespace sparsecl {
 enum class triangle : std::uint8_t { lower, upper };
 enum class diagonal : std::uint8_t { stored, unit };
 
-/// Holds the values that it was last given. Copies are cheap, and independent.
+struct triangular_options {
+    /// Each solve reads the matrix's own arrays, with the values that they then have. That is
+    /// slower than with a copy in the order of the levels, and takes no memory for each entry.
+    bool in_place = false;
+    /// Where each block on the diagonal starts, from 0, and then the number of rows. Entries
+    /// outside the blocks are ignored, so those are solved independently. Empty for the whole
+    /// triangle.
+    std::vector<std::size_t> block_offsets{};
+};
+
+namespace detail::trsv {
+
+/// Throws unless the matrix is square and the blocks cover it.
+triangle_shape checked_shape(const pattern_handle& a, triangle part,
+                             const triangular_options& options);
+
+/// Throws unless a solver that analysed `own` can take the values of `given`.
+void require_fitting_values(const row_reader& own, const sparse_storage& given);
+
+} // namespace detail::trsv
+
+/// Holds the values that it was last given, unless it works in place. Copies are cheap, and
+/// independent.
 template <floating_value Value, index_value Index = std::int32_t>
 class triangular_solver {
 public:
     /// Takes the triangle `part` of `a`, which may be transposed(...) or adjoint(...), and ignores
     /// the rest. Throws pivot_error unless a stored diagonal can be divided by. Waits.
     template <detail::format_of<Value, Index> A>
-    triangular_solver(const A& a, triangle part, diagonal kind = diagonal::stored)
-        : pivots_{kind == diagonal::stored ? "a triangular solve" : nullptr},
-          inside_(analyse(detail::storage_of(a).csr(), part), {}) {
-        inside_.load(detail::reader_of(a), pivots_);
+    triangular_solver(const A& a, triangle part, diagonal kind = diagonal::stored,
+                      const triangular_options& options = {})
+        : pivots_{kind == diagonal::stored ? "a triangular solve" : nullptr} {
+        using namespace detail::trsv;
+        const detail::sparse_storage& given = detail::storage_of(a);
+        const triangle_shape shape = checked_shape(given.pattern, part, options);
+        if (options.in_place)
+            in_place_.emplace(ordered_nodes(given.pattern_reader(), shape));
+        else
+            inside_ = solver(ordered_nodes(given.csr(), shape), {});
+        take_values(a);
     }
 
-    [[nodiscard]] std::size_t rows() const { return pattern().rows; }
+    [[nodiscard]] std::size_t rows() const { return analysed().pattern.rows; }
     /// The length of the longest chain of rows that need each other. It bounds the speed.
-    [[nodiscard]] std::size_t levels() const { return rows() == 0 ? 0 : inside_.laid_out().depth; }
+    [[nodiscard]] std::size_t levels() const {
+        if (rows() == 0) return 0;
+        return in_place_ ? in_place_->depth() : inside_.laid_out().depth;
+    }
 
-    /// Takes the values of a matrix with the same pattern. Waits, unless the diagonal is ones.
+    /// Takes the values of a matrix with the same pattern, or in place reads that matrix from now
+    /// on. Waits, unless the diagonal is ones.
     template <detail::format_of<Value, Index> A>
     void refresh(const A& a) {
-        const detail::csr_pattern given = detail::storage_of(a).csr();
-        // A symmetric pattern would pass the comparison, and give the other triangle's values.
-        if (pattern().record().transpose_of.lock() == given.cache->record)
-            detail::fail<invalid_argument>(
-                {"the solver was made from this matrix's transpose, so "
-                 "new values need the same pattern: transposed(a) or adjoint(a)"});
-        detail::require_equal_pattern(pattern(), given);
-        inside_.load(detail::reader_of(a), pivots_);
+        detail::trsv::require_fitting_values(analysed(), detail::storage_of(a));
+        take_values(a);
     }
 
     /// x may be b.
     void solve(const vector_view<const Value>& b, const vector_view<Value>& x) const {
-        inside_.solve(detail::range_of(b), detail::range_of(x));
+        solve_untyped(detail::range_of(b), detail::range_of(x));
     }
     /// For each column of b. x may be b.
     void solve(const dense_view<const Value>& b, const dense_view<Value>& x) const {
-        inside_.solve(detail::block_of(b), detail::block_of(x));
+        solve_untyped(detail::block_of(b), detail::block_of(x));
     }
 
 private:
     friend detail::access;
 
-    static detail::trsv::ordered_nodes analyse(const detail::csr_pattern& a, triangle part) {
-        detail::require_square(a.rows, a.cols, "a triangular solve");
-        return {a, {.is_upper = part == triangle::upper}};
+    [[nodiscard]] detail::row_reader analysed() const {
+        return in_place_ ? in_place_->analysed()
+                         : detail::row_reader::of_pattern(inside_.laid_out().pattern);
     }
 
-    [[nodiscard]] const detail::csr_pattern& pattern() const { return inside_.laid_out().pattern; }
+    template <class A>
+    void take_values(const A& a) {
+        if (in_place_) return in_place_->follow(as_operator(a), pivots_);
+        inside_.load(detail::reader_of(a), pivots_);
+    }
+
+    template <class Operand>
+    void solve_untyped(const Operand& b, const Operand& x) const {
+        if (in_place_) return in_place_->solve(b, x);
+        inside_.solve(b, x);
+    }
 
     detail::trsv::pivot_rule pivots_;
+    /// Only one of these two is in use.
     detail::trsv::solver inside_;
+    std::optional<detail::trsv::in_place_solver> in_place_;
 };
 
-template <detail::floating_format A, class... Choices>
-triangular_solver(const A&, triangle, Choices...)
+template <detail::floating_format A>
+triangular_solver(const A&, triangle, diagonal = {}, const triangular_options& = {})
     -> triangular_solver<detail::value_of<A>, detail::index_of<A>>;
 
+/// One solve that reads `a` in place, and keeps nothing. x may be b. Waits.
+template <detail::floating_format A>
+void solve_triangular(const A& a, triangle part, diagonal kind, const detail::input_like<A>& b,
+                      const detail::output_like<A>& x) {
+    triangular_solver(a, part, kind, {.in_place = true}).solve(b, x);
+}
+
+/// The same for each column of b.
+template <detail::floating_format A>
+void solve_triangular(const A& a, triangle part, diagonal kind,
+                      const dense_view<const detail::value_of<A>>& b,
+                      const dense_view<detail::value_of<A>>& x) {
+    triangular_solver(a, part, kind, {.in_place = true}).solve(b, x);
+}
+
 } // namespace sparsecl
+
+#ifndef SPARSECL_COMPILED
+#include "triangular_solver.ipp"
+#endif

@@ -28,7 +28,7 @@ public:
         if (on_host_) return;
         const trsv::ordered_nodes lower(arranged_.pattern(), {.block_rows = block_rows_});
         on_device_ = new_shared<trsv::factorisation>(lower);
-        lay_out(lower.pattern, options.sweeps == 0 ? &lower : nullptr);
+        lay_out(arranged_.pattern(), options.sweeps == 0 ? &lower : nullptr);
     }
 
     void load(const sparse_storage& a) override {

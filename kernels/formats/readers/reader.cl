@@ -39,6 +39,11 @@ INLINE index_t stored_length(matrix_t a, index_t number) {
     return a.row_offsets[number + 1] - a.row_offsets[number];
 }
 
+// The column of an entry of row `number` that is counted as in CSR.
+INLINE index_t column_of_entry(matrix_t a, index_t number, index_t entry) {
+    return column_at(a, open_row(a, number), entry - a.row_offsets[number]);
+}
+
 // The first of the row's entries in [low, high) that lies in `column` or after it, or else `high`.
 INLINE index_t first_from(matrix_t a, row_t row, index_t low, index_t high, index_t column) {
     while (low < high) {

@@ -1,10 +1,11 @@
 #pragma once
+#include "../../formats/readers/reader.cl"
 #include "nodes.cl"
 namespace sparsecl::detail::kernels {
 inline constexpr kernel_file trsv_levels{
-.needs = {trsv_nodes},
+.needs = {reader, trsv_nodes},
 .text = R"CL(
-#line 8 "kernels/operations/triangular/levels.cl"
+#line 9 "kernels/operations/triangular/levels.cl"
 // Finds the levels by which every schedule sorts the rows. A row's level is one more than the
 // highest among the rows that it needs. A sub-group takes a tile of neighbouring rows, a lane each,
 // in the order of elimination.
@@ -25,7 +26,7 @@ typedef struct {
 } counters_t;
 
 typedef struct {
-    global const index_t* columns;
+    matrix_t a;
     global uint* levels;
     bool is_upper;
 } triangle_t;
@@ -34,9 +35,9 @@ INLINE uint highest_of_lanes(sub_group_t sg, uint level) {
     return UNKNOWN - lane_least(sg, UNKNOWN - level);
 }
 
-// The k-th row that a run needs, in the order of elimination.
-INLINE uint needed(triangle_t t, run_t run, index_t k) {
-    return t.columns[run.begin + (t.is_upper ? run.length - 1 - k : k)];
+// The k-th row that a run of `row` needs, in the order of elimination.
+INLINE uint needed(triangle_t t, uint row, run_t run, index_t k) {
+    return column_of_entry(t.a, row, run.begin + (t.is_upper ? run.length - 1 - k : k));
 }
 
 INLINE run_t after(triangle_t t, run_t run, index_t count) {
@@ -45,14 +46,16 @@ INLINE run_t after(triangle_t t, run_t run, index_t count) {
     return rest;
 }
 
-// The whole sub-group goes through the run of lane `owner`, as far as levels are known.
-INLINE void advance_together(sub_group_t sg, triangle_t t, uint owner, run_t* own, uint* level) {
+// The whole sub-group goes through the run of lane `owner`, which has `row`, as far as levels are
+// known.
+INLINE void advance_together(sub_group_t sg, triangle_t t, uint owner, uint row, run_t* own,
+                             uint* level) {
     run_t run = {lane_shuffle_index(sg, own->begin, owner),
                  lane_shuffle_index(sg, own->length, owner)};
     for (uint highest = 0; run.length != 0 && highest != UNKNOWN;) {
         uint rows[POLLS];
         FOR_EACH_POLL (j)
-            rows[j] = needed(t, run, min((index_t)(j * LANES + sg.lane), run.length - 1));
+            rows[j] = needed(t, row, run, min((index_t)(j * LANES + sg.lane), run.length - 1));
         FOR_EACH_POLL (j) highest = max(highest, load_coherent_word(t.levels + rows[j]));
         highest = highest_of_lanes(sg, highest);
         if (highest != UNKNOWN) run = after(t, run, POLLS * LANES);
@@ -62,12 +65,13 @@ INLINE void advance_together(sub_group_t sg, triangle_t t, uint owner, run_t* ow
 
 // Polls once for the levels of the `pending` rows. If there were none, and it `may_take` more,
 // those are the run's next. Returns whether all of the run is known.
-INLINE bool advance_alone(triangle_t t, run_t* run, bool may_take, uint* pending, uint* level) {
+INLINE bool advance_alone(triangle_t t, uint row, run_t* run, bool may_take, uint* pending,
+                          uint* level) {
     uint least = UNKNOWN, seen[POLLS];
     FOR_EACH_POLL (j) least = min(least, pending[j]);
     if (least == UNKNOWN && may_take) {
         FOR_EACH_POLL (j)
-            if (j < run->length) pending[j] = needed(t, *run, j);
+            if (j < run->length) pending[j] = needed(t, row, *run, j);
         *run = after(t, *run, POLLS);
     }
     FOR_EACH_POLL (j)
@@ -81,14 +85,14 @@ INLINE bool advance_alone(triangle_t t, run_t* run, bool may_take, uint* pending
 }
 
 // For the tiles in `span`. `levels` starts as UNKNOWN, and the counters as zeros.
-KERNEL void find_levels(uint rows, uint is_upper, global const run_t* restrict runs,
-                        global const index_t* restrict columns, ulong2 span, uint patience,
-                        global uint* levels, global counters_t* counters) {
+KERNEL void find_levels(MATRIX, uint is_upper, global const run_t* restrict runs, ulong2 span,
+                        uint patience, global uint* levels, global counters_t* counters) {
     DECLARE_SUB_GROUP(sg);
     local uint all_found[SUB_GROUPS][LANES];
     local uint* const found = all_found[sg.id];
-    const triangle_t t = {columns, levels, is_upper};
-    const uint first_tile = span.s0, tiles = span.s1;
+    DECLARE_MATRIX(a);
+    const triangle_t t = {a, levels, is_upper};
+    const uint rows = size.s0, first_tile = span.s0, tiles = span.s1;
     uint depth = 0;
     for (uint tile; (tile = first_tile + draw_ticket(sg, &counters->tickets)) < tiles;) {
         const uint turn = tile * LANES + sg.lane, row = is_upper ? rows - 1 - turn : turn;
@@ -97,7 +101,7 @@ KERNEL void find_levels(uint rows, uint is_upper, global const run_t* restrict r
         // The rows that are needed from the tile itself come last.
         lane_mask inside = 0;
         for (; LANES > 1 && run.length != 0; --run.length, run.begin += is_upper) {
-            const uint other = needed(t, run, run.length - 1);
+            const uint other = needed(t, row, run, run.length - 1);
             const uint distance = is_upper ? other - row : row - other;
             if (distance > sg.lane) break;
             inside |= (lane_mask)1 << (sg.lane - distance);
@@ -110,8 +114,10 @@ KERNEL void find_levels(uint rows, uint is_upper, global const run_t* restrict r
             const uint rivals = popcount(lane_ballot(sg, run.length > LANES));
             const bool is_long = LANES > 1 && run.length > LANES * max(rivals, 2U);
             FOR_EACH_LANE (owner, lane_ballot(sg, is_long))
-                advance_together(sg, t, owner, &run, &level);
-            const bool is_free = advance_alone(t, &run, !is_long, pending, &level);
+                advance_together(sg, t, owner,
+                                 is_upper ? row + sg.lane - owner : row - sg.lane + owner, &run,
+                                 &level);
+            const bool is_free = advance_alone(t, row, &run, !is_long, pending, &level);
             for (lane_mask ready;
                  (ready = lane_ballot(sg, is_free && (inside & ~done) == 0) & ~done) != 0;
                  done |= ready, idle = 0) {

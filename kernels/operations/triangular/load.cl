@@ -1,12 +1,10 @@
 #pragma once
-#include "../../formats/readers/reader.cl"
-#include "../../opencl/reciprocal.cl"
-#include "nodes.cl"
+#include "pivot.cl"
 namespace sparsecl::detail::kernels {
 inline constexpr kernel_file trsv_load{
-.needs = {reader, reciprocal, trsv_nodes},
+.needs = {trsv_pivot},
 .text = R"CL(
-#line 10 "kernels/operations/triangular/load.cl"
+#line 8 "kernels/operations/triangular/load.cl"
 // Copies a triangle's values into its slices, from a matrix of any format.
 
 // A work-item per node. `failure` starts as all ones, and gets the first row whose pivot will not
@@ -16,14 +14,7 @@ KERNEL void invert_pivots(ulong n, MATRIX, global const node_t* nodes, uint is_u
     DECLARE_MATRIX(a);
     FOR_EACH (i, n) {
         const node_t node = nodes[i];
-        const row_t row = open_row(a, node.row);
-        // Unless the row is in pieces, the pivot lies next to the run, if anywhere: just before an
-        // upper one (NO_INDEX is -1), and just after a lower one.
-        index_t k =
-            node.run.begin - row_offsets[node.row] + (is_upper ? NO_INDEX : node.run.length);
-        if (node.kind != WHOLE_ROW) k = find_column(a, row, node.row);
-        const bool is_stored = k < row.length && column_at(a, row, k) == node.row;
-        const value_t inverse = reciprocal(is_stored ? values[slot_at(a, row, k)] : ZERO) * weight;
+        const value_t inverse = inverse_pivot(a, open_row(a, node.row), node, is_upper) * weight;
         inverses[i] = node.kind == PIECE ? from_real(1) : inverse;
         if (!is_usable(inverse) || (needs_positive && real_part(inverse) <= 0))
             atomic_min(failure, (uint)node.row);

@@ -23,6 +23,13 @@ typedef struct __attribute__((aligned(16))) {
 } node_t;
 CHECK_SIZE(node_t, 4 * sizeof(index_t));
 
+// The log2 of a node's lanes, each of which takes `steps` entries in a round.
+INLINE uint width_bits_of(node_t node, uint steps) {
+    uint bits = 0;
+    while (1U << bits < LANES && steps << bits < node.run.length) ++bits;
+    return bits;
+}
+
 // Each of its `nodes` has 2^`width_bits` lanes. The slots of a step lie side by side, one a lane.
 typedef struct __attribute__((aligned(4 * sizeof(index_t)))) {
     index_t first_node, first_slot;

@@ -1,9 +1,9 @@
 #pragma once
-#include "../../formats/csr.cl"
+#include "../../formats/readers/reader.cl"
 #include "nodes.cl"
 namespace sparsecl::detail::kernels {
 inline constexpr kernel_file trsv_order{
-.needs = {csr, trsv_nodes},
+.needs = {reader, trsv_nodes},
 .constants = "STEPS",
 .text = R"CL(
 #line 10 "kernels/operations/triangular/order.cl"
@@ -22,13 +22,22 @@ INLINE index_t piece_length(index_t length) {
 }
 
 // Finds each row's entries in the strict triangle, and counts the pieces of those over `longest`.
-KERNEL void find_triangle(ulong n, global const index_t* row_offsets, global const index_t* columns,
-                          uint is_upper, ulong longest, global run_t* runs,
+// With the `count` `offsets` of some blocks on the diagonal, only entries inside those count.
+KERNEL void find_triangle(ulong n, MATRIX, uint is_upper, ulong count,
+                          global const index_t* offsets, ulong longest, global run_t* runs,
                           global index_t* pieces) {
+    DECLARE_MATRIX(a);
     FOR_EACH (row, n) {
-        const index_t begin = row_offsets[row], end = row_offsets[row + 1];
-        const index_t cut = first_not_below(columns, begin, end, row + is_upper);
-        const run_t run = {is_upper ? cut : begin, is_upper ? end - cut : cut - begin};
+        const row_t whole = open_row(a, row);
+        index_t begin = 0, end = whole.length;
+        if (offsets) {
+            const index_t next = first_not_below(offsets, 0, count, row + 1);
+            begin = first_from(a, whole, begin, end, offsets[next - 1]);
+            end = first_from(a, whole, begin, end, offsets[next]);
+        }
+        const index_t cut = first_from(a, whole, begin, end, row + is_upper);
+        const run_t run = {row_offsets[row] + (is_upper ? cut : begin),
+                           is_upper ? end - cut : cut - begin};
         runs[row] = run;
         if (pieces)
             pieces[row] =
@@ -37,9 +46,7 @@ KERNEL void find_triangle(ulong n, global const index_t* row_offsets, global con
 }
 
 INLINE index_t key_of(index_t level, node_t node) {
-    uint width_bits = 0;
-    while (1U << width_bits < LANES && STEPS << width_bits < node.run.length) ++width_bits;
-    return (2 * level + (node.kind != PIECE)) * WIDTHS + width_bits;
+    return (2 * level + (node.kind != PIECE)) * WIDTHS + width_bits_of(node, STEPS);
 }
 
 // Rows keep their numbers as nodes, and the pieces follow them. `pieces` has been scanned.

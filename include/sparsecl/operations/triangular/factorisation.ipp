@@ -10,7 +10,8 @@
 namespace sparsecl::detail::trsv {
 
 SPARSECL_BODY factorisation::factorisation(const ordered_nodes& lower)
-    : pattern_(lower.pattern), nodes_(lower.nodes), uppers_(find_triangle(pattern_, true)),
+    : pattern_(lower.matrix.csr()), nodes_(lower.nodes),
+      uppers_(find_triangle(lower.matrix, {.is_upper = true})),
       row_lanes_(lanes_for(pattern_, lower.depth)),
       tasks_(lower, {.nodes = static_cast<cl_uint>(tuning_of(pattern_.owner()).lanes / row_lanes_),
                      .cost = cost_of_row(pattern_)}) {}

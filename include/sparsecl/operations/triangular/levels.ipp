@@ -8,29 +8,36 @@
 #include "../../primitives/scan.hpp"
 #include "../../primitives/sort.hpp"
 
+#include SPARSECL_NESTED_KERNELS(formats/readers/csr.cl)
 #include SPARSECL_NESTED_KERNELS(operations/triangular/levels.cl)
 #include SPARSECL_NESTED_KERNELS(operations/triangular/slices.cl)
 
 namespace sparsecl::detail::trsv {
 
-SPARSECL_BODY program_key analysis_kernels(type_tag index) {
-    program_key program{{kernels::trsv_levels, kernels::trsv_slices}, index, index};
+inline program_key analysis_kernels(kernel_ref reader, type_tag index) {
+    program_key program{{reader, kernels::trsv_levels, kernels::trsv_slices}, index, index};
     return program.define("STEPS", entries_per_round);
 }
 
-SPARSECL_BODY buffer find_triangle(const csr_pattern& a, bool is_upper, std::size_t longest,
-                                   const buffer& pieces) {
-    buffer runs = buffer::recycled(a.owner(), a.index(), 2 * a.rows);
-    map(a.owner(), analysis_kernels(a.index()), "find_triangle", a.rows, a.row_offsets, a.columns,
-        static_cast<cl_uint>(is_upper), longest, runs, pieces);
+SPARSECL_BODY program_key analysis_kernels(type_tag index) {
+    return analysis_kernels(kernels::csr_reader, index);
+}
+
+SPARSECL_BODY buffer find_triangle(const row_reader& a, const triangle_shape& shape,
+                                   std::size_t longest, const buffer& pieces) {
+    const type_tag index = a.pattern.index();
+    buffer runs = buffer::recycled(a.owner(), index, 2 * a.pattern.rows);
+    map(a.owner(), analysis_kernels(a.file, index), "find_triangle", a.pattern.rows, a,
+        static_cast<cl_uint>(shape.is_upper), shape.block_offsets.size(), shape.block_offsets,
+        longest, runs, pieces);
     return runs;
 }
 
-SPARSECL_BODY std::size_t find_levels(const csr_pattern& a, bool is_upper, const buffer& runs,
+SPARSECL_BODY std::size_t find_levels(const row_reader& a, bool is_upper, const buffer& runs,
                                       const buffer& levels, cl_uint patience) {
     const context& ctx = a.owner();
     const device_tuning& tuning = tuning_of(ctx);
-    const std::size_t tiles = divide_up(a.rows, tuning.lanes);
+    const std::size_t tiles = divide_up(a.pattern.rows, tuning.lanes);
     const buffer counters = buffer::scratch(ctx, tag_of<std::int32_t>, 3);
     levels.set_all_bits();
     std::size_t depth = 1;
@@ -43,14 +50,13 @@ SPARSECL_BODY std::size_t find_levels(const csr_pattern& a, bool is_upper, const
     const std::size_t tiles_per_launch = divide_up(16 * tuning.tasks_per_launch, tuning.lanes);
     for (std::size_t first = 0; first != tiles;) {
         const std::size_t end = std::min(first + tiles_per_launch, tiles);
-        program_key program = analysis_kernels(a.index()).apart();
+        program_key program = analysis_kernels(a.file, a.pattern.index()).apart();
         if (sub_groups * tuning.lanes < tuning.group_size) program.group_size = tuning.lanes;
         counters.set_to_zero();
         launch(ctx, program, "find_levels",
-               program.groups_on(tuning, std::min(sub_groups, end - first) * tuning.lanes),
-               static_cast<cl_uint>(a.rows), static_cast<cl_uint>(is_upper), runs, a.columns,
-               size_pair{first, end}, sub_groups == 1 ? cl_uint{INT32_MAX} : patience, levels,
-               counters);
+               program.groups_on(tuning, std::min(sub_groups, end - first) * tuning.lanes), a,
+               static_cast<cl_uint>(is_upper), runs, size_pair{first, end},
+               sub_groups == 1 ? cl_uint{INT32_MAX} : patience, levels, counters);
         const std::vector<cl_uint> found = counters.to_host<cl_uint>();
         first = end - found[1];
         if (first != end) sub_groups = divide_up(sub_groups, 8);
@@ -59,8 +65,9 @@ SPARSECL_BODY std::size_t find_levels(const csr_pattern& a, bool is_upper, const
     return depth;
 }
 
-SPARSECL_BODY ordered_nodes::ordered_nodes(const csr_pattern& a, const triangle_shape& wanted)
-    : pattern(a), shape(wanted) {
+SPARSECL_BODY ordered_nodes::ordered_nodes(const row_reader& given, triangle_shape wanted)
+    : matrix(given.without_values()), shape(std::move(wanted)) {
+    const pattern_outline& a = matrix.pattern;
     const context& ctx = a.owner();
     const device_tuning& tuning = tuning_of(ctx);
     require_countable(a.rows);
@@ -69,11 +76,11 @@ SPARSECL_BODY ordered_nodes::ordered_nodes(const csr_pattern& a, const triangle_
     const bool cuts = shape.cuts_long_rows && shape.has_levels && tuning.has_gpu_shapes() &&
                       cached_longest_row(a) > longest;
     const buffer pieces = cuts ? buffer::scratch(ctx, a.index(), a.rows + 1) : buffer();
-    const buffer runs = find_triangle(a, shape.is_upper, longest, pieces);
+    const buffer runs = find_triangle(matrix, shape, longest, pieces);
     buffer levels;
     if (shape.has_levels) {
         levels = buffer::scratch(ctx, tag_of<std::int32_t>, a.rows);
-        depth = find_levels(a, shape.is_upper, runs, levels);
+        depth = find_levels(matrix, shape.is_upper, runs, levels);
     }
     const std::size_t count = a.rows + (cuts ? scan_to_total(pieces) : 0);
     const std::size_t block_rows = std::max<std::size_t>(
@@ -90,6 +97,7 @@ SPARSECL_BODY ordered_nodes::ordered_nodes(const csr_pattern& a, const triangle_
         keys);
     const sorted_keys sorted = sort(keys, bound);
     keys = sorted.keys;
+    numbers = sorted.order;
     nodes = buffer::recycled(ctx, a.index(), 4 * count);
     places = buffer::scratch(ctx, a.index(), count);
     map(ctx, program, "place_nodes", count, sorted.order, unsorted, nodes, places);

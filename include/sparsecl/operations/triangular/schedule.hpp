@@ -14,6 +14,8 @@ struct task_kind {
     std::size_t cost = 1;
     /// Whether the kernel awaits what it needs from other tasks.
     bool can_wait = true;
+    /// Whether it has the variants that keep thin levels in one group.
+    bool has_one_group = true;
 };
 
 /// See kernels/operations/triangular/schedule.cl.
@@ -21,6 +23,11 @@ class schedule {
 public:
     /// Elements after the results, which hold the counters for each sub-group of a group.
     static constexpr std::size_t counter_elements = 256;
+
+    /// The elements that one right side's results and counters take.
+    static std::size_t room_for_results(std::size_t nodes) {
+        return round_up(nodes, 32) + counter_elements;
+    }
 
     /// Waits.
     schedule(const ordered_nodes& order, const task_kind& kind);

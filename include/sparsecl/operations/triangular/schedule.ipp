@@ -47,7 +47,8 @@ SPARSECL_BODY schedule::way schedule::way_for(const ordered_nodes& order,
     const device_tuning& device = tuning();
     if (!kind.can_wait || !order.shape.has_levels || !device.has_gpu_shapes()) return way::levels;
     const bool in_blocks = order.shape.block_rows != 0;
-    if (kind.nodes == 0 && (in_blocks || size() <= device.narrow_level * order.depth))
+    if (kind.nodes == 0 && kind.has_one_group &&
+        (in_blocks || size() <= device.narrow_level * order.depth))
         return device.groups_may_wait ? way::in_one_group : way::batches;
     const bool may_poll = device.groups_may_wait || device.patience != 0;
     return may_poll && !in_blocks ? way::sync_free : way::levels;

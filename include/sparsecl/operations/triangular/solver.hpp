@@ -5,7 +5,8 @@
 // slices in one of the ways that kernels/operations/triangular/schedule.cl describes.
 #pragma once
 
-#include "../../formats/format.hpp"
+#include "pivots.hpp"
+#include "right_sides.hpp"
 #include "schedule.hpp"
 
 namespace sparsecl::detail::trsv {
@@ -30,20 +31,6 @@ struct layout {
     buffer targets;
 };
 
-/// What becomes of the diagonal.
-struct pivot_rule {
-    /// The subject of a message. Without one, the diagonal is taken as ones.
-    const char* who = nullptr;
-    /// What follows the row's number there.
-    const char* advice = usual_pivot_advice;
-    /// The pivots are the diagonal's entries over this.
-    double weight = 1;
-    bool needs_positive = false;
-
-    /// `numbers`, unless empty, has the user's number for each row.
-    [[noreturn]] void fail(std::size_t row, const buffer& numbers) const;
-};
-
 /// Copies are cheap, and independent.
 class solver {
 public:
@@ -60,15 +47,10 @@ public:
     /// (b - N x), with N the strict triangle. The layout then has no levels.
     void solve(const strided& b, const strided& x, std::size_t sweeps = 0) const;
 
-    void solve(const dense_block& given, const dense_block& x) const;
+    void solve(const dense_block& b, const dense_block& x) const;
 
 private:
-    [[nodiscard]] buffer inverse_pivots(const program_key& program, const row_reader& a,
-                                        const pivot_rule& pivots) const;
-
-    /// Solves for several right sides at once, each `steps` from the one before.
-    void solve_columns(const strided& b, const strided& x, size_pair steps, std::size_t right_sides,
-                       std::size_t sweeps) const;
+    void solve_columns(const right_sides& sides, std::size_t sweeps) const;
 
     std::shared_ptr<const layout> layout_;
     buffer values_;
