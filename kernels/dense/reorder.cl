@@ -6,7 +6,9 @@ inline constexpr kernel_file reorder{
 #line 7 "kernels/dense/reorder.cl"
 // Copies a dense matrix of `shape` rows and columns from column-major to row-major order. A group
 // takes a tile of TILE_ROWS x TILE_COLUMNS through local memory, so that it reads and writes runs.
-KERNEL void to_row_major(ulong2 shape, CONST_VECTOR(from), global value_t* restrict to) {
+// The elements of a column lie `step` apart.
+KERNEL void to_row_major(ulong2 shape, CONST_VECTOR(from), ulong step,
+                         global value_t* restrict to) {
     local value_t tile[TILE_COLUMNS][TILE_ROWS + 1];
     const uint across = (shape.s1 + TILE_COLUMNS - 1) / TILE_COLUMNS;
     const ulong top = (ulong)((uint)get_group_id(0) / across) * TILE_ROWS;
@@ -16,8 +18,8 @@ KERNEL void to_row_major(ulong2 shape, CONST_VECTOR(from), global value_t* restr
     for (uint e = 0; e < EACH; ++e) {
         const uint i = e * GROUP_SIZE + get_local_id(0), row = i % TILE_ROWS,
                    column = i / TILE_ROWS;
-        tile[column][row] =
-            from[min(left + column, shape.s1 - 1) * from_view.s1 + min(top + row, shape.s0 - 1)];
+        tile[column][row] = from[min(left + column, shape.s1 - 1) * from_view.s1 +
+                                 min(top + row, shape.s0 - 1) * step];
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint e = 0; e < EACH; ++e) {

@@ -6,7 +6,8 @@
 
 namespace sparsecl::detail {
 
-/// Lines (rows or columns, by `order`) that start `pitch` elements apart.
+/// Lines (rows or columns, by `order`) that start `pitch` elements apart, and whose elements lie
+/// `step` apart.
 struct dense_block {
     buffer storage;
     std::size_t offset = 0;
@@ -14,6 +15,7 @@ struct dense_block {
     std::size_t cols = 0;
     std::size_t pitch = 1;
     layout order = layout::row_major;
+    std::size_t step = 1;
 
     static dense_block whole(const buffer& storage, std::size_t rows, std::size_t cols,
                              layout order);
@@ -27,18 +29,26 @@ struct dense_block {
 
     [[nodiscard]] dense_block transposed() const;
     [[nodiscard]] dense_block part(std::size_t row, std::size_t col, std::size_t part_rows,
-                                   std::size_t part_cols) const;
+                                   std::size_t part_cols, std::size_t row_step = 1,
+                                   std::size_t col_step = 1) const;
     [[nodiscard]] strided row(std::size_t i) const;
     [[nodiscard]] strided column(std::size_t j) const;
 
     /// From the first element to the last, gaps included.
     [[nodiscard]] strided extent() const;
 
+    /// Fills LINES of kernels/dense/matrix.cl.
     void pass_to(kernel_call& call) const;
 };
 
+/// For blocks of one shape and order that are apart.
+void copy_block(const dense_block& from, const dense_block& to);
+
 /// A copy without gaps, in scratch memory.
 dense_block packed_copy(const dense_block& a);
+
+/// a, or a copy of it if its lines have gaps.
+dense_block with_whole_lines(const dense_block& a);
 
 /// A row-major copy of a column-major block, in scratch memory.
 dense_block row_major_copy(const dense_block& a);

@@ -3,6 +3,7 @@
 
 #include "dense_block.hpp"
 
+#include "../host/validation.hpp"
 #include "strided_operations.hpp"
 
 #include SPARSECL_KERNELS(dense/matrix.cl)
@@ -17,47 +18,76 @@ SPARSECL_BODY dense_block dense_block::whole(const buffer& storage, std::size_t 
 }
 
 SPARSECL_BODY size_pair dense_block::steps() const {
-    return is_row_major() ? size_pair{pitch, 1} : size_pair{1, pitch};
+    return is_row_major() ? size_pair{pitch, step} : size_pair{step, pitch};
 }
 
 SPARSECL_BODY dense_block dense_block::transposed() const {
     return {storage, offset, cols,
-            rows,    pitch,  is_row_major() ? layout::column_major : layout::row_major};
+            rows,    pitch,  is_row_major() ? layout::column_major : layout::row_major,
+            step};
 }
 
 SPARSECL_BODY dense_block dense_block::part(std::size_t row, std::size_t col, std::size_t part_rows,
-                                            std::size_t part_cols) const {
-    if (row > rows || part_rows > rows - row || col > cols || part_cols > cols - col)
-        fail<dimension_error>({"a ", part_rows, " x ", part_cols, " view from (", row, ", ", col,
-                               ") does not fit in a ", rows, " x ", cols, " matrix"});
-    const std::size_t skipped = is_row_major() ? row * pitch + col : col * pitch + row;
-    return {storage, offset + skipped, part_rows, part_cols, pitch, order};
+                                            std::size_t part_cols, std::size_t row_step,
+                                            std::size_t col_step) const {
+    if (row_step == 0 || col_step == 0)
+        fail<invalid_argument>({"a view's steps must be at least 1"});
+    const auto fits = [](std::size_t first, std::size_t count, std::size_t apart, std::size_t all) {
+        return first <= all && (count == 0 || saturating_product(count - 1, apart) < all - first);
+    };
+    if (!fits(row, part_rows, row_step, rows) || !fits(col, part_cols, col_step, cols))
+        fail<dimension_error>(
+            {"a ", part_rows, " x ", part_cols, " view from (", row, ", ", col, ")",
+             row_step == 1 && col_step == 1 ? ""
+                                            : join({" in steps of ", row_step, " and ", col_step}),
+             " does not fit in a ", rows, " x ", cols, " matrix"});
+    // A step that is never taken may be of any size.
+    const auto [down, across] = steps();
+    const std::size_t part_down = part_rows > 1 ? down * row_step : down;
+    const std::size_t part_across = part_cols > 1 ? across * col_step : across;
+    return {storage,
+            offset + row * down + col * across,
+            part_rows,
+            part_cols,
+            is_row_major() ? part_down : part_across,
+            order,
+            is_row_major() ? part_across : part_down};
 }
 
 SPARSECL_BODY strided dense_block::row(std::size_t i) const {
-    return {storage, part(i, 0, 1, cols).offset, cols, is_row_major() ? 1 : pitch};
+    return {storage, part(i, 0, 1, cols).offset, cols, steps()[1]};
 }
 
 SPARSECL_BODY strided dense_block::column(std::size_t j) const {
-    return {storage, part(0, j, rows, 1).offset, rows, is_row_major() ? pitch : 1};
+    return {storage, part(0, j, rows, 1).offset, rows, steps()[0]};
 }
 
 SPARSECL_BODY strided dense_block::extent() const {
     const std::size_t lines = is_row_major() ? rows : cols;
-    return {storage, offset, elements() == 0 ? 0 : (lines - 1) * pitch + width(), 1};
+    return {storage, offset, elements() == 0 ? 0 : (lines - 1) * pitch + (width() - 1) * step + 1,
+            1};
 }
 
 SPARSECL_BODY void dense_block::pass_to(kernel_call& call) const {
     call.pass(strided{storage, offset, 0, pitch});
+    call.pass(step);
+}
+
+SPARSECL_BODY void copy_block(const dense_block& from, const dense_block& to) {
+    map(to.storage.owner(), {{kernels::dense_matrix}, to.storage.type()}, "copy_lines",
+        to.elements(), to.width(), from, to);
 }
 
 SPARSECL_BODY dense_block packed_copy(const dense_block& a) {
     const context& ctx = a.storage.owner();
     dense_block copied = dense_block::whole(buffer::scratch(ctx, a.storage.type(), a.elements()),
                                             a.rows, a.cols, a.order);
-    map(ctx, {{kernels::dense_matrix}, a.storage.type()}, "copy_lines", a.elements(), a.width(), a,
-        copied);
+    copy_block(a, copied);
     return copied;
+}
+
+SPARSECL_BODY dense_block with_whole_lines(const dense_block& a) {
+    return a.step == 1 ? a : packed_copy(a);
 }
 
 SPARSECL_BODY dense_block row_major_copy(const dense_block& a) {

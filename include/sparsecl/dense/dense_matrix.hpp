@@ -7,7 +7,8 @@
 
 namespace sparsecl {
 
-/// A rectangle of a dense matrix, whose memory it keeps alive. Read-only if Value is const.
+/// Evenly spaced rows and columns of a dense matrix, whose memory it keeps alive. Read-only if
+/// Value is const.
 template <class Value>
 requires numeric_value<std::remove_const_t<Value>>
 class dense_view {
@@ -24,10 +25,12 @@ public:
     [[nodiscard]] layout order() const { return inside_.order; }
     [[nodiscard]] const sparsecl::context& context() const { return inside_.storage.owner(); }
 
-    /// The `rows` x `cols` elements whose first is (row, col).
+    /// The `rows` x `cols` elements whose first is (row, col), from every `row_step`-th row and
+    /// every `col_step`-th column.
     [[nodiscard]] dense_view view(std::size_t row, std::size_t col, std::size_t rows,
-                                  std::size_t cols) const {
-        return dense_view(inside_.part(row, col, rows, cols));
+                                  std::size_t cols, std::size_t row_step = 1,
+                                  std::size_t col_step = 1) const {
+        return dense_view(inside_.part(row, col, rows, cols, row_step, col_step));
     }
     [[nodiscard]] vector_view<Value> row(std::size_t i) const {
         return detail::access::wrap<vector_view<Value>>(inside_.row(i));
@@ -97,14 +100,17 @@ public:
     [[nodiscard]] dense_view<const Value> view() const {
         return detail::access::wrap<dense_view<const Value>>(inside_);
     }
-    /// The `rows` x `cols` elements whose first is (row, col).
+    /// The `rows` x `cols` elements whose first is (row, col), from every `row_step`-th row and
+    /// every `col_step`-th column.
     [[nodiscard]] dense_view<Value> view(std::size_t row, std::size_t col, std::size_t rows,
-                                         std::size_t cols) {
-        return view().view(row, col, rows, cols);
+                                         std::size_t cols, std::size_t row_step = 1,
+                                         std::size_t col_step = 1) {
+        return view().view(row, col, rows, cols, row_step, col_step);
     }
     [[nodiscard]] dense_view<const Value> view(std::size_t row, std::size_t col, std::size_t rows,
-                                               std::size_t cols) const {
-        return view().view(row, col, rows, cols);
+                                               std::size_t cols, std::size_t row_step = 1,
+                                               std::size_t col_step = 1) const {
+        return view().view(row, col, rows, cols, row_step, col_step);
     }
     [[nodiscard]] vector_view<Value> row(std::size_t i) { return view().row(i); }
     [[nodiscard]] vector_view<const Value> row(std::size_t i) const { return view().row(i); }

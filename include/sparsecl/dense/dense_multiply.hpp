@@ -25,6 +25,7 @@ clblast::Layout clblast_layout(const dense_block& a);
 clblast::Transpose seen_from(const dense_block& result, const dense_block& operand);
 
 // CLBlast refuses empty operands and keeps NaN when a factor is zero, so those cases are ours.
+// It takes no gaps within a line, so such operands go through a copy.
 
 template <class Value>
 void gemv(Value alpha, const dense_block& matrix, const strided& input, Value beta,
@@ -32,7 +33,7 @@ void gemv(Value alpha, const dense_block& matrix, const strided& input, Value be
     require_product_shape(matrix.rows, matrix.cols, input, y);
     require_clblast_operands(y.owner(), {matrix.extent(), input, y});
     if (alpha == Value{} || matrix.elements() == 0) return scale_range(scalar(beta), y);
-    const dense_block a = apart_from(matrix, y);
+    const dense_block a = apart_from(with_whole_lines(matrix), y);
     const strided x = apart_from(input, y);
     if (beta == Value{}) scale_range(scalar(beta), y);
     call_clblast(y.owner(), "CLBlast's Gemv", [&](cl_command_queue* queue, cl_event* event) {
@@ -49,8 +50,13 @@ void gemm(Value alpha, const dense_block& left, const dense_block& right, Value 
     require_clblast_operands(c.storage.owner(), {left.extent(), right.extent(), c.extent()});
     if (alpha == Value{} || left.cols == 0 || c.elements() == 0)
         return scale_block(scalar(beta), c);
-    const dense_block a = apart_from(left, c.extent());
-    const dense_block b = apart_from(right, c.extent());
+    if (c.step != 1) {
+        const dense_block packed = packed_copy(c);
+        gemm(alpha, left, right, beta, packed);
+        return copy_block(packed, c);
+    }
+    const dense_block a = apart_from(with_whole_lines(left), c.extent());
+    const dense_block b = apart_from(with_whole_lines(right), c.extent());
     if (beta == Value{}) scale_block(scalar(beta), c);
     call_clblast(
         c.storage.owner(), "CLBlast's Gemm", [&](cl_command_queue* queue, cl_event* event) {

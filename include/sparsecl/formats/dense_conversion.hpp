@@ -9,8 +9,11 @@ namespace sparsecl::detail {
 /// The elements that are not zero. Waits.
 csr_arrays nonzeros_of(const dense_block& a, type_tag index);
 
-/// `to` is a whole matrix of zeros.
+/// `to` holds zeros.
 void write_dense(const row_reader& from, const dense_block& to);
+
+/// Throws unless `to` has the shape of the matrix.
+void overwrite_dense(row_reader from, const dense_block& to);
 
 template <class Index, any_matrix Matrix>
 csr_arrays arrays_of(const Matrix& a) {

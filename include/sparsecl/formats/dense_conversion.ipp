@@ -3,6 +3,7 @@
 
 #include "dense_conversion.hpp"
 
+#include "../dense/strided_operations.hpp"
 #include "../primitives/scan.hpp"
 
 #include SPARSECL_KERNELS(formats/from_dense.cl)
@@ -35,7 +36,19 @@ SPARSECL_BODY csr_arrays nonzeros_of(const dense_block& a, type_tag index) {
 }
 
 SPARSECL_BODY void write_dense(const row_reader& from, const dense_block& to) {
-    from.for_each_entry(from.program(kernels::to_dense), "write_dense", to.steps(), to.storage);
+    from.for_each_entry(from.program(kernels::to_dense), "write_dense", to.offset, to.steps(),
+                        to.storage);
+}
+
+SPARSECL_BODY void overwrite_dense(row_reader from, const dense_block& to) {
+    require_same_context(from.owner(), to.storage.owner());
+    if (to.rows != from.pattern.rows || to.cols != from.pattern.cols)
+        fail<dimension_error>({"a ", from.pattern.rows, " x ", from.pattern.cols,
+                               " matrix needs a dense one of that shape, not ", to.rows, " x ",
+                               to.cols});
+    from.values = apart_from(strided::whole(from.values), to.extent()).storage;
+    scale_block(scalar::of(to.storage.type(), 0), to);
+    write_dense(from, to);
 }
 
 } // namespace sparsecl::detail

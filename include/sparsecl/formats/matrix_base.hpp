@@ -37,6 +37,11 @@ public:
         return dense;
     }
 
+    /// Overwrites a matrix or a view of the same shape, with zeros where there is no entry.
+    void to_dense(const dense_view<Value>& dense) const {
+        overwrite_dense(storage_of(*this).reader(), block_of(dense));
+    }
+
     friend operator_ptr as_operator(const readable_matrix& a) {
         if (!a.inside_) fail_moved_from();
         return operator_from(a.inside_);

@@ -24,7 +24,8 @@ struct dense_operand {
 
 /// Whether the rows can be moved in aligned packs of `size` elements.
 inline bool has_packs_of(std::size_t size, const dense_block& a) {
-    return a.is_row_major() && a.offset % size == 0 && a.pitch % size == 0 && a.cols % size == 0;
+    return a.is_row_major() && a.step == 1 && a.offset % size == 0 && a.pitch % size == 0 &&
+           a.cols % size == 0;
 }
 
 /// How the lanes that work on a row divide its entries and the columns among them.
@@ -56,7 +57,7 @@ struct spmm_shape {
     std::size_t split = 1;
 };
 
-/// B is row-major, with a pitch of 32 bits.
+/// B is row-major, with a pitch of 32 bits and no gaps within a row.
 inline void multiply_columns(const scalar& alpha, const row_reader& a, const dense_block& b,
                              const scalar& beta, const dense_block& c) {
     const context& ctx = a.owner();
@@ -101,7 +102,7 @@ inline void spmm(const scalar& alpha, const row_reader& rows, const dense_block&
         const std::size_t cols = std::min(at_once, b.cols - first);
         dense_block part = b.part(0, first, b.rows, cols);
         if (!b.is_row_major()) part = row_major_copy(part);
-        if (part.pitch > UINT32_MAX) part = packed_copy(part);
+        if (part.pitch > UINT32_MAX || part.step != 1) part = packed_copy(part);
         multiply_columns(alpha, rows, part, beta, c.part(0, first, c.rows, cols));
     }
 }

@@ -50,11 +50,13 @@ struct vector_buffer {
     std::size_t stride;
 };
 
-/// Rows, or columns if it is column-major, start `pitch` elements apart.
+/// Rows, or columns if it is column-major, start `pitch` elements apart, and the elements of one
+/// lie `step` apart.
 struct dense_buffer {
     cl_mem memory;
     std::size_t offset;
     std::size_t pitch;
+    std::size_t step = 1;
 };
 
 /// The handles are the object's for as long as it lives, and null where an array is empty.
@@ -67,7 +69,7 @@ template <detail::any_vector X>
 template <detail::any_dense A>
 [[nodiscard]] dense_buffer buffer_of(const A& a) {
     const detail::dense_block block = detail::block_of(a);
-    return {block.storage.memory(), block.offset, block.pitch};
+    return {block.storage.memory(), block.offset, block.pitch, block.step};
 }
 
 } // namespace sparsecl
