@@ -51,6 +51,42 @@ TEST_CASE("dense views show the right elements in both orders", "[device][small]
                   scl::dense_matrix<int>(test::context(), 2, 4, values));
 }
 
+TEST_CASE("dense views take steps between rows and columns", "[device][small]") {
+    const auto order = GENERATE(layout::row_major, layout::column_major);
+    const auto a = random_matrix<int>(9, 14, order);
+    const eigen_matrix<int> part = download(a)(Eigen::seqN(1, 4, 2), Eigen::seqN(1, 5, 3));
+    const auto spaced = a.view(1, 1, 4, 5, 2, 3);
+    CHECK(download(spaced) == part);
+    CHECK(download(scl::transposed(spaced)) == part.transpose());
+    CHECK(download(spaced.view(1, 0, 2, 3, 2, 2)) ==
+          part(Eigen::seqN(1, 2, 2), Eigen::seqN(0, 3, 2)));
+    CHECK(test::eigen(spaced.row(2).to_host()) == part.row(2).transpose());
+    CHECK(test::eigen(spaced.column(4).to_host()) == part.col(4));
+    CHECK(download(a.view(1, 1, 1, 1, SIZE_MAX, SIZE_MAX))(0, 0) == part(0, 0));
+    CHECK(scl::buffer_of(spaced).step == (order == layout::row_major ? 3 : 2));
+
+    CHECK_REFUSED(scl::dimension_error, "in steps of 2 and 3 does not fit",
+                  a.view(1, 2, 4, 5, 2, 3));
+    CHECK_REFUSED(scl::dimension_error, "does not fit", a.view(0, 0, 3, 1, SIZE_MAX / 2 + 1, 1));
+    CHECK_REFUSED(scl::invalid_argument, "at least 1", a.view(0, 0, 1, 1, 1, 0));
+}
+
+TEST_CASE("dense products take views with steps", "[clblast]") {
+    const auto order = GENERATE(layout::row_major, layout::column_major);
+    const auto all = random_matrix<double>(20, 20, order);
+    const auto a = all.view(1, 0, 6, 5, 3, 2);
+    const auto b = all.view(0, 3, 5, 4, 2, 4);
+    auto c = random_matrix<double>(12, 13, layout::row_major);
+    eigen_matrix<double> expected = download(c);
+    const auto rows = Eigen::seqN(0, 6, 2);
+    const auto columns = Eigen::seqN(1, 4, 3);
+    expected(rows, columns) = 2 * download(a) * download(b) - expected(rows, columns);
+    scl::multiply(2.0, a, b, -1.0, c.view(0, 1, 6, 4, 2, 3));
+    expected(rows, 0) = download(a) * download(b).col(1);
+    scl::multiply(a, b.column(1), c.view(0, 0, 6, 1, 2, 1).column(0));
+    CHECK(download(c) == expected);
+}
+
 TEMPLATE_LIST_TEST_CASE("dense products on views match Eigen", "[clblast]",
                         test::dense_product_values) {
     const auto a_order = GENERATE(layout::row_major, layout::column_major);

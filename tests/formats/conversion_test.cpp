@@ -212,6 +212,32 @@ TEMPLATE_LIST_TEST_CASE("dense matrices and their views convert", "[formats][sma
     CHECK(scl::csr_matrix<value, index>(whole.view(0, 0, 0, 3)).to_dense().cols() == 3);
 }
 
+TEST_CASE("views with steps are written, converted and multiplied", "[formats][small]") {
+    const auto order = GENERATE(scl::layout::row_major, scl::layout::column_major);
+    const scl::context& ctx = test::context();
+    const host given = test::random(1).matrix<double, std::int32_t>({2, 0, 4, 1}, 6);
+    const test::eigen_matrix<double> a = eigen(given);
+    scl::dense_matrix<double> all(ctx, 9, 20, std::vector(180, 7.0), order);
+    test::eigen_matrix<double> expected = test::eigen_matrix<double>::Constant(9, 20, 7);
+    const auto spaced = all.view(1, 2, 4, 6, 2, 3);
+    expected(Eigen::seqN(1, 4, 2), Eigen::seqN(2, 6, 3)) = a;
+    const scl::hyb_matrix sparse(scl::csr_matrix(ctx, given));
+    scl::fill(spaced.row(1), test::poison<double>());
+    sparse.to_dense(spaced);
+    CHECK(eigen(all.to_host()) == expected);
+    CHECK(eigen(scl::csr_matrix(spaced).to_dense().to_host()) == a);
+
+    expected(Eigen::seqN(0, 4, 2), Eigen::seqN(0, 4, 4)) = a * a.transpose();
+    scl::dense_matrix<double> product = all.clone();
+    scl::multiply(sparse, scl::transposed(spaced), product.view(0, 0, 4, 4, 2, 4));
+    CHECK(eigen(product.to_host()) == expected);
+
+    CHECK_REFUSED(scl::dimension_error, "not 9 x 20", sparse.to_dense(product));
+    CHECK(eigen(product.to_host()) == expected);
+    scl::dense_matrix<double> elsewhere(scl::context(), 4, 6);
+    CHECK_REFUSED(scl::invalid_argument, "different contexts", sparse.to_dense(elsewhere));
+}
+
 TEST_CASE("every format repeats its bits, and allocates and compiles nothing", "[formats]") {
     host given = test::uneven<double>(700);
     for (std::size_t k = 0; k < given.nnz(); ++k)

@@ -149,6 +149,34 @@ TEST_CASE("buffers that do not hold a matrix are refused", "[device][small]") {
     CHECK(scl::wrap_vector<double>(context(), nullptr, 0).size() == 0);
 }
 
+TEST_CASE("host arrays may hold one triangle", "[host]") {
+    using value = test::complex_double;
+    using enum scl::symmetry;
+    const auto whole = [](std::vector<value> values, const scl::compressed_options& options,
+                          const std::vector<int>& indices = {0, 1, 2}) {
+        return scl::from_compressed(3, 3, std::vector{0, 2, 3, 3}, indices, values, options);
+    };
+    const value z(1, 2);
+    CHECK((whole({5, z, 3}, {.mirror = symmetric}) ==
+           test::sparse<value>({{5, z, 0}, {z, 0, 3}, {0, 3, 0}})));
+    CHECK((whole({5, z, 3}, {.order = scl::layout::column_major, .mirror = hermitian}) ==
+           test::sparse<value>({{5, std::conj(z), 0}, {z, 0, 3}, {0, 3, 0}})));
+    CHECK((whole({5, z, 3}, {.mirror = skew}, {2, 1, 2}) ==
+           test::sparse<value>({{0, z, 5}, {-z, 0, 3}, {-5, -3, 0}})));
+
+    using scl::invalid_argument;
+    CHECK_REFUSED(invalid_argument, "element 2 of the indices lies in the other",
+                  whole({1, 1, 1}, {.mirror = symmetric}, {0, 1, 0}));
+    CHECK_REFUSED(invalid_argument, "must be zero", whole({1, 1, 1}, {.mirror = skew}));
+    CHECK_REFUSED(invalid_argument, "must be real", whole({z, 1, 1}, {.mirror = hermitian}));
+    const auto one_entry = [](std::size_t cols, int number) {
+        return scl::from_compressed(2, cols, std::vector{0, 1, 1}, std::vector{1},
+                                    std::vector{number}, {.mirror = skew});
+    };
+    CHECK_REFUSED(scl::dimension_error, "not square", one_entry(3, 1));
+    CHECK_REFUSED(scl::overflow_error, "mirror image", one_entry(2, INT32_MIN));
+}
+
 TEST_CASE("host arrays may be 1-based, by columns, and of any integer type", "[host]") {
     const auto expected = test::sparse<double, std::int64_t>({{1, 0, 2}, {0, 0, 7}});
     const std::vector<unsigned short> offsets{1, 2, 2, 5};

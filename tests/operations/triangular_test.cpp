@@ -1,4 +1,5 @@
 // Triangular solves: every variant, format and schedule, awkward shapes and values, real matrices.
+#include "shim/shim.hpp"
 #include "support/triangles.hpp"
 
 #include <future>
@@ -44,6 +45,9 @@ void check_solve(const Matrix& a, const scl::host_csr<Value, Index>& same, trian
     scl::vector<Value> x(a.context(), std::vector(same.rows, test::poison<Value>()));
     scl::triangular_solver(a, part, kind).solve(scl::vector(a.context(), b), x);
     CHECK(backward_error(same, part, kind, b, x.to_host()) < 16 * test::rounding<Value>());
+    scl::vector<Value> in_place(a.context(), b);
+    scl::solve_triangular(a, part, kind, in_place, in_place);
+    CHECK((in_place.to_host() == x.to_host()));
 }
 
 void check_both_triangles(const host& a) {
@@ -189,11 +193,11 @@ TEST_CASE("levels are found however little patience the sub-groups have", "[tria
         for (const std::size_t j :
              std::vector<std::size_t>(test::columns_of(a, i).begin(), test::columns_of(a, i).end()))
             if (j < i) expected[i] = std::max(expected[i], expected[j] + 1);
-    const csr_pattern pattern = upload_pattern(test::context(), a);
+    const row_reader pattern = row_reader::of_pattern(upload_pattern(test::context(), a));
     const buffer levels = buffer::scratch(test::context(), tag_of<std::int32_t>, a.rows);
     for (const cl_uint patience : {0U, 3U, 4096U}) {
-        const std::size_t depth = trsv::find_levels(
-            pattern, false, trsv::find_triangle(pattern, false), levels, patience);
+        const std::size_t depth =
+            trsv::find_levels(pattern, false, trsv::find_triangle(pattern, {}), levels, patience);
         CHECK(levels.to_host<std::int32_t>() == expected);
         CHECK(static_cast<std::int32_t>(depth) ==
               *std::max_element(expected.begin(), expected.end()) + 1);
@@ -213,6 +217,11 @@ TEST_CASE("triangles take many right-hand sides, in any order and place", "[tria
         solver.solve(left, x);
         for (const std::size_t j : {std::size_t{0}, cols / 2, cols - 1})
             CHECK(x.column(j).to_host() == solved(solver, b.column(j).to_host()));
+        scl::dense_matrix<double> once(ctx, 2 * a.rows, 3 * cols, order);
+        const auto spaced = once.view(1, 2, a.rows, cols, 2, 3);
+        scl::solve_triangular(scl::csr_matrix(ctx, a), triangle::upper, diagonal::stored, left,
+                              spaced);
+        CHECK(test::eigen(spaced.to_host()) == test::eigen(x.to_host()));
         solver.solve(left, right);
         CHECK(test::eigen(right.to_host()) == test::eigen(x.to_host()));
         solver.solve(x, x);
@@ -292,6 +301,111 @@ TEST_CASE("a solver is refreshed, refuses bad input, and stays as it was", "[tri
     const auto moved = std::move(solver);
     // NOLINTNEXTLINE(bugprone-use-after-move,clang-analyzer-cplusplus.Move)
     CHECK_REFUSED(scl::invalid_argument, "moved from", solver.solve(x, x));
+}
+
+TEST_CASE("a solve in place reads formats whose source is gone, with rows in pieces",
+          "[triangles][small]") {
+    const host a = test::dominant(test::uneven<double>(8 * test::tuning().lanes + 60, 0));
+    const host turned = test::from_eigen<double, std::int32_t>(
+        test::eigen_matrix<double>(test::eigen(a)).reverse().sparseView());
+    const scl::hyb_matrix hyb(scl::csr_matrix(test::context(), a));
+    const scl::mcsr_matrix mcsr(scl::csr_matrix(test::context(), turned));
+    test::in_each_schedule([&] {
+        check_solve(hyb, a, triangle::upper, diagonal::stored);
+        check_solve(mcsr, turned, triangle::lower, diagonal::stored);
+    });
+}
+
+TEST_CASE("a solver in place follows its matrix, and never hides a bad pivot", "[triangles]") {
+    const scl::context& ctx = test::context();
+    scl::csr_matrix a(ctx, test::sparse<double>({{2, 9, 0}, {1, 4, 0}, {0, 2, 8}}));
+    scl::triangular_solver solver(a, triangle::lower, diagonal::stored, {.in_place = true});
+    const scl::triangular_solver back(scl::transposed(a), triangle::upper, diagonal::stored,
+                                      {.in_place = true});
+    const std::vector<double> b{2, 5, 10};
+    CHECK(solved(solver, b) == std::vector<double>{1, 1, 1});
+    CHECK(std::pair(solver.rows(), solver.levels()) == std::pair<std::size_t, std::size_t>(3, 3));
+    a.set_values(std::vector<double>{1, 9, 1, 1, 1, 1});
+    CHECK(solved(solver, b) == std::vector<double>{2, 3, 7});
+    CHECK(solved(back, b) == std::vector<double>{7, -5, 10});
+
+    const auto copy = solver;
+    solver.refresh(scl::ell_matrix(a));
+    for (const double pivot : {0.0, HUGE_VAL}) {
+        a.set_values(std::vector<double>{1, 9, 1, pivot, 1, 1});
+        const std::vector<double> spoilt = solved(copy, b);
+        CHECK((spoilt[0] == 2 && std::isnan(spoilt[1]) && std::isnan(spoilt[2])));
+        CHECK_REFUSED(scl::pivot_error, "row 1 ", solver.refresh(a));
+        scl::vector<double> x(ctx, b);
+        CHECK_REFUSED(scl::pivot_error, "row 1 ",
+                      scl::solve_triangular(a, triangle::upper, diagonal::stored, x, x));
+        CHECK(x.to_host() == b);
+    }
+    CHECK_REFUSED(scl::invalid_argument, "same pattern", solver.refresh(scl::transposed(a)));
+    CHECK_REFUSED(scl::dimension_error, "3 equations", solved(solver, {1, 2}));
+    CHECK(solved(solver, b) == std::vector<double>{2, 3, 7});
+}
+
+TEST_CASE("a solver in place takes no memory for each entry, and a repeated solve only solves",
+          "[triangles]") {
+    const scl::context& ctx = test::context();
+    const host band = test::symmetric_pattern(2000, [](auto add) {
+        for (std::size_t i = 100; i < 2000; ++i)
+            for (std::size_t j = i - 100; j < i; ++j) add(i, j);
+    });
+    const scl::ell_matrix a(scl::csr_matrix(ctx, band));
+    scl::vector<double> x(ctx, band.rows);
+    ctx.finish();
+    ctx.release_scratch();
+    const std::size_t before = shim::held().bytes;
+    shim::take_peak_bytes();
+    const scl::triangular_solver solver(a, triangle::lower, diagonal::stored, {.in_place = true});
+    solver.solve(x, x);
+    // The triangle's columns alone would take 2 bytes for each entry of the matrix.
+    CHECK(shim::take_peak_bytes() - before < band.nnz());
+
+    const auto& state = scl::detail::state_of(ctx);
+    const std::size_t made = state.pool.allocations() + state.programs.builds_from_source();
+    scl::start_profiling(ctx);
+    solver.solve(x, x);
+    for (const scl::profile_entry& command : scl::stop_profiling(ctx).kernels)
+        CHECK((command.name == "solve_in_place" || command.name == "clEnqueueFillBuffer"));
+    CHECK(state.pool.allocations() + state.programs.builds_from_source() == made);
+}
+
+TEST_CASE("blocks on the diagonal are solved independently", "[triangles][small]") {
+    const host a = test::dominant(test::uneven<double>(61));
+    const scl::csr_matrix on_device(test::context(), a);
+    const std::vector<std::size_t> offsets{0, 0, 1, 20, 20, 23, 61, 61};
+    test::eigen_matrix<double> blocks = test::eigen_matrix<double>::Zero(61, 61);
+    for (std::size_t k = 0; k + 1 < offsets.size(); ++k) {
+        const auto span = Eigen::seqN(offsets[k], offsets[k + 1] - offsets[k]);
+        blocks(span, span) = test::eigen_matrix<double>(test::eigen(a))(span, span);
+    }
+    const std::vector<double> b = test::random(3).values<double>(a.rows);
+    const auto check = [&](const auto& matrix, bool in_place) {
+        const scl::triangular_options options{in_place, offsets};
+        const scl::triangular_solver lower(matrix, triangle::lower, diagonal::unit, options);
+        CHECK(test::eigen(solved(lower, b))
+                  .isApprox(blocks.triangularView<Eigen::UnitLower>().solve(test::eigen(b))));
+        const scl::triangular_solver upper(matrix, triangle::upper, diagonal::stored, options);
+        CHECK(test::eigen(solved(upper, b))
+                  .isApprox(blocks.triangularView<Eigen::Upper>().solve(test::eigen(b))));
+    };
+    test::in_each_schedule([&] {
+        check(on_device, false);
+        check(scl::hyb_matrix(on_device), true);
+    });
+
+    const scl::csr_matrix line(test::context(), chain(10));
+    const auto in_blocks = [&](std::vector<std::size_t> starts) {
+        return scl::triangular_solver(line, triangle::lower, diagonal::stored,
+                                      {.block_offsets = std::move(starts)});
+    };
+    CHECK(in_blocks({0, 3, 7, 10}).levels() == 4);
+    CHECK_REFUSED(scl::dimension_error, "not from 0 to 9", in_blocks({0, 3, 9}));
+    CHECK_REFUSED(scl::dimension_error, "not from 1 to 10", in_blocks({1, 10}));
+    CHECK_REFUSED(scl::invalid_argument, "decrease at element 2", in_blocks({0, 11, 10}));
 }
 
 TEST_CASE("solves give the same bits on every run, in each schedule, and on a busy device",
