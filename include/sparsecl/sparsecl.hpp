@@ -51,7 +51,6 @@
 #include "operations/permutation.hpp"
 #include "operations/row_statistics.hpp"
 #include "operations/scaling.hpp"
-#include "operations/sparse_wrapping.hpp"
 #include "operations/spgemm.hpp"
 #include "operations/spmm.hpp"
 #include "operations/survey.hpp"

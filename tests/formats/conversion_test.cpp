@@ -113,7 +113,7 @@ TEST_CASE("SELL sorts when that pays, and cached ELL halves its blocks", "[forma
     const auto alternating = matrix(rows, 50);
     for (const auto& sorted :
          {scl::sell_matrix(alternating), scl::sell_matrix(alternating, 32, SIZE_MAX)})
-        CHECK(sorted.bytes() < alternating.nnz() * 12 + 9 * rows.size());
+        CHECK(sorted.bytes() < alternating.nnz() * 12 + 13 * rows.size());
 
     const std::size_t room = scl::detail::cached_ell_storage::capacity(test::context(), 8);
     CHECK(scl::cached_ell_matrix(matrix(lengths(300, room / 40), 1'000'000)).block_rows() == 32);

@@ -30,6 +30,7 @@ template <detail::sparse_format A>
     const index start = detail::checked_source(a, source);
     if (detail::has_added_zeros(a)) return bfs(without_added_zeros(a), source);
     const profile_scope scope(a.context(), "bfs");
+    const detail::csr_pattern lent = detail::lend_pattern(a);
     const semiring reach(monoids::logical_or(), ops::pair());
 
     sparse_vector<index, index> depths(a.context(), a.rows(), -1);

@@ -25,6 +25,7 @@ template <detail::sparse_format A>
     detail::require_square(a.rows(), a.cols(), "finding components");
     if (detail::has_added_zeros(a)) return connected_components(without_added_zeros(a));
     const profile_scope scope(a.context(), "components");
+    const detail::csr_pattern lent = detail::lend_pattern(a);
     const std::size_t n = a.rows();
     const semiring min_second(monoids::min(), ops::second());
 

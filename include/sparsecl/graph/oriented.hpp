@@ -16,8 +16,10 @@ struct oriented {
     [[nodiscard]] std::size_t cols() const { return turned().rows(); }
     [[nodiscard]] std::size_t nnz() const { return own().nnz(); }
 
-    [[nodiscard]] const csr_pattern& pattern() const {
-        return is_turned ? kept_transposed_pattern(*stored).pattern : stored->kept_pattern();
+    /// With what products have worked out for it. The matrix keeps that unless something else does.
+    [[nodiscard]] csr_pattern pattern() const {
+        if (is_turned) return kept_transposed_pattern(*stored).pattern;
+        return own().record().cache.expired() ? stored->kept_pattern() : stored->csr();
     }
     [[nodiscard]] const sparse_storage& storage() const {
         return is_turned ? cached_transpose(*stored) : *stored;
@@ -39,6 +41,12 @@ oriented oriented_of(const A& a) {
         if (const transpose_link& link = access::inside(a); link && !link.conjugated)
             return {link.source.get(), true};
     return {&storage_of(a)};
+}
+
+/// While this lives, the steps of an algorithm share one CSR pattern, which A need not keep.
+template <sparse_format A>
+csr_pattern lend_pattern(const A& a) {
+    return oriented_of(a).stored->csr();
 }
 
 /// Such zeros are no edges of a graph.

@@ -40,6 +40,7 @@ template <std::floating_point Real = double, detail::sparse_format A>
         detail::fail<invalid_argument>({"the damping must be between 0 and 1"});
     if (!(tolerance >= 0)) detail::fail<invalid_argument>({"a tolerance must be 0 or more"});
     const profile_scope scope(a.context(), "pagerank");
+    const detail::csr_pattern lent = detail::lend_pattern(a);
     const auto n = static_cast<Real>(std::max<std::size_t>(a.rows(), 1));
     const semiring pass_on(monoids::plus(), ops::first());
     const semiring distance(monoids::plus(), {"distance", "fabs(x - y)"});

@@ -19,6 +19,7 @@ requires std::floating_point<detail::value_of<A>>
     const auto start = detail::checked_source(a, source);
     if (detail::has_added_zeros(a)) return shortest_paths(without_added_zeros(a), source);
     const profile_scope scope(a.context(), "shortest paths");
+    const detail::csr_pattern lent = detail::lend_pattern(a);
     const real lightest = reduce({{"min or NaN", "isnan(y) || y < x ? y : x"}, infinity}, a);
     if (!(lightest > -infinity))
         detail::fail<invalid_argument>({"a weight is NaN or minus infinity"});

@@ -1,9 +1,10 @@
-// A user's OpenCL buffers as our vectors and dense matrices, and ours as buffers. Nothing is
+// A user's OpenCL buffers as our vectors and matrices, and ours as buffers. Nothing is
 // copied.
 #pragma once
 
 #include "../dense/dense_matrix.hpp"
 #include "../opencl/foreign_memory.hpp"
+#include "sparse_wrapping.hpp"
 
 namespace sparsecl {
 namespace detail {

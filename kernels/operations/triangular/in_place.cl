@@ -29,7 +29,8 @@ KERNEL void solve_in_place(SCHEDULE, MATRIX, global const index_t* restrict star
         const node_t node = nodes[min(own, last)];
         const index_t number = numbers ? numbers[min(own, last)] : node.row;
         // Where x is b, a node that is done must not be solved again.
-        const bool works = own <= last && !(RESUMES && is_published(results + number));
+        bool works = own <= last;
+        if (RESUMES && is_published(results + number)) works = false;
         const bool leads = works && (sg.lane & (width - 1)) == 0;
         const bool has_target = leads && node.kind != PIECE;
         const index_t length = works ? node.run.length : 0;
