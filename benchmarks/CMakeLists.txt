@@ -10,8 +10,8 @@ target_link_libraries(sparsecl_meshes PRIVATE sparsecl_harness)
 add_executable(sparsecl_direct direct.cpp)
 target_link_libraries(sparsecl_direct PRIVATE sparsecl_harness)
 
-add_executable(sparsecl_benchmarks main.cpp amg.cpp graph.cpp krylov.cpp operators.cpp reader.cpp
-  sets.cpp spgemm.cpp spmm.cpp spmv.cpp trsv.cpp vector_operations.cpp)
+add_executable(sparsecl_benchmarks main.cpp amg.cpp graph.cpp jacobi.cpp krylov.cpp operators.cpp
+  reader.cpp sets.cpp spgemm.cpp spmm.cpp spmv.cpp trsv.cpp vector_operations.cpp)
 target_link_libraries(sparsecl_benchmarks PRIVATE sparsecl_harness Eigen3::Eigen)
 
 find_package(Threads REQUIRED)
@@ -26,12 +26,13 @@ if(TARGET sparsecl::mpi)
   target_link_libraries(sparsecl_ranks PRIVATE sparsecl_program sparsecl::mpi)
 endif()
 
-find_package(CUDAToolkit 12.4 QUIET) # the first with cusparseSpMV_preprocess
-if(TARGET CUDA::cusparse AND TARGET CUDA::cublas)
+find_package(CUDAToolkit 12.8 QUIET) # the first with cudaLibraryLoadData
+if(TARGET CUDA::cusparse AND TARGET CUDA::cublas AND TARGET CUDA::nvrtc)
   target_sources(sparsecl_benchmarks PRIVATE peers/cusparse_krylov.cpp peers/cusparse_spgemm.cpp
     peers/cusparse_spmm.cpp peers/cusparse_spmv.cpp peers/cusparse_trsv.cpp)
-  target_compile_definitions(sparsecl_benchmarks PRIVATE WITH_CUSPARSE DISABLE_CUSPARSE_DEPRECATED) # csrilu02
-  target_link_libraries(sparsecl_benchmarks PRIVATE CUDA::cusparse CUDA::cublas CUDA::cudart)
+  target_compile_definitions(sparsecl_benchmarks PRIVATE WITH_CUSPARSE CUSPARSE_ENABLE_EXPERIMENTAL_API
+    DISABLE_CUSPARSE_DEPRECATED) # csrilu02
+  target_link_libraries(sparsecl_benchmarks PRIVATE CUDA::cusparse CUDA::cublas CUDA::cudart CUDA::nvrtc)
   target_compile_definitions(sparsecl_meshes PRIVATE WITH_CUDA)
   target_link_libraries(sparsecl_meshes PRIVATE CUDA::cudart)
 else()

@@ -23,6 +23,14 @@ struct ours {
             return modes ? scl::amg(a, *modes, {.block_size = 3}) : scl::amg(a);
     }
 
+    template <class Value>
+    [[nodiscard]] std::vector<double> cycle(const scl::amg<Value>& m) const {
+        scl::vector<Value> z(a.context(), a.rows());
+        m(scl::vector(a.context(), std::vector<Value>(host.b.begin(), host.b.end())), z);
+        const std::vector<Value> result = z.to_host();
+        return {result.begin(), result.end()};
+    }
+
     template <class M>
     timed_call solve_with(const M& m) {
         const auto solve = [=, this] {
@@ -59,13 +67,19 @@ void add_ours(const scl::context& ctx, const std::string& name, const source& pr
     });
     add_benchmark("amg-refresh/" + name, "amg", [=]() -> timed_call {
         const auto m = std::make_shared<scl::amg<Value>>(problem().set_up<Value>());
-        const auto refresh = [=] {
+        const auto refresh_with = [=](const scl::csr_matrix<double>& a) {
             if constexpr (std::same_as<Value, float>)
-                m->refresh(scl::cast<float>(problem().a));
+                m->refresh(scl::cast<float>(a));
             else
-                m->refresh(problem().a);
+                m->refresh(a);
         };
+        const auto refresh = [=] { refresh_with(problem().a); };
+        // CG would not notice a cycle that is off by a factor.
+        refresh_with(doubled(problem().a));
+        std::vector<double> half = problem().cycle(*m);
+        for (double& element : half) element *= 2;
         refresh();
+        require(relative_distance(problem().cycle(*m), half) < 1e-3, "the refresh has no effect");
         problem().solve_with(*m);
         return {refresh, wait};
     });

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from statistics import geometric_mean
 
 from results import Case, select
-from tables import microseconds, section
+from tables import in_means, microseconds, section
 
 # With the goal for the mean, if there is one.
 OPERATIONS = {
@@ -27,7 +27,7 @@ def ratio(case: Case) -> float:
 def summary(every: Sequence[Case]) -> str:
     rows = []
     for operation, (title, goal) in OPERATIONS.items():
-        if cases := select(every, operation):
+        if cases := in_means(select(every, operation)):
             worst = max(cases, key=ratio)
             mean = geometric_mean(map(ratio, cases))
             rows.append([title, goal, f"**{mean:.2f}**", f"{ratio(worst):.2f} (`{worst.matrix}`)"])

@@ -78,6 +78,10 @@ void add_steps(const std::string& suffix, const source& system, Prepare prepare,
             const auto solver = prepare();
             solver->forget();
             first_answer(*solver);
+            if (step == "factorise") {
+                call(*solver);
+                solver->solve();
+            }
             timed_call timed{.enqueue = [=] { call(*solver); },
                              .counters = {{"entries", solver->entries()},
                                           {"error", backward_error(system(), solver->result())}}};

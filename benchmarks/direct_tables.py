@@ -72,7 +72,7 @@ def tables(every: Sequence[Case]) -> str:
 def headline(every: Sequence[Case]) -> str:
     first, factorise, solve = (ratios(every, step) for step in STEPS)
     return (
-        f"The direct solvers give a first answer on [{len(first)} systems]"
+        f"The direct solvers give a first answer on [{len(first)} generated systems]"
         f"(benchmarks/results/direct.md) **{geometric_mean(first.values()):.1f}x** as fast as "
         f"cuDSS ({min(first.values()):.1f}x at the least). They factorise again "
         f"{geometric_mean(factorise.values()):.1f}x as fast, and solve "

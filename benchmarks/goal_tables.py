@@ -4,8 +4,9 @@ import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import jacobi_tables
 from results import Case, select
-from tables import AUTO, CSR, PEERS, microseconds, section
+from tables import AUTO, CSR, PEERS, in_means, microseconds, section
 
 
 @dataclass(frozen=True)
@@ -14,7 +15,12 @@ class Goal:
     operation: str
     group: str
     ours: str
-    ratio: float
+    ratio: float | None = None
+    lowest: float | None = None
+
+    def __str__(self) -> str:
+        floor = f", none under {self.lowest:g}" if self.lowest else ""
+        return f"{self.ratio:g}{floor}" if self.ratio else ""
 
     def of(self, case: Case) -> float:
         return case.time("cusparse") / case.time(self.ours)
@@ -26,6 +32,18 @@ GOALS = [
     Goal("SpGEMM", "spgemm", "product", CSR, 5),
     Goal("Lower solve", "trsv", "solve", CSR, 3),
     Goal("CG iteration", "cg", "krylov", AUTO, 2.2),
+]
+MESH_GOALS = [
+    Goal("SpMV", "spmv", "mesh", AUTO, 1.5, 1.15),
+    Goal("SpGEMM", "spgemm", "mesh", CSR, 6),
+    Goal("SpGEMM with new values", "spgemm-reuse", "mesh", CSR),
+    Goal("Lower solve", "trsv", "mesh", CSR, 3),
+    Goal("CG iteration with Jacobi", "cg-jacobi", "mesh", AUTO),
+]
+REAL_GOALS = [
+    Goal("SpMV", "spmv", "real", AUTO),
+    Goal("SpGEMM with new values", "spgemm-reuse", "real", CSR, 1, 1),
+    Goal("CG iteration with Jacobi", "cg-jacobi", "real", AUTO),
 ]
 # An iteration's products, and its passes over vectors besides theirs.
 ITERATIONS = {"cg": (1, 5), "bicgstab": (2, 10), "gmres": (1, 34), "cg-ic0": (2, 10)}
@@ -90,13 +108,13 @@ HEAD = ["Operation, matrix", "ours", "µs", "best peer", "ratio", "times the lim
 
 def standings(every: Sequence[Case]) -> list[Standing]:
     """Our fastest way for each operation and matrix that has a peer."""
-    (copy,) = select(every, "driver-copy")
+    copy_rate = sum(copy.rate("sparsecl") for copy in select(every, "driver-copy"))
     found = []
     for case in every:
         peers = [name for peer in (*PEERS, "graphblas") for name in case.named(peer)]
         if peers and case.named("sparsecl"):
             ours = AUTO if case.named(AUTO) else case.best("sparsecl")
-            found.append(Standing(case, ours, min(peers, key=case.time), copy.rate("sparsecl")))
+            found.append(Standing(case, ours, min(peers, key=case.time), copy_rate))
     return found
 
 
@@ -109,25 +127,31 @@ def ranking(every: Sequence[Case]) -> str:
 
 
 def mean_and_least(goal: Goal, cases: Sequence[Case]) -> str:
-    ratios = [goal.of(case) for case in cases]
+    ratios = [goal.of(case) for case in in_means(cases) if case.named("cusparse")]
     return f"**{statistics.geometric_mean(ratios):.2f}** ({min(ratios):.2f})" if ratios else ""
 
 
-def tables(every: Sequence[Case]) -> str:
+def means(every: Sequence[Case], matrices: str, goals: Sequence[Goal], has_float: bool) -> str:
+    types = {"double (lowest)": ""} | ({"float (lowest)": "-float"} if has_float else {})
     rows = []
-    for goal in GOALS:
-        rows.append([goal.title, f"{goal.ratio:g}"])
-        for suffix in ("", "-float"):
-            cases = select(every, goal.operation + suffix, goal.group)
-            # The small grid's iterations are all launches, which would flatter the mean.
-            kept = [c for c in cases if goal.group != "krylov" or "poisson2d" not in c.matrix]
-            rows[-1].append(mean_and_least(goal, kept))
-    head = ["Operation", "goal", "double (lowest)", "float (lowest)"]
+    for goal in goals:
+        sets = [select(every, goal.operation + suffix, goal.group) for suffix in types.values()]
+        if any(cells := [mean_and_least(goal, cases) for cases in sets]):
+            rows.append([goal.title, str(goal), *cells])
+    title = f"{matrices}: geometric means against cuSPARSE's best"
+    return section(title, ["Operation", "goal", *types], rows)
+
+
+def tables(every: Sequence[Case]) -> str:
+    text = means(every, "The mesh set", MESH_GOALS, has_float=False)
+    text += means(every, "Model problems", GOALS, has_float=True)
+    text += means(every, "The real set", REAL_GOALS, has_float=False)
+    text += jacobi_tables.summary(every)
     losses = sorted((row for row in standings(every) if row.ratio < 1), key=lambda row: row.ratio)
     by_operation: dict[str, list[str]] = {}
     for row in losses:
         by_operation.setdefault(row.case.operation, []).append(f"{row.case.matrix} {row.ratio:.2f}")
-    return section("Geometric means against cuSPARSE's best", head, rows) + section(
+    return text + section(
         "Rows that lose to some peer",
         ["Operation", "matrices and ratios"],
         [[f"`{operation}`", ", ".join(found)] for operation, found in by_operation.items()],
@@ -145,10 +169,10 @@ def varied_tables(every: Sequence[Case]) -> str:
             rows.setdefault(name, [name]).append(
                 f"{microseconds(case.time(goal.ours))} ({goal.of(case):.2f})"
             )
-        means = [mean_and_least(goal, cases[k :: len(kinds)]) for k in range(len(kinds))]
+        last = [mean_and_least(goal, cases[k :: len(kinds)]) for k in range(len(kinds))]
         text += section(
             f"{goal.title}, µs (ratio to cuSPARSE's best)",
             ["Matrix", *(kind or "as made" for kind in kinds)],
-            [*rows.values(), ["geometric mean (lowest)", *means]] if rows else [],
+            [*rows.values(), ["geometric mean (lowest)", *last]] if rows else [],
         )
     return text

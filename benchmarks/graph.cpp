@@ -96,6 +96,7 @@ void add_graph(const scl::context& ctx, const named_matrix& a) {
         });
 #endif
 #ifdef WITH_GRAPHBLAS
+    note_graphblas_version();
     add_algorithms(ctx, a, "graphblas",
                    [](const shared_graph& known) { return graphblas_graph(known->given); });
 #endif

@@ -95,6 +95,8 @@ scl::context start_run(int& argc, char** argv) {
 }
 
 int finish_run() {
+    for (const auto& [peer, version] : peer_versions)
+        benchmark::AddCustomContext("version of " + peer, version);
     benchmark::RunSpecifiedBenchmarks();
     current = {};
     latest_operands.reset();

@@ -15,13 +15,14 @@ namespace scl = sparsecl;
 
 struct named_matrix {
     std::string name;
-    /// "large", "blocks", "product", "memory", "solve", "krylov", "krylov-ic0", "graph", "real", or
-    /// "other" for one that was named on the command line. Some may end in "-varied".
+    /// "large", "blocks", "product", "memory", "solve", "krylov", "krylov-ic0", "numbering",
+    /// "graph", "mesh", "real", or "other" for one that was named on the command line. Some may end
+    /// in "-varied".
     std::string set;
     std::shared_ptr<const scl::host_csr<double>> matrix;
 
-    /// Then only its set's main operation is timed, in double and beside cuSPARSE.
-    [[nodiscard]] bool is_varied() const { return set.ends_with("-varied"); }
+    /// Then only the main operations are timed, in double and beside cuSPARSE.
+    [[nodiscard]] bool is_brief() const { return set.ends_with("-varied") || set == "mesh"; }
 
     template <class Value>
     [[nodiscard]] std::shared_ptr<const scl::host_csr<Value>> in() const {
@@ -34,12 +35,27 @@ struct named_matrix {
     }
 };
 
-/// Each word is a set, a model problem or a folder.
+/// Each word is a set, a model problem or a folder. After --matrices=REGEX, only the matrices with
+/// a match in their names are made.
 std::vector<named_matrix> load(const std::vector<std::string>& words);
 
 template <class Value>
 problem<Value> problem_of(const scl::host_csr<Value>& a, const std::vector<Value>& input) {
     return {a.rows, a.cols, a.row_offsets, a.columns, a.values, input};
+}
+
+template <class Value>
+auto upload(const scl::context& ctx, const problem<Value>& given) {
+    return std::make_shared<const scl::csr_matrix<Value>>(
+        ctx, given.rows, given.cols, given.row_offsets, given.columns, given.values);
+}
+
+/// The values to start from, so that a refresh that does nothing fails its check.
+template <class Value>
+scl::csr_matrix<Value> doubled(const scl::csr_matrix<Value>& a) {
+    scl::csr_matrix<Value> twice = a.clone();
+    scl::scale_rows(scl::vector(a.context(), std::vector<Value>(a.rows(), 2)), twice);
+    return twice;
 }
 
 /// What follows an operation's name.
@@ -110,6 +126,7 @@ void add_spmm(const scl::context& ctx, const named_matrix& a);
 void add_spgemm(const scl::context& ctx, const named_matrix& a);
 void add_trsv(const scl::context& ctx, const std::vector<named_matrix>& matrices);
 void add_krylov(const scl::context& ctx, const named_matrix& a);
+void add_jacobi(const scl::context& ctx, const named_matrix& a);
 void add_amg(const scl::context& ctx);
 void add_graph(const scl::context& ctx, const named_matrix& a);
 void add_semiring(const scl::context& ctx, const named_matrix& a);

@@ -4,46 +4,37 @@ from collections.abc import Sequence
 from statistics import geometric_mean
 
 from results import Case, select
-from tables import AUTO, CSR
+from tables import AUTO, CSR, in_means, markdown
+
+SETS = ["Mesh set", "Model problems", "Small real matrices"]
+# Our way, then the operation and the set of the benchmarks for each of those columns.
+ROWS = {
+    "SpMV after `optimize()`": (AUTO, "spmv mesh", "spmv large", "spmv real"),
+    "Sparse times sparse": (CSR, "spgemm mesh", "spgemm product", "spgemm real"),
+    "The same with new values": (
+        CSR,
+        "spgemm-reuse mesh",
+        "spgemm-reuse product",
+        "spgemm-reuse real",
+    ),
+    "Exact triangular solves": (CSR, "trsv mesh", "trsv solve", "trsv real"),
+    "A CG iteration, with Jacobi except on the model problems": (AUTO, "cg-jacobi mesh", "cg krylov", "cg-jacobi real"),
+}
 
 
-def speed_up(cases: Sequence[Case], ours: str, peer: str = "cusparse") -> str:
-    """The geometric mean, then the lowest and the highest with their matrices."""
-    ratios = sorted((case.time(peer) / case.time(ours), case.matrix) for case in cases)
-    ends = [f"{ratio:.2f}x (`{name.split(':')[0]}`)" for ratio, name in (ratios[0], ratios[-1])]
-    mean = geometric_mean(ratio for ratio, _ in ratios)
-    return f"{len(ratios)} | **{mean:.2f}x** | {ends[0]} | {ends[1]}"
+def speed_up(cases: Sequence[Case], ours: str) -> str:
+    ratios = [c.time("cusparse") / c.time(ours) for c in in_means(cases) if c.named("cusparse")]
+    return f"**{geometric_mean(ratios):.2f}x** ({min(ratios):.2f}x)" if ratios else ""
 
 
 def against_cusparse(every: Sequence[Case]) -> str:
-    def large(operation: str) -> list[Case]:
-        return [case for case in select(every, operation) if "poisson2d" not in case.matrix]
-
-    shuffled = [case for case in select(every, "spmv", "large-varied") if "shuffled" in case.matrix]
-    rows = {
-        "SpMV after `optimize()`, large matrices": speed_up(select(every, "spmv", "large"), AUTO),
-        "The same with the rows shuffled": speed_up(shuffled, AUTO),
-        "The same on small real matrices, where the launch is all the cost": speed_up(
-            select(every, "spmv", "real"), AUTO
-        ),
-        "CSR SpMV against its CSR, large matrices": speed_up(
-            select(every, "spmv", "large"), CSR, "cusparse-csr"
-        ),
-        "Sparse times 16 dense columns": speed_up(select(every, "spmm16", "large"), CSR),
-        "Sparse times sparse": speed_up(select(every, "spgemm", "product"), CSR),
-        "The same with new values in a known pattern": speed_up(
-            select(every, "spgemm-reuse", "product"), CSR
-        ),
-        "New values, on small real matrices": speed_up(select(every, "spgemm-reuse", "real"), CSR),
-        "Exact triangular solves": speed_up(select(every, "trsv", "solve"), CSR),
-        "ILU(0) factorisation": speed_up(select(every, "ilu0", "solve"), CSR),
-        "A CG iteration, against a loop of cuSPARSE and cuBLAS calls": speed_up(large("cg"), AUTO),
-        "A BiCGStab iteration": speed_up(large("bicgstab"), AUTO),
-        "A GMRES(30) iteration": speed_up(large("gmres"), AUTO),
-    }
-    head = "| In double, against cuSPARSE's best | Matrices | Geometric mean | Lowest | Highest |\n"
-    rule = "|---|---:|---:|---|---|\n"
-    return head + rule + "".join(f"| {title} | {cells} |\n" for title, cells in rows.items())
+    columns = [["In double, against cuSPARSE's best: geometric mean (lowest)", *ROWS]]
+    for k, name in enumerate(SETS):
+        cells = [speed_up(select(every, *of[k].split()), ours) for ours, *of in ROWS.values()]
+        if any(cells):
+            columns.append([name, *cells])
+    head, *rows = zip(*columns, strict=True)
+    return markdown(head, rows)
 
 
 def whole_jobs(every: Sequence[Case]) -> str:
@@ -54,11 +45,11 @@ def whole_jobs(every: Sequence[Case]) -> str:
         return f"{case.time(CSR) / 1e3:.1f} ms, {case.time('graphblas') / case.time(CSR):.2g}x"
 
     return (
-        f"BFS on a power-law graph with 132 million edges: {search('rmat:22')} as fast as "
-        f"GraphBLAS on the host's cores. On a road graph with tiny frontiers: "
-        f"{search('road:2000000')}.\n"
+        f"BFS on a generated power-law graph with 132 million edges: {search('rmat:22')} as fast "
+        f"as GraphBLAS on the host's cores. On a road-like one with tiny frontiers: "
+        f"{search('road:2000000')}.\n\n"
     )
 
 
 def table(every: Sequence[Case]) -> str:
-    return f"{against_cusparse(every)}\n{whole_jobs(every)}\n"
+    return against_cusparse(every) + whole_jobs(every)

@@ -15,7 +15,7 @@ public:
     known_product(const scl::context& ctx, const named_matrix& named)
         : host_(named.in<Value>()), x_(random_vector<Value>(host_->cols)), expected_(host_->rows),
           allowed_(host_->rows), given(problem_of(*host_, x_)), a(ctx, *host_), x(ctx, x_) {
-        for (std::size_t i = 0; i < given.rows; ++i) {
+        for_each_row(given.rows, [&](std::size_t i) {
             double magnitude = 0;
             for (std::size_t k = given.begin(i); k < given.begin(i + 1); ++k) {
                 const double term = static_cast<double>(given.values[k]) *
@@ -26,7 +26,7 @@ public:
             using limits = std::numeric_limits<Value>;
             const auto length = static_cast<double>(given.begin(i + 1) - given.begin(i));
             allowed_[i] = 4 * std::sqrt(length) * limits::epsilon() * magnitude + limits::min();
-        }
+        });
     }
 
     /// Runs the product once and checks it. The "bytes" are CSR's, with `columns` of x and y.

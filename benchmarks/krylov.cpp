@@ -15,8 +15,7 @@ struct timed_method {
 template <class Value>
 prepared_solve<Value> prepare_ours(const scl::context& ctx, const problem<Value>& given,
                                    krylov method, bool optimized) {
-    const auto a = std::make_shared<scl::csr_matrix<Value>>(
-        ctx, given.rows, given.cols, given.row_offsets, given.columns, given.values);
+    const auto a = upload(ctx, given);
     const auto fast =
         optimized ? std::make_shared<scl::optimized_matrix<Value>>(scl::optimize(*a)) : nullptr;
     const auto b = scl::vector(ctx, given.input).view();
@@ -83,7 +82,7 @@ void add_krylov(const scl::context& ctx, const named_matrix& a) {
     const timed_method cg{krylov::cg, "cg", 10, 200};
     if (a.set == "krylov-ic0")
         return add_methods<double>(ctx, a, {{krylov::cg_ic0, "cg-ic0", 10, 80}});
-    if (a.is_varied()) return add_methods<double>(ctx, a, {cg});
+    if (a.is_brief()) return add_methods<double>(ctx, a, {cg});
     add_methods<double>(ctx, a,
                         {cg,
                          {krylov::bicgstab, "bicgstab", 5, 60},

@@ -1,4 +1,5 @@
-// Usage: sparsecl_benchmarks [Google Benchmark's options] [SET]... [MODEL:N]... [FOLDER]...
+// Usage: sparsecl_benchmarks [Google Benchmark's options] [--matrices=REGEX]
+//                            [SET]... [MODEL:N]... [FOLDER]...
 // docs/performance.md describes the sets.
 #include "harness.hpp"
 
@@ -19,16 +20,17 @@ int main(int argc, char** argv) try {
             benchmark::AddCustomContext("size of " + a.name,
                                         sparsecl::detail::join({a.matrix->rows, " ", a.matrix->cols,
                                                                 " ", a.matrix->nnz()}));
-        const bool is_for_all = a.set == "real" || a.set == "other";
+        const bool is_for_all = a.set == "real" || a.set == "other" || a.set == "mesh";
         if (is_for_all || a.set.starts_with("large") || a.set == "blocks") {
             bench::add_spmv(ctx, a);
-            if (!a.is_varied()) bench::add_semiring(ctx, a);
+            if (!a.is_brief()) bench::add_semiring(ctx, a);
             bench::add_spmm(ctx, a);
         }
         if (is_for_all || a.set.starts_with("product") || a.set == "memory")
             bench::add_spgemm(ctx, a);
         if (is_for_all || a.set.starts_with("solve")) triangles.push_back(a);
         if (a.set.starts_with("krylov")) bench::add_krylov(ctx, a);
+        if (is_for_all || a.set == "numbering") bench::add_jacobi(ctx, a);
         if (a.set == "graph") graphs.push_back(a);
     }
     bench::add_trsv(ctx, triangles);

@@ -34,14 +34,18 @@ struct file_header {
     system_kind kind{};
 };
 
+inline scl::host_csr<double> read_matrix(std::istream& file) {
+    const file_header header(file);
+    return {header.rows, header.rows, read_array<std::int32_t>(file, header.rows + 1),
+            read_array<std::int32_t>(file, header.entries),
+            read_array<double>(file, header.entries)};
+}
+
 struct mesh_system {
     mesh_system(const scl::context& ctx, const fs::path& path) {
         std::ifstream file(path, std::ios::binary);
-        const file_header header(file);
-        a = {header.rows, header.rows, read_array<std::int32_t>(file, header.rows + 1),
-             read_array<std::int32_t>(file, header.entries),
-             read_array<double>(file, header.entries)};
-        b = read_array<double>(file, header.rows);
+        a = read_matrix(file);
+        b = read_array<double>(file, a.rows);
         if (std::ifstream xyz(path.string() + ".xyz", std::ios::binary); xyz)
             coordinates.emplace(ctx, a.rows / 3, 3, read_array<double>(xyz, a.rows));
         if (const std::string stem = fs::path(path).replace_extension().string();

@@ -39,9 +39,9 @@ class System:
         found = [
             Solution(
                 name,
-                set_up.runs[name]["real_time"] / 1e3,
-                solve.runs[name]["real_time"] / 1e3,
-                solve.runs[name]["iterations"],
+                set_up.figure(name, "real_time") / 1e3,
+                solve.figure(name, "real_time") / 1e3,
+                solve.figure(name, "iterations"),
             )
             for name in solve.named(library)
         ]
@@ -102,8 +102,8 @@ def headline(every: Sequence[Case]) -> str:
     peers = " or ".join(peers_in(every).values())
     low, high = (pick(ratio, key=ratio.__getitem__) for pick in (min, max))
     return (
-        f"`solve` reaches 1e-8 on [{len(ratio)} systems](benchmarks/results/multigrid.md) of "
-        f"diffusion, elasticity and transport **{geometric_mean(ratio.values()):.1f}x** as fast as "
-        f"{peers} at its best, set-up included: from {ratio[low]:.1f}x (`{low}`) to "
-        f"{ratio[high]:.1f}x (`{high}`).\n\n"
+        f"`solve` reaches 1e-8 on [{len(ratio)} generated systems]"
+        f"(benchmarks/results/multigrid.md) of diffusion, elasticity and transport "
+        f"**{geometric_mean(ratio.values()):.1f}x** as fast as {peers} at its best, set-up "
+        f"included: from {ratio[low]:.1f}x (`{low}`) to {ratio[high]:.1f}x (`{high}`).\n\n"
     )

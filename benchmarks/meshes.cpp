@@ -44,6 +44,8 @@ public:
         a_.context().finish();
     }
 
+    void refresh_with_other_values() { solver_.value().refresh(doubled(a_)); }
+
     scl::solve_report solve() { return solver_.value().solve(b_, x_); }
 
     /// Solves, and returns the iterations.
@@ -101,6 +103,7 @@ void add_ours(const scl::context& ctx, const std::string& name, const source& sy
     });
     add_benchmark("mesh-refresh/" + name + "/sparsecl", "mesh", [=]() -> timed_call {
         const auto solver = ready();
+        solver->refresh_with_other_values();
         solver->refresh();
         solver->check();
         return {[=] { solver->refresh(); }};

@@ -19,7 +19,7 @@ def megabytes(cases: Sequence[Case], of: str, counter: str = "own_bytes") -> lis
 
 
 def least_megabytes(case: Case, of: str) -> str:
-    sizes = [float(case.runs[name]["own_bytes"]) for name in case.named(of)]
+    sizes = [case.figure(name, "own_bytes") for name in case.named(of)]
     return f"{min(sizes) / 1e6:,.1f}" if sizes else ""
 
 

@@ -53,6 +53,7 @@ void add(const std::string& name, const std::string& by, Read read) {
 } // namespace
 
 void add_reader() {
+    note_version("Eigen", {EIGEN_WORLD_VERSION, EIGEN_MAJOR_VERSION, EIGEN_MINOR_VERSION});
     for (const char* name : {"box27:27", "box27:58", "box27:124"}) {
         add(name, "sparsecl-csr", read_with_sparsecl);
         add(name, "eigen-csr", read_with_eigen);

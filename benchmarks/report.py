@@ -11,15 +11,19 @@ import direct_tables
 import goal_tables
 import graph_tables
 import headlines
+import jacobi_tables
+import mesh_kernel_tables
 import mesh_tables
+import origins
 import product_tables
 import solver_tables
 import spmv_tables
 import triangle_tables
-from results import Case, keep_medians, load, read_cases, select
+from results import Case, load, read_cases, select, store
 
 ROOT = Path(__file__).resolve().parent.parent
 RESULTS = ROOT / "benchmarks" / "results"
+NOT_MEASURED = "No run of these has been stored yet.\n"
 
 # A page, the word that marks its generated part, the raw results, and what writes that part.
 PARTS: list[tuple[Path, str, str, Callable[[Sequence[Case]], str]]] = [
@@ -29,6 +33,8 @@ PARTS: list[tuple[Path, str, str, Callable[[Sequence[Case]], str]]] = [
     (RESULTS / "products.md", "products", "gpu", product_tables.tables),
     (RESULTS / "triangles.md", "triangles", "gpu", triangle_tables.tables),
     (RESULTS / "solvers.md", "solvers", "gpu", solver_tables.tables),
+    (RESULTS / "mesh_kernels.md", "mesh kernels", "gpu", mesh_kernel_tables.tables),
+    (RESULTS / "jacobi.md", "jacobi", "gpu", jacobi_tables.tables),
     (RESULTS / "varied.md", "varied", "gpu", goal_tables.varied_tables),
     (RESULTS / "graphs.md", "graphs", "gpu", graph_tables.tables),
     (ROOT / "README.md", "time to solution", "meshes", mesh_tables.headline),
@@ -47,10 +53,12 @@ def outdated_pages() -> Iterator[tuple[Path, str]]:
         if not (raw := RESULTS / f"{machine}.json").exists():
             continue
         results = load([raw])
-        origin = "{device}, driver {driver}, {num_cpus} host cores.".format(**results["context"])
+        cases = read_cases(results)
+        if text := write(cases):
+            text += origins.describe(results["origins"], cases) + "\n\n"
         start, end = f"<!-- {word} -->\n", f"<!-- end of {word} -->"
         old = page.read_text(encoding="utf-8")
-        part = f"{start}{origin}\n\n{write(read_cases(results))}{end}"
+        part = f"{start}{text or NOT_MEASURED}{end}"
         if (new := old.split(start)[0] + part + old.split(end)[1]) != old:
             yield page, new
 
@@ -68,21 +76,24 @@ def main() -> None:
     ):
         task.add_argument(f"--{name}", nargs="+", type=Path, metavar="JSON", help=meaning)
     task.add_argument("--check", action="store_true", help="only fail if a page is out of date")
+    parser.add_argument(
+        "--merge", action="store_true", help="keep the stored rows that the runs lack"
+    )
     arguments = parser.parse_args()
 
     if arguments.ranking:
         print(goal_tables.ranking(read_cases(load(arguments.ranking))), end="")
         return
-    for name in ("cpu", "meshes", "direct", "portable"):
+    for name in ("gpu", "cpu", "meshes", "direct", "portable"):
         if runs := getattr(arguments, name):
-            keep_medians(load(runs), RESULTS / f"{name}.json")
+            raw = RESULTS / f"{name}.json"
+            store(load([raw, *runs] if arguments.merge else runs), raw)
     if arguments.gpu:
         import chart
 
-        results = load(arguments.gpu)
-        keep_medians(results, RESULTS / "gpu.json")
+        results = load([RESULTS / "gpu.json"])
         products = select(read_cases(results), "spmv", "large")
-        chart.draw(products, results["context"]["device"], ROOT / "docs" / "spmv.svg")
+        chart.draw(products, results["origins"][0]["device"], ROOT / "docs" / "spmv.svg")
     for page, text in outdated_pages():
         if arguments.check:
             raise SystemExit(f"{page} does not match the raw results; run {__file__}")

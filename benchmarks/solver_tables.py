@@ -4,7 +4,7 @@ import statistics
 from collections.abc import Callable, Sequence
 
 from results import Case, select
-from tables import AUTO, CSR, microseconds, section
+from tables import AUTO, CSR, in_means, mean_title, microseconds, section
 
 METHODS = {
     "cg": "CG",
@@ -37,9 +37,9 @@ def iterations(title: str, cases: Sequence[Case]) -> str:
         for peer in peers:
             row += [microseconds(case.time(peer)), f"{case.time(peer) / case.time(AUTO):.2f}"]
         rows.append(row)
-    large = [case for case in cases if not case.matrix.startswith("poisson2d")]
+    large = in_means(cases)
     if len(large) > 1:
-        row = ["geometric mean of the large", "", ""]
+        row = [mean_title(cases), "", ""]
         for peer in peers:
             mean = statistics.geometric_mean(case.time(peer) / case.time(AUTO) for case in large)
             row += ["", f"**{mean:.2f}**"]

@@ -1,5 +1,6 @@
 // A A (or A times its transpose), its values alone, and the transpose.
 #include "harness.hpp"
+#include "peers/pattern_check.hpp"
 
 #include <sparsecl/opencl/context_state.hpp>
 
@@ -23,13 +24,19 @@ scl::host_csr<Value> transposed_on_host(const scl::host_csr<Value>& a) {
             {turned.valuePtr(), turned.valuePtr() + a.nnz()}};
 }
 
-/// The product of some matrices with x, by which a result is checked.
+template <class Value>
+row_checksums checksums_of(const scl::csr_matrix<Value>& c) {
+    const scl::host_csr<Value> host = c.to_host();
+    return bench::checksums_of(host.row_offsets, host.columns);
+}
+
+/// A pattern, and the product of some matrices with x, by which a result is checked.
 template <class Value>
 struct known_result {
     /// Applies the matrices in order.
     known_result(std::initializer_list<const scl::host_csr<Value>*> matrices,
-                 const std::vector<Value>& x)
-        : expected(x), magnitude(x) {
+                 const std::vector<Value>& x, row_checksums checksums)
+        : expected(x), magnitude(x), pattern(std::move(checksums)) {
         for (const scl::host_csr<Value>* a : matrices) {
             expected = problem_of(*a, expected).product();
             scl::host_csr<Value> absolute = *a;
@@ -41,6 +48,7 @@ struct known_result {
     [[nodiscard]] timed_call checked(const prepared<Value>& operation,
                                      std::size_t result_bytes = 0) const {
         operation.enqueue();
+        require(operation.pattern() == pattern, "a wrong pattern");
         const std::vector<Value> y = operation.result();
         for (std::size_t i = 0; i < expected.size(); ++i)
             if (!(std::abs(y[i] - expected[i]) <= allowed_error<Value> * magnitude[i]))
@@ -53,6 +61,7 @@ struct known_result {
 
     std::vector<Value> expected;
     std::vector<Value> magnitude;
+    row_checksums pattern;
 };
 
 template <class Value>
@@ -60,8 +69,9 @@ struct operands {
     operands(const scl::context& ctx, const named_matrix& named)
         : host(named.in<Value>()), turned(transposed_on_host(*host)),
           x(random_vector<Value>(host->rows)), left(problem_of(*host, x)),
-          right(problem_of(turned, x)),
-          product({is_square() ? host.get() : &turned, host.get()}, x), transpose({&turned}, x),
+          right(problem_of(turned, x)), product({is_square() ? host.get() : &turned, host.get()}, x,
+                                                bench::checksums_of(given())),
+          transpose({&turned}, x, bench::checksums_of(turned.row_offsets, turned.columns)),
           a(ctx, *host), a_turned(ctx, turned) {}
 
     [[nodiscard]] bool is_square() const { return host->rows == host->cols; }
@@ -98,7 +108,8 @@ timed_call prepare_product(const shared_operands<Value>& on) {
     const std::size_t arrays = (sizeof(Value) + 4) * c.nnz() + 4 * (c.rows() + 1);
     const std::size_t workspace = pool.take_recent_peak() - before - arrays;
     return on->product.checked({[on] { (void)scl::multiply(on->a, on->b()); },
-                                [ctx] { ctx.finish(); }, [&] { return on->times_x(c); }, workspace},
+                                [ctx] { ctx.finish(); }, [&] { return on->times_x(c); }, workspace,
+                                [&] { return checksums_of(c); }},
                                c.bytes());
 }
 
@@ -108,7 +119,7 @@ timed_call prepare_values(const shared_operands<double>& on) {
     scl::scale_rows(scl::vector<double>(c->context(), c->rows()), *c);
     return on->product.checked({[=] { plan.multiply(on->a, on->b(), *c); },
                                 [c] { c->context().finish(); }, [=] { return on->times_x(*c); },
-                                plan.bytes()},
+                                plan.bytes(), [c] { return checksums_of(*c); }},
                                c->bytes());
 }
 
@@ -117,8 +128,9 @@ timed_call prepare_transpose(const shared_operands<double>& on) {
         storage_of(on->a).pattern.cache->transposed = nullptr;
         return scl::transpose(on->a);
     };
-    return on->transpose.checked(
-        {afresh, [on] { on->a.context().finish(); }, [=] { return on->times_x(afresh()); }});
+    return on->transpose.checked({afresh, [on] { on->a.context().finish(); },
+                                  [=] { return on->times_x(afresh()); }, 0,
+                                  [=] { return checksums_of(afresh()); }});
 }
 
 template <class Value, class Prepare>
@@ -150,11 +162,14 @@ void add_products(const scl::context& ctx, const named_matrix& a) {
 
 void add_spgemm(const scl::context& ctx, const named_matrix& a) {
     add_products<double>(ctx, a);
-    if (a.is_varied()) return;
+    if (a.set.ends_with("-varied")) return;
     add<double>(ctx, a, "spgemm-reuse", "sparsecl-csr", prepare_values);
-    add<double>(ctx, a, "transpose", "sparsecl-csr", prepare_transpose);
 #ifdef WITH_CUSPARSE
     add_peers(ctx, a, "spgemm-reuse", cusparse_spgemm_reuse(ctx.device().name));
+#endif
+    if (a.is_brief()) return;
+    add<double>(ctx, a, "transpose", "sparsecl-csr", prepare_transpose);
+#ifdef WITH_CUSPARSE
     for (const implementation<double>& by : cusparse_transpose(ctx.device().name))
         add<double>(ctx, a, "transpose", by.name, [by](const shared_operands<double>& on) {
             return on->transpose.checked(by.prepare(on->left));

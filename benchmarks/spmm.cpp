@@ -32,7 +32,8 @@ void add_shape(const scl::context& ctx, const named_matrix& a, dense_shape shape
         return known->checked(prepare_ours(known, shape), shape.columns);
     });
 #ifdef WITH_CUSPARSE
-    for (const implementation<Value>& by : cusparse_spmm<Value>(ctx.device().name, shape))
+    for (const implementation<Value>& by :
+         cusparse_spmm<Value>(ctx.device().name, shape, formats_for(*a.matrix)))
         add_benchmark(name + by.name, a.set, [=] {
             const auto known = known_product<Value>::of(ctx, a);
             return known->checked(by.prepare(known->given), shape.columns);
@@ -43,9 +44,9 @@ void add_shape(const scl::context& ctx, const named_matrix& a, dense_shape shape
 } // namespace
 
 void add_spmm(const scl::context& ctx, const named_matrix& a) {
-    if (a.set == "real" || a.set == "blocks") return;
+    if (a.set == "real" || a.set == "blocks" || a.set == "mesh") return;
     add_shape<double>(ctx, a, {16, true});
-    if (a.is_varied()) return;
+    if (a.is_brief()) return;
     for (const dense_shape shape : {dense_shape{4, true}, {64, true}, {16, false}})
         add_shape<double>(ctx, a, shape);
     add_shape<float>(ctx, a, {16, true});

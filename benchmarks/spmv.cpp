@@ -13,23 +13,29 @@ void add_format(const scl::context& ctx, const std::string& operation, const nam
                 const std::string& format, Convert convert) {
     const std::string name = join({"/", a.name, "/sparsecl-", format});
     const auto finish = [ctx] { ctx.finish(); };
-    const auto converted = [convert](const known_product<Value>& known) {
-        return std::make_shared<decltype(convert(known.a))>(convert(known.a));
-    };
-    add_benchmark(operation + name, a.set, [=] {
-        const auto known = known_product<Value>::of(ctx, a);
-        const auto matrix = converted(*known);
+    using matrix_type = decltype(convert(std::declval<scl::csr_matrix<Value>>()));
+    const auto checked = [=](const std::shared_ptr<const known_product<Value>>& known,
+                             const std::shared_ptr<matrix_type>& matrix) {
         const auto y = std::make_shared<scl::vector<Value>>(ctx, matrix->rows());
         return known->checked({[=] { scl::multiply(*matrix, known->x, *y); }, finish,
                                [y] { return y->to_host(); }, storage_of(*matrix).bytes().streamed});
+    };
+    add_benchmark(operation + name, a.set, [=] {
+        const auto known = known_product<Value>::of(ctx, a);
+        return checked(known, std::make_shared<matrix_type>(convert(known->a)));
     });
-    if (operation != "spmv" || a.set == "real" || a.is_varied() || format == "csr") return;
+    if (operation != "spmv" || a.set == "real" || a.set.ends_with("-varied") || format == "csr")
+        return;
     add_benchmark("convert" + name, a.set, [=]() -> timed_call {
         return {[convert, known = known_product<Value>::of(ctx, a)] { convert(known->a); }, finish};
     });
     add_benchmark("refresh" + name, a.set, [=]() -> timed_call {
         const auto known = known_product<Value>::of(ctx, a);
-        return {[known, matrix = converted(*known)] { matrix->refresh(known->a); }, finish};
+        const auto matrix = std::make_shared<matrix_type>(convert(doubled(known->a)));
+        const auto refresh = [=] { matrix->refresh(known->a); };
+        refresh();
+        checked(known, matrix);
+        return {refresh, finish};
     });
 }
 
@@ -74,9 +80,9 @@ void add_products(const scl::context& ctx, const std::string& operation, const n
     append(peers, cusparse_spmv<Value>(ctx.device().name, formats));
 #endif
 #ifdef WITH_VIENNACL
-    if (!a.is_varied()) append(peers, viennacl_spmv<Value>(ctx.device().id));
+    if (!a.is_brief()) append(peers, viennacl_spmv<Value>(ctx.device().id));
 #endif
-    if (std::same_as<Value, double> && !a.is_varied()) {
+    if (std::same_as<Value, double> && !a.is_brief()) {
         add_benchmark("spmv-analysis/" + a.name + "/sparsecl-csr", a.set,
                       [=] { return prepare_analysis(ctx, a); });
         if (a.set != "real") add_named_formats(ctx, a, formats);
@@ -122,12 +128,13 @@ suitable formats_for(const scl::host_csr<double>& a) {
     };
     std::size_t side = 64;
     while (side > 1 && !has_full_cells(side)) --side;
-    return {longest * a.rows <= 2 * a.nnz(), sell_slots <= 3 * a.nnz(), side};
+    return {longest * a.rows <= 2 * a.nnz(), sell_slots <= 3 * a.nnz(), side,
+            a.rows == a.cols && 50 * sell_slots > 51 * a.nnz()};
 }
 
 void add_spmv(const scl::context& ctx, const named_matrix& a) {
     const suitable formats = formats_for(*a.matrix);
-    if (a.set != "blocks" && !a.is_varied()) add_products<float>(ctx, "spmv-float", a, formats);
+    if (a.set != "blocks" && !a.is_brief()) add_products<float>(ctx, "spmv-float", a, formats);
     add_products<double>(ctx, "spmv", a, formats);
 }
 

@@ -7,16 +7,29 @@ from results import Case
 
 PEERS = {"cusparse": "cuSPARSE", "viennacl": "ViennaCL", "eigen": "Eigen"}
 CSR, AUTO = "sparsecl-csr", "sparsecl-auto"
+TINY = ("poisson2d:128", "poisson2d:181")
 
 
 def microseconds(time: float) -> str:
     return f"{time:.1f}" if time < 100 else f"{time:,.0f}"
 
 
-def section(title: str, head: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+def in_means(cases: Sequence[Case]) -> list[Case]:
+    """Work on the tiny grids is all launches, which would distort a mean of large matrices."""
+    return [case for case in cases if case.matrix.partition("+")[0] not in TINY]
+
+
+def markdown(head: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     rule = ["---"] + ["---:"] * (len(head) - 1)
-    lines = ["| " + " | ".join(row) + " |" for row in (head, rule, *rows)]
-    return f"### {title}\n\n" + "\n".join(lines) + "\n\n" if rows else ""
+    return "".join("| " + " | ".join(row) + " |\n" for row in (head, rule, *rows)) + "\n"
+
+
+def section(title: str, head: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    return f"### {title}\n\n{markdown(head, rows)}" if rows else ""
+
+
+def mean_title(cases: Sequence[Case]) -> str:
+    return "geometric mean" + ("" if len(in_means(cases)) == len(cases) else " without poisson2d")
 
 
 def comparison(
@@ -45,9 +58,9 @@ def comparison(
             row += ["", f"**{mean:.2f}**"]
         rows.append(row)
 
-    if len(cases) > 1 and cases[0].operation != "read":
-        add_mean("geometric mean", cases)
-        varied = [case for case in cases if not case.matrix.startswith("poisson3d")]
-        if 0 < len(varied) < len(cases) and cases[0].operation.startswith("spmv"):
+    if len(counted := in_means(cases)) > 1 and cases[0].operation != "read":
+        add_mean(mean_title(cases), counted)
+        varied = [case for case in counted if not case.matrix.startswith("poisson3d")]
+        if 0 < len(varied) < len(counted) and cases[0].operation.startswith("spmv"):
             add_mean("without poisson3d", varied)
     return section(title, head, rows)

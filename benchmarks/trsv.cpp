@@ -18,18 +18,10 @@ struct operands {
     std::array<triangle_of<Value>, 2> parts;
 };
 
-/// Zero where nothing is stored.
-double element(const problem<double>& a, std::size_t row, std::size_t column) {
-    const auto end = a.columns.begin() + a.row_offsets[row + 1];
-    const auto found = std::lower_bound(a.columns.begin() + a.row_offsets[row], end, column);
-    if (found == end || static_cast<std::size_t>(*found) != column) return 0;
-    return a.values[static_cast<std::size_t>(found - a.columns.begin())];
-}
-
 bool has_full_diagonal(const scl::host_csr<double>& a) {
     const problem<double> given = problem_of(a, a.values);
     for (std::size_t i = 0; i < a.rows; ++i)
-        if (element(given, i, i) == 0) return false;
+        if (given.element(i, i) == 0) return false;
     return a.rows == a.cols;
 }
 
@@ -59,19 +51,13 @@ void check_factors(const problem<double>& a, const std::vector<double>& values) 
         for (std::size_t at = a.begin(i); at < a.begin(i + 1); ++at) {
             const auto k = static_cast<std::size_t>(a.columns[at]);
             const double term =
-                k > std::min(i, j) ? 0 : (k == i ? 1 : values[at]) * element(lu, k, j);
+                k > std::min(i, j) ? 0 : (k == i ? 1 : values[at]) * lu.element(k, j);
             residual -= term;
             size += std::abs(term);
         }
         if (!(std::abs(residual) <= 1e-12 * size))
             require(false, "wrong in row " + std::to_string(i));
     }
-}
-
-template <class Value>
-auto upload(const scl::context& ctx, const problem<Value>& given) {
-    return std::make_shared<const scl::csr_matrix<Value>>(
-        ctx, given.rows, given.cols, given.row_offsets, given.columns, given.values);
 }
 
 template <class Value>
@@ -92,7 +78,7 @@ prepared<Value> prepare_solve(const scl::context& ctx, const problem<Value>& giv
 /// A refresh also checks the pivots, and leaves both triangles ready to solve.
 prepared<double> prepare_factors(const scl::context& ctx, const problem<double>& given) {
     const auto a = upload(ctx, given);
-    const auto m = std::make_shared<scl::ilu0<double>>(*a);
+    const auto m = std::make_shared<scl::ilu0<double>>(doubled(*a));
     return {[=] { m->refresh(*a); }, [ctx] { ctx.finish(); },
             [m] { return m->factors().to_host().values; }};
 }
@@ -158,7 +144,7 @@ void add_trsv(const scl::context& ctx, const std::vector<named_matrix>& matrices
 #endif
     for (const named_matrix& a : matrices) {
         if (!has_full_diagonal(*a.matrix)) continue;
-        if (a.is_varied()) {
+        if (a.is_brief()) {
             add_solves<double>(ctx, a, scl::triangle::lower, false);
             continue;
         }

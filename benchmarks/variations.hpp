@@ -1,9 +1,9 @@
 // Seeded changes to a square matrix, which show whether speed depends on its exact shape.
 #pragma once
 
-#include <sparsecl/host/model_problems.hpp>
+#include "peers/row_order.hpp"
 
-#include <numeric>
+#include <sparsecl/host/model_problems.hpp>
 
 namespace bench {
 
@@ -12,18 +12,12 @@ enum class variation { none, shuffled, renumbered, perturbed };
 /// The rows in a random order, and with `columns_too` the columns in the same one.
 inline sparsecl::host_csr<double> shuffled(const sparsecl::host_csr<double>& a, bool columns_too) {
     sparsecl::detail::models::random_stream random(11);
-    std::vector<std::int32_t> place(a.rows);
+    std::vector<std::size_t> place(a.rows);
     std::iota(place.begin(), place.end(), 0);
     for (std::size_t i = a.rows; i > 1; --i) std::swap(place[i - 1], place[random.below(i)]);
-    std::vector<sparsecl::detail::triplet<double, std::int32_t>> entries;
-    entries.reserve(a.nnz());
-    for (std::size_t i = 0, k = 0; i < a.rows; ++i)
-        for (; k < static_cast<std::size_t>(a.row_offsets[i + 1]); ++k) {
-            const std::int32_t j = a.columns[k];
-            entries.push_back(
-                {place[i], columns_too ? place[static_cast<std::size_t>(j)] : j, a.values[k]});
-        }
-    return sparsecl::detail::assemble(a.rows, a.cols, entries);
+    const problem<double> given{a.rows, a.cols, a.row_offsets, a.columns, a.values, a.values};
+    auto [row_offsets, columns, values] = row_order(std::move(place)).applied(given, columns_too);
+    return {a.rows, a.cols, std::move(row_offsets), std::move(columns), std::move(values)};
 }
 
 /// Couples 1% of the rows in random pairs. That changes their diagonals and adds an entry to each,

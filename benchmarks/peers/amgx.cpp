@@ -107,6 +107,11 @@ private:
 std::vector<amg_implementation> amgx_amg(const std::string& device, const system_kind& kind) {
     std::vector<amg_implementation> all;
     if (!cuda::select_device(device)) return all;
+    char* version = nullptr;
+    char* date = nullptr;
+    char* time = nullptr;
+    AMGX_get_build_info_strings(&version, &date, &time);
+    peer_versions["AmgX"] = version;
     for (const configuration& own :
          {configuration{"amgx-pmis", 0, 1}, configuration{"amgx-two-sweeps", 0, 2},
           configuration{"amgx-aggressive", 1, 2}})

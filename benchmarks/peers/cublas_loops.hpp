@@ -1,9 +1,9 @@
-// The textbook Krylov loops from x = 0, in cuBLAS calls with blocking dots.
+// The textbook Krylov loops from x = 0, in cuBLAS calls. Their scalars stay on the device and they
+// never test for convergence, so a whole solve can be captured as a graph.
 #pragma once
 
 #include "cusparse_operator.hpp"
-
-#include <cmath>
+#include "loop_kernels.hpp"
 
 namespace bench::cuda {
 
@@ -11,127 +11,122 @@ template <class Value>
 class krylov_loops {
 public:
     /// With `is_fused`, geam and gemv replace runs of scal, axpy and dot.
-    krylov_loops(const problem<Value>& given, linear_operator<Value> a, bool is_fused,
+    krylov_loops(const std::vector<Value>& b, linear_operator<Value> a, bool is_fused,
                  std::size_t work_vectors)
-        : x(given.rows), n_(static_cast<int>(given.rows)), pitch_((n_ + 63) / 64 * 64),
-          is_fused_(is_fused), a_(std::move(a)), b_(given.input),
-          work_(work_vectors * static_cast<std::size_t>(pitch_)) {}
+        : x(b.size()), n_(static_cast<int>(b.size())), pitch_((n_ + 63) / 64 * 64),
+          is_fused_(is_fused), a_(std::move(a)), b_(b),
+          work_(work_vectors * static_cast<std::size_t>(pitch_)) {
+        check(cublasSetStream(blas_.get(), stream()));
+        // Without a workspace of its own, each captured call would allocate one.
+        check(cublasSetWorkspace(blas_.get(), workspace_.get(), workspace_.bytes()));
+        check(cublasSetPointerMode(blas_.get(), CUBLAS_POINTER_MODE_DEVICE));
+    }
 
     /// `m` may be empty.
     void cg(int iterations, const linear_operator<Value>& m) {
         const auto [r, p, q] = std::array{start(), work(1), work(2)};
+        auto [rho, old_rho, curvature, alpha, beta] = scalars<5>();
         Value* const z = m ? work(3) : r;
         if (m) m(r, z);
         copy(z, p);
-        Value rho = dot(r, z);
+        dot(r, z, rho);
         for (int i = 0; i < iterations; ++i) {
             a_(p, q);
-            const Value alpha = rho / dot(p, q);
+            divide(rho, dot(p, q, curvature), alpha);
             axpy(alpha, p, x.get());
-            axpy(-alpha, q, r);
+            axpy(minus(alpha), q, r);
             if (m) m(r, z);
-            const Value old_rho = std::exchange(rho, dot(r, z));
-            scale_and_add(z, rho / old_rho, p);
+            std::swap(rho, old_rho);
+            scale_and_add(z, divide(dot(r, z, rho), old_rho, beta), p);
         }
     }
 
     void bicgstab(int iterations) {
         const auto [r, p, v, t] = std::array{start(), work(1), work(2), work(3)};
+        auto [rho, old_rho, above, below, alpha, beta, omega] = scalars<7>();
         Value* const shadow = b_.get();
         copy(r, p);
-        Value rho = dot(shadow, r);
-        for (int i = 0; i < iterations && dot(r, r) != 0; ++i) {
+        dot(shadow, r, rho);
+        for (int i = 0; i < iterations; ++i) {
             a_(p, v);
-            const Value alpha = rho / dot(shadow, v);
-            axpy(-alpha, v, r);
+            divide(rho, dot(shadow, v, below), alpha);
+            axpy(minus(alpha), v, r);
             a_(r, t);
-            const Value omega = dot(t, r) / dot(t, t);
+            divide(dot(t, r, above), dot(t, t, below), omega);
             axpy(alpha, p, x.get());
             axpy(omega, r, x.get());
-            axpy(-omega, t, r);
-            const Value old_rho = std::exchange(rho, dot(shadow, r));
-            axpy(-omega, v, p);
-            scale_and_add(r, rho / old_rho * alpha / omega, p);
+            axpy(minus(omega), t, r);
+            std::swap(rho, old_rho);
+            launch(quotient_, 1, beta, dot(shadow, r, rho), old_rho, alpha, omega);
+            axpy(minus(omega), v, p);
+            scale_and_add(r, beta, p);
         }
     }
 
     /// In whole cycles. The fused form is classical Gram-Schmidt, once over; the other is modified.
     void gmres(int iterations) {
+        const auto [norm, factor] = scalars<2>();
         start();
         for (int done = 0; done < iterations; done += gmres_restart) {
             if (done != 0) {
                 a_(x.get(), work(0));
-                scale_and_add(b_.get(), -1, work(0));
+                scale_and_add(b_.get(), minus(one()), work(0));
             }
-            small_problem least_squares(normalise(work(0)));
+            normalise(work(0), norm, factor);
             for (int j = 0; j < gmres_restart; ++j) {
                 a_(work(j), work(j + 1));
-                least_squares.add(orthogonalise(j + 1));
+                orthogonalise(j + 1, hessenberg_.get() + std::ptrdiff_t{j} * column_length, factor);
             }
-            const std::vector<Value> y = least_squares.solve();
-            check(cudaMemcpy(small_.get(), y.data(), y.size() * sizeof(Value),
-                             cudaMemcpyHostToDevice));
-            gemv(CUBLAS_OP_N, gmres_restart, 1, small_.get(), 1, x.get());
+            launch(least_squares_, column_length, hessenberg_.get(), norm, y_.get());
+            gemv(CUBLAS_OP_N, gmres_restart, one(), y_.get(), one(), x.get());
         }
     }
 
     device_array<Value> x;
 
 private:
-    /// The Hessenberg least-squares problem, by Givens rotations.
-    class small_problem {
-    public:
-        explicit small_problem(Value norm) : right_{norm} {}
+    static constexpr int column_length = gmres_restart + 1;
+    static constexpr std::size_t most_scalars = 7;
 
-        void add(std::vector<Value> h) {
-            const std::size_t j = columns_.size();
-            const auto rotate = [&](std::vector<Value>& v, std::size_t k) {
-                const auto [c, s] = rotations_[k];
-                v[k + 1] = c * v[k + 1] - s * std::exchange(v[k], c * v[k] + s * v[k + 1]);
-            };
-            for (std::size_t k = 0; k < j; ++k) rotate(h, k);
-            const Value pivot = std::hypot(h[j], h[j + 1]);
-            rotations_.emplace_back(h[j] / pivot, h[j + 1] / pivot);
-            right_.push_back(0);
-            rotate(h, j);
-            rotate(right_, j);
-            columns_.push_back(std::move(h));
-        }
+    /// Each has room for its negative behind it.
+    template <std::size_t Count>
+    [[nodiscard]] std::array<Value*, Count> scalars() const {
+        static_assert(Count <= most_scalars);
+        std::array<Value*, Count> places{};
+        for (std::size_t k = 0; k < Count; ++k) places[k] = scalars_.get() + 2 * k;
+        return places;
+    }
+    /// For one() and for what divide() gave.
+    static Value* minus(Value* scalar) { return scalar + 1; }
+    [[nodiscard]] Value* one() const { return constants_.get(); }
+    [[nodiscard]] Value* zero() const { return constants_.get() + 2; }
 
-        [[nodiscard]] std::vector<Value> solve() const {
-            std::vector<Value> y(right_.begin(), right_.end() - 1);
-            for (std::size_t k = y.size(); k-- != 0;) {
-                y[k] /= columns_[k][k];
-                for (std::size_t i = 0; i < k; ++i) y[i] -= columns_[k][i] * y[k];
-            }
-            return y;
-        }
+    Value* divide(Value* above, Value* below, Value* result) {
+        launch(quotient_, 1, result, above, below, one(), one());
+        return result;
+    }
 
-    private:
-        std::vector<std::vector<Value>> columns_;
-        std::vector<std::pair<Value, Value>> rotations_;
-        std::vector<Value> right_;
-    };
-
-    std::vector<Value> orthogonalise(int count) {
+    /// `factor` is a scalar to work in.
+    void orthogonalise(int count, Value* h, Value* factor) {
         Value* const w = work(count);
-        std::vector<Value> h(static_cast<std::size_t>(count));
         if (is_fused_) {
-            gemv(CUBLAS_OP_T, count, 1, w, 0, small_.get());
-            gemv(CUBLAS_OP_N, count, -1, small_.get(), 1, w);
-            check(cudaMemcpy(h.data(), small_.get(), h.size() * sizeof(Value),
-                             cudaMemcpyDeviceToHost));
+            gemv(CUBLAS_OP_T, count, one(), w, zero(), h);
+            gemv(CUBLAS_OP_N, count, minus(one()), h, one(), w);
         } else {
             for (int k = 0; k < count; ++k)
-                axpy(-(h[static_cast<std::size_t>(k)] = dot(work(k), w)), work(k), w);
+                axpy(minus(divide(dot(work(k), w, h + k), one(), factor)), work(k), w);
         }
-        h.push_back(normalise(w));
-        return h;
+        normalise(w, h + count, factor);
+    }
+
+    void normalise(Value* v, Value* norm, Value* factor) {
+        launch(root_, 1, dot(v, v, norm), factor);
+        scale(factor, v);
     }
 
     /// x = 0, and returns r.
     Value* start() {
-        check(cudaMemsetAsync(x.get(), 0, x.bytes()));
+        check(cudaMemsetAsync(x.get(), 0, x.bytes(), stream()));
         copy(b_.get(), work(0));
         return work(0);
     }
@@ -142,45 +137,45 @@ private:
     void copy(const Value* u, Value* v) {
         check(form_for<Value>(cublasScopy, cublasDcopy)(blas_.get(), n_, u, 1, v, 1));
     }
-    void scale(Value alpha, Value* v) {
-        check(form_for<Value>(cublasSscal, cublasDscal)(blas_.get(), n_, &alpha, v, 1));
+    void scale(const Value* alpha, Value* v) {
+        check(form_for<Value>(cublasSscal, cublasDscal)(blas_.get(), n_, alpha, v, 1));
     }
-    void axpy(Value alpha, const Value* u, Value* v) {
-        check(form_for<Value>(cublasSaxpy, cublasDaxpy)(blas_.get(), n_, &alpha, u, 1, v, 1));
+    void axpy(const Value* alpha, const Value* u, Value* v) {
+        check(form_for<Value>(cublasSaxpy, cublasDaxpy)(blas_.get(), n_, alpha, u, 1, v, 1));
     }
-    Value dot(const Value* u, const Value* v) {
-        Value result = 0;
-        check(form_for<Value>(cublasSdot, cublasDdot)(blas_.get(), n_, u, 1, v, 1, &result));
+    Value* dot(const Value* u, const Value* v, Value* result) {
+        check(form_for<Value>(cublasSdot, cublasDdot)(blas_.get(), n_, u, 1, v, 1, result));
         return result;
     }
-    Value normalise(Value* v) {
-        const Value norm = std::sqrt(dot(v, v));
-        scale(1 / norm, v);
-        return norm;
-    }
-    void gemv(cublasOperation_t how, int columns, Value alpha, const Value* u, Value beta,
-              Value* v) {
-        check(form_for<Value>(cublasSgemv, cublasDgemv)(blas_.get(), how, n_, columns, &alpha,
-                                                        work(0), pitch_, u, 1, &beta, v, 1));
+    void gemv(cublasOperation_t how, int columns, const Value* alpha, const Value* u,
+              const Value* beta, Value* v) {
+        check(form_for<Value>(cublasSgemv, cublasDgemv)(blas_.get(), how, n_, columns, alpha,
+                                                        work(0), pitch_, u, 1, beta, v, 1));
     }
     /// v = u + beta v
-    void scale_and_add(const Value* u, Value beta, Value* v) {
-        const Value one = 1;
+    void scale_and_add(const Value* u, const Value* beta, Value* v) {
         if (is_fused_)
             return check(form_for<Value>(cublasSgeam, cublasDgeam)(
-                blas_.get(), CUBLAS_OP_N, CUBLAS_OP_N, n_, 1, &beta, v, n_, &one, u, n_, v, n_));
+                blas_.get(), CUBLAS_OP_N, CUBLAS_OP_N, n_, 1, beta, v, n_, one(), u, n_, v, n_));
         scale(beta, v);
-        axpy(one, u, v);
+        axpy(one(), u, v);
     }
 
+    device_array<char> workspace_{std::size_t{32} << 20U}; // as cuBLAS's manual advises
     std::shared_ptr<cublasContext> blas_ = owned(cublasCreate, cublasDestroy);
+    cudaKernel_t quotient_ = loop_kernel<Value>("quotient");
+    cudaKernel_t root_ = loop_kernel<Value>("root");
+    cudaKernel_t least_squares_ = loop_kernel<Value>("least_squares");
     int n_;
     int pitch_;
     bool is_fused_;
     linear_operator<Value> a_;
     device_array<Value> b_;
     device_array<Value> work_;
-    device_array<Value> small_{gmres_restart};
+    device_array<Value> constants_{std::vector<Value>{1, -1, 0}};
+    device_array<Value> scalars_{2 * most_scalars};
+    device_array<Value> hessenberg_{std::size_t{column_length} * gmres_restart};
+    device_array<Value> y_{gmres_restart};
 };
 
 } // namespace bench::cuda

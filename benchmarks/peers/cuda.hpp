@@ -22,13 +22,17 @@ void check(Status status) {
 
 inline void check(cusparseStatus_t status) {
     if (status == CUSPARSE_STATUS_INSUFFICIENT_RESOURCES) throw refusal("insufficient resources");
-    check<cusparseStatus_t>(status);
+    if (status == CUSPARSE_STATUS_NOT_SUPPORTED ||
+        status == CUSPARSE_STATUS_MATRIX_TYPE_NOT_SUPPORTED)
+        throw refusal("not supported");
+    if (status != CUSPARSE_STATUS_SUCCESS)
+        throw std::runtime_error("cuSPARSE status " + std::to_string(status));
 }
 
 inline void check(cudaError_t status) {
     // Reading the error clears it.
     if (status == cudaErrorMemoryAllocation) throw refusal(cudaGetErrorString(cudaGetLastError()));
-    check<cudaError_t>(status);
+    if (status != cudaSuccess) throw std::runtime_error(cudaGetErrorString(status));
 }
 
 inline bool select_device(const std::string& name) {
@@ -49,10 +53,12 @@ inline void wait() {
 template <class T>
 class device_array {
 public:
+    /// Of zeros, so that no earlier result can pass a check.
     explicit device_array(std::size_t size) : size_(size) {
         void* memory = nullptr;
         check(cudaMalloc(&memory, bytes()));
         memory_ = {memory, cudaFree};
+        if (size != 0) check(cudaMemset(memory, 0, bytes()));
     }
     explicit device_array(const std::vector<T>& host) : device_array(host.size()) {
         check(cudaMemcpy(get(), host.data(), bytes(), cudaMemcpyHostToDevice));

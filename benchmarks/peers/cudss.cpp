@@ -79,6 +79,7 @@ private:
 
 std::vector<direct_implementation> cudss_direct(const std::string& device, bool is_definite) {
     if (!cuda::select_device(device)) return {};
+    note_version("cuDSS", {CUDSS_VERSION_MAJOR, CUDSS_VERSION_MINOR, CUDSS_VERSION_PATCH});
     if (is_definite)
         return {{"cudss", [](const problem<double>& a) {
                      return std::make_shared<cudss_solver>(triangle_of(a, false).given(), true,

@@ -1,8 +1,7 @@
 // A matrix in each of cuSPARSE's formats, converted on the host.
 #pragma once
 
-#include "cuda.hpp"
-#include "peers.hpp"
+#include "cusparse_handle.hpp"
 
 #include <algorithm>
 
@@ -14,6 +13,11 @@ template <class Value>
 struct matrix {
     matrix(const indices& first, const indices& second, const std::vector<Value>& entries)
         : rows(first), columns(second), values(entries) {}
+
+    template <class Setting>
+    void set(cusparseSpMatAttribute_t attribute, Setting setting) const {
+        check(cusparseSpMatSetAttribute(description.get(), attribute, &setting, sizeof(setting)));
+    }
 
     device_array<std::int32_t> rows;
     device_array<std::int32_t> columns;
@@ -50,18 +54,20 @@ matrix<Value> in_sell(const problem<Value>& given, std::size_t height) {
     for (std::size_t top = 0; top < given.rows; top += height) {
         std::size_t width = 0;
         for (std::size_t i = top; i < std::min(top + height, given.rows); ++i)
-            width = std::max(width, given.begin(i + 1) - given.begin(i));
+            width = std::max(width, given.length(i));
+        if (static_cast<std::size_t>(offsets.back()) + width * height > 8 * given.values.size())
+            throw refusal("SELL would be nearly all padding");
         offsets.push_back(offsets.back() + static_cast<std::int32_t>(width * height));
     }
     indices columns(static_cast<std::size_t>(offsets.back()), -1);
     std::vector<Value> values(columns.size());
-    for (std::size_t i = 0; i < given.rows; ++i) {
+    for_each_row(given.rows, [&](std::size_t i) {
         std::size_t slot = static_cast<std::size_t>(offsets[i / height]) + i % height;
         for (std::size_t k = given.begin(i); k < given.begin(i + 1); ++k, slot += height) {
             columns[slot] = given.columns[k];
             values[slot] = given.values[k];
         }
-    }
+    });
     matrix a(offsets, columns, values);
     a.description = owned(cusparseCreateSlicedEll, cusparseDestroySpMat, given.rows, given.cols,
                           given.values.size(), values.size(), height, a.rows.get(), a.columns.get(),

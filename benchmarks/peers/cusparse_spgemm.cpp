@@ -1,6 +1,7 @@
 // cuSPARSE's sparse products and transpose as peers. Buffers are allocated by the first call and
 // kept, the result's too.
 #include "cusparse_matrix.hpp"
+#include "pattern_check.hpp"
 
 #include <array>
 
@@ -37,6 +38,10 @@ struct result_matrix {
         const indices at = columns.to_host();
         const std::vector<Value> entries = values.to_host();
         return problem<Value>{rows, x.size(), starts, at, entries, x}.product();
+    }
+
+    [[nodiscard]] row_checksums pattern() const {
+        return checksums_of(offsets.to_host(), columns.to_host());
     }
 
     std::size_t rows;
@@ -120,7 +125,7 @@ private:
                        c.description.get(), algorithm_, steps_.get(), last...));
     }
 
-    std::shared_ptr<cusparseContext> handle_ = owned(cusparseCreate, cusparseDestroy);
+    std::shared_ptr<cusparseContext> handle_ = sparse_handle();
     matrix<Value> a_;
     matrix<Value> b_;
     cusparseSpGEMMAlg_t algorithm_;
@@ -137,13 +142,14 @@ product_implementation<Value> implement(const std::string& name, cusparseSpGEMMA
         const auto held = std::make_shared<sparse_product<Value>>(given, algorithm);
         reuse ? held->plan() : held->multiply();
         return {[=] { reuse ? held->multiply_values() : held->multiply(); }, wait,
-                [held, x = given.b.input] { return held->c.times(x); }, held->workspace};
+                [held, x = given.b.input] { return held->c.times(x); }, held->workspace,
+                [held] { return held->c.pattern(); }};
     };
     return {"cusparse-csr-" + name, prepare};
 }
 
 prepared<double> prepare_transpose(const problem<double>& given) {
-    const auto handle = owned(cusparseCreate, cusparseDestroy);
+    const auto handle = sparse_handle();
     const matrix<double> a = in_csr(given);
     result_matrix<double> turned(given.cols, given.rows);
     turned.make_room(given.values.size());
@@ -159,14 +165,15 @@ prepared<double> prepare_transpose(const problem<double>& given) {
     call(cusparseCsr2cscEx2_bufferSize, &bytes);
     const device_array<char> workspace(bytes);
     return {[=] { call(cusparseCsr2cscEx2, workspace.get()); }, wait,
-            [turned, x = given.input] { return turned.times(x); }, bytes};
+            [turned, x = given.input] { return turned.times(x); }, bytes,
+            [turned] { return turned.pattern(); }};
 }
 
 } // namespace
 
 template <class Value>
 std::vector<product_implementation<Value>> cusparse_spgemm(const std::string& device) {
-    if (!select_device(device)) return {};
+    if (!select_cusparse(device)) return {};
     return {implement<Value>("alg1", CUSPARSE_SPGEMM_ALG1, false),
             implement<Value>("alg2", CUSPARSE_SPGEMM_ALG2, false),
             implement<Value>("alg3", CUSPARSE_SPGEMM_ALG3, false)};
@@ -175,13 +182,13 @@ template std::vector<product_implementation<float>> cusparse_spgemm(const std::s
 template std::vector<product_implementation<double>> cusparse_spgemm(const std::string&);
 
 std::vector<product_implementation<double>> cusparse_spgemm_reuse(const std::string& device) {
-    if (!select_device(device)) return {};
+    if (!select_cusparse(device)) return {};
     return {implement<double>("deterministic", CUSPARSE_SPGEMM_CSR_ALG_DETERMINITIC, true),
             implement<double>("nondeterministic", CUSPARSE_SPGEMM_CSR_ALG_NONDETERMINITIC, true)};
 }
 
 implementations<double> cusparse_transpose(const std::string& device) {
-    if (!select_device(device)) return {};
+    if (!select_cusparse(device)) return {};
     return {{"cusparse-csr", prepare_transpose}};
 }
 

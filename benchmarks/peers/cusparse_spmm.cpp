@@ -9,7 +9,7 @@ using namespace cuda;
 template <class Value>
 prepared<Value> prepare_spmm(const problem<Value>& given, const matrix<Value>& a, dense_shape shape,
                              cusparseSpMMAlg_t algorithm) {
-    const auto handle = owned(cusparseCreate, cusparseDestroy);
+    const auto handle = sparse_handle();
     const auto blas = owned(cublasCreate, cublasDestroy);
     const auto add_columns = [=](std::size_t rows, Value* dense, Value* vector, bool to_dense) {
         const int step = shape.by_row ? static_cast<int>(shape.columns) : 1;
@@ -23,7 +23,6 @@ prepared<Value> prepare_spmm(const problem<Value>& given, const matrix<Value>& a
         }
     };
     const auto describe = [&](std::size_t rows, const device_array<Value>& dense) {
-        check(cudaMemset(dense.get(), 0, dense.bytes()));
         return owned(cusparseCreateDnMat, cusparseDestroyDnMat, rows, shape.columns,
                      shape.by_row ? shape.columns : rows, dense.get(), type_of<Value>,
                      shape.by_row ? CUSPARSE_ORDER_ROW : CUSPARSE_ORDER_COL);
@@ -42,7 +41,7 @@ prepared<Value> prepare_spmm(const problem<Value>& given, const matrix<Value>& a
     std::size_t bytes = 0;
     call(cusparseSpMM_bufferSize, &bytes);
     const device_array<char> workspace(bytes);
-    call(cusparseSpMM_preprocess, workspace.get());
+    if (algorithm != CUSPARSE_SPMM_BSR_ALG1) call(cusparseSpMM_preprocess, workspace.get());
     return {[call, workspace, b, c] { call(cusparseSpMM, workspace.get()); }, wait,
             [add_columns, c, rows = given.rows] {
                 const device_array<Value> y{std::vector<Value>(rows)};
@@ -54,21 +53,29 @@ prepared<Value> prepare_spmm(const problem<Value>& given, const matrix<Value>& a
 } // namespace
 
 template <class Value>
-implementations<Value> cusparse_spmm(const std::string& device, dense_shape shape) {
-    if (!select_device(device)) return {};
+implementations<Value> cusparse_spmm(const std::string& device, dense_shape shape,
+                                     const suitable& formats) {
+    if (!select_cusparse(device)) return {};
     const auto with = [shape](auto convert, cusparseSpMMAlg_t algorithm) {
         return [=](const problem<Value>& given) {
             return prepare_spmm(given, convert(given), shape, algorithm);
         };
     };
-    return {{"cusparse-csr-alg1", with(in_csr<Value>, CUSPARSE_SPMM_CSR_ALG1)},
-            {"cusparse-csr-alg2", with(in_csr<Value>, CUSPARSE_SPMM_CSR_ALG2)},
-            {"cusparse-csr-alg3", with(in_csr<Value>, CUSPARSE_SPMM_CSR_ALG3)},
-            // The one that its manual names for each order.
-            {"cusparse-coo",
-             with(in_coo<Value>, shape.by_row ? CUSPARSE_SPMM_COO_ALG4 : CUSPARSE_SPMM_COO_ALG1)}};
+    implementations<Value> all{
+        {"cusparse-csr-alg1", with(in_csr<Value>, CUSPARSE_SPMM_CSR_ALG1)},
+        {"cusparse-csr-alg2", with(in_csr<Value>, CUSPARSE_SPMM_CSR_ALG2)},
+        {"cusparse-csr-alg3", with(in_csr<Value>, CUSPARSE_SPMM_CSR_ALG3)},
+        // The one that its manual names for each order.
+        {"cusparse-coo",
+         with(in_coo<Value>, shape.by_row ? CUSPARSE_SPMM_COO_ALG4 : CUSPARSE_SPMM_COO_ALG1)}};
+    // It takes no cells that are stored by columns.
+    const auto in_cells = [side = formats.side](const problem<Value>& given) {
+        return in_bsr(given, side, CUSPARSE_ORDER_ROW);
+    };
+    if (formats.side > 1) all.push_back({"cusparse-bsr", with(in_cells, CUSPARSE_SPMM_BSR_ALG1)});
+    return all;
 }
-template implementations<float> cusparse_spmm(const std::string&, dense_shape);
-template implementations<double> cusparse_spmm(const std::string&, dense_shape);
+template implementations<float> cusparse_spmm(const std::string&, dense_shape, const suitable&);
+template implementations<double> cusparse_spmm(const std::string&, dense_shape, const suitable&);
 
 } // namespace bench

@@ -6,14 +6,15 @@ namespace bench {
 template <class Value>
 implementations<Value> cusparse_spmv(const std::string& device, const suitable& formats) {
     using namespace cuda;
-    if (!select_device(device)) return {};
+    if (!select_cusparse(device)) return {};
     implementations<Value> all;
     for (const operator_maker<Value>& way : operator_makers<Value>(formats))
         all.push_back({"cusparse-" + way.name, [=](const problem<Value>& given) -> prepared<Value> {
-                           const device_array<Value> x(given.input);
+                           const ordered_operator<Value> a = way.make(given);
+                           const device_array<Value> x(a.order.applied(given.input));
                            const device_array<Value> y(given.rows);
-                           return {[x, y, a = way.make(given)] { a(x.get(), y.get()); }, wait,
-                                   [y] { return y.to_host(); }};
+                           return {[=] { a(x.get(), y.get()); }, wait,
+                                   [=] { return a.order.undone(y.to_host()); }};
                        }});
     return all;
 }

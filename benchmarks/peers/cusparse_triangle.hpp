@@ -5,17 +5,12 @@
 
 namespace bench::cuda {
 
-/// For a matrix that holds nothing but the triangle.
+/// For a matrix that holds nothing but the triangle. Copies share their arrays.
 template <class Value>
 class triangle_solve {
 public:
-    triangle_solve(const problem<Value>& given, cusparseFillMode_t part,
-                   cusparseDiagType_t diagonal)
-        : b(given.input), x(given.rows), a_(in_csr(given)), b_(describe(b)), x_(describe(x)) {
-        check(cusparseSpMatSetAttribute(a_.description.get(), CUSPARSE_SPMAT_FILL_MODE, &part,
-                                        sizeof(part)));
-        check(cusparseSpMatSetAttribute(a_.description.get(), CUSPARSE_SPMAT_DIAG_TYPE, &diagonal,
-                                        sizeof(diagonal)));
+    triangle_solve(const problem<Value>& given, matrix<Value> a, cusparseSpSVAlg_t algorithm)
+        : a_(std::move(a)), on_(given), algorithm_(algorithm) {
         analyse();
     }
 
@@ -27,36 +22,60 @@ public:
         call(cusparseSpSV_analysis, workspace_.get());
     }
 
-    void solve(Value* from, Value* to) {
-        check(cusparseDnVecSetValues(b_.get(), from));
-        check(cusparseDnVecSetValues(x_.get(), to));
+    void operator()(Value* from, Value* to) const {
+        on_.point_at(from, to);
         call(cusparseSpSV_solve);
     }
 
-    device_array<Value> b;
-    device_array<Value> x;
-
 private:
-    static std::shared_ptr<cusparseDnVecDescr> describe(const device_array<Value>& vector) {
-        return owned(cusparseCreateDnVec, cusparseDestroyDnVec, vector.bytes() / sizeof(Value),
-                     vector.get(), type_of<Value>);
-    }
-
     template <class Function, class... Last>
-    void call(Function function, Last... last) {
+    void call(Function function, Last... last) const {
         const Value one = 1;
         check(function(handle_.get(), CUSPARSE_OPERATION_NON_TRANSPOSE, &one, a_.description.get(),
-                       b_.get(), x_.get(), type_of<Value>, CUSPARSE_SPSV_ALG_DEFAULT, steps_.get(),
+                       on_.in.get(), on_.out.get(), type_of<Value>, algorithm_, steps_.get(),
                        last...));
     }
 
-    std::shared_ptr<cusparseContext> handle_ = owned(cusparseCreate, cusparseDestroy);
+    std::shared_ptr<cusparseContext> handle_ = sparse_handle();
     matrix<Value> a_;
-    std::shared_ptr<cusparseDnVecDescr> b_;
-    std::shared_ptr<cusparseDnVecDescr> x_;
+    dense_operands<Value> on_;
+    cusparseSpSVAlg_t algorithm_;
     std::shared_ptr<cusparseSpSVDescr> steps_;
     device_array<char> workspace_{0};
 };
+
+template <class Value>
+struct triangle_way {
+    std::string name;
+    std::function<triangle_solve<Value>(const problem<Value>&)> make;
+};
+
+/// Each format and algorithm. The usual one comes first.
+template <class Value>
+std::vector<triangle_way<Value>> triangle_ways(bool is_upper, bool has_unit_diagonal) {
+    std::vector<triangle_way<Value>> all;
+    const auto add = [&](const std::string& name, auto convert, cusparseSpSVAlg_t algorithm) {
+        const auto make = [=](const problem<Value>& given) {
+            const matrix<Value> a = convert(given);
+            a.set(CUSPARSE_SPMAT_FILL_MODE,
+                  is_upper ? CUSPARSE_FILL_MODE_UPPER : CUSPARSE_FILL_MODE_LOWER);
+            a.set(CUSPARSE_SPMAT_DIAG_TYPE,
+                  has_unit_diagonal ? CUSPARSE_DIAG_TYPE_UNIT : CUSPARSE_DIAG_TYPE_NON_UNIT);
+            return triangle_solve<Value>(given, a, algorithm);
+        };
+        all.push_back({name, make});
+    };
+    add("csr", in_csr<Value>, CUSPARSE_SPSV_ALG_DEFAULT);
+#if CUSPARSE_VERSION >= CUSPARSE_WITH_NEW_INTERFACES
+    add("csr-alg1", in_csr<Value>, CUSPARSE_SPSV_ALG1);
+    add("csr-alg2", in_csr<Value>, CUSPARSE_SPSV_ALG2);
+#endif
+    for (const std::size_t height : {32U, 256U})
+        add(
+            "sell-" + std::to_string(height),
+            [=](const auto& given) { return in_sell(given, height); }, CUSPARSE_SPSV_ALG_DEFAULT);
+    return all;
+}
 
 class incomplete_lu {
 public:
@@ -72,7 +91,7 @@ public:
     /// It works in place, so the values are copied first.
     void factorise() {
         check(cudaMemcpyAsync(factors.get(), a_.values.get(), factors.bytes(),
-                              cudaMemcpyDeviceToDevice));
+                              cudaMemcpyDeviceToDevice, stream()));
         call(cusparseDcsrilu02, policy_, workspace_.get());
     }
 
@@ -86,7 +105,7 @@ private:
                        last...));
     }
 
-    std::shared_ptr<cusparseContext> handle_ = owned(cusparseCreate, cusparseDestroy);
+    std::shared_ptr<cusparseContext> handle_ = sparse_handle();
     std::shared_ptr<cusparseMatDescr> general_ =
         owned(cusparseCreateMatDescr, cusparseDestroyMatDescr);
     std::shared_ptr<csrilu02Info> steps_ =
@@ -96,23 +115,5 @@ private:
     cusparseSolvePolicy_t policy_;
     device_array<char> workspace_{0};
 };
-
-/// z = U^-1 L^-1 r, which for a symmetric matrix is IC(0). Each factor is stored by rows, because
-/// a transposed solve is slower.
-inline std::function<void(double* r, double* z)> factor_solves(const problem<double>& given) {
-    incomplete_lu lu(given, CUSPARSE_SOLVE_POLICY_USE_LEVEL);
-    lu.factorise();
-    const std::vector<double> values = lu.factors.to_host();
-    const problem<double> factors{given.rows,    given.cols, given.row_offsets,
-                                  given.columns, values,     given.input};
-    const auto lower = std::make_shared<triangle_solve<double>>(
-        triangle_of(factors, false).given(), CUSPARSE_FILL_MODE_LOWER, CUSPARSE_DIAG_TYPE_UNIT);
-    const auto upper = std::make_shared<triangle_solve<double>>(
-        triangle_of(factors, true).given(), CUSPARSE_FILL_MODE_UPPER, CUSPARSE_DIAG_TYPE_NON_UNIT);
-    return [=](double* r, double* z) {
-        lower->solve(r, lower->x.get());
-        upper->solve(lower->x.get(), z);
-    };
-}
 
 } // namespace bench::cuda

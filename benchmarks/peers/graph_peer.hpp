@@ -20,5 +20,6 @@ struct prepared_graph {
 
 /// SuiteSparse:GraphBLAS, on all host cores.
 prepared_graph graphblas_graph(const problem<double>& a);
+void note_graphblas_version();
 
 } // namespace bench

@@ -239,6 +239,10 @@ private:
 
 } // namespace
 
+void note_graphblas_version() {
+    note_version("GraphBLAS", {GxB_IMPLEMENTATION_MAJOR, GxB_IMPLEMENTATION_MINOR});
+}
+
 prepared_graph graphblas_graph(const problem<double>& a) {
     static const GrB_Info started = GrB_init(GrB_NONBLOCKING);
     check(started);

@@ -158,6 +158,7 @@ private:
 std::vector<amg_implementation> hypre_amg(const std::string& device, const system_kind& kind) {
     std::vector<amg_implementation> all;
     if (!cuda::select_device(device)) return all;
+    peer_versions["hypre"] = HYPRE_RELEASE_VERSION;
     for (const configuration& own :
          {configuration{"hypre-pmis", 0, 18, 1}, configuration{"hypre-aggressive", 1, 18, 1},
           kind.is_definite ? configuration{"hypre-chebyshev", 0, 16, 1}

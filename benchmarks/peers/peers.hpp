@@ -1,19 +1,36 @@
 // What an implementation hands to the benchmarks. Plain C++17, since ViennaCL is not valid C++20.
 #pragma once
 
+#include "parallel.hpp"
+
+#include <atomic>
+#include <cmath>
 #include <cstdint>
 #include <functional>
+#include <limits>
+#include <map>
 #include <memory>
 #include <stdexcept>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace bench {
 
-/// A peer lacks the memory for a problem. That is a result, not a failure of the run.
+/// A peer lacks the memory or the support for a problem. That is a result, not a failure of the
+/// run.
 struct refusal : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
+
+/// Of the peers that take part, by name.
+inline std::map<std::string, std::string> peer_versions;
+
+inline void note_version(const std::string& peer, std::initializer_list<int> parts) {
+    std::string text;
+    for (const int part : parts) text += (text.empty() ? "" : ".") + std::to_string(part);
+    peer_versions[peer] = text;
+}
 
 /// A CSR matrix on the host, with x for a product or b for a solve.
 template <class Value>
@@ -28,13 +45,57 @@ struct problem {
     [[nodiscard]] std::size_t begin(std::size_t row) const {
         return static_cast<std::size_t>(row_offsets[row]);
     }
+    [[nodiscard]] std::size_t length(std::size_t row) const { return begin(row + 1) - begin(row); }
+    [[nodiscard]] std::size_t column(std::size_t entry) const {
+        return static_cast<std::size_t>(columns[entry]);
+    }
+    /// Zero where nothing is stored.
+    [[nodiscard]] Value element(std::size_t i, std::size_t j) const {
+        const auto end = columns.begin() + row_offsets[i + 1];
+        const auto found =
+            std::lower_bound(columns.begin() + row_offsets[i], end, static_cast<std::int32_t>(j));
+        if (found == end || static_cast<std::size_t>(*found) != j) return 0;
+        return values[static_cast<std::size_t>(found - columns.begin())];
+    }
+    [[nodiscard]] std::vector<Value> inverse_diagonal() const {
+        std::vector<Value> inverse(rows);
+        for_each_row(rows, [&](std::size_t i) { inverse[i] = 1 / element(i, i); });
+        return inverse;
+    }
+    /// But for the rounding of its assembly.
+    [[nodiscard]] bool is_symmetric() const {
+        std::atomic<bool> holds = rows == cols;
+        for_each_row(rows, [&](std::size_t i) {
+            Value apart = 0;
+            Value size = 0;
+            for (std::size_t k = begin(i); holds && k < begin(i + 1); ++k) {
+                apart += std::abs(values[k] - element(column(k), i));
+                size += std::abs(values[k]);
+            }
+            if (apart > 4 * std::numeric_limits<Value>::epsilon() * size) holds = false;
+        });
+        return holds;
+    }
     /// A x.
     [[nodiscard]] std::vector<Value> product() const {
         std::vector<Value> y(rows);
-        for (std::size_t i = 0; i < rows; ++i)
+        for_each_row(rows, [&](std::size_t i) {
             for (std::size_t k = begin(i); k < begin(i + 1); ++k)
-                y[i] += values[k] * input[static_cast<std::size_t>(columns[k])];
+                y[i] += values[k] * input[column(k)];
+        });
         return y;
+    }
+};
+
+template <class Value>
+struct csr_arrays {
+    std::vector<std::int32_t> row_offsets{0};
+    std::vector<std::int32_t> columns{};
+    std::vector<Value> values{};
+
+    /// For a square matrix.
+    [[nodiscard]] problem<Value> with(const std::vector<Value>& input) const {
+        return {input.size(), input.size(), row_offsets, columns, values, input};
     }
 };
 
@@ -45,23 +106,18 @@ public:
     triangle_of(const problem<Value>& a, bool is_upper) : input_(a.input) {
         for (std::size_t i = 0; i < a.rows; ++i) {
             for (std::size_t k = a.begin(i); k < a.begin(i + 1); ++k) {
-                const auto j = static_cast<std::size_t>(a.columns[k]);
-                if (is_upper ? j < i : j > i) continue;
-                columns_.push_back(a.columns[k]);
-                values_.push_back(a.values[k]);
+                if (is_upper ? a.column(k) < i : a.column(k) > i) continue;
+                part_.columns.push_back(a.columns[k]);
+                part_.values.push_back(a.values[k]);
             }
-            row_offsets_.push_back(static_cast<std::int32_t>(values_.size()));
+            part_.row_offsets.push_back(static_cast<std::int32_t>(part_.values.size()));
         }
     }
 
-    [[nodiscard]] problem<Value> given() const {
-        return {input_.size(), input_.size(), row_offsets_, columns_, values_, input_};
-    }
+    [[nodiscard]] problem<Value> given() const { return part_.with(input_); }
 
 private:
-    std::vector<std::int32_t> row_offsets_{0};
-    std::vector<std::int32_t> columns_;
-    std::vector<Value> values_;
+    csr_arrays<Value> part_;
     std::vector<Value> input_;
 };
 
@@ -80,6 +136,8 @@ struct suitable {
     bool sell = false;
     /// Of the full cells that the matrix is made of.
     std::size_t side = 1;
+    /// It is square, and slices of 32 rows pad it by over 2%, which sorting its rows may save.
+    bool sorted_sell = false;
 };
 
 /// The dense operands of SpMM. Column j of B is scale(j) x, and the result of a product is the sum
@@ -94,6 +152,9 @@ struct dense_shape {
     }
 };
 
+/// See pattern_check.hpp.
+using row_checksums = std::vector<std::uint64_t>;
+
 /// An operation with its operands on the device and all its set-up done.
 template <class Value>
 struct prepared {
@@ -102,6 +163,8 @@ struct prepared {
     std::function<std::vector<Value>()> result;
     /// The matrix's that an SpMV reads, or a sparse product's workspace or plan. 0 if not known.
     std::size_t own_bytes = 0;
+    /// Of a sparse result.
+    std::function<row_checksums()> pattern{};
 };
 
 template <class Value>
@@ -119,7 +182,7 @@ struct product_implementation {
     std::function<prepared<Value>(const factors<Value>&)> prepare;
 };
 
-enum class krylov { cg, cg_ic0, bicgstab, gmres };
+enum class krylov { cg, cg_jacobi, cg_ic0, bicgstab, gmres };
 constexpr int gmres_restart = 30;
 
 template <class Value>
@@ -186,7 +249,8 @@ struct system_kind {
 template <class Value>
 implementations<Value> cusparse_spmv(const std::string& device, const suitable& formats);
 template <class Value>
-implementations<Value> cusparse_spmm(const std::string& device, dense_shape shape);
+implementations<Value> cusparse_spmm(const std::string& device, dense_shape shape,
+                                     const suitable& formats);
 /// These share their copies of one matrix.
 template <class Value>
 std::vector<krylov_implementation<Value>> cusparse_krylov(const std::string& device,

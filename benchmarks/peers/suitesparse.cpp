@@ -120,6 +120,8 @@ private:
 } // namespace
 
 direct_implementation suitesparse_direct(bool is_definite) {
+    note_version("CHOLMOD", {CHOLMOD_MAIN_VERSION, CHOLMOD_SUB_VERSION});
+    note_version("UMFPACK", {UMFPACK_MAIN_VERSION, UMFPACK_SUB_VERSION});
     if (is_definite)
         return {"cholmod",
                 [](const problem<double>& a) { return std::make_shared<cholmod_solver>(a); }};

@@ -1,5 +1,5 @@
 // ViennaCL as a peer, on the same OpenCL device.
-#include "peers.hpp"
+#include "pattern_check.hpp"
 
 #include <viennacl/compressed_matrix.hpp>
 #include <viennacl/coordinate_matrix.hpp>
@@ -13,6 +13,7 @@
 #include <viennacl/linalg/sparse_matrix_operations.hpp>
 #include <viennacl/sliced_ell_matrix.hpp>
 #include <viennacl/vector.hpp>
+#include <viennacl/version.hpp>
 
 #include <memory>
 #include <mutex>
@@ -23,6 +24,8 @@ namespace {
 void select_device(void* id) {
     static std::once_flag once;
     std::call_once(once, [id] {
+        note_version("ViennaCL",
+                     {VIENNACL_MAJOR_VERSION, VIENNACL_MINOR_VERSION, VIENNACL_PATCH_VERSION});
         viennacl::ocl::setup_context(0, viennacl::ocl::device(static_cast<cl_device_id>(id)));
     });
 }
@@ -195,8 +198,16 @@ std::vector<product_implementation<double>> viennacl_spgemm(void* device) {
             a->output = viennacl::linalg::prod(*c, b->input);
             return a->result();
         };
-        return {[=] { *c = viennacl::linalg::prod(a->a, b->a); }, viennacl::backend::finish,
-                result};
+        const auto pattern = [c] {
+            const auto read = [](const viennacl::backend::mem_handle& array, std::size_t size) {
+                std::vector<unsigned> host(size);
+                viennacl::backend::memory_read(array, 0, size * sizeof(unsigned), host.data());
+                return host;
+            };
+            return checksums_of(read(c->handle1(), c->size1() + 1), read(c->handle2(), c->nnz()));
+        };
+        return {[=] { *c = viennacl::linalg::prod(a->a, b->a); }, viennacl::backend::finish, result,
+                0, pattern};
     };
     return {{"viennacl-csr", prepare}};
 }
