@@ -18,7 +18,12 @@ ROWS = {
         "spgemm-reuse real",
     ),
     "Exact triangular solves": (CSR, "trsv mesh", "trsv solve", "trsv real"),
-    "A CG iteration, with Jacobi except on the model problems": (AUTO, "cg-jacobi mesh", "cg krylov", "cg-jacobi real"),
+    "A CG iteration, with Jacobi except on the model problems": (
+        AUTO,
+        "cg-jacobi mesh",
+        "cg krylov",
+        "cg-jacobi real",
+    ),
 }
 
 

@@ -45,8 +45,9 @@ def comparison(
     rows = []
     for i, case in enumerate(cases):
         row = [case.matrix, microseconds(case.time(ours)), *(cells[i] for cells in extra.values())]
+        names_format = ours == AUTO and case.operation.startswith("spmv") and case.group != "mesh"
         for peer in peers.values():
-            which = f" ({case.best(peer).split('-')[1].upper()})" if ours == AUTO else ""
+            which = f" ({case.best(peer).split('-')[1].upper()})" if names_format else ""
             ratio = case.time(peer) / case.time(ours)
             row += [microseconds(case.time(peer)) + which, f"{ratio:.2f}"]
         rows.append(row)
