@@ -80,7 +80,8 @@ void add_graph(const scl::context& ctx, const named_matrix& a) {
     add_algorithms(ctx, a, "sparsecl-csr", sparsecl_graph);
     add_benchmark("graph-transpose/" + a.name + "/sparsecl-csr", a.set, [=]() -> timed_call {
         return {[known = operands_for<known_graph>(ctx, a)] {
-                    scl::detail::transpose_pattern(scl::detail::storage_of(known->a).pattern);
+                    scl::detail::transpose_pattern(
+                        scl::detail::storage_of(known->a).arrays().pattern);
                 },
                 [ctx] { ctx.finish(); }};
     });

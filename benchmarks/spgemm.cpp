@@ -125,7 +125,7 @@ timed_call prepare_values(const shared_operands<double>& on) {
 
 timed_call prepare_transpose(const shared_operands<double>& on) {
     const auto afresh = [on] {
-        storage_of(on->a).pattern.cache->transposed = nullptr;
+        storage_of(on->a).arrays().pattern.cache->transposed = nullptr;
         return scl::transpose(on->a);
     };
     return on->transpose.checked({afresh, [on] { on->a.context().finish(); },
