@@ -16,9 +16,8 @@ using numbers = std::vector<double>;
 template <class T>
 struct their {
     explicit their(const std::vector<T>& values) : held(context(), values) {}
-    operator cl_mem() const {
-        return scl::buffer_of(held).memory;
-    } // NOLINT(google-explicit-constructor)
+    // NOLINTNEXTLINE(google-explicit-constructor)
+    operator cl_mem() const { return scl::buffer_of(held).memory; }
 
     scl::vector<T> held;
 };
@@ -357,7 +356,7 @@ TEST_CASE("once its source is gone, a format holds its bytes and no more", "[for
 
     const std::size_t before = live_bytes();
     const scl::ell_matrix ell(scl::csr_matrix(context(), given));
-    CHECK(live_bytes() - before == 5 * 1600 * 12);
+    CHECK(live_bytes() - before == given.rows * 5 * 12);
     const scl::coo_matrix coo(ell);
     CHECK(live_bytes() - before - ell.bytes() < 16 * given.nnz() + 4 * given.rows);
 }

@@ -105,7 +105,7 @@ struct transposed_pattern {
 class pattern_handle {
 public:
     /// For a new pattern.
-    pattern_handle(context ctx, type_tag index, std::size_t row_count, std::size_t col_count,
+    pattern_handle(const context& ctx, type_tag index, std::size_t row_count, std::size_t col_count,
                    std::size_t entries);
     explicit pattern_handle(const csr_pattern& whole);
 

@@ -34,9 +34,10 @@ SPARSECL_BODY void csr_pattern::pass_to(kernel_call& call) const {
     call.pass(row_offsets);
 }
 
-SPARSECL_BODY pattern_handle::pattern_handle(context ctx, type_tag index, std::size_t row_count,
-                                             std::size_t col_count, std::size_t entries)
-    : rows(row_count), cols(col_count), entries_(entries), owner_(std::move(ctx)), index_(index),
+SPARSECL_BODY pattern_handle::pattern_handle(const context& ctx, type_tag index,
+                                             std::size_t row_count, std::size_t col_count,
+                                             std::size_t entries)
+    : rows(row_count), cols(col_count), entries_(entries), owner_(ctx), index_(index),
       record_(new_shared<pattern_record>()) {}
 
 SPARSECL_BODY pattern_handle::pattern_handle(const csr_pattern& whole)
