@@ -1,14 +1,13 @@
 #pragma once
-#include "method.cl"
+#include "cg_scalars.cl"
 namespace sparsecl::detail::kernels {
 inline constexpr kernel_file cg{
-.needs = {method},
+.needs = {cg_scalars},
 .constants = "AT_ONCE DIAGONAL SEPARATE_Z",
 .text = R"CL(
 #line 9 "kernels/solvers/cg.cl"
-// The steps of conjugate gradients, with q = A p and z = M^-1 r:
-//     alpha = (r . z) / (p . q);  x += alpha p;  r -= alpha q;  p = z + beta p.
-// The product with A has left p . q in FIRST_DOT, and q . M^-1 q in SECOND_DOT if M is diagonal.
+// The steps of conjugate gradients between the products with A. The product has left p . q in
+// FIRST_DOT, and q . M^-1 q in SECOND_DOT if M is diagonal.
 //
 // With SEPARATE_Z, any preconditioner writes z between the steps. Otherwise M^-1 is the vector d
 // (DIAGONAL) or the identity, and one fused step does the rest of the iteration.
@@ -18,40 +17,13 @@ inline constexpr kernel_file cg{
 // (SEPARATE_Z), or times the next p (the fused step).
 enum { OF_R_DOT_R, OF_Q_DOT_DIRECTION, OF_R_DOT_Z };
 
-typedef struct {
-    progress_t progress;
-    real_t rho, curvature; // r . z and p . q
-    real_t alpha, beta;
-} state_t;
-
-// A definite matrix, positive or negative, keeps `number` on one side of zero.
-INLINE bool keeps_sign(real_t number, real_t previous) {
-    return number != 0 && sign(number) * sign(previous) >= 0;
-}
-
-// One step can lower r . z by far more than the precision, as when it solves rows with a huge
-// diagonal (boundary conditions by penalty). beta is then mere rounding, and so much of the old p
-// would outweigh the new z. So below about the root of the unit roundoff, CG starts afresh: p = z.
-#define LEAST_BETA (sqrt(ROUNDING) / 16)
-
-INLINE real_t unless_negligible(real_t beta) {
-    return fabs(beta) < LEAST_BETA ? 0 : beta;
-}
-
-// Tests the last iteration's residual, and starts this one with alpha = (r . z) / (p . q).
-INLINE state_t with_alpha(step_t step, state_t state, uint bank) {
+INLINE state_t next_iteration(step_t step, state_t state, uint bank) {
     const value_t of_r = load_share(step, bank + OF_R_DOT_R), of_q = product_share(step, FIRST_DOT);
     const value_t of_z = DIAGONAL || SEPARATE_Z ? load_share(step, bank + OF_R_DOT_Z) : ZERO;
     const real_t r_dot_r = real_total(step, of_r), curvature = real_total(step, of_q);
     const real_t rho = DIAGONAL || SEPARATE_Z ? real_total(step, of_z) : r_dot_r;
-    check_residual(step, &state.progress, r_dot_r);
-    STOP_UNLESS(state, isfinite(rho) && isfinite(curvature), NOT_FINITE);
-    STOP_UNLESS(state, keeps_sign(rho, state.rho) && keeps_sign(curvature, state.curvature),
-                BREAKDOWN);
-    STOP_UNLESS(state, isfinite(rho / curvature), BREAKDOWN);
+    state = with_alpha(step, state, r_dot_r, rho, curvature);
     COUNT_ITERATION(state);
-    if (IS_RUNNING(state))
-        state.rho = rho, state.curvature = curvature, state.alpha = rho / curvature;
     return state;
 }
 
@@ -61,7 +33,7 @@ INLINE state_t with_alpha(step_t step, state_t state, uint bank) {
 KERNEL void cg_update(STEP_PARAMETERS, uint bank, uint next_bank, INPUT(q), INPUT(p), OUTPUT(r),
                       VECTOR(x) AND_WEIGHTS(weights)) {
     DECLARE_STEP(step);
-    const state_t state = with_alpha(step, LOAD_STATE(step), bank);
+    const state_t state = next_iteration(step, LOAD_STATE(step), bank);
     SAVE_STATE(step, state);
     value_t r_dot_r = ZERO;
     WHILE_RUNNING (state, i, n) {
@@ -115,11 +87,7 @@ typedef struct {
 //
 // With both directions at hand, x takes two updates in every other iteration.
 //
-// beta = (next r . z) / (r . z) needs the new sum before any group has it, so that is predicted
-// (Saad, "Practical use of polynomial preconditionings for the conjugate gradient method", 1985):
-//     (r - alpha q) . d (r - alpha q) = r . z - 2 alpha z . q + alpha^2 q . d q,
-//     z . q = p . q - old beta (old p . q),  and by symmetry old p . q = old q . p.
-// The next alpha uses the real sum, so that errors do not build up.
+// For beta, z . q = p . q - old beta (old p . q), and by symmetry old p . q = old q . p.
 KERNEL void cg_fused_step(STEP_PARAMETERS, uint bank, uint next_bank, INPUT(q), INPUT(d), INPUT(p),
                           OUTPUT(other_p), VECTOR(x) AND_WEIGHTS(weights)) {
     DECLARE_STEP(step);
@@ -127,12 +95,9 @@ KERNEL void cg_fused_step(STEP_PARAMETERS, uint bank, uint next_bank, INPUT(q), 
     const real_t old_alpha = state.alpha, old_beta = state.beta;
     const value_t of_old_q = load_share(step, bank + OF_Q_DOT_DIRECTION),
                   of_dq = product_share(step, SECOND_DOT);
-    state = with_alpha(step, state, bank);
+    state = next_iteration(step, state, bank);
     const real_t old_q_dot_p = real_total(step, of_old_q), q_dot_dq = real_total(step, of_dq);
-    const real_t z_dot_q = state.curvature - old_beta * old_q_dot_p;
-    // beta = 1 + (alpha q . d q - 2 z . q) / (p . q), since r . z = alpha (p . q)
-    const real_t predicted = 1 + (state.alpha * q_dot_dq - 2 * z_dot_q) / state.curvature;
-    state.beta = unless_negligible(fmax(predicted, (real_t)0));
+    state.beta = predicted_beta(state, state.curvature - old_beta * old_q_dot_p, q_dot_dq);
     SAVE_STATE(step, state);
 
     // A group takes tiles of AT_ONCE * GROUP_SIZE elements, and a work-item has a slot in each.

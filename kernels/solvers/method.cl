@@ -15,7 +15,7 @@ inline constexpr kernel_file method{
 
 // The channels of `sums`. A product with A leaves its two inner products in the first two.
 enum { FIRST_DOT, SECOND_DOT, R_DOT_R, OWN_CHANNELS };
-enum { RUNNING, SMALL_ENOUGH, BREAKDOWN, NOT_FINITE, STALLED };
+enum { RUNNING, SMALL_ENOUGH, BREAKDOWN, NOT_FINITE, STALLED, CROWDED_OUT };
 
 typedef struct {
     ulong iterations;

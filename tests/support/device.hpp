@@ -3,6 +3,7 @@
 
 #include <sparsecl/opencl/context.hpp>
 #include <sparsecl/opencl/context_state.hpp>
+#include <sparsecl/opencl/profiling.hpp>
 
 #include <iostream>
 
@@ -41,6 +42,16 @@ inline sparsecl::context context_with_few_groups() {
     sparsecl::detail::device_tuning shapes = tuning();
     shapes.max_groups = 32;
     return context_with(context().device(), shapes);
+}
+
+/// How often `work` launches that kernel.
+template <class Work>
+std::size_t launches_of(std::string_view kernel, const sparsecl::context& ctx, Work work) {
+    sparsecl::start_profiling(ctx);
+    work();
+    for (const sparsecl::profile_entry& each : sparsecl::stop_profiling(ctx).kernels)
+        if (each.name == kernel) return each.count;
+    return 0;
 }
 
 } // namespace test

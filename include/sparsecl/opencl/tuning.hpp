@@ -47,11 +47,13 @@ struct device_tuning {
     bool compiles_barriers_slowly = true;
     /// Whether a group is sure to get on while others wait for it, and so is a sub-group.
     bool groups_may_wait = false;
+    /// Whether the back end has a barrier of all resident groups.
+    bool groups_can_meet = false;
     /// Without that promise: how often a sub-group polls for another group's result before it
     /// leaves its task to a later launch. 0 if polling does not work, or does not pay.
     std::size_t patience = 0;
     /// Up to about so many slices a level, a triangle is solved faster in one group's local memory
-    /// than through the L2 cache.
+    /// than through the L2 cache. With 0, none is solved in local memory, not even in tiles.
     std::size_t narrow_level = 3;
     /// The tasks of a launch in which they may have to run one after the other. At a few
     /// microseconds each, it ends well within the two seconds after which Windows resets a GPU.

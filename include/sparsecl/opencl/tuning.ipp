@@ -73,9 +73,8 @@ public:
 
     [[nodiscard]] device_tuning nvidia() const {
         device_tuning tuning = with_own_sub_groups(back_end::nvidia, 32);
-        tuning.groups_may_wait = tuning.has_large_groups = true;
+        tuning.groups_may_wait = tuning.groups_can_meet = tuning.has_large_groups = true;
         tuning.patience = 0;
-        tuning.narrow_level = 6;
         const unsigned generation = device_.compute_capability;
         tuning.matrix_unit_rows = generation >= 9 ? 16 : generation == 8 ? 8 : 0;
         return tuning;

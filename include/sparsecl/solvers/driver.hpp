@@ -20,6 +20,12 @@ inline std::size_t next_batch(std::size_t iterations, double first, double lates
         std::clamp(std::max(done / 32, std::min(left / 2, done)), 1.0, most));
 }
 
+/// The same for a method that wastes nothing past the end. Early polls only serve to keep a good
+/// iterate of a solve that fails.
+inline std::size_t doubling_batch(std::size_t iterations) {
+    return std::clamp<std::size_t>(iterations, 16, solver_state::history - 1);
+}
+
 class driver {
 public:
     /// `best` and the report go on from those of an `earlier` attempt, if there was one.
@@ -168,10 +174,12 @@ private:
                                 report_.iterations);
             const double latest = done == 0 ? norm : method_.residual_after(done);
             if (trend.iterations() == 0) first_norm_ = norm;
-            const std::size_t batch = options_.monitor ? 1
-                                                       : next_batch(trend.iterations(), first_norm_,
-                                                                    latest, method_.aim());
-            for (std::size_t k = done; k < std::min(done + batch, limit); ++k) method_.iterate(k);
+            const std::size_t batch =
+                options_.monitor ? 1
+                : method_.stops_at_once()
+                    ? doubling_batch(trend.iterations())
+                    : next_batch(trend.iterations(), first_norm_, latest, method_.aim());
+            method_.iterate_through(done, std::min(done + batch, limit));
             const solver_state::progress& progress = method_.poll();
             stop_ = progress.stop;
             while (done < progress.iterations)

@@ -9,7 +9,14 @@ namespace sparsecl::detail {
 /// The device's solver_state_t. The host sees only the start of each copy of a method's state.
 struct solver_state {
     static constexpr std::size_t history = 128;
-    enum class reason : cl_uint { running, small_enough, breakdown, not_finite, stalled };
+    enum class reason : cl_uint {
+        running,
+        small_enough,
+        breakdown,
+        not_finite,
+        stalled,
+        crowded_out
+    };
     struct alignas(256) progress {
         cl_ulong iterations = 0;
         reason stop = reason::running;
@@ -35,6 +42,8 @@ public:
     [[nodiscard]] virtual std::size_t longest_cycle() const { return SIZE_MAX; }
     /// Whether x follows the iterations within a cycle, give or take one.
     [[nodiscard]] virtual bool keeps_x_current() const { return true; }
+    /// Whether iterations that were enqueued past the end of a cycle cost nothing.
+    [[nodiscard]] virtual bool stops_at_once() const { return false; }
     /// How many cycles in a row may leave the residual no lower than it has been.
     [[nodiscard]] virtual std::size_t patience() const { return 0; }
     /// What has to meet the tolerance, for the x whose true residual is in r. A method that
@@ -59,12 +68,15 @@ public:
     }
     /// `k` counts the cycle's iterations from 0.
     virtual void iterate(std::size_t k) = 0;
+    virtual void iterate_through(std::size_t first, std::size_t end) {
+        for (std::size_t k = first; k < end; ++k) iterate(k);
+    }
     /// Brings x up to date.
     virtual void end_cycle(std::size_t /*iterations*/) {}
 
     /// Reads the progress from the device. Waits.
     SPARSECL_NOINLINE const solver_state::progress& poll() {
-        if (!checks_itself_) check_convergence();
+        if (!checks_itself_ && !stops_at_once()) check_convergence();
         state_.read(0, sizeof(seen_), &seen_);
         // Unlike devices may round differently, but all ranks must go on alike.
         if (system.ranks != nullptr) system.ranks->follow_first(&seen_, sizeof(seen_));
@@ -74,6 +86,9 @@ public:
     [[nodiscard]] double residual_after(std::size_t iterations) const {
         return norm_unit_ *
                std::exp2(double{seen_.log2_residuals[iterations % solver_state::history]});
+    }
+    [[nodiscard]] bool was_crowded_out() const {
+        return seen_.copies.at(current_).stop == solver_state::reason::crowded_out;
     }
     [[nodiscard]] double aim() const { return aim_; }
 
@@ -93,13 +108,15 @@ protected:
 
     SPARSECL_NOINLINE method(const linear_system& given, kernel_ref file, std::size_t channels)
         : r(scratch_like(given.b)), system(given), x(given.x),
-          sums(make_partials(x.owner(), x.type(), own_channels + channels)), program{{file},
-                                                                                     x.type()},
-          partial_count(groups_for(x.owner(), r.size)),
-          state_(buffer::scratch(x.owner(), tag_of<std::int32_t>, sizeof(solver_state) / 4)) {
-        program.define("NORM_WEIGHTS", given.norm_weights ? 1 : 0);
-        program.define("HISTORY", solver_state::history)
-            .define("STATE_BYTES", sizeof(solver_state));
+          sums(make_partials(x.owner(), x.type(), own_channels + channels)),
+          program(with_state({{file}, x.type()})), partial_count(groups_for(x.owner(), r.size)),
+          state_(buffer::scratch(x.owner(), tag_of<std::int32_t>, sizeof(solver_state) / 4)) {}
+
+    /// Defines the constants of kernels/solvers/method.cl.
+    [[nodiscard]] program_key with_state(program_key steps) const {
+        steps.define("NORM_WEIGHTS", system.norm_weights ? 1 : 0);
+        steps.define("HISTORY", solver_state::history);
+        return steps.define("STATE_BYTES", sizeof(solver_state));
     }
 
     /// Prepares the first iteration of a cycle, from r.

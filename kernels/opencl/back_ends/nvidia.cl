@@ -13,6 +13,7 @@ inline constexpr kernel_file nvidia_back_end{
 #define HAS_PREFETCH 1
 #define CAN_PEEK 1
 #define ORDERS_ATOMICS 1
+#define GROUPS_CAN_MEET 1
 #define PREFERS_UNROLLED_LOADS 1
 
 INLINE void lane_barrier(sub_group_t sg) {
@@ -100,6 +101,19 @@ INLINE void await_count(sub_group_t sg, local uint* counter, uint count) {
                      "setp.lt.u32 p, seen, %1; @p bra.uni again; }"
                      :
                      : "r"((uint)(size_t)counter), "r"(count)
+                     : "memory");
+}
+
+// Counts the sub-group, and waits until the counter has come to `count`, modulo 2^32. What any
+// group wrote before a barrier that its counted sub-groups passed is then visible, also to those
+// who pass a barrier with this one.
+INLINE void meet_groups(sub_group_t sg, global uint* counter, uint count) {
+    __asm__ volatile("{ .reg .pred p; .reg .s32 seen; setp.eq.u32 p, %2, 0;"
+                     "@p red.release.gpu.global.add.u32 [%0], 1;"
+                     "again: ld.acquire.gpu.global.s32 seen, [%0]; sub.s32 seen, seen, %1;"
+                     "setp.lt.s32 p, seen, 0; @p bra.uni again; }"
+                     :
+                     : "l"(counter), "r"(count), "r"(sg.lane)
                      : "memory");
 }
 

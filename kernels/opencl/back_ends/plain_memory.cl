@@ -10,6 +10,8 @@ inline constexpr kernel_file plain_memory{
 #define CAN_PEEK 0
 // Whether all groups see an atomic after those whose results it has used.
 #define ORDERS_ATOMICS 0
+// Whether there is meet_groups, a barrier of groups that are all resident.
+#define GROUPS_CAN_MEET 0
 // Whether it pays to unroll a loop of dozens of loads, so that all are under way at once.
 #define PREFERS_UNROLLED_LOADS 0
 
