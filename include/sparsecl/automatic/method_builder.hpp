@@ -52,6 +52,15 @@ inline given_data copy_of(given_data data, type_tag type) {
     return data;
 }
 
+/// Those that were given, or the rigid-body modes. Other nodes than those of solids, frames and
+/// shells keep the constants.
+inline std::optional<dense_block> near_null_vectors(const given_data& data, std::size_t rows) {
+    if (data.near_null || !data.coordinates || data.coordinates->rows == 0) return data.near_null;
+    const std::size_t unknowns = rows / data.coordinates->rows;
+    if (unknowns <= 1 || !has_rigid_body_modes(data.coordinates->cols, unknowns)) return {};
+    return modes_of_nodes(*data.coordinates, unknowns);
+}
+
 /// For settings that have been checked. Its calls wait.
 class method_builder {
 public:
@@ -217,13 +226,7 @@ private:
         options.coarsest_rows = own.count("coarsest-rows", options.coarsest_rows);
         options.max_levels = own.count("max-levels", options.max_levels);
 
-        std::optional<dense_block> vectors = data.near_null;
-        if (!vectors && data.coordinates && data.coordinates->rows != 0) {
-            // Other nodes than those of solids, frames and shells keep the constants.
-            const std::size_t unknowns = a.pattern.rows / data.coordinates->rows;
-            if (unknowns > 1 && has_rigid_body_modes(data.coordinates->cols, unknowns))
-                vectors = modes_of_nodes(*data.coordinates, unknowns);
-        }
+        const std::optional<dense_block> vectors = near_null_vectors(data, a.pattern.rows);
         operator_ptr m = make_amg(a, options, vectors ? &*vectors : nullptr,
                                   has_own_smoother ? nullptr : factory(own, "smoother"),
                                   factory(own, "coarsest"));

@@ -4,6 +4,7 @@
 #include "../solvers/best_iterate.hpp"
 #include "advice.hpp"
 #include "method_list.hpp"
+#include "renumbered_solver.hpp"
 #include "time_model.hpp"
 
 namespace sparsecl::detail {
@@ -18,7 +19,10 @@ public:
           methods_(a, data, std::move(given), options_.restart), builder_{.data = methods_.data,
                                                                           .log = options_.log},
           is_ruled_out_(methods_.size()) {
-        current_ = first_that_sets_up(a, fastest_by_model(a.arrays()));
+        const csr_arrays arrays = a.arrays();
+        const layout_ptr renumbered = renumbered_for(methods_, arrays);
+        is_renumbered_ = renumbered != nullptr;
+        current_ = first_that_sets_up(a, renumbered ? renumbered : fastest_by_model(arrays));
     }
 
     [[nodiscard]] operator_shape shape() const override { return current_.solver->shape(); }
@@ -121,8 +125,10 @@ private:
         const bool is_direct = methods_.is_chosen(place, "direct");
         if (is_direct)
             builder.review = time_model(a.pattern, methods_.block_size).review_within(seconds);
-        ready_method ready{place,
-                           builder.solver(method_settings(methods_[place]), a, fast, options_)};
+        const method_settings method(methods_[place]);
+        ready_method ready{place, is_renumbered_
+                                      ? renumbered_solver::make(builder, method, a, fast, options_)
+                                      : builder.solver(method, a, fast, options_)};
         for (std::size_t other = 0; is_direct && other < methods_.size(); ++other)
             if (methods_.is_chosen(other, "ilut")) is_ruled_out_[other] = true;
         return ready;
@@ -273,6 +279,8 @@ private:
     solve_options options_;
     method_list methods_;
     method_builder builder_;
+    /// Whether the layout that all methods share is one of renumbered_for().
+    bool is_renumbered_ = false;
     /// A solve changes these three: what it learns is kept for the next. A direct solver's time is
     /// 0 until an analysis has shown it, and infinite once it is not to be asked again.
     mutable double factorisation_seconds_ = 0;

@@ -17,6 +17,11 @@ public:
     static const row_order& of(const csr_pattern& a);
     static const row_order& of(const row_reader& a);
 
+    /// About how many entries read x far from their neighbours, with the rows in this order or as
+    /// they are. For a matrix with entries. Waits.
+    static std::size_t scattered_entries(const csr_pattern& a, const buffer& order,
+                                         const buffer& places);
+
     /// The rows in their new order, and the place of each in it.
     buffer rows;
     buffer places;
@@ -31,9 +36,6 @@ private:
     static bool may_pay(const pattern_outline& a);
 
     static program_key program(const csr_pattern& a);
-
-    static std::size_t scattered_entries(const csr_pattern& a, const buffer& order,
-                                         const buffer& places);
 };
 
 } // namespace sparsecl::detail

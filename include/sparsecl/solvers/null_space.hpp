@@ -20,6 +20,15 @@ public:
 
     [[nodiscard]] bool has_vectors() const { return !is_empty() && units_[0].size() != 0; }
 
+    /// The same basis with each vector given to `move`.
+    template <class Move>
+    [[nodiscard]] null_basis rearranged(Move move) const {
+        null_basis result = *this;
+        for (buffer& unit : result.units_)
+            if (unit.size() != 0) unit = move(strided::whole(unit)).storage;
+        return result;
+    }
+
     void require_fit(const strided& x) const;
 
     /// x is this process's part of `total` elements.

@@ -7,7 +7,7 @@
 namespace sparsecl::detail {
 
 /// As an operator, it solves from zero and drops the report.
-class stored_solver final : public vector_map {
+class stored_solver : public vector_map {
 public:
     using method_call = std::function<solve_report(const operator_ptr& a, const strided& b,
                                                    const strided& x, const operator_ptr& m,
@@ -28,15 +28,16 @@ public:
     }
 
     /// `layout` has the new values already. The preconditioner reads them from `source`.
-    [[nodiscard]] std::shared_ptr<const stored_solver>
+    [[nodiscard]] virtual std::shared_ptr<const stored_solver>
     on(std::shared_ptr<const sparse_storage> layout, const sparse_storage& source) const {
         return new_shared<stored_solver>(method_, std::move(layout),
                                          m_ ? m_->refreshed(source) : nullptr, options);
     }
 
     /// Waits.
-    [[nodiscard]] solve_report solve(const strided& b, const strided& x, const solve_options& asked,
-                                     const fallback_test& fallback) const {
+    [[nodiscard]] virtual solve_report solve(const strided& b, const strided& x,
+                                             const solve_options& asked,
+                                             const fallback_test& fallback) const {
         return method_(a, b, x, m_, asked, fallback);
     }
 
