@@ -7,12 +7,12 @@ inline constexpr kernel_file slice_spmv{
 #line 8 "kernels/optimize/slice_spmv.cl"
 // SpMV on the sliced layout: a sub-group per slice.
 
-KERNEL void multiply_slices(uint repeats, SLICED_MATRIX, PRODUCT_PARAMETERS) {
+KERNEL void multiply_slices(uint repeats, SLICED_MATRIX, uint is_backward, PRODUCT_PARAMETERS) {
     DECLARE_SUB_GROUP(sg);
     DECLARE_PRODUCT(product);
     DECLARE_SLICED(a);
     FOR_EACH_BATCH (batch) {
-        const index_t number = batch * SUB_GROUPS + sg.id;
+        const index_t number = slice_in(sg, batch, is_backward);
         if (number * LANES >= a.rows) break;
         store_slice(sg, a, &product, number, SUM_SLICE(sg, a, &product, number));
     }

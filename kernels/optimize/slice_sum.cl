@@ -12,7 +12,7 @@ inline constexpr kernel_file slice_sum{
 // steps under way at once. A lane that sits a step out loads a neighbour's code and value and drops
 // them, which is cheaper than a branch; the arrays have room for that at their ends.
 //
-// STREAMED is for long rows, whose values would push x out of the cache. STENCILS says that most
+// STREAMED is for values that would push x out of the cache. STENCILS says that most
 // slices are diagonals, and so worth a path of their own.
 //
 // Short rows are bound by waiting. On the H100 they need the kernel to stay within 32 registers,
@@ -198,6 +198,12 @@ INLINE value_t sum_slice(sub_group_t sg, sliced_t a, const product_t* product, i
         SYNC_STAGE(sg);
     }
     return sum;
+}
+
+// The slice that a sub-group takes in a batch. Products go back and forth in turn, so that each
+// starts with the part of the matrix that the last one left in the cache.
+INLINE index_t slice_in(sub_group_t sg, index_t batch, uint is_backward) {
+    return (is_backward ? (index_t)get_num_groups(0) - 1 - batch : batch) * SUB_GROUPS + sg.id;
 }
 
 INLINE void store_slice(sub_group_t sg, sliced_t a, product_t* product, index_t number,

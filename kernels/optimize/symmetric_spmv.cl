@@ -41,7 +41,7 @@ INLINE value_t sum_symmetric(sub_group_t sg, sliced_t a, const product_t* produc
     return sum;
 }
 
-KERNEL void multiply_symmetric(uint repeats, SLICED_MATRIX,
+KERNEL void multiply_symmetric(uint repeats, SLICED_MATRIX, uint is_backward,
                                global const symmetric_step_t* restrict mirrors,
                                PRODUCT_PARAMETERS) {
     DECLARE_SUB_GROUP(sg);
@@ -49,7 +49,7 @@ KERNEL void multiply_symmetric(uint repeats, SLICED_MATRIX,
     DECLARE_SLICED(a);
     local symmetric_step_t staged_mirrors[SUB_GROUPS][LANES];
     FOR_EACH_BATCH (batch) {
-        const index_t number = batch * SUB_GROUPS + sg.id;
+        const index_t number = slice_in(sg, batch, is_backward);
         if (number * LANES >= a.rows) break;
         const slice_t slice = a.slices[number];
         const value_t sum =

@@ -127,7 +127,7 @@ private:
         program.define("RUN", run_);
         program.define("CAN_NARROW", can_narrow(values.type()) ? 1 : 0);
         program.define("STEPS", steps_at_once());
-        program.define("STREAMED", mean_width_ > long_rows ? 1 : 0);
+        program.define("STREAMED", is_streamed() ? 1 : 0);
         program.define("STENCILS", is_diagonals_ && structured_.is_none() ? 1 : 0);
         const char* const name = structured_.complete(program);
         const device_tuning& tuning = tuning_of(pattern.owner());
@@ -136,10 +136,28 @@ private:
         const std::size_t sums = launch_product(
             program, name, batches, operands, fused, size_pair{pattern.rows, pattern.cols},
             size_pair{steps_.size() / step_words(kept_pattern()), table_start_}, slices_, steps_,
-            codes_, values, structured_);
+            codes_, values, direction_of_next(fused), structured_);
         if (rest_.is_empty()) return sums;
         rest_.add_product(rest_columns_, values, operands);
         return dots_in_own_pass(operands, dots);
+    }
+
+    /// Whether the values are loaded with a hint not to keep them. That pays for long rows, and
+    /// where x and y can then stay in the second-level cache. Symmetric halves need theirs again.
+    [[nodiscard]] bool is_streamed() const {
+        constexpr std::size_t cached_bytes_an_item = 64;
+        const std::size_t vectors = (pattern.rows + pattern.cols) * values.type().bytes;
+        return structured_.is_none() &&
+               (mean_width_ > long_rows ||
+                vectors <= cached_bytes_an_item * tuning_of(pattern.owner()).resident_items());
+    }
+
+    /// A solver's product, which has dots, follows other passes and keeps the order of its sums.
+    /// Long rows and stencils leave nothing of use in the cache.
+    [[nodiscard]] std::optional<cl_uint> direction_of_next(const product_dots* dots) const {
+        if (structured_.is_stencil()) return {};
+        went_backward_ = dots == nullptr && !went_backward_ && mean_width_ <= long_rows;
+        return went_backward_ ? 1 : 0;
     }
 
     void store(const buffer& by_row) override {
@@ -167,6 +185,7 @@ private:
     coo_part rest_;
     buffer rest_columns_;
     structured_spmv structured_;
+    mutable bool went_backward_ = true;
 };
 
 } // namespace sparsecl::detail

@@ -82,6 +82,7 @@ public:
     }
 
     [[nodiscard]] bool is_none() const { return kind_ == kind::none; }
+    [[nodiscard]] bool is_stencil() const { return kind_ == kind::stencil; }
     [[nodiscard]] std::string description() const {
         if (kind_ == kind::stencil) return join({"; a stencil of ", points_, " points"});
         return is_none() ? "" : "; symmetric halves";
