@@ -74,7 +74,14 @@ void check_rows(const std::vector<row_shape>& shapes, std::size_t spare = 0, std
     on_left.refresh(scl::csr_matrix(ctx, changed));
     plan.multiply(on_left, on_right, c);
     test::check_equal(c, stretched(test::product_of(changed, b)));
-    if (sizeof(Value) > 4) CHECK(plan.bytes() <= c.bytes());
+    if (sizeof(Value) > 4) CHECK(plan.bytes() <= c.bytes() + limits::plan::usual_allowance(ctx));
+
+    // A large product has no room for a gather map.
+    const limits::plan lean(reader_of(on_left), reader_of(on_right), std::nullopt);
+    on_left.refresh(scl::csr_matrix(ctx, a));
+    lean.multiply(reader_of(on_left), reader_of(on_right), storage_of(c));
+    test::check_equal(c, stretched(expected));
+    if (sizeof(Value) > 4) CHECK(lean.bytes() <= c.bytes());
 }
 
 } // namespace

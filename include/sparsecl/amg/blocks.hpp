@@ -138,7 +138,7 @@ public:
         if (!is_scalar && !a.pattern->has_long_rows()) return product_within(pattern_, a, b);
         const row_reader left = a.by_entry().reader();
         const row_reader right = b.by_entry().reader();
-        if (!plan_) plan_ = new_shared<spgemm::plan>(left, right);
+        if (!plan_) plan_ = new_shared<spgemm::plan>(left, right, std::nullopt);
         return {pattern_, plan_->multiply(left, right).values};
     }
 
