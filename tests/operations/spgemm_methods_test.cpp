@@ -85,3 +85,16 @@ TEST_CASE("a method is built only once a row needs it", "[products]") {
     CHECK(kernels_of(ctx, seeded({2, 400, 0}, 400), seeded(rows, 900'000))
               .contains("write_columns_by_bitmap"));
 }
+
+TEST_CASE("rows with the same columns share their symbolic phase", "[products]") {
+    // Nodes of three unknowns, of which some have lost an entry.
+    auto a = scl::model_problem<double>("fem3dof:8");
+    std::vector<scl::detail::triplet<double, int>> entries;
+    for (std::size_t i = 0; i < a.rows; ++i)
+        for (const int j : test::columns_of(a, i))
+            if (i % 7 != 0 || j != test::columns_of(a, i)[i % 5])
+                entries.push_back({static_cast<int>(i), j, 0});
+    a = test::with_new_values(scl::detail::assemble(a.rows, a.cols, entries), 1);
+    const scl::csr_matrix on_device(test::context_with_few_groups(), a);
+    test::check_equal(scl::multiply(on_device, on_device), test::product_of(a, a));
+}

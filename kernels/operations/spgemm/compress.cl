@@ -29,7 +29,7 @@ KERNEL void compress_rows(ulong n, INDICES(b), global const index_t* restrict se
                           global column_set_t* restrict sets) {
     DECLARE_SUB_GROUP(sg);
     DECLARE_INDICES(b);
-    enum { STAGED = 12 * LANES };
+    enum { STAGED = 16 * LANES, AT_ONCE = 8 };
     local column_set_t stages[SUB_GROUPS][STAGED];
     local column_set_t* const stage = stages[sg.id];
     FOR_EACH (row, IN_WHOLE_GROUPS(n)) {
@@ -37,14 +37,20 @@ KERNEL void compress_rows(ulong n, INDICES(b), global const index_t* restrict se
         const index_t count = set_offsets[min(row - sg.lane + LANES, n)] - first;
         const index_t end = b_offsets[min(row + 1, n)];
         index_t place = set_offsets[min(row, n)] - first;
-        for (index_t k = b_offsets[min(row, n)]; k < end; ++place) {
-            column_set_t set = {COLUMN(row, k) / 32, 0};
-            for (; k < end && COLUMN(row, k) / 32 == set.key; ++k)
-                set.bits |= bit_of(COLUMN(row, k));
-            if (place < STAGED)
-                stage[place] = set;
-            else
-                sets[first + place] = set;
+        uint bits = 0;
+        NOT_UNROLLED for (index_t k = b_offsets[min(row, n)]; k < end; k += AT_ONCE) {
+            index_t columns[AT_ONCE + 1];
+            UNROLLED for (uint j = 0; j <= AT_ONCE; ++j) columns[j] =
+                COLUMN(row, min(k + j, end - 1));
+            UNROLLED for (uint j = 0; j < AT_ONCE; ++j) {
+                const column_set_t set = {columns[j] / 32, bits |= bit_of(columns[j])};
+                if (k + j + 1 != end && columns[j + 1] / 32 == set.key) continue;
+                if (place < STAGED)
+                    stage[place] = set;
+                else
+                    sets[first + place] = set;
+                ++place, bits = 0;
+            }
         }
         lane_barrier(sg);
         for (uint i = sg.lane; i < min(count, (index_t)STAGED); i += LANES)

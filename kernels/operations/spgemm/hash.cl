@@ -93,24 +93,48 @@ INLINE bool collect(sub_group_t sg, local chunk_t* chunks, local column_set_t* t
     return fits;
 }
 
+// A sub-group takes `run` rows in a row. The unknowns of a node have the same columns in A, and so
+// in C, and all but the first find theirs in the table already.
+#define FOR_EACH_IN_RUNS(i, n, run, previous)                                                      \
+    FOR_EACH_TASK (task, ((n) + (run)-1) / (run))                                                  \
+        for (index_t i = task * (run), i##_end = min(i + (run), (index_t)(n)),                     \
+                     previous = NO_INDEX;                                                          \
+             i < i##_end; ++i)
+
+INLINE bool has_columns_of(sub_group_t sg, matrix_t a, index_t row, index_t other) {
+    if (other == NO_INDEX) return false;
+    const run_t own = whole_row(a, row), others = whole_row(a, other);
+    if (own.length != others.length) return false;
+    bool differs = false;
+    for (index_t k = sg.lane; k < own.length; k += LANES)
+        differs |= left_column(a, row, own.begin + k) != left_column(a, other, others.begin + k);
+    return lane_ballot(sg, differs) == 0;
+}
+
 // Writes the lengths of the listed `rows`, or of all if there is no list. Those that do not fit are
 // appended to `next`. `kept` becomes a copy of `rows`, with NO_INDEX in their places.
 KERNEL void count_by_hashing(uint all_rows, INDICES(a), INDICES(b), global uint* counters,
                              LIST(rows), LIST(next), global index_t* kept, uint most_steps,
-                             global index_t* lengths) {
+                             uint run, global index_t* lengths) {
     DECLARE_SUB_GROUP(sg);
     DECLARE_INDICES(a);
     DECLARE_INDICES(b);
     local chunk_t chunks[SUB_GROUPS][LANES];
     local column_set_t tables[SUB_GROUPS][SLOTS];
     local column_set_t* const table = tables[sg.id];
-    FOR_EACH_TASK (i, rows ? LENGTH_OF(rows) : all_rows) {
+    const uint count = rows ? LENGTH_OF(rows) : all_rows;
+    bool fits = false;
+    uint length = 0;
+    FOR_EACH_IN_RUNS (i, count, run, previous) {
         const index_t row = rows ? rows[i] : i;
-        const bool fits =
-            collect(sg, chunks[sg.id], table, a, b, row, most_steps, PROBES_WHEN_CROWDED);
-        uint length = 0;
-        for (uint slot = sg.lane; slot < SLOTS; slot += LANES) length += popcount(table[slot].bits);
-        length = lane_inclusive_scan(sg, length);
+        if (!has_columns_of(sg, a, row, previous)) {
+            fits = collect(sg, chunks[sg.id], table, a, b, row, most_steps, PROBES_WHEN_CROWDED);
+            length = 0;
+            for (uint slot = sg.lane; slot < SLOTS; slot += LANES)
+                length += popcount(table[slot].bits);
+            length = lane_inclusive_scan(sg, length);
+        }
+        previous = row;
         if (sg.lane == LANES - 1) {
             lengths[row] = length;
             if (!fits) next[atomic_inc(&LENGTH_OF(next))] = row;
@@ -134,8 +158,9 @@ INLINE uint close_up(sub_group_t sg, local column_set_t* table) {
 }
 
 // Hashes the rows that fitted again, and writes their sorted columns.
-KERNEL void write_columns_by_hashing(INDICES(a), INDICES(b), uint count, global const index_t* rows,
-                                     global const index_t* c_offsets, global index_t* c_columns) {
+KERNEL void write_columns_by_hashing(INDICES(a), INDICES(b), uint count, uint run,
+                                     global const index_t* rows, global const index_t* c_offsets,
+                                     global index_t* c_columns) {
     DECLARE_SUB_GROUP(sg);
     DECLARE_INDICES(a);
     DECLARE_INDICES(b);
@@ -145,20 +170,24 @@ KERNEL void write_columns_by_hashing(INDICES(a), INDICES(b), uint count, global 
     local set_stage stages[SUB_GROUPS];
     local column_set_t* const table = tables[sg.id];
     local ushort* const order = orders[sg.id];
-    FOR_EACH_TASK (i, count) {
+    uint sets = 0;
+    FOR_EACH_IN_RUNS (i, count, run, previous) {
         const index_t row = rows[i];
         if (row == NO_INDEX) continue;
         global index_t* to = c_columns + c_offsets[row];
-        collect(sg, chunks[sg.id], table, a, b, row, UINT_MAX, SLOTS);
-        const uint sets = close_up(sg, table);
-        // The sets are few, so each finds its rank by counting the smaller keys.
-        for (uint w = sg.lane; w < sets; w += LANES) {
-            const uint key = table[w].key;
-            uint rank = 0;
-            for (uint other = 0; other < sets; ++other) rank += table[other].key < key;
-            order[rank] = w;
+        if (!has_columns_of(sg, a, row, previous)) {
+            collect(sg, chunks[sg.id], table, a, b, row, UINT_MAX, SLOTS);
+            sets = close_up(sg, table);
+            // The sets are few, so each finds its rank by counting the smaller keys.
+            for (uint w = sg.lane; w < sets; w += LANES) {
+                const uint key = table[w].key;
+                uint rank = 0;
+                for (uint other = 0; other < sets; ++other) rank += table[other].key < key;
+                order[rank] = w;
+            }
+            lane_barrier(sg);
         }
-        lane_barrier(sg);
+        previous = row;
         for (uint first = 0; first < sets; first += LANES) {
             column_set_t set = {0, 0};
             if (first + sg.lane < sets) set = table[order[first + sg.lane]];

@@ -55,6 +55,9 @@ private:
     /// quicker with a whole work-group.
     [[nodiscard]] cl_uint most_steps() const;
 
+    /// The rows that a sub-group takes one after the other for a hash table.
+    [[nodiscard]] cl_uint rows_a_run(std::size_t table) const;
+
     [[nodiscard]] program_key merge_program(bool in_columns) const;
 
     /// A slot takes 8 bytes, and 2 more to sort it. The group size is 0 if the device has no room

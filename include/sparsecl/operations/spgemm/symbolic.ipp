@@ -54,8 +54,8 @@ SPARSECL_BODY void symbolic_phase::write_unmerged_columns() const {
         if (counters_.listed[k] == counters_.listed[k + 1]) continue;
         const program_key program = hash_program(k);
         launch(ctx_, program, "write_columns_by_hashing",
-               groups_for_tasks(tuning_, program, counters_.listed[k]), hashed(),
-               counters_.listed[k], kept_[k], pattern_argument{result});
+               groups_for_tasks(tuning_, program, divide_up(counters_.listed[k], rows_a_run(k))),
+               hashed(), counters_.listed[k], rows_a_run(k), kept_[k], pattern_argument{result});
     }
     launch(ctx_, bitmap_program(), "write_columns_by_bitmap", counters_.listed[tables_], factors_,
            lists_[tables_], b_.cols, local_bytes{4 * window_words()},
@@ -123,9 +123,10 @@ SPARSECL_BODY bool symbolic_phase::count(const buffer& counters, std::size_t nee
         // device.
         launch(ctx_, program, "count_by_hashing",
                groups_for_tasks(tuning_, program,
-                                tables_ == 0 ? a_.rows : std::min(a_.rows, 4 * tuning_.max_groups)),
+                                tables_ == 0 ? divide_up(a_.rows, rows_a_run(0))
+                                             : std::min(a_.rows, 4 * tuning_.max_groups)),
                all_rows, hashed(), counters, lists_[tables_], number, lists_[tables_ + 1],
-               number + 1, kept_[tables_], most_steps(), result.row_offsets);
+               number + 1, kept_[tables_], most_steps(), rows_a_run(tables_), result.row_offsets);
     }
     if (!may_launch(bitmap_program())) return false;
     launch(ctx_, bitmap_program(), "count_by_bitmap", std::min(a_.rows, 2 * tuning_.max_groups),
@@ -133,6 +134,13 @@ SPARSECL_BODY bool symbolic_phase::count(const buffer& counters, std::size_t nee
            static_cast<cl_uint>(first_list + tables_), b_.cols, local_bytes{4 * window_words()},
            static_cast<cl_uint>(window_words()), result.row_offsets);
     return true;
+}
+
+SPARSECL_BODY cl_uint symbolic_phase::rows_a_run(std::size_t table) const {
+    constexpr cl_uint whole_nodes = 6; // of two, three or six unknowns
+    const bool are_in_order = table == 0 && !merges_;
+    const bool fills_device = a_.rows / whole_nodes * tuning_.lanes >= tuning_.resident_items() / 2;
+    return are_in_order && fills_device ? whole_nodes : 1;
 }
 
 SPARSECL_BODY cl_uint symbolic_phase::most_steps() const {
