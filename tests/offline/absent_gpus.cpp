@@ -111,10 +111,11 @@ std::vector<program_key> forms_of(program_key key, const device_tuning& tuning) 
         *rows = 8;
         return {key, other};
     }
-    if (!tuning.groups_may_wait || constant_of(key, "COUNTER_ELEMENTS") == nullptr) return {key};
-    *constant_of(other, "SYNC_FREE") = *constant_of(other, "IN_ONE_GROUP") = 1;
+    if (!tuning.groups_may_wait || (constant_of(key, "HAS_SEVERAL_SIDES") == nullptr &&
+                                    constant_of(key, "LONG_SHARE") == nullptr))
+        return {key};
     other.group_size = 512;
-    return {key, other};
+    return {other};
 }
 
 } // namespace

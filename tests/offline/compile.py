@@ -21,8 +21,8 @@ ONLY_IN_DOUBLE = "amg/precision.cl"
 # These may not spill in a real type with 32-bit indices.
 HOT = re.compile(
     r"csr_\w+|coo_spans|s?ell_rows|multiply_\w+|\w+_by_(merging|hashing|bitmap)|sum_products"
-    r"|decode_rows|solve_(slices|batches)|factorise|(cg|gmres|bicgstab|minres)_\w+"
-    r"|eliminate_block|update_panel|form_contribution|extend_add"
+    r"|decode_rows|sum_gathered|solve_(slices|batches|tiles)|factorise"
+    r"|(cg|gmres|bicgstab|minres)_\w+|eliminate_block|update_panel|form_contribution|extend_add"
 )
 
 Spills = dict[str, int]

@@ -161,8 +161,38 @@ TEST_CASE("a long chain is solved in few launches", "[triangles]") {
     test::in_each_schedule([&] {
         const scl::triangular_solver solver(scl::csr_matrix(test::context(), a), triangle::lower);
         CHECK(solver.levels() == a.rows);
-        CHECK(scl::detail::access::inside(solver).laid_out().tasks.launches() <= 16);
+        const auto& tasks = scl::detail::access::inside(solver).laid_out().tasks;
+        CHECK(tasks.has_value() !=
+              (test::tuning().groups_may_wait && test::tuning().narrow_level != 0));
+        if (tasks) CHECK(tasks->launches() <= 16);
     });
+}
+
+TEST_CASE("tiles take rows from other tiles, and more nodes than they have room for",
+          "[triangles][small][gpu-shapes]") {
+    // Tiles wait only for earlier ones, which the simulated devices run to their ends.
+    const std::string& name = test::context().device().name;
+    scl::detail::device_tuning shapes = test::tuning();
+    if (!shapes.groups_may_wait && !name.starts_with("pthread") &&
+        !test::contains(name, "Oclgrind"))
+        return;
+    shapes.groups_may_wait = true;
+    shapes.patience = 0;
+    shapes.local_memory = 2048 + 40 * sizeof(double);
+    const std::size_t n = 8 * shapes.lanes + 30;
+    const host a = test::symmetric_pattern(n, [&](auto add) {
+        for (std::size_t i = 3; i < n; ++i) add(i, i - 3), add(i, i / 2);
+        for (std::size_t j = 0; j < n - 20; ++j) add(n - 20, j);
+    });
+    for (const std::size_t tasks_per_launch : {shapes.tasks_per_launch, std::size_t{2}}) {
+        shapes.tasks_per_launch = tasks_per_launch;
+        const scl::csr_matrix on_device(test::context_with(test::context().device(), shapes), a);
+        const std::size_t launches = test::launches_of("solve_tiles", on_device.context(), [&] {
+            for (const triangle part : {triangle::lower, triangle::upper})
+                check_solve(on_device, a, part, diagonal::stored);
+        });
+        CHECK(launches == (tasks_per_launch == 2 ? 2 * ((n + 39) / 40) : 2));
+    }
 }
 
 TEST_CASE("a triangle that is cut into many launches gives the same bits", "[triangles][small]") {

@@ -29,7 +29,9 @@ void in_each_schedule(Run run) {
     if (own.groups_may_wait || own.patience != 0) run_with("giving up at once", false, 1, 0);
     run_with("in batches", false, 0, 1'000'000);
     // PoCL's threads run a group to its end, so there groups may wait too.
-    if (context().device().name.starts_with("pthread")) run_with("waiting", true, 0, 6);
+    const bool is_pocl = context().device().name.starts_with("pthread");
+    if (is_pocl || own.groups_may_wait) run_with("waiting, without tiles", true, 0, 0);
+    if (is_pocl) run_with("waiting, in tiles", true, 0, 1);
 }
 
 /// `a` with a full diagonal that dominates its rows and its columns, and values that round.

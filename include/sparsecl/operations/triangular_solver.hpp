@@ -47,7 +47,7 @@ public:
         if (options.in_place)
             in_place_.emplace(ordered_nodes(given.pattern_reader(), shape));
         else
-            inside_ = solver(ordered_nodes(given.csr(), shape), {});
+            inside_ = solver(ordered_nodes(given.csr(), shape), {}, detail::tag_of<Value>);
         take_values(a);
     }
 

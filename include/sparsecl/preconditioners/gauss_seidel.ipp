@@ -19,7 +19,7 @@ public:
         for (const triangle part : parts)
             sweeps_.emplace_back(
                 trsv::ordered_nodes(arranged_.pattern(), {.is_upper = part == triangle::upper}),
-                arranged_.order);
+                arranged_.order, a.values.type());
     }
 
     void load(const sparse_storage& a) override {

@@ -28,7 +28,7 @@ public:
         if (on_host_) return;
         const trsv::ordered_nodes lower(arranged_.pattern(), {.block_rows = block_rows_});
         on_device_ = new_shared<trsv::factorisation>(lower);
-        lay_out(arranged_.pattern(), options.sweeps == 0 ? &lower : nullptr);
+        lay_out(arranged_.pattern(), a.values.type(), options.sweeps == 0 ? &lower : nullptr);
     }
 
     void load(const sparse_storage& a) override {
@@ -38,7 +38,7 @@ public:
             factors = {given.pattern, on_device_->factorise(given.values)};
         } else {
             factors = on_host_(given, [&](std::size_t row) { pivots_.fail(row, arranged_.order); });
-            lay_out(factors.pattern, nullptr);
+            lay_out(factors.pattern, a.values.type(), nullptr);
         }
         const row_reader rows = factors.reader();
         lower_.load(rows, {});
@@ -101,12 +101,12 @@ private:
         return changes;
     }
 
-    void lay_out(const csr_pattern& pattern, const trsv::ordered_nodes* lower) {
+    void lay_out(const csr_pattern& pattern, type_tag value, const trsv::ordered_nodes* lower) {
         trsv::triangle_shape shape{.block_rows = block_rows_, .has_levels = options_.sweeps == 0};
         lower_ = trsv::solver(lower != nullptr ? *lower : trsv::ordered_nodes(pattern, shape),
-                              arranged_.order);
+                              arranged_.order, value);
         shape.is_upper = true;
-        upper_ = trsv::solver({pattern, shape}, arranged_.order);
+        upper_ = trsv::solver({pattern, shape}, arranged_.order, value);
     }
 
     factor_options options_;

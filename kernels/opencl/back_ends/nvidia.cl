@@ -88,22 +88,6 @@ INLINE ulong poll_64(global const ulong* from, ulong seen) {
     return seen;
 }
 
-INLINE void count_sub_group(sub_group_t sg, local uint* counter) {
-    lane_barrier(sg);
-    __asm__ volatile(
-        "{ .reg .pred p; setp.eq.u32 p, %1, 0; @p red.release.cta.shared.add.u32 [%0], 1; }"
-        :
-        : "r"((uint)(size_t)counter), "r"(sg.lane)
-        : "memory");
-}
-INLINE void await_count(sub_group_t sg, local uint* counter, uint count) {
-    __asm__ volatile("{ .reg .pred p; .reg .u32 seen; again: ld.acquire.cta.shared.u32 seen, [%0];"
-                     "setp.lt.u32 p, seen, %1; @p bra.uni again; }"
-                     :
-                     : "r"((uint)(size_t)counter), "r"(count)
-                     : "memory");
-}
-
 // Counts the sub-group, and waits until the counter has come to `count`, modulo 2^32. What any
 // group wrote before a barrier that its counted sub-groups passed is then visible, also to those
 // who pass a barrier with this one.

@@ -58,16 +58,5 @@ INLINE ulong poll_64(global const ulong* from, ulong seen) {
     return seen >> 32 == UINT_MAX ? atom_add((global ulong*)from, 0UL) : seen;
 }
 #endif
-
-// A counter in local memory. What a sub-group wrote there before it counted itself is visible to
-// one that has awaited the count.
-INLINE void count_sub_group(sub_group_t sg, local uint* counter) {
-    lane_barrier(sg);
-    if (sg.lane == 0) atomic_inc(counter);
-}
-INLINE void await_count(sub_group_t sg, local uint* counter, uint count) {
-    while (lane_ballot(sg, atomic_or(counter, 0) < count) != 0) {
-    }
-}
 )CL"};
 }

@@ -22,7 +22,7 @@ KERNEL void invert_pivots(ulong n, MATRIX, global const node_t* nodes, uint is_u
 }
 
 // A lane for each of a slice's.
-KERNEL void load_slices(ulong n, MATRIX, global const slice_t* restrict slices,
+KERNEL void load_slices(ulong n, MATRIX, uint pack, global const slice_t* restrict slices,
                         global const node_t* restrict nodes, global value_t* restrict laid_out) {
     DECLARE_MATRIX(a);
     FOR_EACH (i, n) {
@@ -32,7 +32,7 @@ KERNEL void load_slices(ulong n, MATRIX, global const slice_t* restrict slices,
         const node_t node = nodes[own_node(sg, slice)];
         const row_t row = open_row(a, node.row);
         const index_t skipped = node.run.begin - row_offsets[node.row];
-        FOR_EACH_SLOT (slot, k, slice) {
+        FOR_EACH_SLOT (slot, k, slice, pack) {
             // A piece's result is its sum with the sign turned, which its join turns back.
             laid_out[slot] = k >= node.run.length ? ZERO
                              : node.kind == JOIN  ? from_real(-1)

@@ -50,11 +50,18 @@ INLINE index_t own_node(sub_group_t sg, slice_t slice) {
     return slice.first_node + (sg.lane >> slice.width_bits);
 }
 
+// A lane's slots lie a step apart, or in packs of so many steps.
+INLINE index_t slot_in(slice_t slice, uint lane, index_t step, uint pack) {
+    return slice.first_slot + (step - (step & (pack - 1))) * lanes_of(slice) + lane * pack +
+           (step & (pack - 1));
+}
+
 // Runs the body for each of a lane's slots. It is for the node's k-th entry, if there is one.
-#define FOR_EACH_SLOT(slot, k, slice)                                                              \
-    for (index_t slot = slice.first_slot + sg.lane, k = sg.lane % (1U << slice.width_bits);        \
-         k >> slice.width_bits < slice.steps;                                                      \
-         slot += lanes_of(slice), k += 1U << slice.width_bits)
+#define FOR_EACH_SLOT(slot, k, slice, pack)                                                        \
+    for (index_t slot, k = sg.lane % (1U << slice.width_bits);                                     \
+         slot = slot_in(slice, sg.lane, k >> slice.width_bits, pack),                              \
+                       k >> slice.width_bits < slice.steps;                                        \
+         k += 1U << slice.width_bits)
 
 // Only a sub-group that is running holds a ticket, so none waits for a group that has yet to start.
 INLINE uint draw_ticket(sub_group_t sg, global uint* counter) {

@@ -94,7 +94,9 @@ KERNEL void flag_segments(ulong n, global const index_t* outer, global const ind
             const index_t key = key_at(i, outer, inner, keys);
             starts =
                 key / (index_t)divisor != key_at(i - 1, outer, inner, keys) / (index_t)divisor ||
-                (uint)i % (most != 0 ? most : LANES >> key % WIDTHS) == 0;
+                (most != 0
+                     ? (uint)i % most
+                     : (uint)(i - first_not_below(keys, 0, i, key)) % (LANES >> key % WIDTHS)) == 0;
         }
         flags[i] = starts;
     }

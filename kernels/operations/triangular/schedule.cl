@@ -3,7 +3,7 @@
 namespace sparsecl::detail::kernels {
 inline constexpr kernel_file trsv_schedule{
 .needs = {trsv_nodes},
-.constants = "IN_BLOCKS IN_ONE_GROUP PATIENCE SYNC_FREE",
+.constants = "IN_BLOCKS PATIENCE SYNC_FREE",
 .text = R"CL(
 #line 9 "kernels/operations/triangular/schedule.cl"
 // The ways to take a triangle's tasks, which are sorted by level, with a sub-group for each.
@@ -15,9 +15,8 @@ inline constexpr kernel_file trsv_schedule{
 // polls, a sub-group gives its task up. A second launch, of one sub-group, then resumes from the
 // first such task. It never waits, since it goes in order, and it usually finds nothing to do.
 //
-// Sync-free in one group (IN_ONE_GROUP too), for narrow levels and independent blocks: its
-// sub-groups take the tasks in turn, and pass results through local memory (recent_results.cl).
-// Where they may not wait for each other, batches.cl does that with barriers.
+// Narrow levels and independent blocks pass their results through local memory, in the kernels of
+// tiles.cl where sub-groups may wait for each other, and else in that of batches.cl.
 //
 // Level scheduling (Anderson and Saad, "Solving sparse triangular linear systems on parallel
 // computers", 1989): the tasks of a *phase* are independent. A level has two phases, first the
@@ -41,12 +40,7 @@ inline constexpr kernel_file trsv_schedule{
 #define SPAN_END IN_SPAN(launch.s1)
 #define RESUMES (PATIENCE != 0 && TURN == 1)
 
-#if SYNC_FREE && IN_ONE_GROUP
-// These tasks count from the beginning of the span. Only then does NVIDIA's assembler see that a
-// sub-group stays together, which saves a third of the time.
-#define FOR_EACH_SCHEDULED(task, counters)                                                         \
-    for (uint task = sg.id, end = SPAN_END - SPAN_BEGIN; task < end; task += SUB_GROUPS)
-#elif SYNC_FREE
+#if SYNC_FREE
 // Tasks are handed out by atomic counters, so only running groups hold any. One counter would be a
 // bottleneck, so sub-group s of every group draws from counter s, which hands out every
 // SUB_GROUPS-th task. The counters lie a cache line apart, and start as all ones, so that one fill

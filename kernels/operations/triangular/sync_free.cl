@@ -39,12 +39,16 @@ typedef union {
     (seen)->words[p] = poll_32((global const uint*)(from), (seen)->words[p])
 #endif
 
-INLINE void publish(global value_t* to, value_t value) {
+INLINE awaited_t as_published(value_t value) {
     awaited_t sent = {value};
-    FOR_EACH_PART (p) {
-        if (SYNC_FREE) TOP_WORD(sent, p) = min(TOP_WORD(sent, p), SENTINEL - 1);
-        PUBLISH_PART((global real_t*)to + p, sent, p);
-    }
+    if (SYNC_FREE)
+        FOR_EACH_PART (p) TOP_WORD(sent, p) = min(TOP_WORD(sent, p), SENTINEL - 1);
+    return sent;
+}
+
+INLINE void publish(global value_t* to, value_t value) {
+    const awaited_t sent = as_published(value);
+    FOR_EACH_PART (p) PUBLISH_PART((global real_t*)to + p, sent, p);
 }
 
 // Loads part p again if it is still the sentinel.

@@ -14,7 +14,7 @@ struct task_kind {
     std::size_t cost = 1;
     /// Whether the kernel awaits what it needs from other tasks.
     bool can_wait = true;
-    /// Whether it has the variants that keep thin levels in one group.
+    /// Whether it has a variant that keeps thin levels in one group.
     bool has_one_group = true;
 };
 
@@ -28,6 +28,9 @@ public:
     static std::size_t room_for_results(std::size_t nodes) {
         return round_up(nodes, 32) + counter_elements;
     }
+
+    /// The first node of each of some tasks, and the end of the last. Waits.
+    static buffer starts_of(const ordered_nodes& order, const task_kind& kind);
 
     /// Waits.
     schedule(const ordered_nodes& order, const task_kind& kind);
@@ -59,7 +62,7 @@ public:
     buffer starts;
 
 private:
-    enum class way { levels, sync_free, in_one_group, batches };
+    enum class way { levels, sync_free, batches };
 
     struct one_launch {
         std::size_t begin;

@@ -10,9 +10,7 @@
 namespace sparsecl::detail::trsv {
 
 SPARSECL_BODY schedule::schedule(const ordered_nodes& order, const task_kind& kind)
-    : starts(segment_starts(order, order.keys.size(), {}, {}, kind.nodes == 0 ? 1 : keys_per_phase,
-                            kind.nodes)),
-      way_(way_for(order, kind)),
+    : starts(starts_of(order, kind)), way_(way_for(order, kind)),
       patience_(way_ == way::sync_free && !tuning().groups_may_wait ? tuning().patience : 0),
       // However long the tasks are, a launch must have enough of them for the device.
       longest_span_(divide_up(tuning().tasks_per_launch, std::min<std::size_t>(kind.cost, 128))) {
@@ -28,8 +26,13 @@ SPARSECL_BODY schedule::schedule(const ordered_nodes& order, const task_kind& ki
         plan_spans(size(), 1);
 }
 
+SPARSECL_BODY buffer schedule::starts_of(const ordered_nodes& order, const task_kind& kind) {
+    return segment_starts(order, order.keys.size(), {}, {}, kind.nodes == 0 ? 1 : keys_per_phase,
+                          kind.nodes);
+}
+
 SPARSECL_BODY bool schedule::is_sync_free() const {
-    return way_ == way::sync_free || way_ == way::in_one_group;
+    return way_ == way::sync_free;
 }
 
 SPARSECL_BODY buffer schedule::segment_starts(const ordered_nodes& order, std::size_t count,
@@ -47,24 +50,20 @@ SPARSECL_BODY schedule::way schedule::way_for(const ordered_nodes& order,
     const device_tuning& device = tuning();
     if (!kind.can_wait || !order.shape.has_levels || !device.has_gpu_shapes()) return way::levels;
     const bool in_blocks = order.shape.block_rows != 0;
-    if (kind.nodes == 0 && kind.has_one_group &&
+    if (kind.nodes == 0 && kind.has_one_group && !device.groups_may_wait &&
         (in_blocks || size() <= device.narrow_level * order.depth))
-        return device.groups_may_wait ? way::in_one_group : way::batches;
+        return way::batches;
     const bool may_poll = device.groups_may_wait || device.patience != 0;
     return may_poll && !in_blocks ? way::sync_free : way::levels;
 }
 
 SPARSECL_BODY program_key schedule::completed(program_key program) const {
-    program.define("SYNC_FREE", is_sync_free()).define("IN_ONE_GROUP", way_ == way::in_one_group);
+    program.define("SYNC_FREE", is_sync_free());
     program.define("IN_BLOCKS", blocks_.size() != 0).define("PATIENCE", patience_);
     if (way_ == way::batches) return program;
-    // More sub-groups load further ahead, but many blocks do better with more groups at once.
-    constexpr std::size_t large = 512; // BATCH_SLICES sub-groups of 32 lanes: see nodes.cl
     constexpr std::size_t usual = 128;
-    const bool is_large = way_ == way::in_one_group && blocks_.size() <= tuning().max_groups;
     // Sub-groups of one group may starve each other, so those that poll get a group each.
-    if (is_sync_free())
-        program.group_size = may_give_up() ? tuning().lanes : is_large ? large : usual;
+    if (is_sync_free()) program.group_size = may_give_up() ? tuning().lanes : usual;
     return program.apart();
 }
 

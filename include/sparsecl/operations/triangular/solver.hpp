@@ -2,30 +2,38 @@
 //
 // The analysis finds the rows' levels and sorts them (levels.hpp), cuts them into slices for a
 // sub-group each (schedule.hpp), and copies the entries in that order. A solve then takes the
-// slices in one of the ways that kernels/operations/triangular/schedule.cl describes.
+// slices in tiles (tiling.hpp), or in one of the ways of kernels/operations/triangular/schedule.cl.
 #pragma once
 
 #include "pivots.hpp"
 #include "right_sides.hpp"
 #include "schedule.hpp"
+#include "tiling.hpp"
 
 namespace sparsecl::detail::trsv {
 
 /// All that depends on the pattern alone.
 struct layout {
-    /// `row_numbers`, unless empty, has the element of b and x that each row stands for. Waits.
-    explicit layout(const ordered_nodes& order, buffer row_numbers = {});
+    /// `row_numbers`, unless empty, has the element of b and x that each row stands for. Nodes in
+    /// tiles come with the value type that those were cut for. Waits.
+    layout(const ordered_nodes& order, buffer row_numbers, std::optional<type_tag> tiled_for);
 
     [[nodiscard]] std::size_t lanes() const;
+    /// The slots of a lane that lie together.
+    [[nodiscard]] cl_uint pack() const { return tasks ? 1 : entries_per_round; }
 
     csr_pattern pattern;
     bool is_upper;
     std::size_t depth;
     buffer numbers;
     buffer nodes;
-    schedule tasks;
+    /// Only one of these two is there.
+    std::optional<schedule> tasks;
+    std::optional<tiling> tiles;
     buffer slices;
-    /// For each slot, the place among the sorted nodes of the one that it needs.
+    std::size_t slots = 0;
+    /// For each slot, the place among the sorted nodes of the one that it needs. Tiles have their
+    /// own.
     buffer sources;
     /// For each node, its element of b and x, or -1 for a piece.
     buffer targets;
@@ -36,7 +44,7 @@ class solver {
 public:
     solver() = default;
     /// It has no values yet. Waits.
-    solver(const ordered_nodes& order, const buffer& numbers);
+    solver(const ordered_nodes& order, const buffer& numbers, type_tag value);
 
     [[nodiscard]] const layout& laid_out() const;
 
