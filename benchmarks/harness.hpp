@@ -163,4 +163,15 @@ void append(std::vector<Element>& all, const std::vector<Element>& more) {
     all.insert(all.end(), more.begin(), more.end());
 }
 
+/// Calls visit(implementation, type) for each format that SpGEMM and triangular solves are timed
+/// in.
+template <class Visit>
+void for_each_core_format(Visit visit) {
+    visit("sparsecl-csr", std::type_identity<scl::csr_matrix<double>>());
+    visit("sparsecl-coo", std::type_identity<scl::coo_matrix<double>>());
+    visit("sparsecl-ell", std::type_identity<scl::ell_matrix<double>>());
+    visit("sparsecl-hyb", std::type_identity<scl::hyb_matrix<double>>());
+    visit("sparsecl-mcsr", std::type_identity<scl::mcsr_matrix<double>>());
+}
+
 } // namespace bench

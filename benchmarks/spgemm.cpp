@@ -113,6 +113,17 @@ timed_call prepare_product(const shared_operands<Value>& on) {
                                c.bytes());
 }
 
+/// Both factors are in `Format`, and stand alone.
+template <class Format>
+timed_call prepare_in_format(const shared_operands<double>& on) {
+    const scl::context ctx = on->a.context();
+    const auto a = std::make_shared<Format>(scl::csr_matrix(ctx, *on->host));
+    const auto c = scl::multiply(*a, *a);
+    return on->product.checked({[a] { (void)scl::multiply(*a, *a); }, [ctx] { ctx.finish(); },
+                                [&] { return on->times_x(c); }, 0,
+                                [&] { return checksums_of(c); }});
+}
+
 timed_call prepare_values(const shared_operands<double>& on) {
     const scl::spgemm_plan plan(on->a, on->b());
     const auto c = std::make_shared<scl::csr_matrix<double>>(plan.multiply(on->a, on->b()));
@@ -167,6 +178,10 @@ void add_spgemm(const scl::context& ctx, const named_matrix& a) {
 #ifdef WITH_CUSPARSE
     add_peers(ctx, a, "spgemm-reuse", cusparse_spgemm_reuse(ctx.device().name));
 #endif
+    if (a.set == "mesh")
+        for_each_core_format([&]<class Format>(const char* name, std::type_identity<Format>) {
+            add<double>(ctx, a, "spgemm-in-place", name, prepare_in_format<Format>);
+        });
     if (a.is_brief()) return;
     add<double>(ctx, a, "transpose", "sparsecl-csr", prepare_transpose);
 #ifdef WITH_CUSPARSE

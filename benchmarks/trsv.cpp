@@ -75,6 +75,15 @@ prepared<Value> prepare_solve(const scl::context& ctx, const problem<Value>& giv
             }};
 }
 
+template <class Format>
+prepared<double> prepare_in_place(const scl::context& ctx, const problem<double>& given) {
+    const scl::triangular_solver solver(Format(upload(ctx, given)->clone()), scl::triangle::lower,
+                                        scl::diagonal::stored, {.in_place = true});
+    const auto b = scl::vector(ctx, given.input).view();
+    const auto x = scl::vector<double>(ctx, given.rows).view();
+    return {[=] { solver.solve(b, x); }, [ctx] { ctx.finish(); }, [x] { return x.to_host(); }};
+}
+
 /// A refresh also checks the pivots, and leaves both triangles ready to solve.
 prepared<double> prepare_factors(const scl::context& ctx, const problem<double>& given) {
     const auto a = upload(ctx, given);
@@ -142,8 +151,17 @@ void add_trsv(const scl::context& ctx, const std::vector<named_matrix>& matrices
 #ifdef WITH_CUSPARSE
     append(factorisations, cusparse_ilu0(ctx.device().name));
 #endif
+    implementations<double> in_place;
+    for_each_core_format([&]<class Format>(const char* name, std::type_identity<Format>) {
+        in_place.push_back({name, std::bind_front(prepare_in_place<Format>, ctx)});
+    });
     for (const named_matrix& a : matrices) {
         if (!has_full_diagonal(*a.matrix)) continue;
+        if (a.set == "mesh")
+            add_all(
+                ctx, a, "trsv-in-place", in_place,
+                [](const operands<double>& on) { return on.parts[0].given(); },
+                check_solution<double>);
         if (a.is_brief()) {
             add_solves<double>(ctx, a, scl::triangle::lower, false);
             continue;
