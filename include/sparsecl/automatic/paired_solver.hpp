@@ -44,9 +44,9 @@ public:
 
         // A finite guess that is worse than none may be too large for a float.
         const bool is_warm = options.warm_start && run.b_norms.plain != 0;
-        const bool takes_guess =
-            is_warm && run.move_to(a_->to_pairs(guess, scale.x), is_finite(guess) ? 1 : HUGE_VAL);
         const bool has_bad_guess = is_warm && !is_finite(guess);
+        const bool takes_guess =
+            is_warm && !has_bad_guess && run.move_to(a_->to_pairs(guess, scale.x), 1);
         const double first_error = run.now.error();
 
         solve_report report{.history = {run.now.plain}, .method = method()};
