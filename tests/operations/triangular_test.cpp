@@ -47,7 +47,13 @@ void check_solve(const Matrix& a, const scl::host_csr<Value, Index>& same, trian
     CHECK(backward_error(same, part, kind, b, x.to_host()) < 16 * test::rounding<Value>());
     scl::vector<Value> in_place(a.context(), b);
     scl::solve_triangular(a, part, kind, in_place, in_place);
-    CHECK((in_place.to_host() == x.to_host()));
+    // With a unit diagonal, the x of a stiffness matrix overflows.
+    const auto is_nan = [](Value v) {
+        return std::isnan(std::real(v)) || std::isnan(std::imag(v));
+    };
+    CHECK(std::ranges::equal(in_place.to_host(), x.to_host(), [&](Value left, Value right) {
+        return left == right || (is_nan(left) && is_nan(right));
+    }));
 }
 
 void check_both_triangles(const host& a) {

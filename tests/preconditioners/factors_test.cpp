@@ -159,10 +159,13 @@ TEST_CASE("the multicolour order and Jacobi sweeps follow their formulas", "[tri
     const auto on_device = upload(a);
     const auto order = scl::multicolour_order(on_device);
     Eigen::PermutationMatrix<Eigen::Dynamic> back(eigen(order.to_host()));
+    const dense inverse =
+        back * test::inverse(product_of_factors(scl::ilu0(on_device, {.multicolour = true}))) *
+        back.transpose();
     test::in_each_schedule([&] {
         const scl::ilu0 m(on_device, {.multicolour = true});
         check_matches(m.factors(), scl::permute(on_device, order).to_host());
-        check_applies<double>(m, back * test::inverse(product_of_factors(m)) * back.transpose());
+        check_applies<double>(m, inverse);
     });
 
     const auto small = upload(test::dominant(test::uneven<double>(90)));
@@ -228,7 +231,9 @@ TEST_CASE("ILU(0) gives the same bits on every run and in each schedule", "[tria
     std::set<std::vector<double>> results;
     test::in_each_schedule([&] {
         scl::ilu0 m(a);
-        for (int run = 0; run < (is_gpu ? 1000 : 3); ++run) {
+        // The device's own schedule comes first. Some of the others leave all to one sub-group.
+        const int runs = !is_gpu ? 3 : results.empty() ? 1000 : 30;
+        for (int run = 0; run < runs; ++run) {
             m.refresh(a);
             results.insert(m.factors().to_host().values);
         }

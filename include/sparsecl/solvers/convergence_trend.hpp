@@ -21,6 +21,7 @@ public:
 
     void note(double estimate) {
         since_least_ = estimate < least_ ? 0 : since_least_ + 1;
+        rises_ = estimate > latest_ ? rises_ + 1 : 0;
         least_ = std::min(least_, estimate);
         latest_ = estimate;
         ++iterations_;
@@ -38,6 +39,9 @@ public:
         constexpr double rise_of_singular = 1e6;
         if (is_symmetric_ && has_lost_gain(latest_, rise_of_singular) && since_least_ > crossing_)
             return true;
+        // Nor does it rise in every step for longer than CG takes in exact arithmetic. It does
+        // where the matrix is not symmetric after all.
+        if (is_symmetric_ && is_above_start(latest_) && rises_ > patience_ + crossing_) return true;
         return is_far_above(latest_) && since_least_ / 2 > std::min(patience_, crossing_);
     }
 
@@ -109,6 +113,8 @@ private:
     std::vector<double> log_sums_{0};
     std::size_t iterations_ = 0;
     std::size_t since_least_ = 0;
+    /// The latest iterations that each raised the residual.
+    std::size_t rises_ = 0;
     /// The latest time that the residual fell to half of what it was the time before.
     double halved_to_ = start_;
     std::size_t halved_at_ = 0;
