@@ -8,9 +8,11 @@ namespace sparsecl::detail::spgemm {
 /// See kernels/operations/spgemm/gather_map.cl.
 class gather_map {
 public:
-    /// None if it would take more than `most_bytes`, or if a product does not fit a word. Waits.
+    /// None if it would take more than `most_bytes`, if the rows are even enough without it, or if
+    /// a product does not fit a word. Waits.
     static std::optional<gather_map> record(const row_reader& a, const row_reader& b,
-                                            const csr_pattern& c, std::size_t most_bytes);
+                                            const csr_pattern& c, std::size_t unmerged_rows,
+                                            std::size_t most_bytes);
 
     /// The values of A and B are in CSR order.
     void multiply(const buffer& a, const buffer& b, const buffer& c) const;

@@ -27,8 +27,19 @@ inline program_key gather_program(const device_tuning& tuning, type_tag value, t
     return program.define("SPAN", products_a_span(tuning)).apart();
 }
 
+/// A sub-group for each unmerged row moves fewer bytes. It is slower only where the longest rows
+/// leave the device idle, or where many short ones leave the lanes idle. Both bounds are an H100's.
+inline bool evens_the_work(const pattern_outline& a, const pattern_outline& b,
+                           std::size_t unmerged_rows, std::size_t products) {
+    const device_tuning& tuning = tuning_of(a.owner());
+    const std::size_t longest = std::max(cached_longest_row(a), cached_longest_row(b));
+    return products <=
+           std::max(longest * (tuning.resident_items() / 8), unmerged_rows * 6 * tuning.lanes);
+}
+
 SPARSECL_BODY std::optional<gather_map> gather_map::record(const row_reader& a, const row_reader& b,
                                                            const csr_pattern& c,
+                                                           std::size_t unmerged_rows,
                                                            std::size_t most_bytes) {
     constexpr std::size_t fewest_bits_for_a = 8;
     const context& ctx = c.owner();
@@ -50,6 +61,7 @@ SPARSECL_BODY std::optional<gather_map> gather_map::record(const row_reader& a, 
     const std::size_t most_products =
         std::min<std::size_t>(ctx.device().memory_bytes / 512, largest_index<std::int32_t> / 2);
     if (products > most_products || 4 * products + 16 * (made.count_ + 1) > most_bytes) return {};
+    if (!evens_the_work(a.pattern, b.pattern, unmerged_rows, products)) return {};
 
     const csr_pattern right = b.csr();
     const buffer rows = list(left.nnz());

@@ -64,7 +64,8 @@ SPARSECL_BODY plan::plan(const row_reader& a, const row_reader& b, const symboli
         c_.nnz() != 0 && a.is_by_row() && b.is_by_row()) {
         const tasks all(a.pattern, b.pattern, c_, a.values.type(), {{}, c_.rows});
         const std::size_t used = all.in_local_memory.bytes() + all.in_global_memory.bytes();
-        gather_map_ = gather_map::record(a, b, c_, allowed + *allowance - std::min(allowed, used));
+        gather_map_ = gather_map::record(a, b, c_, symbolic.unmerged().count,
+                                         allowed + *allowance - std::min(allowed, used));
         if (gather_map_) {
             work_ = all;
             return;
