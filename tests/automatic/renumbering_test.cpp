@@ -86,7 +86,8 @@ TEST_CASE("a breadth-first order gives each component a narrow band", "[solver][
     CHECK((test::eigen(y.to_host()) == test::eigen(a.to_host()) * test::eigen(x)));
 }
 
-TEST_CASE("a breadth-first order finds nodes again, and keeps given ones whole", "[solver]") {
+TEST_CASE("a breadth-first order finds nodes again, and keeps given ones whole",
+          "[solver][gpu-shapes]") {
     const host solid = scl::model_problem<double>("fem3dof:9");
     const auto scattered = shuffled(test::context(), solid);
     const auto ordered =
