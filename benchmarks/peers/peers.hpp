@@ -28,7 +28,7 @@ inline std::map<std::string, std::string> peer_versions;
 
 inline void note_version(const std::string& peer, std::initializer_list<int> parts) {
     std::string text;
-    for (const int part : parts) text += (text.empty() ? "" : ".") + std::to_string(part);
+    for (const int part : parts) text.append(text.empty() ? "" : ".").append(std::to_string(part));
     peer_versions[peer] = text;
 }
 
