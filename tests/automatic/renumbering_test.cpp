@@ -43,7 +43,7 @@ scl::solve_report check_finds_x(const scl::linear_solver<double>& solver,
                                 const scl::csr_matrix<double>& a, double within = 1e-5) {
     const numbers wanted = test::random(5).values<double>(a.rows());
     const Eigen::VectorXd b = test::eigen(a.to_host()) * test::eigen(wanted);
-    const auto found = test::solve(
+    auto found = test::solve(
         [&](const auto&, const auto& rhs, const auto& x) { return solver.solve(rhs, x); }, a,
         numbers(b.begin(), b.end()));
     CHECK(found.converged());

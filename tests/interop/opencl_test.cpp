@@ -152,7 +152,7 @@ TEST_CASE("buffers that do not hold a matrix are refused", "[device][small]") {
 TEST_CASE("host arrays may hold one triangle", "[host]") {
     using value = test::complex_double;
     using enum scl::symmetry;
-    const auto whole = [](std::vector<value> values, const scl::compressed_options& options,
+    const auto whole = [](const std::vector<value>& values, const scl::compressed_options& options,
                           const std::vector<int>& indices = {0, 1, 2}) {
         return scl::from_compressed(3, 3, std::vector{0, 2, 3, 3}, indices, values, options);
     };
