@@ -198,6 +198,24 @@ TEST_CASE("products give the same bits on every run and by every route", "[produ
     }
 }
 
+TEST_CASE("a gather map sums entries of every length in the usual order",
+          "[products][small][gpu-shapes]") {
+    // Entries of A A^T have from 1 to 300 products.
+    test::lengths lengths(25);
+    for (std::size_t i = 0; i < lengths.size(); ++i) lengths[i] = i * i * 300 / 576;
+    host a = seeded(lengths, 300);
+    const matrix exact = upload(a);
+    const matrix turned = scl::transpose(exact);
+    const scl::spgemm_plan plan(exact, turned);
+    const matrix c = plan.multiply(exact, turned);
+    check_equal(c, product_of(a, turned.to_host()));
+    CHECK(plan.bytes() > 10 * c.bytes()); // no other method keeps as much
+
+    for (std::size_t k = 0; k < a.nnz(); ++k) a.values[k] /= static_cast<double>(k + 1);
+    const matrix rounded = upload(a);
+    check_equal(plan.multiply(rounded, turned), scl::multiply(rounded, turned).to_host());
+}
+
 TEST_CASE("NaN reaches only the entries that it is a factor of", "[products]") {
     host a = test::uneven<double>(101);
     for (std::size_t k = 0; k < a.nnz(); k += 17) a.values[k] = test::poison<double>();

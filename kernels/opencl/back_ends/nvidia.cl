@@ -52,6 +52,11 @@ INLINE void fetch_line(global const void* from) {
     __asm__ volatile("prefetch.global.L2 [%0];" : : "l"(from));
 }
 
+// ptxas moves no load across a signal to the profiler, which does nothing else.
+INLINE void issue_loads(void) {
+    __asm__ volatile("pmevent 0;" : : : "memory");
+}
+
 INLINE uint2 peek_pair(local const uint* from, uint2 earlier) {
     return as_uint2(*(volatile local const ulong*)from);
 }

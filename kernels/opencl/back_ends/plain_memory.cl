@@ -24,6 +24,10 @@ INLINE void stream_words(global const void* from, uint* to, uint count) {
 // substitute: on the H100 it slows SpMV by up to 10%.
 INLINE void fetch_line(global const void* from) {}
 
+// Asks that the loads above be under way before anything below waits for one. To save registers,
+// a compiler may otherwise take them a few at a time.
+INLINE void issue_loads(void) {}
+
 // Two words of local memory that other lanes may be writing, read in one piece. Unless the back end
 // CAN_PEEK, it gives what they were `earlier`.
 INLINE uint2 peek_pair(local const uint* from, uint2 earlier) {

@@ -1,25 +1,26 @@
 #pragma once
 #include "../../formats/csr.cl"
+#include "../../formats/spmv/stream.cl"
 namespace sparsecl::detail::kernels {
 inline constexpr kernel_file spgemm_gather_map{
-.needs = {csr},
-.constants = "SPAN STEPS",
+.needs = {csr, stream},
+.constants = "LONG_CLASSES SHORT SPAN WINDOW",
 .text = R"CL(
-#line 9 "kernels/operations/spgemm/gather_map.cl"
-// A plan's gather map lists all products in the order of the entries of C that they go to, so that
-// the numeric phase is one segmented sum, however uneven the rows are (the expansion, sorting and
-// compression of Bell, Dalton and Olson, with the first two done once).
+#line 10 "kernels/operations/spgemm/gather_map.cl"
+// A plan's gather map lists the products of each entry of C, so that the numeric phase is one even
+// launch, however uneven the rows are (the expansion, sorting and compression of Bell, Dalton and
+// Olson, with the first two done once).
 //
-// A product is a word. Its top bit says that it is the last of its entry. Below that is its entry
-// of A, counted from the span's first, and in the lowest `b_bits` its entry of B. A *span* has the
-// entries of C that start among SPAN products, and is a sub-group's task.
+// A lane sums an entry, in the order of k, which gives the other methods' bits. A *slice* is LANES
+// entries with about as many products, and a *step* has a word for each of them:
+//     OPENS + its first entry of A
+//     for each product, its entry of A counted from that one, and in the lowest `b_bits` that of B
+//     OPENS, while a longer entry of the slice goes on
+//     CLOSES + the entry of C
+// A *span* has the slices that start among SPAN steps, and is the task of LANES work-items.
 
-#define IS_LAST (1U << 31)
-
-// One more follows the last.
-typedef struct __attribute__((aligned(16))) {
-    uint first_product, first_of_c, first_of_a, spare;
-} span_t;
+#define OPENS (2U << 30)
+#define CLOSES (3U << 30)
 
 // A work-item per entry of A.
 KERNEL void count_products(ulong n, global const index_t* a_columns,
@@ -42,82 +43,95 @@ KERNEL void expand_products(CSR_PATTERN, global const index_t* a_rows,
     }
 }
 
-INLINE index_t span_start(ulong number, index_t products, global const index_t* sorted_of_c) {
-    if (number == 0) return 0;
-    const index_t nominal = min(number * SPAN, (ulong)products);
-    return first_not_below(sorted_of_c, nominal, products, sorted_of_c[nominal - 1] + 1);
-}
-
-// A sub-group per span, and one more. `order` has the products by their entries of C. Sets
-// `is_too_wide` if a word lacks the bits.
-KERNEL void pack_products(ulong n, ulong products, global const index_t* sorted_of_c,
-                          global const index_t* order, global const index_t* of_a,
-                          global const index_t* of_b, uint b_bits, global span_t* spans,
-                          global uint* words, global uint* is_too_wide) {
-    DECLARE_SUB_GROUP(sg);
-    const index_t number = sub_group_number(sg);
-    if (number > n) return;
-    const index_t begin = span_start(number, products, sorted_of_c),
-                  end = span_start(number + 1, products, sorted_of_c);
-    index_t least = NO_INDEX;
-    for (index_t i = begin + sg.lane; i < end; i += LANES) least = min(least, of_a[order[i]]);
-    least = lane_least(sg, least);
-    const span_t span = {begin, begin < end ? sorted_of_c[begin] : 0, least, 0};
-    if (sg.lane == 0) spans[number] = span;
-    for (index_t i = begin + sg.lane; i < end; i += LANES) {
-        const index_t k = of_a[order[i]] - least;
-        const bool is_last = i + 1 == end || sorted_of_c[i + 1] != sorted_of_c[i];
-        words[i] = (is_last ? IS_LAST : 0) | k << b_bits | of_b[order[i]];
-        if (k >> (31 - b_bits) != 0) atomic_or(is_too_wide, 1);
+// A work-item per entry of C, whose products start at `offsets`. Long entries take longest, so they
+// come first, in four classes for each power of two. The others go by length within a WINDOW of
+// entries, which share cache lines of A, B and C.
+KERNEL void find_entry_keys(ulong n, global const index_t* offsets, global index_t* keys) {
+    FOR_EACH (entry, n) {
+        const uint length = offsets[entry + 1] - offsets[entry], zeros = clz(length);
+        keys[entry] = length > SHORT ? 4 * zeros + (~length << zeros >> 29 & 3)
+                                     : LONG_CLASSES + (entry / WINDOW + 1) * SHORT - length;
     }
 }
 
-// c(i, j) = the sum of its a(i, k) b(k, j). A lane per product fetches the factors, with STEPS
-// loads under way. Then a lane per entry sums in the order of k, which gives the other methods'
-// bits.
-KERNEL void sum_gathered(uint n, uint b_bits, global const span_t* restrict spans,
+// A work-item per slice of the `count` sorted entries.
+KERNEL void count_steps(ulong n, ulong count, global const index_t* entries,
+                        global const index_t* offsets, global index_t* steps) {
+    FOR_EACH (slice, n) {
+        index_t longest = 0;
+        for (index_t i = slice * LANES; i < min((ulong)(slice + 1) * LANES, count); ++i)
+            longest = max(longest, offsets[entries[i] + 1] - offsets[entries[i]]);
+        steps[slice] = longest + 2;
+    }
+}
+
+// A work-item per lane of a slice. `order` has the products by their entries of C.
+KERNEL void write_words(ulong n, ulong count, global const index_t* restrict entries,
+                        global const index_t* restrict offsets,
+                        global const index_t* restrict first_steps,
+                        global const index_t* restrict order, global const index_t* restrict of_a,
+                        global const index_t* restrict of_b, uint b_bits,
+                        global uint* restrict words) {
+    FOR_EACH (i, n) {
+        const index_t first = first_steps[i / LANES], last = first_steps[i / LANES + 1] - 1;
+        const index_t entry = entries[min((ulong)i, count - 1)];
+        const index_t begin = offsets[entry], length = offsets[entry + 1] - begin;
+        const index_t first_of_a = of_a[order[begin]];
+        global uint* const own = words + i % LANES;
+        own[first * LANES] = OPENS + first_of_a;
+        for (index_t k = 0; first + 1 + k < last; ++k) {
+            const index_t product = order[begin + min(k, length - 1)];
+            own[(first + 1 + k) * LANES] =
+                k < length ? (of_a[product] - first_of_a) << b_bits | of_b[product] : OPENS;
+        }
+        own[last * LANES] = i < count ? CLOSES + entry : OPENS;
+    }
+}
+
+// A work-item per span, and one more, finds its first step.
+KERNEL void cut_spans(ulong n, ulong slices, global const index_t* first_steps,
+                      global uint* spans) {
+    FOR_EACH (span, n)
+        spans[span] = first_steps[first_not_below(first_steps, 0, slices, span * SPAN)];
+}
+
+DEFINE_STREAM(stream_word, uint)
+
+INLINE uint word_of(uint step, uint end, global const uint* words) {
+    return step < end ? stream_word(words + step * LANES) : OPENS;
+}
+
+// c(i, j) = the sum of its a(i, k) b(k, j). The factors of STEPS words are under way at once, and
+// so are the next words.
+KERNEL void sum_gathered(uint n, uint b_bits, global const uint* restrict spans,
                          global const uint* restrict words, global const value_t* restrict a,
                          global const value_t* restrict b, global value_t* restrict c) {
-    DECLARE_SUB_GROUP(sg);
-    enum { ROUND = STEPS * LANES };
-    local value_t lefts[SUB_GROUPS][ROUND], rights[SUB_GROUPS][ROUND];
-    local ushort all_starts[SUB_GROUPS][ROUND + 2];
-    local ushort* const starts = all_starts[sg.id];
-    const uint number = sub_group_number(sg);
-    if (number >= n) return;
-    const span_t span = spans[number];
-    const uint end = spans[number + 1].first_product;
-    c += span.first_of_c;
-    value_t carry = ZERO; // of the entry that the last round left open
-    NOT_UNROLLED for (uint first = span.first_product; first < end; first += ROUND) {
+    enum { STEPS = (PREFERS_UNROLLED_LOADS ? 16 : 8) / (sizeof(value_t) > 8 ? 2 : 1) };
+    const uint span = get_global_id(0) / LANES;
+    if (span >= n) return;
+    const uint end = spans[span + 1];
+    words += get_global_id(0) % LANES;
+    uint next[STEPS], first_of_a = 0;
+    UNROLLED for (uint j = 0; j < STEPS; ++j) {
+        next[j] = word_of(spans[span] + j, end, words);
+    }
+    value_t sum = ZERO;
+    NOT_UNROLLED for (uint step = spans[span]; step < end; step += STEPS) {
         uint word[STEPS];
-        UNROLLED for (uint j = 0; j < STEPS; ++j) word[j] =
-            words[min(first + j * LANES + sg.lane, end - 1)];
+        value_t left[STEPS], right[STEPS];
         UNROLLED for (uint j = 0; j < STEPS; ++j) {
-            const uint place = j * LANES + sg.lane;
-            lefts[sg.id][place] = a[span.first_of_a + ((word[j] & ~IS_LAST) >> b_bits)];
-            rights[sg.id][place] = b[word[j] & ((1U << b_bits) - 1)];
+            word[j] = next[j];
+            next[j] = word_of(step + STEPS + j, end, words);
+            const bool is_product = word[j] < OPENS;
+            if (!is_product) first_of_a = word[j] - OPENS;
+            left[j] = is_product ? a[first_of_a + (word[j] >> b_bits)] : ZERO;
+            right[j] = is_product ? b[word[j] & ((1U << b_bits) - 1)] : ZERO;
         }
-        uint ended = 0;
-        UNROLLED_UNLESS_BARRIERS for (uint j = 0; j < STEPS; ++j) {
-            const uint place = j * LANES + sg.lane;
-            const bool is_last = word[j] >= IS_LAST && first + place < end;
-            const lane_mask lasts = lane_ballot(sg, is_last);
-            if (is_last) starts[ended + popcount(lasts & lanes_below(sg.lane)) + 1] = place + 1;
-            ended += popcount(lasts);
+        issue_loads();
+        UNROLLED for (uint j = 0; j < STEPS; ++j) {
+            sum = word[j] < OPENS ? multiply_add(left[j], right[j], sum) : sum;
+            if (word[j] >= CLOSES) c[word[j] - CLOSES] = sum, sum = ZERO;
         }
-        if (sg.lane == 0) starts[0] = 0, starts[ended + 1] = min(end - first, (uint)ROUND);
-        lane_barrier(sg);
-        value_t sum = ZERO;
-        for (uint entry = sg.lane; entry <= ended; entry += LANES) {
-            sum = entry == 0 ? carry : ZERO;
-            for (uint k = starts[entry], last = starts[entry + 1]; k < last; ++k)
-                sum = multiply_add(lefts[sg.id][k], rights[sg.id][k], sum);
-            if (entry < ended) c[entry] = sum;
-        }
-        carry = lane_shuffle_value(sg, sum, ended % LANES);
-        c += ended;
-        lane_barrier(sg);
     }
 }
 )CL"};

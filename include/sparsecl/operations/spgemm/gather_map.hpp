@@ -8,7 +8,7 @@ namespace sparsecl::detail::spgemm {
 /// See kernels/operations/spgemm/gather_map.cl.
 class gather_map {
 public:
-    /// None if it would take more than `most_bytes`, if the rows are even enough without it, or if
+    /// None if it would take more than `most_bytes`, if another method is quicker, or if
     /// a product does not fit a word. Waits.
     static std::optional<gather_map> record(const row_reader& a, const row_reader& b,
                                             const csr_pattern& c, std::size_t unmerged_rows,

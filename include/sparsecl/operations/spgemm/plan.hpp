@@ -13,7 +13,7 @@ public:
     /// What a user's plan may take beyond the size of a result, for the gather map of a small
     /// product.
     static std::size_t usual_allowance(const context& ctx) {
-        return std::min<std::size_t>(std::size_t{64} << 20U, ctx.device().memory_bytes / 256);
+        return std::min<std::size_t>(std::size_t{96} << 20U, ctx.device().memory_bytes / 256);
     }
 
     /// Waits.

@@ -9,8 +9,7 @@
 namespace sparsecl::detail::spgemm {
 
 SPARSECL_BODY std::size_t plan::bytes() const {
-    return c_.row_offsets.bytes() + c_.columns.bytes() + codes_.bytes() +
-           work_.in_local_memory.bytes() + work_.in_global_memory.bytes() +
+    return c_.row_offsets.bytes() + c_.columns.bytes() + codes_.bytes() + work_.bytes() +
            (scatter_map_ ? scatter_map_->bytes() : 0) + (gather_map_ ? gather_map_->bytes() : 0);
 }
 
@@ -61,15 +60,15 @@ SPARSECL_BODY plan::plan(const row_reader& a, const row_reader& b, const symboli
     const std::size_t allowed = c_.nnz() * a.values.type().bytes;
     // Merged rows are even, and their codes are smaller.
     if (allowance && tuning_of(c_.owner()).has_gpu_shapes() && symbolic.unmerged().count != 0 &&
-        c_.nnz() != 0 && a.is_by_row() && b.is_by_row()) {
+        c_.nnz() != 0 && a.is_by_row() && b.is_by_row())
+        gather_map_ = gather_map::record(a, b, c_, symbolic.unmerged().count, allowed + *allowance);
+    if (gather_map_) {
         const tasks all(a.pattern, b.pattern, c_, a.values.type(), {{}, c_.rows});
-        const std::size_t used = all.in_local_memory.bytes() + all.in_global_memory.bytes();
-        gather_map_ = gather_map::record(a, b, c_, symbolic.unmerged().count,
-                                         allowed + *allowance - std::min(allowed, used));
-        if (gather_map_) {
+        if (gather_map_->bytes() + all.bytes() <= allowed + *allowance) {
             work_ = all;
             return;
         }
+        gather_map_.reset();
     }
     if (symbolic.has_merged_rows()) {
         codes_ = buffer::recycled(c_.owner(), tag_of<std::int32_t>, c_.nnz());

@@ -36,6 +36,10 @@ public:
     /// for fewer groups, so a GPU takes one only for long rows.
     static std::size_t largest_accumulator(const csr_pattern& c, type_tag value);
 
+    [[nodiscard]] std::size_t bytes() const {
+        return in_local_memory.bytes() + in_global_memory.bytes();
+    }
+
     /// Writes the values of the tasks of `list`, which is one of the two below.
     void sum(const task_list& list, const operands& factors, const buffer& values,
              bool is_masked = false) const;
