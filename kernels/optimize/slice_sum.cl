@@ -5,7 +5,7 @@
 namespace sparsecl::detail::kernels {
 inline constexpr kernel_file slice_sum{
 .needs = {product, stream, slices},
-.constants = "POINTS=0 RUN STENCILS STEPS STREAMED",
+.constants = "PARTS=1 POINTS=0 RUN STENCILS STEPS STREAMED",
 .text = R"CL(
 #line 11 "kernels/optimize/slice_sum.cl"
 // A slice of kernels/optimize/slices.cl times x: a sub-group per slice, a lane per row, with STEPS
@@ -84,6 +84,7 @@ INLINE value_t add_steps(sub_group_t sg, const product_t* product, index_t origi
 
     FOR_EACH_VALUE from_x[j][u] =
         x_at(product, (takes_part(step[j], lane) ? column[j] * RUN : 0) + u);
+    if (PARTS > 1) issue_loads(); // narrow slices gain nothing by it
     FOR_EACH_VALUE ADD_IF(takes_part(step[j], lane), value[j][u], from_x[j][u], sum);
     return sum;
 }
@@ -146,40 +147,16 @@ INLINE void fetch_for_later(sub_group_t sg, sliced_t a, const product_t* product
     if (sg.lane < 5) fetch_line(wanted);
 }
 
-INLINE value_t sum_slice(sub_group_t sg, sliced_t a, const product_t* product, index_t number,
-                         local step_t* step_room, local value_t* value_room) {
-    const slice_t slice = a.slices[number];
-    const index_t row = number * LANES + sg.lane;
-    global const step_t* const steps = a.all_steps + slice.first_step;
-    global const value_t* const table = a.table + (ulong)slice.first_step * RUN;
-    value_t sum = ZERO;
-
-    if (STENCILS && slice.code_bytes == 0 && slice.value_form == SHARED && slice.steps <= LANES) {
-        STAGE const step_t* const staged = STAGE_FROM(steps, slice.steps, step_room, NO_STEP);
-        STAGE const value_t* const values = STAGE_FROM(table, slice.steps, value_room, ZERO);
-        SYNC_STAGE(sg);
-        const step_t last = STAGED_AT(staged, (slice.steps - 1U) % LANES, slice.steps, NO_STEP);
-        fetch_for_later(sg, a, product, number, slice, last.base);
-        sum = sum_stencil(sg, product, row, slice.steps, staged, values);
-        SYNC_STAGE(sg);
-        return sum;
-    }
-
-    global const index_t* const codes = a.codes + slice.first_code;
-    global const value_t* const room = a.values + (ulong)slice.first_run * RUN;
-#if !STREAMED
-    // These can be under way while the steps are, however many lanes will sit those out.
-    const uint runs = a.slices[number + 1].first_run - slice.first_run;
-    const uint own = sg.lane * LINE_BYTES;
-    if (own < runs * slice.code_bytes) fetch_line((global const char*)codes + own);
-    const uint bytes =
-        runs * RUN * (uint)(slice.value_form == NARROWED ? sizeof(narrow_t) : sizeof(value_t));
-    if (slice.value_form != SHARED && own < bytes) fetch_line((global const char*)room + own);
-#endif
+// The arrays start where the slice does.
+INLINE value_t sum_part(sub_group_t sg, const product_t* product, index_t row, slice_t slice,
+                        slice_part_t part, global const step_t* steps, global const index_t* codes,
+                        global const value_t* room, global const value_t* table,
+                        local step_t* step_room) {
     enum { STAGED = LANES / STEPS * STEPS };
-    uint done = 0;
-    NOT_UNROLLED for (uint first = 0; first < slice.steps; first += STAGED) {
-        const uint count = min(slice.steps - first, (uint)STAGED);
+    value_t sum = ZERO;
+    uint done = part.done;
+    NOT_UNROLLED for (uint first = part.begin; first < part.end; first += STAGED) {
+        const uint count = min(part.end - first, (uint)STAGED);
         STAGE const step_t* const staged = STAGE_FROM(steps + first, count, step_room, NO_STEP);
         SYNC_STAGE(sg);
 #define ADD_STAGED(code_bytes, value_form)                                                         \
@@ -198,6 +175,39 @@ INLINE value_t sum_slice(sub_group_t sg, sliced_t a, const product_t* product, i
         SYNC_STAGE(sg);
     }
     return sum;
+}
+
+INLINE value_t sum_slice(sub_group_t sg, sliced_t a, const product_t* product, index_t number,
+                         local step_t* step_room, local value_t* value_room) {
+    const slice_t slice = a.slices[number];
+    const index_t row = number * LANES + sg.lane;
+    global const step_t* const steps = a.all_steps + slice.first_step;
+    global const value_t* const table = a.table + (ulong)slice.first_step * RUN;
+
+    if (STENCILS && slice.code_bytes == 0 && slice.value_form == SHARED && slice.steps <= LANES) {
+        STAGE const step_t* const staged = STAGE_FROM(steps, slice.steps, step_room, NO_STEP);
+        STAGE const value_t* const values = STAGE_FROM(table, slice.steps, value_room, ZERO);
+        SYNC_STAGE(sg);
+        const step_t last = STAGED_AT(staged, (slice.steps - 1U) % LANES, slice.steps, NO_STEP);
+        fetch_for_later(sg, a, product, number, slice, last.base);
+        const value_t sum = sum_stencil(sg, product, row, slice.steps, staged, values);
+        SYNC_STAGE(sg);
+        return sum;
+    }
+
+    global const index_t* const codes = a.codes + slice.first_code;
+    global const value_t* const room = a.values + (ulong)slice.first_run * RUN;
+#if !STREAMED
+    // These can be under way while the steps are, however many lanes will sit those out.
+    const uint runs = a.slices[number + 1].first_run - slice.first_run;
+    const uint own = sg.lane * LINE_BYTES;
+    if (own < runs * slice.code_bytes) fetch_line((global const char*)codes + own);
+    const uint bytes =
+        runs * RUN * (uint)(slice.value_form == NARROWED ? sizeof(narrow_t) : sizeof(value_t));
+    if (slice.value_form != SHARED && own < bytes) fetch_line((global const char*)room + own);
+#endif
+    const slice_part_t whole = {0, slice.steps, 0};
+    return sum_part(sg, product, row, slice, whole, steps, codes, room, table, step_room);
 }
 
 // The slice that a sub-group takes in a batch. Products go back and forth in turn, so that each

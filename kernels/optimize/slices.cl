@@ -30,6 +30,12 @@ typedef struct __attribute__((aligned(16))) {
 } slice_t;
 CHECK_SIZE(slice_t, 4 * sizeof(index_t));
 
+// A slice's steps from `begin` up to `end`, before which come `done` of its runs.
+typedef struct __attribute__((aligned(8))) {
+    ushort begin, end;
+    uint done;
+} slice_part_t;
+
 #if !CAN_NARROW
 typedef value_t narrow_t;
 #define narrowed(value) (value)

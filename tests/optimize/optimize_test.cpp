@@ -48,6 +48,29 @@ TEMPLATE_LIST_TEST_CASE("each slice has its own size of column", "[formats][gpu-
     check_same(a, host);
 }
 
+TEMPLATE_LIST_TEST_CASE("wide slices are cut into parts", "[formats][small][gpu-shapes]",
+                        test::format_types) {
+    const auto [width, wanted] = GENERATE(std::pair(85U, 2U), std::pair(170U, 4U));
+    scl::detail::device_tuning shapes = test::tuning();
+    // Even a device with tiny groups gets two sub-groups in each.
+    if (shapes.lanes == shapes.small_group() && shapes.lanes > 8 && !shapes.has_shuffles)
+        shapes.lanes /= 2;
+    const std::size_t lanes = shapes.lanes;
+    const scl::context ctx = test::context_with(test::context().device(), shapes);
+    // One slice has no steps, one has fewer than parts, and the last has a single row.
+    test::random random(width);
+    std::vector<std::size_t> lengths(8 * lanes + 1, width);
+    for (std::size_t row = 0; row + 1 < lengths.size(); ++row)
+        lengths[row] = row < 2 * lanes ? row / lanes : width - random.below(width / 2) * (row % 2);
+    const auto host =
+        random.matrix<typename TestType::value, typename TestType::index>(lengths, 200'000);
+    const auto a = test::in_slices(scl::csr_matrix(ctx, host));
+    const std::size_t parts = std::min<std::size_t>(wanted, shapes.small_group() / lanes);
+    if (parts > 1) check_contains(a.description(), "each in " + std::to_string(parts) + " parts");
+    check_same(a, host);
+    check_same(a, host); // in the other direction
+}
+
 TEST_CASE("a refresh chooses each slice's values afresh, bit for bit",
           "[formats][small][gpu-shapes]") {
     auto host = scl::model_problem<double>("poisson2d:16");

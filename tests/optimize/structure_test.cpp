@@ -123,11 +123,15 @@ TEST_CASE("a row does not see the elements of x that it skips", "[formats][gpu-s
     }
 }
 
-TEST_CASE("solvers and semirings take the stencil and symmetric products",
+TEST_CASE("solvers and semirings take the stencil, symmetric and cut products",
           "[formats][gpu-shapes]") {
     const auto [name, expected] =
-        GENERATE(std::pair("poisson2d:61", "stencil"), std::pair("fem3dof:13", "halves"));
-    const auto host = scl::model_problem<double>(name);
+        GENERATE(std::pair("poisson2d:61", "stencil"), std::pair("fem3dof:13", "halves"),
+                 std::pair("fem3dof:9", "parts"));
+    auto host = scl::model_problem<double>(name);
+    // Assembly leaves many a matrix symmetric only to its last bit.
+    for (std::size_t k = 0; expected == std::string("parts") && k < host.nnz(); k += 2)
+        host.values[k] = std::nextafter(host.values[k], 0);
     const scl::csr_matrix source(test::context_with_few_groups(), host);
     const auto a = test::in_slices(source);
     check_contains(a.description(), expected);

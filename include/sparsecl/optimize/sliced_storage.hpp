@@ -5,6 +5,7 @@
 #include "chosen_storage.hpp"
 #include "structured_spmv.hpp"
 
+#include SPARSECL_KERNELS(optimize/slice_parts_spmv.cl)
 #include SPARSECL_KERNELS(optimize/slice_plan.cl)
 #include SPARSECL_KERNELS(optimize/slice_values.cl)
 
@@ -56,6 +57,7 @@ public:
         auto made = convert<sliced_storage>(from, plan);
         if (made->is_diagonals_)
             made->structured_ = structured_spmv(plan, made->own_arrays(), wants_symmetry);
+        if (made->structured_.is_none()) made->cut_wide_slices(plan);
         return made;
     }
 
@@ -71,7 +73,8 @@ public:
     [[nodiscard]] bool can_relax() const override { return rest_.is_empty(); }
     [[nodiscard]] footprint bytes() const override {
         const std::size_t all = slices_.bytes() + steps_.bytes() + codes_.bytes() + values.bytes() +
-                                rest_.bytes() + rest_columns_.bytes() + structured_.bytes();
+                                rest_.bytes() + rest_columns_.bytes() + parts_.bytes() +
+                                structured_.bytes();
         return {all, rest_.row_offsets.bytes()};
     }
     [[nodiscard]] std::shared_ptr<sparse_storage> clone() const override {
@@ -105,6 +108,7 @@ public:
         mention(by_code_bytes[8], "with 64-bit columns");
         mention(by_value_form[1], "with values in half the bits");
         mention(by_value_form[2], "with a table of values");
+        if (is_cut()) append(text, {"; each in ", parts_.size() / count_, " parts"});
         text += structured_.description();
         if (!rest_.is_empty()) append(text, {"; ", rest_.entries(), " entries in COO"});
         return text;
@@ -113,12 +117,29 @@ public:
 private:
     static constexpr std::size_t most_steps_at_once = 6;
     static constexpr std::size_t short_rows = 14;
+    static constexpr std::size_t width_for_two_parts = 60;
+    static constexpr std::size_t width_for_four_parts = 96;
 
     /// Short rows need many sub-groups at once, so few registers. Others need many loads at once.
     [[nodiscard]] std::size_t steps_at_once() const {
         if (mean_width_ <= short_rows) return divide_up(3, run_);
         if (values.type().bytes != 8) return divide_up(4, run_);
-        return std::min(most_steps_at_once, 12 / run_);
+        return std::min(most_steps_at_once, (is_cut() ? 10 : 12) / run_);
+    }
+
+    [[nodiscard]] bool is_cut() const { return parts_.size() != 0; }
+
+    /// Shares each slice among several sub-groups of a group, if all would have enough to do.
+    void cut_wide_slices(const slice_plan& plan) {
+        const context& ctx = pattern.owner();
+        const device_tuning& tuning = tuning_of(ctx);
+        const std::size_t wanted = mean_width_ >= width_for_four_parts ? 4 : 2;
+        const std::size_t parts = std::min(wanted, tuning.small_group() / tuning.lanes);
+        if (mean_width_ < width_for_two_parts || parts == 1) return;
+        parts_ = buffer::allocate(ctx, tag_of<std::int64_t>, count_ * parts);
+        launch(ctx, plan.program(pattern.index(), kernels::slice_plan), "cut_parts", groups_,
+               parts_.size(), static_cast<cl_uint>(parts), static_cast<cl_uint>(steps_at_once()),
+               slices_, steps_, parts_);
     }
 
     std::size_t enqueue(const product& operands, const product_dots* dots) const override {
@@ -129,14 +150,22 @@ private:
         program.define("STEPS", steps_at_once());
         program.define("STREAMED", is_streamed() ? 1 : 0);
         program.define("STENCILS", is_diagonals_ && structured_.is_none() ? 1 : 0);
-        const char* const name = structured_.complete(program);
         const device_tuning& tuning = tuning_of(pattern.owner());
-        const std::size_t batches = divide_up(program.groups_on(tuning, count_ * tuning.lanes),
-                                              structured_.slices_a_sub_group());
-        const std::size_t sums = launch_product(
-            program, name, batches, operands, fused, size_pair{pattern.rows, pattern.cols},
-            size_pair{steps_.size() / step_words(kept_pattern()), table_start_}, slices_, steps_,
-            codes_, values, direction_of_next(fused), structured_);
+        const auto run = [&](const char* name, std::size_t sub_groups, const auto& more) {
+            return launch_product(
+                program, name, program.groups_on(tuning, sub_groups * tuning.lanes), operands,
+                fused, size_pair{pattern.rows, pattern.cols},
+                size_pair{steps_.size() / step_words(kept_pattern()), table_start_}, slices_,
+                steps_, codes_, values, direction_of_next(fused), more);
+        };
+        std::size_t sums = 0;
+        if (is_cut()) {
+            program.add(kernels::slice_parts_spmv).define("PARTS", parts_.size() / count_);
+            sums = run("multiply_slice_parts", parts_.size(), parts_);
+        } else {
+            sums = run(structured_.complete(program),
+                       divide_up(count_, structured_.slices_a_sub_group()), structured_);
+        }
         if (rest_.is_empty()) return sums;
         rest_.add_product(rest_columns_, values, operands);
         return dots_in_own_pass(operands, dots);
@@ -153,10 +182,11 @@ private:
     }
 
     /// A solver's product, which has dots, follows other passes and keeps the order of its sums.
-    /// Long rows and stencils leave nothing of use in the cache.
+    /// Stencils, and long rows in whole slices, leave nothing of use in the cache.
     [[nodiscard]] std::optional<cl_uint> direction_of_next(const product_dots* dots) const {
         if (structured_.is_stencil()) return {};
-        went_backward_ = dots == nullptr && !went_backward_ && mean_width_ <= long_rows;
+        went_backward_ =
+            dots == nullptr && !went_backward_ && (is_cut() || mean_width_ <= long_rows);
         return went_backward_ ? 1 : 0;
     }
 
@@ -181,6 +211,8 @@ private:
     std::size_t table_start_ = 0;
     buffer slices_;
     buffer steps_;
+    /// Empty unless the slices are cut.
+    buffer parts_;
     buffer codes_;
     coo_part rest_;
     buffer rest_columns_;
