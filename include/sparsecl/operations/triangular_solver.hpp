@@ -68,15 +68,19 @@ public:
 
     /// x may be b.
     void solve(const vector_view<const Value>& b, const vector_view<Value>& x) const {
-        solve_untyped(detail::range_of(b), detail::range_of(x));
+        solve_for(
+            right_sides::of(analysed().owner(), rows(), detail::range_of(b), detail::range_of(x)));
     }
     /// For each column of b. x may be b.
     void solve(const dense_view<const Value>& b, const dense_view<Value>& x) const {
-        solve_untyped(detail::block_of(b), detail::block_of(x));
+        for (const right_sides& some :
+             right_sides::of(analysed().owner(), rows(), detail::block_of(b), detail::block_of(x)))
+            solve_for(some);
     }
 
 private:
     friend detail::access;
+    using right_sides = detail::trsv::right_sides;
 
     [[nodiscard]] detail::row_reader analysed() const {
         return in_place_ ? in_place_->analysed()
@@ -89,10 +93,9 @@ private:
         inside_.load(detail::reader_of(a), pivots_);
     }
 
-    template <class Operand>
-    void solve_untyped(const Operand& b, const Operand& x) const {
-        if (in_place_) return in_place_->solve(b, x);
-        inside_.solve(b, x);
+    void solve_for(const right_sides& sides) const {
+        if (in_place_) return in_place_->solve(sides);
+        inside_.solve(sides);
     }
 
     detail::trsv::pivot_rule pivots_;

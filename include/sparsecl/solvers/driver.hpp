@@ -151,6 +151,14 @@ private:
         best_.offer(x, found, system_.kind != method_kind::least_squares || system_.row_weights);
     }
 
+    /// The iterations to enqueue before the next poll.
+    [[nodiscard]] SPARSECL_DISPATCHES std::size_t batch_after(std::size_t iterations,
+                                                              double norm) const {
+        if (options_.monitor) return 1;
+        if (method_.stops_at_once()) return doubling_batch(iterations);
+        return next_batch(iterations, first_norm_, norm, method_.aim());
+    }
+
     /// Aims to lower the residual by as much as `error` is too large.
     SPARSECL_DISPATCHES void run_cycle(const residuals& now, double error,
                                        convergence_trend& trend) {
@@ -174,11 +182,7 @@ private:
                                 report_.iterations);
             const double latest = done == 0 ? norm : method_.residual_after(done);
             if (trend.iterations() == 0) first_norm_ = norm;
-            const std::size_t batch =
-                options_.monitor ? 1
-                : method_.stops_at_once()
-                    ? doubling_batch(trend.iterations())
-                    : next_batch(trend.iterations(), first_norm_, latest, method_.aim());
+            const std::size_t batch = batch_after(trend.iterations(), latest);
             method_.iterate_through(done, std::min(done + batch, limit));
             const solver_state::progress& progress = method_.poll();
             stop_ = progress.stop;

@@ -22,8 +22,7 @@ public:
     /// unless the diagonal is ones.
     void follow(operator_ptr a, const pivot_rule& pivots);
 
-    void solve(const strided& b, const strided& x) const;
-    void solve(const dense_block& b, const dense_block& x) const;
+    void solve(const right_sides& sides) const;
 
 private:
     struct solve_plan {
@@ -41,8 +40,6 @@ private:
     };
 
     [[nodiscard]] const solve_plan& plan() const;
-
-    void solve_columns(const right_sides& sides) const;
 
     std::shared_ptr<const solve_plan> plan_;
     /// As an operator, a transposed view follows its matrix too.

@@ -24,23 +24,13 @@ SPARSECL_BODY void in_place_solver::follow(operator_ptr a, const pivot_rule& piv
     has_pivots_ = pivots.who != nullptr;
 }
 
-SPARSECL_BODY void in_place_solver::solve(const strided& b, const strided& x) const {
-    solve_columns(right_sides::of(analysed().owner(), analysed().pattern.rows, b, x));
-}
-
-SPARSECL_BODY void in_place_solver::solve(const dense_block& b, const dense_block& x) const {
-    for (const right_sides& sides :
-         right_sides::of(analysed().owner(), analysed().pattern.rows, b, x))
-        solve_columns(sides);
-}
-
 SPARSECL_BODY const in_place_solver::solve_plan& in_place_solver::plan() const {
     if (!plan_) fail_moved_from();
     return *plan_;
 }
 
-SPARSECL_BODY void in_place_solver::solve_columns(const right_sides& sides) const {
-    const solve_plan& own = *plan_;
+SPARSECL_BODY void in_place_solver::solve(const right_sides& sides) const {
+    const solve_plan& own = plan();
     if (own.count == 0) return;
     const row_reader a = a_->as_matrix()->reader();
     program_key program = a.program(kernels::trsv_in_place);

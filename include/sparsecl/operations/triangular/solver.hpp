@@ -53,13 +53,10 @@ public:
 
     /// With `sweeps`, it only approximates, by Jacobi: x = D^-1 b, and then so many times x = D^-1
     /// (b - N x), with N the strict triangle. The layout then has no levels.
+    void solve(const right_sides& sides, std::size_t sweeps = 0) const;
     void solve(const strided& b, const strided& x, std::size_t sweeps = 0) const;
 
-    void solve(const dense_block& b, const dense_block& x) const;
-
 private:
-    void solve_columns(const right_sides& sides, std::size_t sweeps) const;
-
     std::shared_ptr<const layout> layout_;
     buffer values_;
     /// Empty for a diagonal of ones.

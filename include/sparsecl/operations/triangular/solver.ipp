@@ -60,18 +60,12 @@ SPARSECL_BODY void solver::load(const row_reader& a, const pivot_rule& pivots) {
 
 SPARSECL_BODY void solver::solve(const strided& b, const strided& x, std::size_t sweeps) const {
     const csr_pattern& a = laid_out().pattern;
-    solve_columns(right_sides::of(a.owner(), a.rows, b, x), sweeps);
+    solve(right_sides::of(a.owner(), a.rows, b, x), sweeps);
 }
 
-SPARSECL_BODY void solver::solve(const dense_block& b, const dense_block& x) const {
-    const csr_pattern& a = laid_out().pattern;
-    for (const right_sides& sides : right_sides::of(a.owner(), a.rows, b, x))
-        solve_columns(sides, 0);
-}
-
-SPARSECL_BODY void solver::solve_columns(const right_sides& sides, std::size_t sweeps) const {
+SPARSECL_BODY void solver::solve(const right_sides& sides, std::size_t sweeps) const {
     const strided& x = sides.x;
-    const layout& own = *layout_;
+    const layout& own = laid_out();
     if (own.pattern.rows == 0) return;
     if (own.tiles) return own.tiles->solve(sides, own.targets, values_, inverses_);
     const schedule& tasks = own.tasks.value();
