@@ -216,6 +216,18 @@ TEST_CASE("a gather map sums entries of every length in the usual order",
     check_equal(plan.multiply(rounded, turned), scl::multiply(rounded, turned).to_host());
 }
 
+TEST_CASE("a gather map reaches more entries of A than a word has bits for",
+          "[products][gpu-shapes]") {
+    // B's entries take 19 bits, which leaves 4096 of A's 9000 within the reach of a base.
+    const host a = seeded(test::lengths(900, 10), 40'000);
+    const host b = seeded(test::lengths(40'000, 7), 300, 2);
+    const matrix left = upload(a);
+    const matrix right = upload(b);
+    const scl::spgemm_plan plan(left, right);
+    const auto multiply = [&] { check_equal(plan.multiply(left, right), product_of(a, b)); };
+    CHECK(test::launches_of("sum_gathered", test::context(), multiply) == 1);
+}
+
 TEST_CASE("NaN reaches only the entries that it is a factor of", "[products]") {
     host a = test::uneven<double>(101);
     for (std::size_t k = 0; k < a.nnz(); k += 17) a.values[k] = test::poison<double>();

@@ -59,10 +59,11 @@ SPARSECL_BODY std::optional<gather_map> gather_map::record(const row_reader& a, 
     const buffer firsts = list(left.nnz() + 1);
     map(ctx, program, "count_products", left.nnz(), left.columns, b.pattern.row_offsets, firsts);
     const std::size_t products = scan_to_total(firsts);
-    // Recording takes several indices a word, which must be a small share of the memory.
+    // Recording takes a dozen indices a product, which must be a small share of the memory.
+    const std::size_t most_products = ctx.device().memory_bytes / 512;
     const std::size_t most_words =
-        std::min<std::size_t>({most_bytes / 4, ctx.device().memory_bytes / 512, most_in_a_word});
-    if (products + 2 * c.nnz() > most_words ||
+        std::min(std::min(most_bytes, ctx.device().max_buffer_bytes) / 4, most_in_a_word);
+    if (products > most_products || products + c.nnz() > most_words ||
         !gathering_pays(a.pattern, b.pattern, c, unmerged_rows, products))
         return {};
 
@@ -83,18 +84,23 @@ SPARSECL_BODY std::optional<gather_map> gather_map::record(const row_reader& a, 
     map(ctx, program, "find_entry_keys", c.nnz(), offsets, keys);
     const std::size_t short_keys = divide_up(c.nnz(), entries_a_window) * longest_short_entry;
     const buffer entries = sort(keys, classes_of_long_entries + short_keys).order;
+    const buffer bases = list(c.nnz());
+    map(ctx, program, "find_bases", c.nnz(), entries, offsets, sorted.order, of_a, made.b_bits_,
+        bases);
+
     const std::size_t slices = divide_up(c.nnz(), tuning.lanes);
+    const buffer opens = list(slices);
     const buffer first_steps = list(slices + 1);
-    map(ctx, program, "count_steps", slices, c.nnz(), entries, offsets, first_steps);
+    map(ctx, program, "count_steps", slices, c.nnz(), entries, offsets, bases, opens, first_steps);
     const std::size_t steps = scan_to_total(first_steps);
     made.count_ = divide_up(steps, steps_a_span);
-    if (steps * tuning.lanes + made.count_ + 1 > most_words) return {};
+    if (steps * tuning.lanes + 2 * (made.count_ + 1) > most_words) return {};
 
-    made.spans_ = buffer::recycled(ctx, tag_of<std::int32_t>, made.count_ + 1);
+    made.spans_ = buffer::recycled(ctx, tag_of<std::int32_t>, 2 * (made.count_ + 1));
     made.words_ = buffer::recycled(ctx, tag_of<std::int32_t>, steps * tuning.lanes);
-    map(ctx, program, "cut_spans", made.count_ + 1, slices, first_steps, made.spans_);
-    map(ctx, program, "write_words", slices * tuning.lanes, c.nnz(), entries, offsets, first_steps,
-        sorted.order, of_a, of_b, made.b_bits_, made.words_);
+    map(ctx, program, "cut_spans", made.count_ + 1, slices, first_steps, bases, made.spans_);
+    map(ctx, program, "write_words", slices * tuning.lanes, c.nnz(), entries, offsets, bases, opens,
+        first_steps, sorted.order, of_a, of_b, made.b_bits_, made.words_);
     return made;
 }
 
