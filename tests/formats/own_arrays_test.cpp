@@ -363,16 +363,17 @@ TEST_CASE("once its source is gone, a format holds its bytes and no more", "[for
 
 TEST_CASE("a format counts the pattern that a product without values makes it keep", "[graph]") {
     const host given = scl::model_problem<double>("poisson2d:40");
-    const scl::ell_matrix a(scl::csr_matrix(context(), given));
     const scl::vector<double> ones(context(), numbers(given.rows, 1));
     scl::vector<double> degrees(context(), given.rows);
-    const std::size_t fresh = a.bytes();
-    CHECK(scl::connected_components(a).count == 1);
-    CHECK(a.bytes() == fresh);
-    const std::size_t before = live_bytes();
-    scl::multiply({scl::monoids::plus(), scl::ops::second()}, a, ones, degrees);
-    CHECK(scl::norm1(degrees) == static_cast<double>(given.nnz()));
-    CHECK(live_bytes() - before == a.bytes() - fresh);
+    without_source(given, [&](const test::format_rules& /*rules*/, const auto& a) {
+        const std::size_t fresh = a.bytes();
+        CHECK(scl::connected_components(a).count == 1);
+        CHECK(a.bytes() == fresh);
+        const std::size_t before = live_bytes();
+        scl::multiply({scl::monoids::plus(), scl::ops::second()}, a, ones, degrees);
+        CHECK(scl::norm1(degrees) == static_cast<double>(a.nnz()));
+        CHECK(live_bytes() - before == a.bytes() - fresh);
+    });
 }
 
 TEST_CASE("a format without its source still knows its pattern", "[formats][small]") {

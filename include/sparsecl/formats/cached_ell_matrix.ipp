@@ -48,8 +48,9 @@ SPARSECL_INLINE row_reader cached_ell_storage::reader_in(const pattern_outline& 
 }
 
 SPARSECL_INLINE footprint cached_ell_storage::bytes() const {
-    return {starts_.bytes() + lists_.bytes() + codes_.bytes() + values.bytes(),
-            row_offsets_.bytes()};
+    return {.streamed = starts_.bytes() + lists_.bytes() + codes_.bytes() + values.bytes(),
+            .other = row_offsets_.bytes(),
+            .row_offsets = row_offsets_.memory()};
 }
 
 SPARSECL_INLINE std::shared_ptr<sparse_storage> cached_ell_storage::clone() const {

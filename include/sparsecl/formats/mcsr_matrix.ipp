@@ -58,8 +58,10 @@ SPARSECL_INLINE buffer mcsr_storage::find_row_offsets() const {
 }
 
 SPARSECL_INLINE footprint mcsr_storage::bytes() const {
-    return {off_diagonal.row_offsets.bytes() + off_diagonal.columns.bytes() + values.bytes(),
-            plan_.bytes()};
+    return {.streamed =
+                off_diagonal.row_offsets.bytes() + off_diagonal.columns.bytes() + values.bytes(),
+            .other = plan_.bytes(),
+            .row_offsets = off_diagonal.row_offsets.memory()};
 }
 
 SPARSECL_INLINE std::shared_ptr<sparse_storage> mcsr_storage::clone() const {

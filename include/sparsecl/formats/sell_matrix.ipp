@@ -73,8 +73,9 @@ SPARSECL_INLINE row_reader sell_storage::reader_in(const pattern_outline& rows) 
 }
 
 SPARSECL_INLINE footprint sell_storage::bytes() const {
-    return {starts_.bytes() + rows_.bytes() + columns_.bytes() + values.bytes(),
-            places_.bytes() + row_offsets_.bytes()};
+    return {.streamed = starts_.bytes() + rows_.bytes() + columns_.bytes() + values.bytes(),
+            .other = places_.bytes() + row_offsets_.bytes(),
+            .row_offsets = row_offsets_.memory()};
 }
 
 SPARSECL_INLINE std::shared_ptr<sparse_storage> sell_storage::clone() const {

@@ -40,6 +40,8 @@ struct footprint {
     std::size_t other = 0;
     /// The layouts of optimize() leave out the pattern, which they share with their source.
     bool counts_pattern = false;
+    /// Row offsets among those arrays, which the pattern in CSR may share.
+    cl_mem row_offsets = nullptr;
 };
 
 /// A format is built from a pattern alone, and is then given values. Only CSR and the layouts of

@@ -73,8 +73,12 @@ SPARSECL_BODY std::size_t sparse_storage::held_bytes() const {
     if (!stands_alone_) return held;
     held += bytes_of(pattern.record()) + for_solvers.bytes_of_scales;
     if (for_solvers.norms) held += for_solvers.norms->bytes();
-    // A matrix whose values are in CSR order has counted the columns as its own.
-    if (kept_) held += bytes_of(*kept_) - (is_by_row() ? kept_->columns.bytes() : 0);
+    if (kept_) {
+        held += bytes_of(*kept_);
+        // The format has counted those of the pattern's arrays that are also its own.
+        if (is_by_row()) held -= kept_->columns.bytes();
+        if (own.row_offsets == kept_->row_offsets.memory()) held -= kept_->row_offsets.bytes();
+    }
     if (turned) {
         const csr_pattern& shared = turned->pattern;
         held += turned->order.bytes() + bytes_of(shared) + bytes_of(shared.record());
