@@ -60,7 +60,7 @@ timed_call prepare_analysis(const scl::context& ctx, const named_matrix& a) {
     const auto analyse = [known] {
         const scl::detail::csr_storage& storage = storage_of(known->a);
         storage.pattern.record().longest =
-            scl::detail::longest_row_if_few(std::span(known->given.row_offsets));
+            scl::detail::host_pattern(known->given).longest_row_if_few();
         const scl::detail::csr_spmv_plan plan(storage.arrays().pattern, storage.values.type());
     };
     const auto extra = static_cast<double>(storage_of(known->a).plan.bytes());

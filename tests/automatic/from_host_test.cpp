@@ -143,6 +143,16 @@ TEST_CASE("a system from the host keeps to its options, with and without double"
     CHECK_REFUSED(scl::invalid_argument, "pattern", solver.refresh(test::laplacian<double>(400)));
 }
 
+TEST_CASE("a solver in pairs of floats refuses vectors on a device", "[solver]") {
+    const auto a = test::laplacian<double>(9);
+    const scl::vector<double> b(context(), numbers(a.rows, 1));
+    scl::vector<double> x(context(), a.rows);
+    const without_double refusal;
+    const scl::linear_solver solver(context(), a, "solver=cg precond=none");
+    CHECK_REFUSED(scl::invalid_argument, "in host memory", solver.solve(b, x));
+    CHECK_REFUSED(scl::invalid_argument, "in host memory", solver(b, x));
+}
+
 TEST_CASE("duplicates are summed before a matrix is split into pairs", "[solver]") {
     const without_double refusal;
     const scl::host_csr<double> a{2, 2, {0, 3, 4}, {0, 1, 0, 1}, {1e9 + 0.5, 1, -1e9, 2}};

@@ -116,7 +116,7 @@ TEST_CASE("the device and the host find the longest row", "[device][small]") {
     const auto host = test::random(1).matrix<float, std::int32_t>(rows, 7);
     const scl::csr_matrix a(test::context(), host);
     CHECK(scl::detail::longest_row(scl::detail::storage_of(a).csr()) == 7);
-    CHECK(scl::detail::longest_row_if_few(std::span(host.row_offsets)) == 7);
+    CHECK(scl::detail::host_pattern(host).longest_row_if_few() == 7);
 }
 
 TEST_CASE("groups take several batches of rows", "[device][small]") {

@@ -229,7 +229,7 @@ TEST_CASE("levels are found however little patience the sub-groups have", "[tria
         for (const std::size_t j :
              std::vector<std::size_t>(test::columns_of(a, i).begin(), test::columns_of(a, i).end()))
             if (j < i) expected[i] = std::max(expected[i], expected[j] + 1);
-    const row_reader pattern = row_reader::of_pattern(upload_pattern(test::context(), a));
+    const row_reader pattern = row_reader::of_pattern(host_pattern(a).uploaded(test::context()));
     const buffer levels = buffer::scratch(test::context(), tag_of<std::int32_t>, a.rows);
     for (const cl_uint patience : {0U, 3U, 4096U}) {
         const std::size_t depth =

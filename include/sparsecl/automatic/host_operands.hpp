@@ -1,7 +1,7 @@
 // A system's arrays in host memory, without their types.
 #pragma once
 
-#include "../formats/csr_pattern.hpp"
+#include "../formats/host_pattern.hpp"
 #include "../host/assembly.hpp"
 
 #include <span>
@@ -17,6 +17,13 @@ struct host_values {
     std::size_t size;
     type_tag type;
 
+    /// In scratch memory. Waits.
+    [[nodiscard]] strided uploaded(const context& ctx) const {
+        strided copy = strided::whole(buffer::scratch(ctx, type, size));
+        upload(data, size, copy);
+        return copy;
+    }
+
     /// These two are for double precision. A complex value is two reals.
     [[nodiscard]] std::span<const double> reals() const {
         return {static_cast<const double*>(data), type.is_complex() ? 2 * size : size};
@@ -31,30 +38,15 @@ struct host_values {
 struct host_matrix_view {
     template <class Value, class Index>
     explicit host_matrix_view(const host_csr<Value, Index>& a)
-        : rows(a.rows), cols(a.cols), type(tag_of<Value>), values(std::span(a.values)),
-          index_(tag_of<Index>), row_offsets_(a.row_offsets.data()), columns_(a.columns.data()) {}
-
-    std::size_t rows;
-    std::size_t cols;
-    type_tag type;
-    host_values values;
-
-    [[nodiscard]] std::size_t row_start(std::size_t row) const {
-        return static_cast<std::size_t>(index_.bytes == 4
-                                            ? static_cast<const std::int32_t*>(row_offsets_)[row]
-                                            : static_cast<const std::int64_t*>(row_offsets_)[row]);
-    }
+        : pattern(a), values(std::span(a.values)) {}
 
     /// Waits.
-    [[nodiscard]] csr_pattern pattern_on(const context& ctx) const {
-        return {rows, cols, buffer::from_host(ctx, index_, rows + 1, row_offsets_),
-                buffer::from_host(ctx, index_, values.size, columns_)};
+    [[nodiscard]] csr_arrays uploaded(const context& ctx) const {
+        return pattern.uploaded(ctx, values.type, values.data);
     }
 
-private:
-    type_tag index_;
-    const void* row_offsets_;
-    const void* columns_;
+    host_pattern pattern;
+    host_values values;
 };
 
 /// Validates `a`, and calls `use` with a view of it, or of a copy that is sorted and summed.

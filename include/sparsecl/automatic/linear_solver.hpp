@@ -4,9 +4,9 @@
 #include "../formats/storage.hpp"
 #include "../solvers/operator_handle.hpp"
 #include "../solvers/solver.hpp"
-#include "host_operands.hpp"
 #include "problem_data.hpp"
 #include "settings.hpp"
+#include "system_solver.hpp"
 
 namespace sparsecl {
 
@@ -25,21 +25,13 @@ operator_ptr make_linear_solver(const context& ctx, const host_matrix_view& a,
                                 const given_data& data, const settings& given,
                                 const solve_options& options);
 
-/// These are for what make_linear_solver() made.
-operator_ptr copy_of_solver(const linear_operator& solver);
-
-operator_ptr refreshed_from_host(const linear_operator& solver, const host_matrix_view& a);
-
-std::string method_of(const linear_operator& solver);
-
-solve_report solve_with(const linear_operator& solver, const strided& b, const strided& x);
-
-std::vector<solve_report> solve_with(const linear_operator& solver, const dense_block& given,
+/// These two check the sizes first.
+std::vector<solve_report> solve_with(const system_solver& solver, const dense_block& given,
                                      const dense_block& x);
 
 /// `x` is where the values of `guess` lie.
-solve_report solve_with(const linear_operator& solver, const host_values& b,
-                        const host_values& guess, void* x);
+solve_report solve_with(const system_solver& solver, const host_values& b, const host_values& guess,
+                        void* x);
 
 template <class X, class Value>
 concept host_array_of = std::convertible_to<X, std::span<Value>>;
@@ -97,7 +89,7 @@ public:
 
     /// A copy shares the set-up, but falls back on its own.
     linear_solver(const linear_solver& other)
-        : linear_solver::refreshable_handle(detail::copy_of_solver(other.held())) {}
+        : linear_solver::refreshable_handle(other.inside().copy()) {}
     linear_solver(linear_solver&&) noexcept = default;
     linear_solver& operator=(const linear_solver& other) { return *this = linear_solver(other); }
     linear_solver& operator=(linear_solver&&) noexcept = default;
@@ -105,9 +97,8 @@ public:
     using linear_solver::refreshable_handle::refresh;
     /// Waits.
     void refresh(const host_csr<Value, Index>& a) {
-        this->inside_ = detail::with_stored_form(a, [&](const auto& stored) {
-            return detail::refreshed_from_host(this->held(), stored);
-        });
+        this->inside_ = detail::with_stored_form(
+            a, [&](const auto& stored) { return inside().with_values(stored); });
     }
 
     /// Starts from the x that is passed. Both are on the device, or both in host memory. Failure to
@@ -117,15 +108,15 @@ public:
         if constexpr (detail::host_array_of<X&, Value> &&
                       detail::host_array_of<const B&, const Value>) {
             const std::span<Value> unknowns(x);
-            return detail::solve_with(this->held(), detail::host_values(std::span<const Value>(b)),
+            return detail::solve_with(inside(), detail::host_values(std::span<const Value>(b)),
                                       detail::host_values(std::span<const Value>(unknowns)),
                                       unknowns.data());
         } else if constexpr (detail::are_b_and_x<B, X>()) {
             static_assert(
                 std::convertible_to<X, vector_view<Value>>,
                 "x must be a sparsecl::vector, or a view of one, of the matrix's value type");
-            return detail::solve_with(this->held(), detail::range_of(vector_view<const Value>(b)),
-                                      detail::range_of(x));
+            return inside().solve(detail::range_of(vector_view<const Value>(b)),
+                                  detail::range_of(x));
         } else {
             return {};
         }
@@ -134,11 +125,16 @@ public:
     /// The same for each column of B and X, with a report for each.
     std::vector<solve_report> solve(const dense_view<const Value>& b,
                                     const dense_view<Value>& x) const {
-        return detail::solve_with(this->held(), detail::block_of(b), detail::block_of(x));
+        return detail::solve_with(inside(), detail::block_of(b), detail::block_of(x));
     }
 
     /// The settings that the next solve starts with.
-    [[nodiscard]] std::string method() const { return detail::method_of(this->held()); }
+    [[nodiscard]] std::string method() const { return inside().method(); }
+
+private:
+    [[nodiscard]] const detail::system_solver& inside() const {
+        return static_cast<const detail::system_solver&>(this->held());
+    }
 };
 
 template <detail::floating_format A>

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "../formats/row_lanes.hpp"
-#include "../operations/row_statistics.hpp"
 #include "../solvers/stopping_test.hpp"
 #include "host_operands.hpp"
 
@@ -16,12 +15,12 @@ class paired_matrix {
 public:
     /// Throws overflow_error if no one scale suits all rows. Waits.
     paired_matrix(const context& ctx, const host_matrix_view& a)
-        : parts_(a.type.is_complex() ? 2 : 1), row_sizes_(a.rows) {
+        : parts_(a.values.type.is_complex() ? 2 : 1), row_sizes_(a.pattern.rows) {
         const std::span<const double> reals = a.values.reals();
         double smallest = HUGE_VAL;
         double largest = 0;
-        for (std::size_t i = 0; i < a.rows; ++i) {
-            for (std::size_t k = a.row_start(i); k < a.row_start(i + 1); ++k)
+        for (std::size_t i = 0; i < a.pattern.rows; ++i) {
+            for (std::size_t k = a.pattern.row_start(i); k < a.pattern.row_start(i + 1); ++k)
                 row_sizes_[i] += a.values.magnitude(k);
             if (row_sizes_[i] == 0 || !std::isfinite(row_sizes_[i])) continue;
             smallest = std::min(smallest, row_sizes_[i]);
@@ -41,12 +40,10 @@ public:
         std::vector<float> lows(reals.size());
         for (std::size_t k = 0; k < reals.size(); ++k)
             split(reals[k], exponent_, highs[k], lows[k]);
-        const type_tag single = a.type.in_single_precision();
-        high = convert<csr_storage>(csr_arrays{
-            a.pattern_on(ctx), buffer::from_host(ctx, single, a.values.size, highs.data())});
+        const type_tag single = a.values.type.in_single_precision();
+        high = new_shared<csr_storage>(a.pattern.uploaded(ctx, single, highs.data()));
         lows_ = buffer::from_host(ctx, single, a.values.size, lows.data());
-        weights_ =
-            row_scales(row_norms(high->reader(), norm_kind::two), single, nullptr, a.rows).weights;
+        weights_ = row_scales_of(*high).weights;
     }
 
     /// The matrix rounded to single precision.

@@ -10,12 +10,12 @@
 namespace sparsecl::detail {
 
 /// The inside of such a linear_solver. It takes only vectors in host memory.
-class paired_solver final : public vector_map {
+class paired_solver final : public system_solver {
 public:
     /// Waits.
     paired_solver(const context& ctx, const host_matrix_view& a, const given_data& data,
                   const settings& given, const solve_options& options)
-        : type_(a.type), a_(new_shared<paired_matrix>(ctx, a)),
+        : type_(a.values.type), a_(new_shared<paired_matrix>(ctx, a)),
           rough_(*a_->high, data, given, options) {}
 
     [[nodiscard]] operator_shape shape() const override {
@@ -23,19 +23,24 @@ public:
         own.value = type_;
         return own;
     }
-    [[nodiscard]] std::string method() const { return rough_.method(); }
+    [[nodiscard]] std::string method() const override { return rough_.method(); }
+    [[nodiscard]] operator_ptr copy() const override { return new_shared<paired_solver>(*this); }
 
-    /// Waits.
-    [[nodiscard]] operator_ptr with_values(const host_matrix_view& a) const {
+    [[nodiscard]] operator_ptr with_values(const host_matrix_view& a) const override {
         const auto next = new_shared<paired_solver>(*this);
         next->a_ = new_shared<paired_matrix>(*shape().owner, a);
         next->rough_ = static_cast<const solver_chain&>(*rough_.refreshed(*next->a_->high));
         return next;
     }
 
-    /// `x` has the values of `guess`, and keeps them unless a better one is found. Waits.
+    [[nodiscard]] solve_report solve(const strided& /*b*/, const strided& /*x*/) const override {
+        fail<invalid_argument>({shape().owner->device().name,
+                                " has no double precision, so b and x must be in host memory"});
+    }
+
+    /// `x` keeps the guess unless a better one is found.
     [[nodiscard]] solve_report solve(const host_values& b, const host_values& guess,
-                                     double* x) const {
+                                     void* x) const override {
         const solve_options options = rough_.options();
         const paired_matrix::exponents scale = a_->exponents_for(b);
         refinement run(*a_, a_->to_pairs(b, scale.b), guess.size);
@@ -55,7 +60,8 @@ public:
             report.advice = "the input holds NaN or infinity; check A, b and the guess";
         } else {
             refine(run, options, wanted, report);
-            if (!takes_guess || run.now.error() < first_error) a_->from_pairs(run.x, scale.x, x);
+            if (!takes_guess || run.now.error() < first_error)
+                a_->from_pairs(run.x, scale.x, static_cast<double*>(x));
         }
         report.residual = run.now.plain;
         report.scaled_residual = run.now.scaled;
@@ -148,10 +154,7 @@ private:
                       rough.advice.empty() ? "" : ". In float, ", rough.advice});
     }
 
-    /// No vector of its type can be on its device.
-    void compute(const strided& /*b*/, const strided& x) const override {
-        require_same_context(*shape().owner, x.owner());
-    }
+    void compute(const strided& b, const strided& x) const override { (void)solve(b, x); }
 
     type_tag type_;
     std::shared_ptr<const paired_matrix> a_;

@@ -5,12 +5,13 @@
 #include "advice.hpp"
 #include "method_list.hpp"
 #include "renumbered_solver.hpp"
+#include "system_solver.hpp"
 #include "time_model.hpp"
 
 namespace sparsecl::detail {
 
-/// The inside of a linear_solver. As an operator, it solves from zero and drops the report.
-class solver_chain final : public vector_map {
+/// The inside of a linear_solver on a device that has A's type.
+class solver_chain final : public system_solver {
 public:
     /// Sets up the first method that no pivot stops. Waits.
     solver_chain(const sparse_storage& a, const given_data& data, settings given,
@@ -29,7 +30,10 @@ public:
     [[nodiscard]] const sparse_storage& matrix() const { return *current_.solver->a; }
     /// With what the settings have changed.
     [[nodiscard]] const solve_options& options() const { return current_.solver->options; }
-    [[nodiscard]] std::string method() const { return to_string(methods_[current_.place]); }
+    [[nodiscard]] std::string method() const override {
+        return to_string(methods_[current_.place]);
+    }
+    [[nodiscard]] operator_ptr copy() const override { return new_shared<solver_chain>(*this); }
 
     /// It keeps its method, unless the new values call for others or a pivot stops it.
     [[nodiscard]] operator_ptr refreshed(const sparse_storage& a) const override {
@@ -50,14 +54,20 @@ public:
         return next;
     }
 
-    /// The methods share the limit on iterations, and each starts from the guess. Waits.
-    [[nodiscard]] solve_report solve(const strided& given_b, const strided& x,
-                                     bool warm_start) const {
-        require_same_context(given_b.owner(), x.owner());
-        attempts run{current_, untried_beside(current_.place), options()};
-        run.options.warm_start = warm_start && run.options.warm_start;
-        solve_report report = solve_in_turn(run, apart_from(given_b, x), x);
-        if (!options_.record_history) report.history = {};
+    [[nodiscard]] operator_ptr with_values(const host_matrix_view& a) const override {
+        return refreshed(csr_storage(a.uploaded(*shape().owner)));
+    }
+
+    [[nodiscard]] solve_report solve(const strided& b, const strided& x) const override {
+        require_same_context(*shape().owner, x.owner());
+        return solve_from(b, x, true);
+    }
+
+    [[nodiscard]] solve_report solve(const host_values& b, const host_values& guess,
+                                     void* x) const override {
+        const strided unknowns = guess.uploaded(*shape().owner);
+        solve_report report = solve_from(b.uploaded(unknowns.owner()), unknowns, true);
+        download(unknowns, x);
         return report;
     }
 
@@ -91,6 +101,17 @@ private:
         bool takes_rounding = false;
     };
 
+    /// The methods share the limit on iterations, and each starts from the guess. Waits.
+    [[nodiscard]] solve_report solve_from(const strided& given_b, const strided& x,
+                                          bool warm_start) const {
+        require_same_context(given_b.owner(), x.owner());
+        attempts run{current_, untried_beside(current_.place), options()};
+        run.options.warm_start = warm_start && run.options.warm_start;
+        solve_report report = solve_in_turn(run, apart_from(given_b, x), x);
+        if (!options_.record_history) report.history = {};
+        return report;
+    }
+
     solve_report solve_in_turn(attempts& run, const strided& b, const strided& x) const {
         const bool needs_guess = run.options.warm_start && !run.untried.empty();
         const strided guess = needs_guess ? scratch_copy(x) : strided{};
@@ -100,7 +121,7 @@ private:
     }
 
     void compute(const strided& b, const strided& x) const override {
-        if (solve(b, x, false).status == solve_status::not_finite)
+        if (solve_from(b, x, false).status == solve_status::not_finite)
             fill_range(x, scalar::of(x.type(), std::nan("")));
     }
 

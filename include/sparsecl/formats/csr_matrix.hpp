@@ -109,26 +109,17 @@ private:
         return detail::strided::whole(own.values);
     }
 
-    static storage upload(const sparsecl::context& ctx, std::size_t rows, std::size_t cols,
-                          std::span<const Index> row_offsets, std::span<const Index> columns,
+    static storage upload(const sparsecl::context& ctx, const detail::host_pattern& pattern,
                           std::span<const Value> values) {
-        using detail::buffer;
-        using detail::tag_of;
-        const detail::csr_pattern pattern{
-            rows, cols,
-            buffer::from_host(ctx, tag_of<Index>, row_offsets.size(), row_offsets.data()),
-            buffer::from_host(ctx, tag_of<Index>, columns.size(), columns.data())};
-        pattern.record().longest = detail::longest_row_if_few(row_offsets);
-        auto result = new_shared<detail::csr_storage>(pattern, tag_of<Value>);
-        result->values.write(0, values.size_bytes(), values.data());
-        return result;
+        return detail::new_shared<detail::csr_storage>(
+            pattern.uploaded(ctx, detail::tag_of<Value>, values.data()));
     }
 
     static storage validated(const sparsecl::context& ctx, std::size_t rows, std::size_t cols,
                              std::span<const Index> row_offsets, std::span<const Index> columns,
                              std::span<const Value> values) {
         if (detail::validate_csr(rows, cols, row_offsets, columns, values.size()))
-            return upload(ctx, rows, cols, row_offsets, columns, values);
+            return upload(ctx, {rows, cols, row_offsets, columns}, values);
         host_csr<Value, Index> a{rows,
                                  cols,
                                  {row_offsets.begin(), row_offsets.end()},
@@ -139,7 +130,7 @@ private:
         for (std::size_t i = 0, k = 0; i < rows; ++i)
             for (; k < static_cast<std::size_t>(row_offsets[i + 1]); ++k)
                 places[k] = detail::place_of(a, i, columns[k]);
-        storage result = upload(ctx, rows, cols, a.row_offsets, a.columns, a.values);
+        storage result = upload(ctx, detail::host_pattern(a), a.values);
         keep_order(result->kept_pattern(), places);
         return result;
     }

@@ -144,13 +144,6 @@ struct pattern_outline : pattern_handle {
     buffer row_offsets;
 };
 
-/// For a matrix in stored form.
-template <class Value, class Index>
-csr_pattern upload_pattern(const context& ctx, const host_csr<Value, Index>& a) {
-    return {a.rows, a.cols, buffer::from_host(ctx, tag_of<Index>, a.rows + 1, a.row_offsets.data()),
-            buffer::from_host(ctx, tag_of<Index>, a.nnz(), a.columns.data())};
-}
-
 /// A program that works on indices alone.
 program_key pattern_program(const csr_pattern& pattern, kernel_ref file);
 
@@ -167,18 +160,6 @@ std::size_t longest_row(const pattern_outline& pattern);
 
 /// Waits only if it is not known yet.
 std::size_t cached_longest_row(const pattern_outline& pattern);
-
-/// The same from offsets that are still on the host, if they are so few that a launch and a wait
-/// would cost more than the look. Else 0.
-template <class Index>
-std::size_t longest_row_if_few(std::span<const Index> row_offsets) {
-    constexpr std::size_t few = 16'384;
-    if (row_offsets.size() > few) return 0;
-    Index longest = 0;
-    for (std::size_t i = 1; i < row_offsets.size(); ++i)
-        longest = std::max<Index>(longest, row_offsets[i] - row_offsets[i - 1]);
-    return static_cast<std::size_t>(longest);
-}
 
 } // namespace sparsecl::detail
 

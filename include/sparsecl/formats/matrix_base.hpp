@@ -3,6 +3,7 @@
 
 #include "../host/format_arrays.hpp"
 #include "dense_conversion.hpp"
+#include "host_pattern.hpp"
 
 namespace sparsecl::detail {
 
@@ -66,8 +67,7 @@ inline csr_pattern empty_like(const pattern_handle& pattern) {
 template <class Value, class Index>
 csr_arrays uploaded(const context& ctx, const format_arrays<Value, Index>& given) {
     const host_csr<Value, Index> a = given.assembled();
-    return {upload_pattern(ctx, a),
-            buffer::from_host(ctx, tag_of<Value>, a.nnz(), a.values.data())};
+    return host_pattern(a).uploaded(ctx, tag_of<Value>, a.values.data());
 }
 
 template <class Matrix, class Storage, class Value, class Index>

@@ -62,6 +62,9 @@ row_scales estimate_row_scales(const linear_operator& a, const probed_vectors& s
                                const collective* ranks, double alike);
 
 /// A matrix keeps them until its values change. Waits unless it has them.
+row_scales row_scales_of(const sparse_storage& a);
+
+/// A matrix's own, or else an estimate.
 row_scales row_scales_of(const linear_operator& a, const probed_vectors& shape,
                          const collective* ranks);
 

@@ -86,20 +86,23 @@ SPARSECL_BODY row_scales estimate_row_scales(const linear_operator& a, const pro
     return rough.spread > alike ? probe_further() : rough;
 }
 
-SPARSECL_BODY row_scales row_scales_of(const linear_operator& a, const probed_vectors& shape,
-                                       const collective* ranks) {
-    const sparse_storage* const matrix = a.as_matrix();
-    if (matrix == nullptr) return estimate_row_scales(a, shape, ranks, row_scales::alike_spread);
-    sparse_storage::known_rows& known = matrix->for_solvers;
-    if (matrix->changes_unseen) known = {};
+SPARSECL_BODY row_scales row_scales_of(const sparse_storage& a) {
+    sparse_storage::known_rows& known = a.for_solvers;
+    if (a.changes_unseen) known = {};
     if (known.scales) return *known.scales;
     const auto find_norms = [](const row_reader& rows) { return row_norms(rows, norm_kind::two); };
-    if (!matrix->is_by_row()) known.find_norms = find_norms;
-    known.scales = new_shared<row_scales>(known.norms ? *known.norms : find_norms(matrix->reader()),
-                                          shape.to.type(), nullptr, shape.rows);
+    if (!a.is_by_row()) known.find_norms = find_norms;
+    known.scales = new_shared<row_scales>(known.norms ? *known.norms : find_norms(a.reader()),
+                                          a.values.type(), nullptr, a.pattern.rows);
     known.bytes_of_scales = known.scales->weights.bytes();
     known.norms.reset();
     return *known.scales;
+}
+
+SPARSECL_BODY row_scales row_scales_of(const linear_operator& a, const probed_vectors& shape,
+                                       const collective* ranks) {
+    if (const sparse_storage* const matrix = a.as_matrix()) return row_scales_of(*matrix);
+    return estimate_row_scales(a, shape, ranks, row_scales::alike_spread);
 }
 
 } // namespace sparsecl::detail
