@@ -59,8 +59,10 @@ timed_call prepare_analysis(const scl::context& ctx, const named_matrix& a) {
     const auto known = known_product<double>::of(ctx, a);
     const auto analyse = [known] {
         const scl::detail::csr_storage& storage = storage_of(known->a);
-        storage.pattern.record().longest =
-            scl::detail::host_pattern(known->given).longest_row_if_few();
+        const problem<double>& given = known->given;
+        const scl::detail::host_pattern host(given.rows, given.cols, std::span(given.row_offsets),
+                                             std::span(given.columns));
+        storage.pattern.record().longest = host.longest_row_if_few();
         const scl::detail::csr_spmv_plan plan(storage.arrays().pattern, storage.values.type());
     };
     const auto extra = static_cast<double>(storage_of(known->a).plan.bytes());
