@@ -10,6 +10,12 @@ target_link_libraries(sparsecl_meshes PRIVATE sparsecl_harness)
 add_executable(sparsecl_direct direct.cpp)
 target_link_libraries(sparsecl_direct PRIVATE sparsecl_harness)
 
+add_executable(sparsecl_several several.cpp)
+target_link_libraries(sparsecl_several PRIVATE sparsecl_harness)
+
+add_executable(sparsecl_batches batches.cpp)
+target_link_libraries(sparsecl_batches PRIVATE sparsecl_harness)
+
 add_executable(sparsecl_benchmarks main.cpp amg.cpp graph.cpp jacobi.cpp krylov.cpp operators.cpp
   reader.cpp sets.cpp spgemm.cpp spmm.cpp spmv.cpp trsv.cpp vector_operations.cpp)
 target_link_libraries(sparsecl_benchmarks PRIVATE sparsecl_harness Eigen3::Eigen)

@@ -48,6 +48,8 @@ struct mesh_system {
         b = read_array<double>(file, a.rows);
         if (std::ifstream xyz(path.string() + ".xyz", std::ios::binary); xyz)
             coordinates.emplace(ctx, a.rows / 3, 3, read_array<double>(xyz, a.rows));
+        if (std::ifstream masses(path.string() + ".mass", std::ios::binary); masses)
+            mass = read_matrix(masses);
         if (const std::string stem = fs::path(path).replace_extension().string();
             fs::exists(stem + "_gradient.mtx")) {
             gradient.emplace(ctx, scl::read_matrix_market<double>(stem + "_gradient.mtx"));
@@ -57,6 +59,7 @@ struct mesh_system {
 
     scl::host_csr<double> a;
     std::vector<double> b;
+    std::optional<scl::host_csr<double>> mass;
     std::optional<scl::dense_matrix<double>> coordinates;
     std::optional<scl::csr_matrix<double>> gradient;
 };

@@ -1,7 +1,7 @@
 add_custom_target(sparsecl_examples)
 foreach(example first_solve coarse_grid preconditioners heat_flow elastic_beam stokes matrix_free
                 helmholtz widest_path own_buffers approximate_inverse reservoir oseen maxwell
-                shift_invert)
+                shift_invert beam_modes)
   add_executable(${example} ${example}.cpp)
   target_link_libraries(${example} PRIVATE sparsecl::compiled sparsecl_warnings)
   add_dependencies(sparsecl_examples ${example})

@@ -67,7 +67,8 @@ def elasticity(
     nodes = np.flatnonzero(points[:, 0] > 0)
     free = (3 * nodes[:, None] + np.arange(3)).ravel()
     b = np.outer((mass @ np.ones(len(points)))[nodes], [0, 0, -1]).ravel()
-    return keep(a, free), b, {"coordinates": points[nodes], "block": 3}
+    masses = csr(sp.kron(keep(mass, nodes), sp.identity(3), "csr"))
+    return keep(a, free), b, {"coordinates": points[nodes], "block": 3, "mass": masses}
 
 
 def plate(

@@ -1,10 +1,10 @@
 #!/usr/bin/env python3
-"""Writes the mesh set for sparsecl_meshes and sparsecl_direct. It needs SciPy and scikit-fem.
+"""Writes the mesh set for the benchmarks that take a folder. It needs SciPy and scikit-fem.
 
 NAME.bin holds, in the machine's byte order: the rows, the entries, the block size and 1 if A is
 definite, in 64 bits; the row offsets and the columns, in 32; the values and b, in double.
-NAME.bin.xyz has a solid's coordinates, three doubles a node. Maxwell's gradient and nodes are
-Matrix Market files."""
+NAME.bin.xyz has a solid's coordinates, three doubles a node, and NAME.bin.mass its mass matrix, in
+the first form. Maxwell's gradient and nodes are Matrix Market files."""
 
 import argparse
 from collections.abc import Callable
@@ -43,10 +43,13 @@ SET: dict[str, tuple[Callable[[Any], System], Any, Any, bool]] = {
 def write(folder: Path, size: str, name: str) -> None:
     make, large, small, is_definite = SET[name]
     a, b, extras = make(large if size == "large" else small)
-    with open(folder / f"{name}.bin", "wb") as out:
-        head = np.array([a.shape[0], a.nnz, extras.get("block", 1), is_definite], np.int64)
-        for part in head, a.indptr, a.indices, a.data, b:
-            part.tofile(out)
+    for suffix, m in ("", a), (".mass", extras.get("mass")):
+        if m is None:
+            continue
+        with open(folder / f"{name}.bin{suffix}", "wb") as out:
+            head = np.array([m.shape[0], m.nnz, extras.get("block", 1), is_definite], np.int64)
+            for part in head, m.indptr, m.indices, m.data, b:
+                part.tofile(out)
     if "coordinates" in extras:
         np.ascontiguousarray(extras["coordinates"]).tofile(folder / f"{name}.bin.xyz")
     for key in {"gradient", "nodes"} & extras.keys():

@@ -35,6 +35,15 @@ void print_heading(const scl::csr_matrix<Value>& a, const inputs& given) {
               << given.type() << '\n';
 }
 
+template <class Value>
+scl::matrix_survey print_kind(const scl::csr_matrix<Value>& a) {
+    const scl::matrix_survey kind = scl::survey(a);
+    std::cout << "kind: " << to_string(kind) << '\n';
+    if (kind.has_lower != kind.has_upper)
+        std::cout << "note: if this is half of a symmetric matrix, its banner must say symmetric\n";
+    return kind;
+}
+
 inline int list_devices() {
     const std::vector<scl::device_info> all = scl::devices();
     const scl::device_info chosen = device_in_use();

@@ -26,6 +26,19 @@ sparsecl::dense_matrix<Value> read_dense(const sparsecl::context& ctx, const std
     return {ctx, open_file(path, wanted).reader.read_dense<Value>()};
 }
 
+/// Vectors of so many elements. A single one may also be written as a row.
+template <class Value>
+sparsecl::host_dense<Value> read_columns(open_file& file, std::size_t rows, std::string_view name) {
+    sparsecl::host_dense<Value> all = file.reader.read_dense<Value>();
+    if (all.rows == 1 && rows != 1) std::swap(all.rows, all.cols);
+    if (all.rows != rows && all.cols == 1)
+        refuse({name, " has ", all.rows, " elements, but the matrix needs ", rows});
+    if (all.rows != rows || all.cols == 0)
+        refuse(
+            {name, " is ", all.rows, " x ", all.cols, ", but the matrix needs columns of ", rows});
+    return all;
+}
+
 inline sparsecl::device_info device_in_use() {
     return sparsecl::detail::select_device(sparsecl::devices(),
                                            sparsecl::detail::environment("SPARSECL_DEVICE"));
@@ -101,6 +114,13 @@ public:
     std::vector<Value> right_side(const sparsecl::host_system<Value>& read) {
         if (!files_[1]) std::cout << (read.b.empty() ? "b: ones\n" : "b: from the matrix's file\n");
         return read.b.empty() ? values<Value>(read.a.rows) : read.b;
+    }
+
+    /// The same, but a file that was named may have several columns.
+    template <class Value>
+    sparsecl::host_dense<Value> right_sides(const sparsecl::host_system<Value>& read) {
+        if (files_[1]) return read_columns<Value>(*files_[1], read.a.rows, "B");
+        return {read.a.rows, 1, right_side(read)};
     }
 
     /// Ones, unless a file was named.

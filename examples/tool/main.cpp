@@ -1,5 +1,6 @@
 // The sparsecl tool: try a matrix on your device before you write any code.
 #include "check.hpp"
+#include "eigen.hpp"
 #include "graph.hpp"
 #include "solve.hpp"
 #include "trsv.hpp"
@@ -13,12 +14,13 @@ constexpr std::string_view usage = R"(Usage:
   sparsecl spmv   MATRIX [X]      compute A x
   sparsecl spgemm MATRIX MATRIX   compute A B
   sparsecl trsv   MATRIX [B]      solve with a triangle of A, given --lower or --upper
-  sparsecl solve  MATRIX [B]      solve A x = b
+  sparsecl solve  MATRIX [B]      solve A x = b, for each column of B
+  sparsecl eigen  MATRIX [MASS]   find a few pairs of K x = lambda x, or of K x = lambda M x
   sparsecl graph  bfs|sssp|pagerank|triangles|components MATRIX
                                   take entry (i, j) as an edge from i to j
 
-MATRIX is a Matrix Market file, which may be compressed (gz, bz2, xz, zst) or in an archive (tar,
-zip). Or it is a model problem: poisson2d:N, poisson3d:N, box27:N, fem3dof:N, ragged27:N,
+MATRIX and MASS are Matrix Market files, which may be compressed (gz, bz2, xz, zst) or in an archive
+(tar, zip). Or they are model problems: poisson2d:N, poisson3d:N, box27:N, fem3dof:N, ragged27:N,
 mesh3d:N, road:N, circuit:N or rmat:S.
 X and B are such files of a vector, or bare numbers, one a line. They default to ones, or B to the
 right side that MATRIX holds, as AmgX and Lis write it.
@@ -37,6 +39,15 @@ Options:
 
 Options of check:
   --entries N                     the size of its largest matrices; default: to suit the device
+
+Options of eigen, which lists the eigenvalues in ascending order, as -o writes them:
+  --count N                       default: 6
+  --largest                       not the smallest; of an unsymmetric matrix, both go by magnitude
+  --near S                        the nearest to S, such as 2.5 or 2.5-1e3i
+  --vectors FILE                  write the eigenvectors as columns
+  --tol T                         the relative residual; default: 1e-8, 1e-4 in float, or rounding
+  --max-iterations N              default: 10000
+  --coordinates FILE              a row for each node of a solid, which speeds up the smallest
 
 Options of graph:
   --source V                      bfs, sssp: where to start, counted from 1; default: 1
@@ -61,8 +72,8 @@ Options of solve, which chooses whichever of --solver and --precond is not given
 constexpr std::string_view closing_notes = R"(
 SPARSECL_DEVICE chooses the device, by its index or part of its name.
 SPARSECL_PROFILING=1 shows the time of each kernel, and writes sparsecl-tuning.txt and .json.
-Exit status: 0 on success, 1 if a solve or PageRank did not converge or is not finite or a check
-was wrong, 2 on an error.
+Exit status: 0 on success, 1 if a solve, an eigenpair or PageRank did not converge or is not finite
+or a check was wrong, 2 on an error.
 )";
 
 int run(std::span<char* const> words) {
@@ -73,9 +84,8 @@ int run(std::span<char* const> words) {
             return 0;
         }
     if (words.empty())
-        refuse({"name a command: devices, check, info, spmv, spgemm, trsv, solve or graph; see "
-                "sparsecl "
-                "--help"});
+        refuse({"name a command: devices, check, info, spmv, spgemm, trsv, solve, eigen or graph; "
+                "see sparsecl --help"});
     const std::string_view command = words[0];
     const auto rest = words.subspan(1);
 
@@ -110,6 +120,7 @@ int run(std::span<char* const> words) {
         return given.with_type([&]<class Value>(Value) { return trsv<Value>(given, args); });
     }
     if (command == "solve") return solve(solve_arguments(rest));
+    if (command == "eigen") return eigen(rest);
     if (command == "graph") {
         const std::string_view algorithm = rest.empty() ? "" : rest[0];
         const arguments args = graph_arguments(algorithm, rest.subspan(rest.empty() ? 0 : 1));
@@ -118,7 +129,7 @@ int run(std::span<char* const> words) {
             [&]<class Value>(Value) { return graph<Value>(algorithm, given, args); });
     }
     refuse({"unknown command ", command,
-            "; choose from devices, check, info, spmv, spgemm, trsv, solve and graph"});
+            "; choose from devices, check, info, spmv, spgemm, trsv, solve, eigen and graph"});
 }
 
 int report_error(std::string message) {

@@ -66,7 +66,7 @@ inline void check_output(const arguments& args, const std::string& option,
 }
 
 inline void check_outputs(const arguments& args) {
-    for (const char* option : {"-o", "--history"})
+    for (const char* option : {"-o", "--history", "--vectors"})
         if (const auto path = args.text(option)) check_output(args, option, *path);
 }
 
@@ -82,8 +82,9 @@ void write_output(const std::string& path, const Object& object) {
 
 /// The result of a command that failed replaces no earlier one.
 template <class Result>
-void write_if_asked(const arguments& args, const Result& result, bool has_succeeded = true) {
-    const auto path = args.text("-o");
+void write_if_asked(const arguments& args, const Result& result, bool has_succeeded = true,
+                    const std::string& option = "-o") {
+    const auto path = args.text(option);
     if (!path) return;
     std::error_code ignored;
     if (has_succeeded || is_standard_output(*path) || !fs::is_regular_file(*path, ignored) ||
@@ -93,8 +94,8 @@ void write_if_asked(const arguments& args, const Result& result, bool has_succee
         else
             write_output(*path, result);
     } else {
-        std::cout
-            << "not written: the file of -o has an earlier result; name a new one to get this\n";
+        std::cout << "not written: the file of " << option
+                  << " has an earlier result; name a new one to get this\n";
     }
 }
 

@@ -7,12 +7,12 @@
 namespace tool {
 
 template <class Value, class OnDevice>
-scl::solve_options options_from(const arguments& args, const scl::context& ctx) {
+scl::solve_options options_from(const arguments& args, const scl::context& ctx, std::size_t sides) {
     scl::solve_options options = scl::usual_options<Value>();
     options.record_history = args.has("--history");
     if (const auto path = args.text("--null-space"); path && *path != "constants")
         options.null_space = scl::null_space(read_dense<OnDevice>(ctx, *path));
-    if (errors_go_to_terminal())
+    if (sides == 1 && errors_go_to_terminal()) // a monitor would part the columns
         options.monitor = [](std::size_t iterations, double residual) {
             if (iterations % 8 == 0)
                 std::cerr << "iteration " << iterations << ", residual " << residual << "\x1b[K\r";
@@ -65,27 +65,47 @@ scl::csr_matrix<OnDevice> on_device(const scl::context& ctx, const scl::host_csr
     }
 }
 
+/// A column for each solve. One that ended sooner repeats its last residual.
+inline scl::host_dense<double> histories_of(const std::vector<scl::solve_report>& reports) {
+    scl::host_dense<double> all{0, reports.size(), {}, scl::layout::column_major};
+    for (const scl::solve_report& report : reports)
+        all.rows = std::max(all.rows, report.history.size());
+    for (const scl::solve_report& report : reports)
+        for (std::size_t i = 0; i < all.rows; ++i)
+            all.values.push_back(i < report.history.size() ? report.history[i] : report.residual);
+    return all;
+}
+
+/// Lists several, and returns the worst.
+inline const scl::solve_report& print_columns(const std::vector<scl::solve_report>& reports) {
+    for (std::size_t j = 0; j < reports.size() && reports.size() > 1; ++j)
+        std::cout << "column " << j + 1 << ": " << to_string(reports[j].status) << " after "
+                  << reports[j].iterations << " iterations, residual " << reports[j].residual
+                  << '\n';
+    return *std::max_element(reports.begin(), reports.end(), [](const auto& a, const auto& b) {
+        return std::pair(!a.converged(), a.residual) < std::pair(!b.converged(), b.residual);
+    });
+}
+
 /// `OnDevice` is `Value`, or its single precision on a device that has no other.
 template <class Value, class OnDevice>
 int solve(inputs& given, const arguments& args, const scl::settings& settings) {
     const scl::host_system<Value> host = given.system<Value>();
     const device_context ctx;
-    scl::solve_options options = options_from<Value, OnDevice>(args, ctx);
     const auto a = on_device<OnDevice>(ctx, host.a);
-    const std::vector<Value> b = given.right_side(host);
-    std::vector<Value> x(a.cols());
-    if (const auto path = args.text("--guess"))
-        x = open_file(*path, content::x).reader.read_vector<Value>();
-    if (x.size() != a.cols())
-        refuse({"the guess has ", x.size(), " elements, but the matrix needs ", a.cols()});
+    const scl::host_dense<Value> b = given.right_sides(host);
+    scl::solve_options options = options_from<Value, OnDevice>(args, ctx, b.cols);
+    scl::host_dense<Value> x{a.cols(), b.cols, std::vector<Value>(a.cols() * b.cols),
+                             scl::layout::column_major};
+    if (const auto path = args.text("--guess")) {
+        open_file guess(*path, content::x);
+        x = read_columns<Value>(guess, a.cols(), "the guess");
+    }
 
     print_heading(a, given);
     if constexpr (!std::same_as<Value, OnDevice>)
         std::cout << "note: the device has no double precision, so it refines in pairs of floats\n";
-    const scl::matrix_survey kind = scl::survey(a);
-    std::cout << "kind: " << to_string(kind) << '\n';
-    if (kind.has_lower != kind.has_upper)
-        std::cout << "note: if this is half of a symmetric matrix, its banner must say symmetric\n";
+    print_kind(a);
 
     const solve_flags flags(args);
     std::size_t methods = 0;
@@ -95,11 +115,12 @@ int solve(inputs& given, const arguments& args, const scl::settings& settings) {
         if (event == scl::solve_event::set_up) std::cout << text;
         if (event == scl::solve_event::gave_up) std::cout << "gave up: " << text << '\n';
     };
-    scl::solve_report report;
+    std::vector<scl::solve_report> reports;
     const double seconds =
-        seconds_for([&] { report = solver_from(args, host.a, a, settings, options).solve(b, x); });
+        seconds_for([&] { reports = solver_from(args, host.a, a, settings, options).solve(b, x); });
     if (options.monitor) std::cerr << "\x1b[K";
 
+    const scl::solve_report& report = print_columns(reports);
     if (!report.converged() && methods > 1)
         std::cout << "nearest: " << flags.spelled(report.method) << '\n';
     std::cout << "status: " << to_string(report.status) << '\n'
@@ -110,7 +131,7 @@ int solve(inputs& given, const arguments& args, const scl::settings& settings) {
         std::cout << "backward error: " << report.backward_error << '\n';
     std::cout << "seconds: " << seconds << " (with the set-up and any kernel builds)\n";
     write_if_asked(args, x, report.converged());
-    if (const auto path = args.text("--history")) write_output(*path, report.history);
+    if (const auto path = args.text("--history")) write_output(*path, histories_of(reports));
     if (report.converged()) return 0;
     std::cerr << "sparsecl: not converged: " << flags.reworded(report.advice) << '\n';
     return 1;

@@ -1,8 +1,10 @@
 #pragma once
+#include "../dense/interleaved.cl"
 namespace sparsecl::detail::kernels {
 inline constexpr kernel_file amg_precision{
+.needs = {interleaved},
 .text = R"CL(
-#line 6 "kernels/amg/precision.cl"
+#line 8 "kernels/amg/precision.cl"
 // Takes values in double precision to single precision and back.
 
 #if IS_COMPLEX
@@ -19,29 +21,35 @@ KERNEL void narrow_values(ulong n, real_t factor, global const value_t* from, gl
     FOR_EACH (i, n) to[i] = narrowed(factor * from[i]);
 }
 
-KERNEL void find_largest(ulong n, CONST_VECTOR(x), global value_t* partials) {
+KERNEL void find_largest(ulong rows, CONST_VECTOR(x), global value_t* partials) {
     DECLARE_SUB_GROUP(sg);
-    real_t largest = 0;
-    FOR_EACH (i, n)
-        largest = fmax(largest, fmax(fabs(real_part(AT(x, i))), fabs(imaginary_part(AT(x, i)))));
-    store_partial(sg, MAXIMUM, from_real(largest), partials);
+    local value_t room[GROUP_SIZE];
+    value_t largest[OWN];
+    FOR_EACH_OWN (c) largest[c] = ZERO;
+    FOR_EACH_IN_ROWS(item, c, rows) {
+        const value_t element = AT(x, ELEMENT_OF(item, c));
+        const real_t size = fmax(fabs(real_part(element)), fabs(imaginary_part(element)));
+        largest[c] = from_real(fmax(real_part(largest[c]), size));
+    }
+    store_column_partials(sg, MAXIMUM, largest, room, partials);
 }
 
-// Divides by the largest element, rounded down to a power of two, and leaves that in `unit`.
-KERNEL void narrow_vector(ulong n, CONST_VECTOR(x), global const value_t* partials,
-                          global real_t* unit, global single_t* to) {
+// A column's unit is its largest element, rounded down to a power of two. A group per column.
+KERNEL void find_units(uint count, global const value_t* partials, global real_t* units) {
     DECLARE_SUB_GROUP(sg);
-    const real_t largest = real_part(total_of(sg, MAXIMUM, partials, get_num_groups(0)));
-    const int exponent = clamp(ilogb(largest), -1000, 1000);
-    if (get_global_id(0) == 0) *unit = ldexp((real_t)1, exponent);
-    const real_t factor = ldexp((real_t)1, -exponent);
-    FOR_EACH (i, n) to[i] = narrowed(factor * AT(x, i));
+    const uint column = get_group_id(0);
+    const real_t largest = real_part(total_of(sg, MAXIMUM, CHANNEL(partials, column), count));
+    if (get_local_id(0) == 0) units[column] = ldexp((real_t)1, clamp(ilogb(largest), -1000, 1000));
 }
 
-KERNEL void widen_vector(ulong n, real_t scale, global const real_t* unit,
-                         global const single_t* from, VECTOR(x)) {
-    const real_t factor = *unit * scale;
-    FOR_EACH (i, n) AT(x, i) = factor * widened(from[i]);
+KERNEL void narrow_block(ulong n, CONST_VECTOR(x), global const real_t* restrict units,
+                         global single_t* restrict to) {
+    FOR_EACH (i, n) to[i] = narrowed(AT(x, i) * (1 / units[i % WIDTH]));
+}
+
+KERNEL void widen_block(ulong n, real_t scale, global const real_t* restrict units,
+                        global const single_t* restrict from, VECTOR(x)) {
+    FOR_EACH (i, n) AT(x, i) = units[i % WIDTH] * scale * widened(from[i]);
 }
 )CL"};
 }

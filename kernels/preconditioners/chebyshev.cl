@@ -1,9 +1,10 @@
 #pragma once
 namespace sparsecl::detail::kernels {
 inline constexpr kernel_file chebyshev{
+.constants = "WIDTH",
 .text = R"CL(
-#line 6 "kernels/preconditioners/chebyshev.cl"
-// The vector work of Chebyshev's iteration.
+#line 7 "kernels/preconditioners/chebyshev.cl"
+// The vector work of Chebyshev's iteration, on interleaved blocks of WIDTH vectors.
 
 // A step of the three-term recurrence, given A x:
 //     next = x + keep (x - old) + gain weights (b - A x)
@@ -15,7 +16,7 @@ KERNEL void chebyshev_step(ulong n, real_t keep, real_t gain,
     FOR_EACH (i, n) {
         const value_t now = x ? x[i] : ZERO, before = old ? old[i] : ZERO;
         const value_t residual = AT(b, i) - (x ? a_x[i] : ZERO);
-        AT(next, i) = now + keep * (now - before) + gain * multiply(weights[i], residual);
+        AT(next, i) = now + keep * (now - before) + gain * multiply(weights[i / WIDTH], residual);
     }
 }
 )CL"};

@@ -8,9 +8,10 @@ inline constexpr kernel_file lanczos{
 
 // Numbers between -1 and 1 without a pattern. With `inverses` of the diagonal, they are divided by
 // the roots of those, and are 0 where that is.
-KERNEL void fill_randomly(ulong n, global const value_t* inverses, global value_t* start) {
+KERNEL void fill_randomly(ulong n, uint seed, global const value_t* inverses,
+                          global value_t* start) {
     FOR_EACH (i, n) {
-        uint bits = ((uint)i + 1) * 2654435761U;
+        uint bits = ((uint)i + 1) * 2654435761U ^ seed * 3266489917U;
         bits = (bits ^ bits >> 15) * 2246822519U;
         const real_t size = !inverses              ? 1
                             : is_zero(inverses[i]) ? 0

@@ -3,6 +3,8 @@
 #include "support/files.hpp"
 #include "support/grids.hpp"
 
+#include <sparsecl/automatic/keys.hpp>
+
 using test::context;
 using test::on_device;
 using test::sparse;

@@ -35,6 +35,7 @@ TEST_CASE("the physical examples meet their known solutions", "[tool]") {
     const auto [program, error, iterations] =
         GENERATE(table<std::string, double, double>({{"heat_flow", 2e-4, 350},
                                                      {"elastic_beam", 0.03, 40},
+                                                     {"beam_modes", 0.02, 60},
                                                      {"stokes", 1e-3, 70},
                                                      {"oseen", 2e-3, 60},
                                                      {"maxwell", 3e-3, 20},

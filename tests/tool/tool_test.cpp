@@ -148,7 +148,7 @@ TEST_CASE("an error is one line and exit status 2", "[tool]") {
          {"sparsecl spmv circuit:9000 --format ell", "Use HYB"},
          {"sparsecl solve heat:3", "no model problem"},
          {"sparsecl solve poisson3d", "as in poisson3d:100"},
-         {"sparsecl solve a.mtx a.mtx", "one column or one row"},
+         {"sparsecl spmv a.mtx a.mtx", "one column or one row"},
          {"sparsecl spmv a.mtx -o no/x.mtx", "cannot write"},
          {"gzip <a.mtx | head -c 50 >b.gz; sparsecl info b.gz", "cannot read b.gz"},
          {"head -3 a.mtx >b.mtx; sparsecl info b.mtx", "b.mtx, line 4"},

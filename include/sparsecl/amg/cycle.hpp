@@ -8,7 +8,7 @@
 namespace sparsecl::detail::multigrid {
 
 /// Smooths from zero, corrects, and smooths again. It is symmetric if A and the correction are.
-class two_grid_cycle final : public vector_map {
+class two_grid_cycle final : public block_map {
 public:
     /// The correction is P C R, where C approximates the inverse of the coarse matrix. It may be
     /// null, and is multiplied by `weight`.
@@ -20,14 +20,14 @@ public:
     [[nodiscard]] operator_shape shape() const override { return a_->shape(); }
 
 private:
-    void compute(const strided& b, const strided& x) const override {
-        const strided guess = smoothing_->resumes_in_place() ? x : scratch_like(b);
+    void compute(const dense_block& b, const dense_block& x) const override {
+        const dense_block guess = smoothing_->resumes_in_place() ? x : scratch_like(b);
         smoothing_->apply(b, guess);
         if (correction_) { // guess += weight P C R (b - A guess)
-            const strided r = scratch_like(b);
+            const dense_block r = scratch_like(b);
             a_->residual(b, guess, r);
-            correction_->multiply(
-                {scalar::of(b.type(), weight_), r, scalar::of(b.type(), 1), guess});
+            correction_->multiply_block(scalar::of(b.type(), weight_), r, scalar::of(b.type(), 1),
+                                        guess);
         }
         smoothing_->resume(b, guess, x);
     }

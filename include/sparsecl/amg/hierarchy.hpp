@@ -101,9 +101,7 @@ private:
         return new_shared<hierarchy>(*this);
     }
 
-    void solve(const strided& r, const strided& z) const override {
-        if (z.size != 0) cycle_->apply(apart_from(r, z), z);
-    }
+    void solve(const dense_block& r, const dense_block& z) const override { cycle_->apply(r, z); }
 
     std::vector<exact_level> coarsen_from(const level_matrix& finest) {
         const profile_scope scope(finest.a.pattern.owner(), "multigrid coarsening");

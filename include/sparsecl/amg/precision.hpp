@@ -29,8 +29,8 @@ struct level_range {
     }
 };
 
-/// Scales a vector to a size near 1, so that any can pass through a cycle in single precision.
-class single_precision_cycle final : public vector_map {
+/// Scales each vector to a size near 1, so that any can pass through a cycle in single precision.
+class single_precision_cycle final : public block_map {
 public:
     /// The cycle inverts `scale` A.
     single_precision_cycle(type_tag value, operator_ptr cycle, double scale)
@@ -43,17 +43,20 @@ public:
     }
 
 private:
-    void compute(const strided& r, const strided& z) const override {
+    void compute(const dense_block& r, const dense_block& z) const override {
         const context& ctx = z.owner();
-        const program_key program{{kernels::amg_precision}, value_};
-        const buffer partials = make_partials(ctx, value_);
-        const buffer unit = buffer::scratch(ctx, value_.real_part(), 1);
-        const buffer input = buffer::scratch(ctx, value_.in_single_precision(), z.size);
-        const buffer output = buffer::scratch(ctx, input.type(), z.size);
-        map(ctx, program, "find_largest", z.size, r, partials);
-        map(ctx, program, "narrow_vector", z.size, r, partials, unit, input);
-        cycle_->apply(strided::whole(input), strided::whole(output));
-        map(ctx, program, "widen_vector", z.size, scalar(scale_), unit, output, z);
+        const buffer partials = make_partials(ctx, value_, z.cols);
+        const buffer units = buffer::scratch(ctx, value_.real_part(), z.cols);
+        const auto input = dense_block::scratch(ctx, value_.in_single_precision(), z.rows, z.cols);
+        const dense_block output = scratch_like(input);
+        const program_key program = block_program(kernels::amg_precision, z);
+        const std::size_t groups =
+            for_each_block_row(kernels::amg_precision, "find_largest", z, elements_of(r), partials);
+        launch(ctx, program, "find_units", z.cols, static_cast<cl_uint>(groups), partials, units);
+        map(ctx, program, "narrow_block", z.elements(), elements_of(r), units, input.storage);
+        cycle_->apply(input, output);
+        map(ctx, program, "widen_block", z.elements(), scalar(scale_), units, output.storage,
+            elements_of(z));
     }
 
     type_tag value_;
@@ -94,8 +97,8 @@ private:
         if (!is_lowered_) return values;
         buffer result =
             buffer::recycled(values.owner(), values.type().in_single_precision(), values.size());
-        map(values.owner(), {{kernels::amg_precision}, values.type()}, "narrow_values",
-            values.size(), scalar(factor), values, result);
+        map(values.owner(), program_key{{kernels::amg_precision}, values.type()}.define("WIDTH", 1),
+            "narrow_values", values.size(), scalar(factor), values, result);
         return result;
     }
 

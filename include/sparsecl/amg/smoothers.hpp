@@ -81,13 +81,14 @@ inline smoother_ptr tried_jacobi(const level_to_smooth& level, std::size_t sweep
     };
     // The first sweeps remove what decays quickly, and would hide what grows.
     const smoother_ptr trial = jacobi(6);
-    const strided error = random_vector(level.layout->shape());
-    const strided later = scratch_like(error);
-    const strided zero = scratch_like(error);
+    const dense_block error = dense_block::of(random_vector(level.layout->shape()));
+    const dense_block later = scratch_like(error);
+    const dense_block zero = scratch_like(error);
     zero.storage.set_to_zero();
     trial->resume(zero, error, later);
     trial->resume(zero, later, error);
-    if (euclidean_norm(error) <= euclidean_norm(later)) return jacobi(sweeps);
+    if (euclidean_norm(elements_of(error)) <= euclidean_norm(elements_of(later)))
+        return jacobi(sweeps);
     return on_normal_equations(level, sweeps);
 }
 
@@ -116,12 +117,15 @@ public:
 
     [[nodiscard]] operator_shape shape() const override { return iteration_->shape(); }
     [[nodiscard]] bool resumes_in_place() const override { return true; }
-    void resume(const strided& b, const strided& start, const strided& x) const override {
+    void resume(const dense_block& b, const dense_block& start,
+                const dense_block& x) const override {
         iteration_->resume(b, start, x);
     }
 
 private:
-    void compute(const strided& b, const strided& x) const override { iteration_->apply(b, x); }
+    void compute(const dense_block& b, const dense_block& x) const override {
+        iteration_->apply(b, x);
+    }
 
     std::shared_ptr<const inverse_pattern> entries_;
     smoother_ptr iteration_;

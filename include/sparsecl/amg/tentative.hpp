@@ -32,7 +32,8 @@ struct candidates {
             fail<dimension_error>({"the near-null space needs ", a.rows, " rows and 1 to ", most,
                                    " columns, not ", given.rows, " x ", given.cols});
         const buffer values =
-            (given.is_row_major() ? packed_copy(given) : row_major_copy(given)).storage;
+            (given.is_row_major() ? packed_copy(given) : packed_copy(given, layout::row_major))
+                .storage;
         if (!std::isfinite(euclidean_norm(strided::whole(values))))
             fail<invalid_argument>({"the near-null space is not finite"});
         return {values, given.cols};

@@ -39,6 +39,9 @@ inline std::string advice_for(const failed_attempt& failed, const matrix_survey&
     if (needs_symmetry && !a.is_hermitian)
         return join({solver, " needs a symmetric or Hermitian matrix, and this one is ",
                      a.symmetry(), "; try `solver=gmres`"});
+    if (solver == "cocg" && !a.is_symmetric)
+        return join({"cocg needs a matrix that equals its transpose, and this one is ",
+                     a.symmetry(), "; try `solver=gmres`"});
     if (needs_symmetry && is_listed(m.name(), "gauss-seidel, ilut"))
         return solver + " needs a symmetric preconditioner; try ssor or ic0, or `solver=gmres`";
     if (needs_symmetry && status == solve_status::breakdown)

@@ -8,6 +8,16 @@
 
 namespace sparsecl::detail {
 
+/// A copy that lies in the given order.
+template <class Value>
+host_dense<Value> in_order(const host_dense<Value>& a, layout order) {
+    validate_dense(a.rows, a.cols, a.values.size());
+    host_dense<Value> copy{a.rows, a.cols, a.values, order};
+    for (std::size_t i = 0; order != a.order && i < a.rows; ++i)
+        for (std::size_t j = 0; j < a.cols; ++j) copy(i, j) = a(i, j);
+    return copy;
+}
+
 struct host_values {
     template <floating_value Value>
     explicit host_values(std::span<const Value> values)
@@ -16,6 +26,13 @@ struct host_values {
     const void* data;
     std::size_t size;
     type_tag type;
+
+    [[nodiscard]] host_values part(std::size_t first, std::size_t count) const {
+        host_values some = *this;
+        some.data = static_cast<const std::byte*>(data) + first * type.bytes;
+        some.size = count;
+        return some;
+    }
 
     /// In scratch memory. Waits.
     [[nodiscard]] strided uploaded(const context& ctx) const {

@@ -9,7 +9,7 @@ namespace sparsecl::detail {
 
 /// Lists of names have ", " between them, as they are shown.
 inline constexpr std::string_view solver_names =
-    "cg, minres, bicgstab, gmres, fgmres, idr, lsqr, refine";
+    "cg, minres, cocg, bicgstab, gmres, fgmres, idr, lsqr, refine";
 inline constexpr std::string_view preconditioner_names =
     "none, jacobi, l1-jacobi, block-jacobi, gauss-seidel, ssor, chebyshev, ic0, ilu0, iluk, ilut, "
     "block-ilu, fsai, amg, cpr, schur, ams, direct, cholesky, ldlt, lu";

@@ -25,11 +25,10 @@ operator_ptr make_linear_solver(const context& ctx, const host_matrix_view& a,
                                 const given_data& data, const settings& given,
                                 const solve_options& options);
 
-/// These two check the sizes first.
-std::vector<solve_report> solve_with(const system_solver& solver, const dense_block& given,
-                                     const dense_block& x);
+/// B and X have these rows and columns.
+void require_sides_fit(const system_solver& solver, size_pair b, size_pair x);
 
-/// `x` is where the values of `guess` lie.
+/// Checks the sizes first. `x` is where the values of `guess` lie.
 solve_report solve_with(const system_solver& solver, const host_values& b, const host_values& guess,
                         void* x);
 
@@ -125,7 +124,18 @@ public:
     /// The same for each column of B and X, with a report for each.
     std::vector<solve_report> solve(const dense_view<const Value>& b,
                                     const dense_view<Value>& x) const {
-        return detail::solve_with(inside(), detail::block_of(b), detail::block_of(x));
+        detail::require_sides_fit(inside(), {b.rows(), b.cols()}, {x.rows(), x.cols()});
+        return inside().solve(detail::block_of(b), detail::block_of(x));
+    }
+    std::vector<solve_report> solve(const host_dense<Value>& b, host_dense<Value>& x) const {
+        detail::require_sides_fit(inside(), {b.rows, b.cols}, {x.rows, x.cols});
+        const host_dense<Value> sides = detail::in_order(b, layout::column_major);
+        host_dense<Value> unknowns = detail::in_order(x, layout::column_major);
+        std::vector<solve_report> reports = inside().solve(
+            x.cols, detail::host_values(std::span<const Value>(sides.values)),
+            detail::host_values(std::span<const Value>(unknowns.values)), unknowns.values.data());
+        x = detail::in_order(unknowns, x.order);
+        return reports;
     }
 
     /// The settings that the next solve starts with.

@@ -27,20 +27,14 @@ SPARSECL_BODY solve_report solve_with(const system_solver& solver, const host_va
         fail<dimension_error>({"a ", shape.cols, " x ", shape.rows,
                                " system needs b and x of those sizes, not ", b.size, " and ",
                                guess.size});
-    return solver.solve(b, guess, x);
+    return solver.solve(1, b, guess, x)[0];
 }
 
-SPARSECL_BODY std::vector<solve_report> solve_with(const system_solver& solver,
-                                                   const dense_block& given, const dense_block& x) {
+SPARSECL_BODY void require_sides_fit(const system_solver& solver, size_pair b, size_pair x) {
     const operator_shape shape = solver.shape();
-    if (given.rows != shape.cols || x.rows != shape.rows || given.cols != x.cols)
+    if (b[0] != shape.cols || x[0] != shape.rows || b[1] != x[1])
         fail<dimension_error>({"a ", shape.cols, " x ", shape.rows, " system cannot take B of ",
-                               given.rows, " x ", given.cols, " and X of ", x.rows, " x ", x.cols});
-    const dense_block b = apart_from(given, x.extent());
-    std::vector<solve_report> reports;
-    for (std::size_t j = 0; j < x.cols; ++j)
-        reports.push_back(solver.solve(b.column(j), x.column(j)));
-    return reports;
+                               b[0], " x ", b[1], " and X of ", x[0], " x ", x[1]});
 }
 
 } // namespace sparsecl::detail

@@ -19,6 +19,7 @@
 #include "../preconditioners/preconditioner.hpp"
 #include "../solvers/bicgstab.hpp"
 #include "../solvers/cg.hpp"
+#include "../solvers/cocg.hpp"
 #include "../solvers/gmres.hpp"
 #include "../solvers/idr.hpp"
 #include "../solvers/lsqr.hpp"
@@ -75,9 +76,7 @@ public:
                                                               const sparse_storage& a,
                                                               layout_ptr fast,
                                                               solve_options options) const {
-        options.tolerance = own.number("tol", options.tolerance);
-        options.absolute_tolerance = own.number("abs-tol", options.absolute_tolerance);
-        options.max_iterations = own.count("max-iterations", options.max_iterations);
+        options = with_limits_of(own, std::move(options));
         options.restart = own.count("restart", options.restart);
         options.shadow_vectors = own.count("shadow-vectors", options.shadow_vectors);
         if (own.word("null-space")) options.null_space = null_space::constants();
@@ -87,9 +86,10 @@ public:
         if (own.is_direct()) {
             // The usual tolerances are not the user's own.
             const bool has_tolerance = own.word("tol") || options.absolute_tolerance != 0 ||
+                                       !options.column_tolerances.empty() ||
                                        (options.tolerance != solve_options{}.tolerance &&
                                         options.tolerance != usual_tolerance(a.values.type()));
-            return new_shared<stored_solver>(direct_method_call(has_tolerance), fast,
+            return new_shared<stored_solver>(direct_method_calls(has_tolerance), fast,
                                              factors_of(own, a), std::move(options));
         }
         const method_definition& method = definition_of(own.name());
@@ -102,14 +102,16 @@ public:
             fail<invalid_argument>(
                 {method.needs_preconditioner ? "refine" : "`mixed`",
                  " needs a preconditioner, and none suits this matrix; name one"});
-        return new_shared<stored_solver>(std::bind_front(check_and_solve, method), fast, m,
-                                         std::move(options));
+        const stored_solver::method_calls calls{std::bind_front(check_and_solve, method),
+                                                std::bind_front(solve_in_lock_step, method)};
+        return new_shared<stored_solver>(calls, fast, m, std::move(options));
     }
 
 private:
     static const method_definition& definition_of(std::string_view name) {
         if (name == "cg") return cg_definition;
         if (name == "minres") return minres_definition;
+        if (name == "cocg") return cocg_definition;
         if (name == "bicgstab") return bicgstab_definition;
         if (name == "gmres") return gmres_definition;
         if (name == "fgmres") return fgmres_definition;

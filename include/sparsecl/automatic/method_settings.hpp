@@ -3,6 +3,7 @@
 #pragma once
 
 #include "../core/error.hpp"
+#include "../solvers/solve_report.hpp"
 #include "keys.hpp"
 #include "settings.hpp"
 
@@ -83,6 +84,14 @@ private:
     settings all_;
     std::string key_;
 };
+
+/// With the tolerances and the limit on iterations that a solver's settings name.
+inline solve_options with_limits_of(const method_settings& solver, solve_options options) {
+    options.tolerance = solver.number("tol", options.tolerance);
+    options.absolute_tolerance = solver.number("abs-tol", options.absolute_tolerance);
+    options.max_iterations = solver.count("max-iterations", options.max_iterations);
+    return options;
+}
 
 /// The first preconditioner that is no solver itself, which may still be unnamed.
 inline method_settings innermost_preconditioner(const settings& given) {

@@ -10,7 +10,7 @@
 
 namespace sparsecl::detail {
 
-class of_normal_equations final : public vector_map {
+class of_normal_equations final : public block_map {
 public:
     of_normal_equations(operator_ptr m, bool needs_only_diagonal)
         : m_(std::move(m)), needs_only_diagonal_(needs_only_diagonal) {}
@@ -38,7 +38,7 @@ public:
     }
 
 private:
-    void compute(const strided& r, const strided& z) const override { m_->apply(r, z); }
+    void compute(const dense_block& r, const dense_block& z) const override { m_->apply(r, z); }
 
     operator_ptr m_;
     bool needs_only_diagonal_;

@@ -34,40 +34,25 @@ public:
     }
 
     [[nodiscard]] solve_report solve(const strided& /*b*/, const strided& /*x*/) const override {
-        fail<invalid_argument>({shape().owner->device().name,
-                                " has no double precision, so b and x must be in host memory"});
+        refuse_device_memory();
+    }
+    [[nodiscard]] std::vector<solve_report> solve(const dense_block& /*b*/,
+                                                  const dense_block& /*x*/) const override {
+        refuse_device_memory();
     }
 
-    /// `x` keeps the guess unless a better one is found.
-    [[nodiscard]] solve_report solve(const host_values& b, const host_values& guess,
-                                     void* x) const override {
-        const solve_options options = rough_.options();
-        const paired_matrix::exponents scale = a_->exponents_for(b);
-        refinement run(*a_, a_->to_pairs(b, scale.b), guess.size);
-        const double wanted = std::max(
-            options.tolerance, std::ldexp(options.absolute_tolerance, scale.b) / run.b_norms.plain);
-
-        // A finite guess that is worse than none may be too large for a float.
-        const bool is_warm = options.warm_start && run.b_norms.plain != 0;
-        const bool has_bad_guess = is_warm && !is_finite(guess);
-        const bool takes_guess =
-            is_warm && !has_bad_guess && run.move_to(a_->to_pairs(guess, scale.x), 1);
-        const double first_error = run.now.error();
-
-        solve_report report{.history = {run.now.plain}, .method = method()};
-        if (has_bad_guess || !std::isfinite(run.b_norms.plain)) {
-            report.status = solve_status::not_finite;
-            report.advice = "the input holds NaN or infinity; check A, b and the guess";
-        } else {
-            refine(run, options, wanted, report);
-            if (!takes_guess || run.now.error() < first_error)
-                a_->from_pairs(run.x, scale.x, static_cast<double*>(x));
+    [[nodiscard]] std::vector<solve_report> solve(std::size_t columns, const host_values& b,
+                                                  const host_values& guess,
+                                                  void* x) const override {
+        const operator_shape own = shape();
+        std::vector<solve_report> reports;
+        for (const solve_options& options : options_by_column(rough_.options(), columns)) {
+            const std::size_t j = reports.size();
+            reports.push_back(
+                solve_column(b.part(j * own.cols, own.cols), guess.part(j * own.rows, own.rows),
+                             static_cast<std::byte*>(x) + j * own.rows * type_.bytes, options));
         }
-        report.residual = run.now.plain;
-        report.scaled_residual = run.now.scaled;
-        report.backward_error = a_->backward_error(run.b, run.x, run.r);
-        if (!options.record_history) report.history = {};
-        return report;
+        return reports;
     }
 
 private:
@@ -99,6 +84,37 @@ private:
         residuals b_norms;
         residuals now;
     };
+
+    /// `x` keeps the guess unless a better one is found.
+    [[nodiscard]] solve_report solve_column(const host_values& b, const host_values& guess, void* x,
+                                            const solve_options& options) const {
+        const paired_matrix::exponents scale = a_->exponents_for(b);
+        refinement run(*a_, a_->to_pairs(b, scale.b), guess.size);
+        const double wanted = std::max(
+            options.tolerance, std::ldexp(options.absolute_tolerance, scale.b) / run.b_norms.plain);
+
+        // A finite guess that is worse than none may be too large for a float.
+        const bool is_warm = options.warm_start && run.b_norms.plain != 0;
+        const bool has_bad_guess = is_warm && !is_finite(guess);
+        const bool takes_guess =
+            is_warm && !has_bad_guess && run.move_to(a_->to_pairs(guess, scale.x), 1);
+        const double first_error = run.now.error();
+
+        solve_report report{.history = {run.now.plain}, .method = method()};
+        if (has_bad_guess || !std::isfinite(run.b_norms.plain)) {
+            report.status = solve_status::not_finite;
+            report.advice = "the input holds NaN or infinity; check A, b and the guess";
+        } else {
+            refine(run, options, wanted, report);
+            if (!takes_guess || run.now.error() < first_error)
+                a_->from_pairs(run.x, scale.x, static_cast<double*>(x));
+        }
+        report.residual = run.now.plain;
+        report.scaled_residual = run.now.scaled;
+        report.backward_error = a_->backward_error(run.b, run.x, run.r);
+        if (!options.record_history) report.history = {};
+        return report;
+    }
 
     static bool is_finite(const host_values& v) {
         const std::span<const double> all = v.reals();
@@ -154,7 +170,14 @@ private:
                       rough.advice.empty() ? "" : ". In float, ", rough.advice});
     }
 
-    void compute(const strided& b, const strided& x) const override { (void)solve(b, x); }
+    [[noreturn]] void refuse_device_memory() const {
+        fail<invalid_argument>({shape().owner->device().name,
+                                " has no double precision, so b and x must be in host memory"});
+    }
+
+    void compute(const dense_block& /*b*/, const dense_block& /*x*/) const override {
+        refuse_device_memory();
+    }
 
     type_tag type_;
     std::shared_ptr<const paired_matrix> a_;

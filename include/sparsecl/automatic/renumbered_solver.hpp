@@ -63,19 +63,33 @@ public:
 
     [[nodiscard]] solve_report solve(const strided& b, const strided& x, const solve_options& asked,
                                      const fallback_test& fallback) const override {
-        const sorted_storage& p = sorted(a);
-        require_system_shape(a->pattern.owner(), a->pattern.rows, b, x);
-        solve_options in_order = asked;
-        null_basis& null_vectors = access::inside(in_order.null_space);
-        null_vectors.require_fit(x);
-        null_vectors = null_vectors.rearranged([&](const strided& v) { return p.renumbered(v); });
-        const strided unknowns = p.renumbered(x);
-        solve_report report = inner_->solve(p.renumbered(b), unknowns, in_order, fallback);
-        p.number_back(unknowns, x);
+        const right_side own = in_order({b, x, asked});
+        solve_report report = inner_->solve(own.b, own.x, own.options, fallback);
+        sorted(a).number_back(own.x, x);
         return report;
     }
 
+    void solve_together(std::span<right_side> sides, const fallback_test& fallback) const override {
+        std::vector<right_side> own;
+        for (const right_side& side : sides) own.push_back(in_order(side));
+        inner_->solve_together(own, fallback);
+        for (std::size_t j = 0; j < own.size(); ++j) {
+            if (own[j].report) sorted(a).number_back(own[j].x, sides[j].x);
+            sides[j].report = std::move(own[j].report);
+        }
+    }
+
 private:
+    [[nodiscard]] right_side in_order(const right_side& given) const {
+        const sorted_storage& p = sorted(a);
+        require_system_shape(a->pattern.owner(), a->pattern.rows, given.b, given.x);
+        right_side own{p.renumbered(given.b), p.renumbered(given.x), given.options};
+        null_basis& null_vectors = access::inside(own.options.null_space);
+        null_vectors.require_fit(given.x);
+        null_vectors = null_vectors.rearranged([&](const strided& v) { return p.renumbered(v); });
+        return own;
+    }
+
     static const sorted_storage& sorted(const layout_ptr& layout) {
         return static_cast<const sorted_storage&>(*layout);
     }

@@ -51,15 +51,26 @@ public:
 
     [[nodiscard]] solve_report solve(const strided& b, const strided& x) const override {
         require_same_context(*shape().owner, x.owner());
-        return solve_from(b, x, true);
+        return solve_as_asked(b, x, options());
     }
 
-    [[nodiscard]] solve_report solve(const host_values& b, const host_values& guess,
-                                     void* x) const override {
-        const strided unknowns = guess.uploaded(*shape().owner);
-        solve_report report = solve_from(b.uploaded(unknowns.owner()), unknowns, true);
+    [[nodiscard]] std::vector<solve_report> solve(const dense_block& b,
+                                                  const dense_block& x) const override {
+        require_same_context(*shape().owner, x.owner());
+        return solve_as_asked(b, x, solve_options(options())); // those go with their method
+    }
+
+    [[nodiscard]] std::vector<solve_report> solve(std::size_t columns, const host_values& b,
+                                                  const host_values& guess,
+                                                  void* x) const override {
+        const auto uploaded = [&](const host_values& all, std::size_t rows) {
+            return dense_block::whole(all.uploaded(*shape().owner).storage, rows, columns,
+                                      layout::column_major);
+        };
+        const dense_block unknowns = uploaded(guess, shape().rows);
+        std::vector<solve_report> reports = solve(uploaded(b, shape().cols), unknowns);
         download(unknowns, x);
-        return report;
+        return reports;
     }
 
     /// For a step of refinement, from zero. An x that only rounding keeps from the tolerance is
@@ -90,14 +101,30 @@ private:
     [[nodiscard]] const method_list& methods() const { return setup_.methods; }
 
     /// The methods share the limit on iterations, and each starts from the guess. Waits.
-    [[nodiscard]] solve_report solve_from(const strided& given_b, const strided& x,
-                                          bool warm_start) const {
+    [[nodiscard]] solve_report solve_as_asked(const strided& given_b, const strided& x,
+                                              const solve_options& asked) const {
         require_same_context(given_b.owner(), x.owner());
-        attempts run{current_, setup_.untried_beside(current_.place), options()};
-        run.options.warm_start = warm_start && run.options.warm_start;
+        attempts run{current_, setup_.untried_beside(current_.place), asked};
         solve_report report = solve_in_turn(run, apart_from(given_b, x), x);
         if (!setup_.options.record_history) report.history = {};
         return report;
+    }
+
+    /// Only the current method takes columns together. It leaves them to single solves once those
+    /// would look for a quicker one. Waits.
+    [[nodiscard]] std::vector<solve_report>
+    solve_as_asked(const dense_block& b, const dense_block& x, const solve_options& asked) const {
+        const auto together = [&](std::span<right_side> sides) {
+            current_.solver->solve_together(sides, [&](double iterations) {
+                return !setup_.untried_beside(current_.place).empty() &&
+                       is_worth_an_analysis(seconds_for(iterations, current_.place));
+            });
+            for (right_side& side : sides)
+                if (side.report) side.report->method = method();
+        };
+        return solve_columns(b, x, asked, together, [&](const right_side& side) {
+            return solve_as_asked(side.b, side.x, side.options);
+        });
     }
 
     solve_report solve_in_turn(attempts& run, const strided& b, const strided& x) const {
@@ -108,9 +135,21 @@ private:
         return report.converged() ? report : fall_back(run, report, b, guess, x);
     }
 
-    void compute(const strided& b, const strided& x) const override {
-        if (solve_from(b, x, false).status == solve_status::not_finite)
-            fill_range(x, scalar::of(x.type(), std::nan("")));
+    void compute(const dense_block& b, const dense_block& x) const override {
+        solve_options from_zero = options();
+        from_zero.warm_start = false;
+        pass_on_not_finite(solve_as_asked(b, x, from_zero), x);
+    }
+
+    [[nodiscard]] time_model model() const { return {matrix().pattern, methods().block_size}; }
+
+    [[nodiscard]] double seconds_for(double iterations, std::size_t place) const {
+        return iterations == 0 ? 0
+                               : iterations * model().iteration(methods().is_chosen(place, "ilu0"));
+    }
+
+    [[nodiscard]] bool is_worth_an_analysis(double seconds) const {
+        return seconds >= model().analysis() + factorisation_seconds_;
     }
 
     /// Whether a direct solver would be done before so many more iterations. Only an analysis can
@@ -118,10 +157,8 @@ private:
     /// set up.
     bool prepare_direct_if_quicker(attempts& run, double iterations) const {
         if (run.quicker || iterations == 0) return run.quicker.has_value();
-        const time_model model(matrix().pattern, methods().block_size);
-        const double seconds =
-            iterations * model.iteration(methods().is_chosen(run.method.place, "ilu0"));
-        if (seconds < model.analysis() + factorisation_seconds_) return false;
+        const double seconds = seconds_for(iterations, run.method.place);
+        if (!is_worth_an_analysis(seconds)) return false;
         const auto direct =
             std::find_if(run.untried.begin(), run.untried.end(),
                          [&](std::size_t place) { return methods().is_chosen(place, "direct"); });

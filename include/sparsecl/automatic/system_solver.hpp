@@ -8,7 +8,7 @@
 namespace sparsecl::detail {
 
 /// As an operator, it solves from zero and drops the report.
-class system_solver : public vector_map {
+class system_solver : public block_map {
 public:
     /// It shares the set-up, but falls back on its own.
     [[nodiscard]] virtual operator_ptr copy() const = 0;
@@ -22,9 +22,14 @@ public:
     /// Starts from x. Waits.
     [[nodiscard]] virtual solve_report solve(const strided& b, const strided& x) const = 0;
 
-    /// The same in host memory, with sizes that fit. `x` is where the values of `guess` lie.
-    [[nodiscard]] virtual solve_report solve(const host_values& b, const host_values& guess,
-                                             void* x) const = 0;
+    /// The same for each column, with sizes that fit.
+    [[nodiscard]] virtual std::vector<solve_report> solve(const dense_block& b,
+                                                          const dense_block& x) const = 0;
+
+    /// The same for so many columns in host memory, one after the other. `x` is where the values of
+    /// `guess` lie.
+    [[nodiscard]] virtual std::vector<solve_report>
+    solve(std::size_t columns, const host_values& b, const host_values& guess, void* x) const = 0;
 };
 
 } // namespace sparsecl::detail

@@ -89,6 +89,12 @@ public:
         return result;
     }
 
+    /// The same for a floating-point type. A real one takes the real part.
+    static scalar of(type_tag type, std::complex<double> number) {
+        if (!type.is_complex()) return of(type, number.real());
+        return type.needs_fp64() ? scalar(number) : scalar(std::complex<float>(number));
+    }
+
     [[nodiscard]] const void* data() const { return bytes_.data(); }
     [[nodiscard]] type_tag type() const { return type_; }
     [[nodiscard]] bool is_zero() const { return is_zero_; }

@@ -79,9 +79,7 @@ private:
         return new_shared<auxiliary_spaces>(*this);
     }
 
-    void solve(const strided& r, const strided& z) const override {
-        if (z.size != 0) cycle_->apply(apart_from(r, z), z);
-    }
+    void solve(const dense_block& r, const dense_block& z) const override { cycle_->apply(r, z); }
 
     nodal_space gradients_;
     nodal_space fields_;

@@ -64,18 +64,16 @@ private:
         return new_shared<pressure_residual>(*this);
     }
 
-    void solve(const strided& r, const strided& z) const override {
-        if (z.size == 0) return;
-        const auto pressures_of = [&](const strided& x) {
-            return sub_range(x, pressure_index_, scales_.size(), block_);
+    void solve(const dense_block& r, const dense_block& z) const override {
+        const auto pressures_of = [&](const dense_block& x) {
+            return x.part(pressure_index_, 0, scales_.size(), x.cols, block_);
         };
-        const strided b = scratch_like(r);
+        const dense_block b = scratch_like(r);
         apply_blocks(inverses_, block_, 1, r, b);
 
-        const strided scales = strided::whole(scales_);
-        const strided pressure_b = scratch_like(scales);
-        multiply_elements(scales, pressures_of(b), pressure_b);
-        fill_range(z, scalar::of(z.type(), 0));
+        const dense_block pressure_b = packed_copy(pressures_of(b));
+        scale_block_rows(scales_, pressure_b, pressure_b);
+        fill_range(elements_of(z), scalar::of(z.type(), 0));
         pressure_->apply(pressure_b, pressures_of(z));
 
         stationary_iteration(decoupled_, whole_.get(), sweeps_).resume(b, z, z);

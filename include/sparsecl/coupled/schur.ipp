@@ -77,10 +77,7 @@ private:
             fail<invalid_argument>(
                 {"schur found no coupling between the two blocks, or one that is "
                  "not finite; check the split"});
-        const type_tag value = inverses.type();
-        complement_scale_ = !value.is_complex()  ? scalar::of(value, scale.real())
-                            : value.needs_fp64() ? scalar(scale)
-                                                 : scalar(std::complex<float>(scale));
+        complement_scale_ = scalar::of(inverses.type(), scale);
         complement_ = pressure_.get();
     }
 
@@ -115,11 +112,12 @@ private:
         f_ = fastest_like(f_, a.f);
         const operator_ptr coupled =
             product_of({plain(c_upper), plain(h.lower), f_, plain(h.upper), plain(lower_b)});
-        const operator_ptr middle = make_operator(
-            coupled->shape(), [coupled, d = plain(a.d)](const strided& x, const strided& y) {
+        const operator_ptr middle =
+            make_block_operator(coupled->shape(), [coupled, d = plain(a.d)](const dense_block& x,
+                                                                            const dense_block& y) {
                 coupled->apply(x, y);
                 if (d->pattern.nnz() != 0)
-                    d->multiply({scalar::of(y.type(), -1), x, scalar::of(y.type(), 1), y});
+                    d->multiply_block(scalar::of(y.type(), -1), x, scalar::of(y.type(), 1), y);
             });
         complement_ = product_of({pressure_.get(), middle, pressure_.get()});
         complement_scale_ = scalar::of(value, -1);
@@ -130,14 +128,13 @@ private:
     }
 
     /// p = S^-1 r(p);  u = F^-1 (r(u) - B p)
-    void solve(const strided& given, const strided& z) const override {
-        const strided r = apart_from(given, z);
-        const strided p = sub_range(z, split_, z.size - split_, 1);
-        const strided u = sub_range(z, 0, split_, 1);
-        complement_->multiply(
-            {complement_scale_, sub_range(r, split_, p.size, 1), scalar::of(p.type(), 0), p});
-        const strided left = scratch_like(u);
-        b_->residual(sub_range(r, 0, split_, 1), p, left);
+    void solve(const dense_block& r, const dense_block& z) const override {
+        const dense_block p = z.part(split_, 0, z.rows - split_, z.cols);
+        const dense_block u = z.part(0, 0, split_, z.cols);
+        complement_->multiply_block(complement_scale_, r.part(split_, 0, p.rows, r.cols),
+                                    scalar::of(p.type(), 0), p);
+        const dense_block left = scratch_like(u);
+        b_->residual(r.part(0, 0, split_, r.cols), p, left);
         velocity_->apply(left, u);
     }
 

@@ -19,7 +19,13 @@ struct dense_block {
 
     static dense_block whole(const buffer& storage, std::size_t rows, std::size_t cols,
                              layout order);
+    static dense_block scratch(const context& ctx, type_tag type, std::size_t rows,
+                               std::size_t cols, layout order = layout::row_major);
+    /// A block of one column.
+    static dense_block of(const strided& x);
 
+    [[nodiscard]] const context& owner() const { return storage.owner(); }
+    [[nodiscard]] type_tag type() const { return storage.type(); }
     [[nodiscard]] bool is_row_major() const { return order == layout::row_major; }
     [[nodiscard]] std::size_t width() const { return is_row_major() ? cols : rows; }
     [[nodiscard]] std::size_t elements() const { return rows * cols; }
@@ -41,17 +47,14 @@ struct dense_block {
     void pass_to(kernel_call& call) const;
 };
 
-/// For blocks of one shape and order that are apart.
+/// For blocks of one shape that are apart.
 void copy_block(const dense_block& from, const dense_block& to);
 
-/// A copy without gaps, in scratch memory.
-dense_block packed_copy(const dense_block& a);
+/// A copy without gaps, in scratch memory. By default it keeps the order.
+dense_block packed_copy(const dense_block& a, std::optional<layout> order = {});
 
 /// a, or a copy of it if its lines have gaps.
 dense_block with_whole_lines(const dense_block& a);
-
-/// A row-major copy of a column-major block, in scratch memory.
-dense_block row_major_copy(const dense_block& a);
 
 /// Throws unless C = A B fits an A of this shape.
 void require_product_shape(std::size_t rows, std::size_t cols, const dense_block& b,

@@ -17,6 +17,15 @@ SPARSECL_BODY dense_block dense_block::whole(const buffer& storage, std::size_t 
     return {storage, 0, rows, cols, std::max<std::size_t>(width, 1), order};
 }
 
+SPARSECL_BODY dense_block dense_block::scratch(const context& ctx, type_tag type, std::size_t rows,
+                                               std::size_t cols, layout order) {
+    return whole(buffer::scratch(ctx, type, saturating_product(rows, cols)), rows, cols, order);
+}
+
+SPARSECL_BODY dense_block dense_block::of(const strided& x) {
+    return {x.storage, x.offset, x.size, 1, x.stride};
+}
+
 SPARSECL_BODY size_pair dense_block::steps() const {
     return is_row_major() ? size_pair{pitch, step} : size_pair{step, pitch};
 }
@@ -73,36 +82,38 @@ SPARSECL_BODY void dense_block::pass_to(kernel_call& call) const {
     call.pass(step);
 }
 
-SPARSECL_BODY void copy_block(const dense_block& from, const dense_block& to) {
-    map(to.storage.owner(), {{kernels::dense_matrix}, to.storage.type()}, "copy_lines",
-        to.elements(), to.width(), from, to);
+inline void copy_to_row_major(const dense_block& from, const dense_block& to) {
+    const std::size_t tile = std::max<std::size_t>(4 * tuning_of(to.owner()).group_size, 256);
+    const std::size_t short_side = std::min(to.rows, to.cols) > 4 ? 16 : 4;
+    const std::size_t tile_columns = to.cols <= to.rows ? short_side : tile / short_side;
+    const std::size_t tile_rows = tile / tile_columns;
+    program_key program{{kernels::reorder}, to.type()};
+    program.define("TILE_ROWS", tile_rows).define("TILE_COLUMNS", tile_columns);
+    launch(to.owner(), program, "to_row_major",
+           divide_up(to.rows, tile_rows) * divide_up(to.cols, tile_columns),
+           size_pair{to.rows, to.cols}, from, to);
 }
 
-SPARSECL_BODY dense_block packed_copy(const dense_block& a) {
-    const context& ctx = a.storage.owner();
-    dense_block copied = dense_block::whole(buffer::scratch(ctx, a.storage.type(), a.elements()),
-                                            a.rows, a.cols, a.order);
+SPARSECL_BODY void copy_block(const dense_block& from, const dense_block& to) {
+    if (to.cols == 1) return copy_disjoint(from.column(0), to.column(0));
+    if (from.order == to.order)
+        map(to.owner(), {{kernels::dense_matrix}, to.type()}, "copy_lines", to.elements(),
+            to.width(), from, to);
+    else if (to.is_row_major())
+        copy_to_row_major(from, to);
+    else
+        copy_to_row_major(from.transposed(), to.transposed());
+}
+
+SPARSECL_BODY dense_block packed_copy(const dense_block& a, std::optional<layout> order) {
+    dense_block copied =
+        dense_block::scratch(a.owner(), a.type(), a.rows, a.cols, order.value_or(a.order));
     copy_block(a, copied);
     return copied;
 }
 
 SPARSECL_BODY dense_block with_whole_lines(const dense_block& a) {
     return a.step == 1 ? a : packed_copy(a);
-}
-
-SPARSECL_BODY dense_block row_major_copy(const dense_block& a) {
-    const context& ctx = a.storage.owner();
-    dense_block copied = dense_block::whole(buffer::scratch(ctx, a.storage.type(), a.elements()),
-                                            a.rows, a.cols, layout::row_major);
-    const std::size_t tile_columns = a.cols > 4 ? 16 : 4;
-    const std::size_t tile_rows =
-        std::max<std::size_t>(4 * tuning_of(ctx).group_size, 256) / tile_columns;
-    program_key program{{kernels::reorder}, a.storage.type()};
-    program.define("TILE_ROWS", tile_rows).define("TILE_COLUMNS", tile_columns);
-    launch(ctx, program, "to_row_major",
-           divide_up(a.rows, tile_rows) * divide_up(a.cols, tile_columns),
-           size_pair{a.rows, a.cols}, a, copied.storage);
-    return copied;
 }
 
 SPARSECL_BODY void require_product_shape(std::size_t rows, std::size_t cols, const dense_block& b,

@@ -28,8 +28,7 @@ SPARSECL_BODY solve_report solve_by_factors(const linear_operator& factors, dire
                                             const strided& b, const strided& x) {
     const operator_shape shape = factors.shape();
     require_system_shape(*shape.owner, shape.rows, b, x);
-    return as_factors(factors).solve(form, numeric_factors::as_column(b),
-                                     numeric_factors::as_column(x))[0];
+    return as_factors(factors).solve(form, dense_block::of(b), dense_block::of(x))[0];
 }
 
 SPARSECL_BODY std::vector<solve_report> solve_by_factors(const linear_operator& factors,

@@ -6,7 +6,7 @@
 namespace sparsecl::detail {
 
 /// As an operator, it applies the factors once and does not wait, unless they are not exact.
-class factorisation final : public vector_map {
+class factorisation final : public block_map {
 public:
     /// Waits.
     factorisation(const sparse_storage& a, direct_request request)
@@ -43,9 +43,8 @@ public:
 
     void multiply_block(const scalar& alpha, const dense_block& b, const scalar& beta,
                         const dense_block& x) const override {
-        if (!alpha.is_one() || !beta.is_zero())
-            return vector_map::multiply_block(alpha, b, beta, x);
-        apply_to(b, x);
+        if (!alpha.is_one() || !beta.is_zero()) return block_map::multiply_block(alpha, b, beta, x);
+        compute(b, x);
     }
 
     /// For a user's operands, which may overlap. Waits.
@@ -177,21 +176,14 @@ private:
         if (held().result != verdict::exact)
             throw pivot_error(flaw() + ", so the pivots give no inertia or determinant",
                               held().worst_row);
-        const buffer& stored = held().factors->inverse_pivots;
-        if (value_.is_complex()) return widened<std::complex<double>>(stored);
-        const std::vector<double> real = widened<double>(stored);
-        return {real.begin(), real.end()};
+        return as_complex(held().factors->inverse_pivots);
     }
 
-    void apply_to(const dense_block& b, const dense_block& x) const {
+    void compute(const dense_block& b, const dense_block& x) const override {
         if (!a_) return;
         if (held().result != verdict::refinable)
             return held().factors->solve(direct_form::plain, b, x);
         (void)solve(direct_form::plain, b, x);
-    }
-
-    void compute(const strided& b, const strided& x) const override {
-        apply_to(numeric_factors::as_column(b), numeric_factors::as_column(x));
     }
 
     direct_request request_;

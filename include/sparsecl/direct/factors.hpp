@@ -87,11 +87,7 @@ public:
     }
 
     void solve(direct_form form, const strided& b, const strided& x) const {
-        solve(form, as_column(b), as_column(x));
-    }
-
-    static dense_block as_column(const strided& x) {
-        return {x.storage, x.offset, x.size, 1, x.stride, layout::row_major};
+        solve(form, dense_block::of(b), dense_block::of(x));
     }
 
 private:

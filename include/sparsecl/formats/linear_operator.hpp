@@ -1,7 +1,7 @@
 // The one kind of thing that maps vectors: matrices, preconditioners, solvers and users' callables.
 #pragma once
 
-#include "../dense/dense_block.hpp"
+#include "../dense/interleaved.hpp"
 #include "product.hpp"
 
 #include <functional>
@@ -67,9 +67,11 @@ public:
 
     /// y = scale A x
     void apply(const strided& x, const strided& y, double scale = 1) const;
+    void apply(const dense_block& x, const dense_block& y, double scale = 1) const;
 
     /// r = b - A x, for an r that is apart from both.
     void residual(const strided& b, const strided& x, const strided& r) const;
+    void residual(const dense_block& b, const dense_block& x, const dense_block& r) const;
 
     /// Whether its elements are stored, so that it is exactly linear and runs no code of a user's.
     [[nodiscard]] bool is_explicit() const;
@@ -80,13 +82,21 @@ protected:
     linear_operator& operator=(const linear_operator&) = default;
 };
 
-/// For an operator that only knows how to set y = A x.
-class vector_map : public linear_operator {
+/// For an operator that only knows how to set Y = A X for interleaved blocks, of which a vector is
+/// the narrowest.
+class block_map : public linear_operator {
 public:
     SPARSECL_DISPATCHES SPARSECL_INLINE void multiply(const product& operands) const final;
+    SPARSECL_DISPATCHES SPARSECL_INLINE void multiply_block(const scalar& alpha,
+                                                            const dense_block& x,
+                                                            const scalar& beta,
+                                                            const dense_block& y) const override;
 
 private:
-    virtual void compute(const strided& x, const strided& y) const = 0;
+    virtual void compute(const dense_block& x, const dense_block& y) const = 0;
+
+    SPARSECL_DISPATCHES void multiply_interleaved(const scalar& alpha, const dense_block& x,
+                                                  const scalar& beta, const dense_block& y) const;
 };
 
 using vector_function = std::function<void(const strided& x, const strided& y)>;
@@ -95,7 +105,12 @@ using vector_function = std::function<void(const strided& x, const strided& y)>;
 operator_ptr make_operator(const operator_shape& shape, vector_function function,
                            operator_ptr adjoint = {});
 
-class diagonal_operator final : public vector_map {
+using block_function = std::function<void(const dense_block& x, const dense_block& y)>;
+
+/// The same for a function that takes interleaved blocks.
+operator_ptr make_block_operator(const operator_shape& shape, block_function function);
+
+class diagonal_operator final : public block_map {
 public:
     explicit diagonal_operator(buffer elements) : elements_(std::move(elements)) {}
 
@@ -103,7 +118,7 @@ public:
     [[nodiscard]] const buffer* as_diagonal() const override { return &elements_; }
 
 private:
-    SPARSECL_INLINE void compute(const strided& x, const strided& y) const override;
+    SPARSECL_INLINE void compute(const dense_block& x, const dense_block& y) const override;
 
     buffer elements_;
 };

@@ -160,6 +160,8 @@ private:
 
     bool stands_alone_ = true;
     mutable std::optional<csr_pattern> kept_;
+    /// A layout of optimize() as a product with a block reads it, once one has asked.
+    mutable std::optional<row_reader> decoded_;
 };
 
 /// Makes `own`'s pattern in CSR only to compare it with one that was built separately.

@@ -116,9 +116,10 @@ SPARSECL_INLINE std::size_t sparse_storage::multiply_with_dots(const product& op
 SPARSECL_INLINE void sparse_storage::multiply_block(const scalar& alpha, const dense_block& x,
                                                     const scalar& beta,
                                                     const dense_block& y) const {
+    if (x.cols == 1) return multiply({alpha, elements_of(x), beta, elements_of(y)});
     if (pattern.nnz() == 0 || y.elements() == 0) return scale_block(beta, y);
-    if (x.cols == 1) return multiply({alpha, x.column(0), beta, y.column(0)});
-    spmm(alpha, reader(), x, beta, y);
+    if (!stands_alone_ && !is_by_row() && !decoded_) decoded_ = reader();
+    spmm(alpha, decoded_ ? *decoded_ : reader(), x, beta, y);
 }
 
 SPARSECL_INLINE operator_ptr sparse_storage::refreshed(const sparse_storage& a) const {
@@ -158,6 +159,7 @@ SPARSECL_BODY void sparse_storage::assign(const csr_arrays& from) {
 
 SPARSECL_BODY void sparse_storage::forget_derived() const {
     for (kept_transpose& cached : transposes) cached.is_current = false;
+    decoded_.reset();
     for_solvers.scales.reset();
     for_solvers.bytes_of_scales = 0;
     for_solvers.norms.reset();

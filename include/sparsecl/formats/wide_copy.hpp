@@ -34,6 +34,21 @@ buffer narrowed(const context& ctx, type_tag type, const std::vector<Wide>& list
     return result;
 }
 
+/// These two are the same for values of any floating-point type. A real one has only real parts.
+inline std::vector<std::complex<double>> as_complex(const buffer& list) {
+    if (list.type().is_complex()) return widened<std::complex<double>>(list);
+    const std::vector<double> real = widened<double>(list);
+    return {real.begin(), real.end()};
+}
+inline buffer from_complex(const context& ctx, type_tag type,
+                           const std::vector<std::complex<double>>& list) {
+    if (type.is_complex()) return narrowed(ctx, type, list);
+    std::vector<double> real;
+    real.reserve(list.size());
+    for (const std::complex<double> each : list) real.push_back(each.real());
+    return narrowed(ctx, type, real);
+}
+
 /// Waits.
 template <class Wide>
 wide_csr<Wide> widened(const csr_arrays& a) {

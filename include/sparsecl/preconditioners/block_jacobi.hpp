@@ -12,8 +12,8 @@ namespace detail {
 buffer inverse_blocks(const sparse_storage& a, std::size_t side, std::string_view who);
 
 /// z = weight `inverses` r, for an r that is apart from z.
-void apply_blocks(const buffer& inverses, std::size_t side, double weight, const strided& r,
-                  const strided& z);
+void apply_blocks(const buffer& inverses, std::size_t side, double weight, const dense_block& r,
+                  const dense_block& z);
 
 operator_ptr make_block_jacobi(const sparse_storage& a, std::size_t side, double weight);
 

@@ -39,11 +39,13 @@ SPARSECL_BODY buffer inverse_blocks(const sparse_storage& a, std::size_t side,
 }
 
 SPARSECL_BODY void apply_blocks(const buffer& inverses, std::size_t side, double weight,
-                                const strided& r, const strided& z) {
+                                const dense_block& r, const dense_block& z) {
     const type_tag index =
-        z.size > largest_index<std::int32_t> ? tag_of<std::int64_t> : tag_of<std::int32_t>;
-    map(z.owner(), {{kernels::apply_blocks}, z.type(), index}, "apply_blocks", z.size,
-        static_cast<cl_uint>(side), scalar::of(z.type().real_part(), weight), inverses, r, z);
+        z.rows > largest_index<std::int32_t> ? tag_of<std::int64_t> : tag_of<std::int32_t>;
+    program_key program = block_program(kernels::apply_blocks, z);
+    program.index = index;
+    map(z.owner(), program, "apply_blocks", z.elements(), static_cast<cl_uint>(side),
+        scalar::of(z.type().real_part(), weight), inverses, elements_of(r), elements_of(z));
 }
 
 class block_inverses final : public preconditioner {
@@ -62,8 +64,8 @@ private:
         return new_shared<block_inverses>(*this);
     }
 
-    void solve(const strided& r, const strided& z) const override {
-        apply_blocks(inverses_, side_, weight_, apart_from(r, z), z);
+    void solve(const dense_block& r, const dense_block& z) const override {
+        apply_blocks(inverses_, side_, weight_, r, z);
     }
 
     std::size_t side_;

@@ -45,8 +45,8 @@ private:
         return new_shared<chebyshev_polynomial>(*this);
     }
 
-    void solve(const strided& r, const strided& z) const override {
-        iteration_->apply(apart_from(r, z), z);
+    void solve(const dense_block& r, const dense_block& z) const override {
+        iteration_->apply(r, z);
     }
 
     chebyshev_options options_;

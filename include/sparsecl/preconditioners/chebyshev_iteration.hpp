@@ -40,41 +40,43 @@ public:
     [[nodiscard]] operator_shape shape() const override { return a_->shape(); }
 
     /// An empty `start` stands for zero, and saves a product.
-    void resume(const strided& b, const strided& start, const strided& result) const override {
+    void resume(const dense_block& b, const dense_block& start,
+                const dense_block& result) const override {
         const double centre = (wanted_.highest + wanted_.lowest) / 2;
         const double radius = (wanted_.highest - wanted_.lowest) / 2;
         const std::size_t steps = wanted_.degree * wanted_.repeats;
 
-        strided x = start;
-        strided old;
+        dense_block x = start;
+        dense_block old;
         double rho = 0;
         for (std::size_t k = 0; k < steps; ++k) {
             const bool is_first = k % wanted_.degree == 0;
             const double old_rho = is_first ? 0 : rho;
             rho = is_first ? radius / centre : 1 / (2 * centre / radius - rho);
             const double gain = is_first ? 1 / centre : 2 * rho / radius;
-            const strided next = k + 1 == steps ? result : scratch_like(b);
-            step(rho * old_rho, gain, {b, weights_, is_first ? buffer() : old.storage}, x, next);
+            const dense_block next = k + 1 == steps ? result : scratch_like(b);
+            step(rho * old_rho, gain, {elements_of(b), weights_, is_first ? buffer() : old.storage},
+                 x, next);
             old = std::exchange(x, next);
         }
     }
 
 private:
     /// next = x + keep (x - old) + gain W (b - A x)
-    void step(double keep, double gain, const smoothing_step& given, const strided& x,
-              const strided& next) const {
+    void step(double keep, double gain, const smoothing_step& given, const dense_block& x,
+              const dense_block& next) const {
         const type_tag type = next.type();
-        if (x.size != 0 && a_->can_relax())
-            return a_->multiply(
-                {scalar::of(type, gain), x, scalar::of(type, keep), next, nullptr, &given});
-        const strided a_x = x.size != 0 ? scratch_like(x) : strided{};
-        if (x.size != 0) a_->apply(x, a_x);
-        map(next.owner(), {{kernels::chebyshev}, type}, "chebyshev_step", next.size,
-            scalar::of(type.real_part(), keep), scalar::of(type.real_part(), gain), weights_,
-            given.b, a_x.storage, x.storage, given.old, next);
+        if (x.rows != 0 && x.cols == 1 && a_->can_relax())
+            return a_->multiply({scalar::of(type, gain), elements_of(x), scalar::of(type, keep),
+                                 elements_of(next), nullptr, &given});
+        const dense_block a_x = x.rows != 0 ? scratch_like(x) : dense_block{};
+        if (x.rows != 0) a_->apply(x, a_x);
+        map(next.owner(), block_program(kernels::chebyshev, next), "chebyshev_step",
+            next.elements(), scalar::of(type.real_part(), keep), scalar::of(type.real_part(), gain),
+            weights_, given.b, a_x.storage, x.storage, given.old, elements_of(next));
     }
 
-    void compute(const strided& b, const strided& x) const override { resume(b, {}, x); }
+    void compute(const dense_block& b, const dense_block& x) const override { resume(b, {}, x); }
 
     operator_ptr a_;
     buffer weights_;

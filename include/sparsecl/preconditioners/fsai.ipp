@@ -33,12 +33,14 @@ public:
         product_ = product_of({upper_, lower_});
     }
 
+    [[nodiscard]] bool works_in_place() const override { return true; }
+
 private:
     [[nodiscard]] std::shared_ptr<preconditioner> copy() const override {
         return new_shared<approximate_inverse>(*this);
     }
 
-    void solve(const strided& r, const strided& z) const override { product_->apply(r, z); }
+    void solve(const dense_block& r, const dense_block& z) const override { product_->apply(r, z); }
 
     fsai_options options_;
     std::shared_ptr<const inverse_pattern> entries_;

@@ -27,19 +27,21 @@ public:
         for (trsv::solver& sweep : sweeps_)
             sweep.load(rows, {.who = is_symmetric() ? "SSOR" : "Gauss-Seidel", .weight = weight_});
         if (!is_symmetric()) return;
-        between_ = strided::whole(a.diagonal());
-        scale_range(scalar::of(between_.type(), (2 - weight_) / weight_), between_);
+        between_ = a.diagonal();
+        scale_range(scalar::of(between_.type(), (2 - weight_) / weight_), strided::whole(between_));
     }
+
+    [[nodiscard]] bool works_in_place() const override { return true; }
 
 private:
     [[nodiscard]] std::shared_ptr<preconditioner> copy() const override {
         return new_shared<relaxation>(*this);
     }
 
-    void solve(const strided& r, const strided& z) const override {
+    void solve(const dense_block& r, const dense_block& z) const override {
         sweeps_.front().solve(r, z);
         if (!is_symmetric()) return;
-        multiply_elements(between_, z, z);
+        scale_block_rows(between_, z, z);
         sweeps_.back().solve(z, z);
     }
 
@@ -48,7 +50,7 @@ private:
     double weight_;
     arrangement arranged_;
     std::vector<trsv::solver> sweeps_;
-    strided between_;
+    buffer between_;
 };
 
 SPARSECL_BODY operator_ptr make_gauss_seidel(const sparse_storage& a, triangle part,

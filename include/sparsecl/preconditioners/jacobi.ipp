@@ -40,14 +40,15 @@ public:
         inverses_ = inverse_diagonal(a, options_, "Jacobi");
     }
     [[nodiscard]] const buffer* as_diagonal() const override { return &inverses_; }
+    [[nodiscard]] bool works_in_place() const override { return true; }
 
 private:
     [[nodiscard]] std::shared_ptr<preconditioner> copy() const override {
         return new_shared<inverted_diagonal>(*this);
     }
 
-    void solve(const strided& r, const strided& z) const override {
-        multiply_elements(strided::whole(inverses_), r, z);
+    void solve(const dense_block& r, const dense_block& z) const override {
+        scale_block_rows(inverses_, r, z);
     }
 
     /// The zeros that a format adds make no difference to a diagonal.

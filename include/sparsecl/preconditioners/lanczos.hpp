@@ -31,9 +31,10 @@ struct tridiagonal {
 };
 
 /// See fill_randomly in kernels/preconditioners/lanczos.cl. `inverses` may be empty.
-inline strided random_vector(const operator_shape& like, const buffer& inverses = {}) {
+inline strided random_vector(const operator_shape& like, const buffer& inverses = {},
+                             cl_uint seed = 0) {
     const buffer values = buffer::scratch(*like.owner, like.value, like.rows);
-    map(*like.owner, {{kernels::lanczos}, like.value}, "fill_randomly", like.rows, inverses,
+    map(*like.owner, {{kernels::lanczos}, like.value}, "fill_randomly", like.rows, seed, inverses,
         values);
     return strided::whole(values);
 }

@@ -14,12 +14,11 @@ inline void require_weight(double weight, double bound = HUGE_VAL) {
 }
 
 /// An approximate inverse of a square matrix.
-class preconditioner : public vector_map {
+class preconditioner : public block_map {
 public:
     [[nodiscard]] operator_shape shape() const final {
         return {value_, &indices_.owner(), indices_.pattern.rows, indices_.pattern.rows};
     }
-    [[nodiscard]] bool works_in_place() const final { return true; }
 
     [[nodiscard]] SPARSECL_DISPATCHES operator_ptr refreshed(const sparse_storage& a) const final {
         if (!indices_.pattern.is_same_as(a.pattern))
@@ -42,16 +41,16 @@ protected:
 private:
     [[nodiscard]] virtual std::shared_ptr<preconditioner> copy() const = 0;
 
-    /// z = M^-1 r, where r may overlap z.
-    virtual void solve(const strided& r, const strided& z) const = 0;
+    /// z = M^-1 r, for interleaved blocks with rows.
+    virtual void solve(const dense_block& r, const dense_block& z) const = 0;
 
     virtual void require_fitting_pattern(const csr_pattern& own, const csr_pattern& given) const {
         require_equal_pattern(own, given);
     }
 
-    SPARSECL_DISPATCHES void compute(const strided& r, const strided& z) const final {
+    SPARSECL_DISPATCHES void compute(const dense_block& r, const dense_block& z) const final {
         const profile_scope scope(indices_.owner(), "preconditioner");
-        solve(r, z);
+        if (z.rows != 0) solve(r, z);
     }
 
     /// The pattern, in the matrix's own format.

@@ -45,6 +45,8 @@ public:
         upper_.load(rows, pivots_);
     }
 
+    [[nodiscard]] bool works_in_place() const override { return true; }
+
     csr_arrays factors;
 
 private:
@@ -53,16 +55,16 @@ private:
     }
 
     /// z = U^-1 L^-1 r, or with a matching D_c U^-1 L^-1 P D_r r.
-    void solve(const strided& r, const strided& z) const override {
+    void solve(const dense_block& r, const dense_block& z) const override {
         lower_.solve(matched_ ? in_matched_rows(r) : r, z, options_.sweeps);
         upper_.solve(z, z, options_.sweeps);
-        if (matched_) multiply_elements(strided::whole(matched_->column_scales), z, z);
+        if (matched_) scale_block_rows(matched_->column_scales, z, z);
     }
 
-    [[nodiscard]] strided in_matched_rows(const strided& r) const {
-        const strided weighted = scratch_like(r);
-        multiply_elements(strided::whole(matched_->row_scales), r, weighted);
-        return strided::whole(gathered(matched_->rows, weighted));
+    [[nodiscard]] dense_block in_matched_rows(const dense_block& r) const {
+        const dense_block weighted = scratch_like(r);
+        scale_block_rows(matched_->row_scales, r, weighted);
+        return gathered_rows(matched_->rows, weighted);
     }
 
     /// D_r A D_c

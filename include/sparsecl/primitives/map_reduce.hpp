@@ -33,8 +33,10 @@ buffer make_partials(const context& ctx, type_tag type, std::size_t channels = 1
 /// each group.
 cl_mem last_group_words(const context& ctx);
 
-/// Combines the first `count` partial results of each channel, waits, and stores one value per
-/// channel at `totals`.
+/// Combines the first `count` partial results of each channel into one value.
+buffer totals_of(const buffer& partials, std::size_t count, reduction how);
+
+/// Waits, and stores those at `totals`.
 void read_totals(const buffer& partials, std::size_t count, reduction how, void* totals);
 
 using real_totals = std::array<double, 12>;

@@ -41,13 +41,18 @@ SPARSECL_BODY cl_mem last_group_words(const context& ctx) {
     return state.last_group_words.memory.get();
 }
 
-SPARSECL_BODY void read_totals(const buffer& partials, std::size_t count, reduction how,
-                               void* totals) {
+SPARSECL_BODY buffer totals_of(const buffer& partials, std::size_t count, reduction how) {
     const context& ctx = partials.owner();
     const std::size_t channels = partials.size() / channel_start(ctx, 1);
-    const buffer results = buffer::scratch(ctx, partials.type(), channels);
+    buffer results = buffer::scratch(ctx, partials.type(), channels);
     launch(ctx, {{kernels::totals}, partials.type()}, "totals", channels, partials,
            static_cast<cl_uint>(count), static_cast<cl_uint>(how), results);
+    return results;
+}
+
+SPARSECL_BODY void read_totals(const buffer& partials, std::size_t count, reduction how,
+                               void* totals) {
+    const buffer results = totals_of(partials, count, how);
     results.read(0, results.bytes(), totals);
 }
 

@@ -9,7 +9,8 @@ namespace detail {
 
 std::shared_ptr<method> make_bicgstab(const linear_system& system);
 
-inline constexpr method_definition bicgstab_definition{method_kind::general, make_bicgstab};
+inline constexpr method_definition bicgstab_definition{
+    method_kind::general, make_bicgstab, {bicgstab_in_lock_step, 20}};
 
 } // namespace detail
 

@@ -9,7 +9,8 @@ namespace detail {
 
 std::shared_ptr<method> make_cg(const linear_system& system);
 
-inline constexpr method_definition cg_definition{method_kind::symmetric, make_cg};
+inline constexpr method_definition cg_definition{
+    method_kind::symmetric, make_cg, {cg_in_lock_step, 24}};
 
 } // namespace detail
 

@@ -11,8 +11,10 @@ namespace detail {
 std::shared_ptr<method> make_gmres(const linear_system& system);
 std::shared_ptr<method> make_fgmres(const linear_system& system);
 
-inline constexpr method_definition gmres_definition{method_kind::general, make_gmres};
-inline constexpr method_definition fgmres_definition{method_kind::general, make_fgmres};
+inline constexpr method_definition gmres_definition{
+    method_kind::general, make_gmres, {fgmres_in_lock_step, 64}};
+inline constexpr method_definition fgmres_definition{
+    method_kind::general, make_fgmres, {fgmres_in_lock_step, 64}};
 
 } // namespace detail
 

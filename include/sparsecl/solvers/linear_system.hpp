@@ -11,6 +11,13 @@ enum class method_kind { general, symmetric, least_squares };
 /// Whether another method would be done before so many more iterations are.
 using fallback_test = std::function<bool(double iterations)>;
 
+/// Scaling by it is exact, and both it and its inverse fit in the type.
+inline double power_of_two_near(double norm, type_tag type) {
+    const int range = type.needs_fp64() ? 1000 : 120;
+    if (norm == 0 || !std::isfinite(norm)) return 1;
+    return std::ldexp(1.0, std::clamp(std::ilogb(norm), -range, range));
+}
+
 struct linear_system {
     const solve_options& options;
     method_kind kind;
@@ -47,14 +54,37 @@ struct linear_system {
     void remove_null_part(const strided& v) const {
         access::inside(options.null_space).remove_from(v, ranks, unknowns);
     }
+
+    /// Keeps the null space out of all that is added to x. The system must then stay where it is.
+    void deflate_null_space() {
+        if (access::inside(options.null_space).is_empty()) return;
+        // Left to itself, LSQR adds only combinations of A's rows.
+        if (kind == method_kind::least_squares && !is_preconditioned) return;
+        m = make_block_operator({x.type()},
+                                [this, inner = m](const dense_block& r, const dense_block& z) {
+                                    inner ? inner->apply(r, z) : copy_block(r, z);
+                                    for (std::size_t j = 0; j < z.cols; ++j)
+                                        remove_null_part(z.column(j));
+                                });
+    }
 };
 
+class lock_step;
 class method;
+
+/// A method's form for several right sides at once.
+struct lock_step_form {
+    /// Null if there is none.
+    void (*cycle)(lock_step&) = nullptr;
+    /// About how many more passes over vectors it makes for a product with A than the plain form.
+    std::size_t passes = 0;
+};
 
 /// What tells the iterative solvers apart, without their code.
 struct method_definition {
     method_kind kind;
     std::shared_ptr<method> (*make)(const linear_system&);
+    lock_step_form together{};
     bool needs_preconditioner = false;
     /// Only for least squares.
     operator_ptr (*find_adjoint)(const operator_ptr&) = nullptr;

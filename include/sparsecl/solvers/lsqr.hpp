@@ -24,8 +24,8 @@ namespace detail {
 
 std::shared_ptr<method> make_lsqr(const linear_system& system);
 
-inline constexpr method_definition lsqr_definition{method_kind::least_squares, make_lsqr, false,
-                                                   adjoint_of};
+inline constexpr method_definition lsqr_definition{
+    method_kind::least_squares, make_lsqr, {}, false, adjoint_of};
 
 } // namespace detail
 

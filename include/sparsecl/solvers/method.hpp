@@ -58,7 +58,7 @@ public:
     /// Aims to take the norm of r from `norm` to `aim`. r is scaled by a power of two, so that
     /// inner products stay in range whatever the units.
     SPARSECL_DISPATCHES SPARSECL_NOINLINE void start_cycle(double norm, double aim) {
-        norm_unit_ = unit_ = power_of_two_near(norm);
+        norm_unit_ = unit_ = power_of_two_near(norm, x.type());
         norm_weights = system.norm_weights;
         scale_range(number(1 / unit_), r);
         // Below the precision the recurrence no longer says anything about the true residual.
@@ -210,7 +210,7 @@ protected:
         scale_matrix_by(system.norm(spare));
     }
     void scale_matrix_by(double norm) {
-        if (!is_moderate(norm)) matrix_scale = 1 / power_of_two_near(norm);
+        if (!is_moderate(norm)) matrix_scale = 1 / power_of_two_near(norm, x.type());
     }
     /// If |z| is extreme, divides r, whose norm is about 1, and z = M^-1 r by s = |z|^(1/4). Then r
     /// . r and r . z lie equally far from 1, and both stay in range. With norm weights U, r . z
@@ -221,7 +221,8 @@ protected:
         if (is_moderate(norm)) return;
         const double high = x.type().needs_fp64() ? 0x1p400 : 0x1p50;
         const double shift = power_of_two_near(norm_weights ? std::sqrt(norm) / std::sqrt(high)
-                                                            : std::sqrt(std::sqrt(norm)));
+                                                            : std::sqrt(std::sqrt(norm)),
+                                               x.type());
         for (const strided* vector : {&r, &z}) scale_range(number(1 / shift), *vector);
         unit_ *= shift;
         if (norm_weights)
@@ -266,12 +267,6 @@ private:
     [[nodiscard]] bool is_moderate(double norm) const {
         const double bound = x.type().needs_fp64() ? 0x1p100 : 0x1p12;
         return norm < bound && norm > 1 / bound;
-    }
-    /// Scaling by it is exact, and both it and its inverse fit in the value type.
-    [[nodiscard]] double power_of_two_near(double norm) const {
-        const int range = x.type().needs_fp64() ? 1000 : 120;
-        if (norm == 0 || !std::isfinite(norm)) return 1;
-        return std::ldexp(1.0, std::clamp(std::ilogb(norm), -range, range));
     }
 
     solver_state seen_;

@@ -12,7 +12,7 @@ SPARSECL_BODY bool is_whole(const strided& x) {
 }
 
 /// Applies an operator of a lower precision to vectors of `type`.
-class mixed_precision final : public vector_map {
+class mixed_precision final : public block_map {
 public:
     mixed_precision(type_tag type, operator_ptr low) : type_(type), low_(std::move(low)) {}
 
@@ -30,13 +30,13 @@ public:
     }
 
 private:
-    void compute(const strided& x, const strided& y) const override {
+    void compute(const dense_block& x, const dense_block& y) const override {
         const type_tag low = low_->shape().value;
-        const strided input = strided::whole(buffer::scratch(x.owner(), low, x.size));
-        const strided output = strided::whole(buffer::scratch(x.owner(), low, y.size));
-        cast_range(x, input);
+        const auto input = dense_block::scratch(x.owner(), low, x.rows, x.cols);
+        const dense_block output = scratch_like(input, y.rows);
+        cast_range(elements_of(x), elements_of(input));
         low_->apply(input, output);
-        cast_range(output, y);
+        cast_range(elements_of(output), elements_of(y));
     }
 
     type_tag type_;

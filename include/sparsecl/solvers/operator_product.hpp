@@ -17,14 +17,19 @@ public:
     }
 
     void multiply(const product& operands) const override {
-        strided x = operands.x;
+        multiply_block(operands.alpha, dense_block::of(operands.x), operands.beta,
+                       dense_block::of(operands.y));
+    }
+
+    void multiply_block(const scalar& alpha, const dense_block& given, const scalar& beta,
+                        const dense_block& y) const override {
+        dense_block x = given;
         for (std::size_t k = factors_.size() - 1; k != 0; --k) {
-            const strided image =
-                strided::whole(buffer::scratch(x.owner(), x.type(), factors_[k]->shape().rows));
+            const dense_block image = scratch_like(x, factors_[k]->shape().rows);
             factors_[k]->apply(x, image);
             x = image;
         }
-        factors_.front()->multiply({operands.alpha, x, operands.beta, operands.y});
+        factors_.front()->multiply_block(alpha, x, beta, y);
     }
 
 private:

@@ -9,7 +9,7 @@ namespace detail {
 
 std::shared_ptr<method> make_refine(const linear_system& system);
 
-inline constexpr method_definition refine_definition{method_kind::general, make_refine, true};
+inline constexpr method_definition refine_definition{method_kind::general, make_refine, {}, true};
 
 } // namespace detail
 

@@ -31,11 +31,11 @@ SPARSECL_BODY void weigh(const buffer& weights, const strided& v) {
 SPARSECL_BODY operator_ptr weighted(const std::optional<buffer>& left, const operator_ptr& a,
                                     const std::optional<buffer>& right) {
     if (!a || (!left && !right)) return a;
-    return make_operator(a->shape(), [=](const strided& x, const strided& y) {
-        const strided input = right ? scratch_like(x) : x;
-        if (right) multiply_elements(strided::whole(*right), x, input);
+    return make_block_operator(a->shape(), [=](const dense_block& x, const dense_block& y) {
+        const dense_block input = right ? scratch_like(x) : x;
+        if (right) scale_block_rows(*right, x, input);
         a->apply(input, y);
-        if (left) weigh(*left, y);
+        if (left) scale_block_rows(*left, y, y);
     });
 }
 

@@ -14,7 +14,8 @@ SPARSECL_BODY void smooth(const operator_ptr& a, const strided& b, const strided
     require_system_shape(*shape.owner, shape.rows, b, x);
     if (!m) fail<invalid_argument>({"smoothing needs a preconditioner"});
     require_preconditioner_fit(m, x.owner(), x.size);
-    stationary_iteration(a, m, sweeps).resume(apart_from(b, x), x, x);
+    stationary_iteration(a, m, sweeps)
+        .resume(dense_block::of(apart_from(b, x)), dense_block::of(x), dense_block::of(x));
 }
 
 } // namespace sparsecl::detail

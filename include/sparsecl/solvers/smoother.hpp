@@ -1,17 +1,17 @@
 // Operators that also improve a guess, and the stationary iteration that makes one of any other.
 #pragma once
 
-#include "../dense/strided_operations.hpp"
 #include "../formats/storage.hpp"
 
 namespace sparsecl::detail {
 
 /// As an operator it takes b, and gives the x that its sweeps reach from zero.
-class smoother : public vector_map {
+class smoother : public block_map {
 public:
     /// The same for the adjoint sweeps from `start`, which is a whole buffer. One after the other,
     /// the two are symmetric if A is.
-    virtual void resume(const strided& b, const strided& start, const strided& x) const = 0;
+    virtual void resume(const dense_block& b, const dense_block& start,
+                        const dense_block& x) const = 0;
 
     /// Whether `start` may be x itself, and any vector.
     [[nodiscard]] virtual bool resumes_in_place() const { return false; }
@@ -32,8 +32,9 @@ public:
 
     [[nodiscard]] bool resumes_in_place() const override { return true; }
 
-    void resume(const strided& b, const strided& start, const strided& x) const override {
-        if (!start.is_same_as(x)) copy_disjoint(start, x);
+    void resume(const dense_block& b, const dense_block& start,
+                const dense_block& x) const override {
+        if (!elements_of(start).is_same_as(elements_of(x))) copy_block(start, x);
         sweep(adjoint_ ? *adjoint_ : *m_, b, x, 0);
     }
 
@@ -47,17 +48,17 @@ public:
 private:
     [[nodiscard]] double weight(std::size_t k) const { return weights_.empty() ? 1 : weights_[k]; }
 
-    void compute(const strided& b, const strided& x) const override {
+    void compute(const dense_block& b, const dense_block& x) const override {
         m_->apply(b, x, weight(0));
         sweep(*m_, b, x, 1);
     }
 
-    void sweep(const linear_operator& m, const strided& b, const strided& x,
+    void sweep(const linear_operator& m, const dense_block& b, const dense_block& x,
                std::size_t first) const {
         for (std::size_t k = first; k < sweeps_; ++k) {
-            const strided r = scratch_like(b);
+            const dense_block r = scratch_like(b);
             a_->residual(b, x, r);
-            m.multiply({scalar::of(x.type(), weight(k)), r, scalar::of(x.type(), 1), x});
+            m.multiply_block(scalar::of(x.type(), weight(k)), r, scalar::of(x.type(), 1), x);
         }
     }
 

@@ -37,6 +37,8 @@ struct solve_options {
     std::function<bool(std::size_t iterations, double residual)> monitor{};
     /// For linear_solver and solve(), which may try several methods.
     std::function<void(solve_event event, std::string_view text)> log{};
+    /// For several right sides: a tolerance for each, in place of `tolerance`.
+    std::vector<double> column_tolerances{};
 };
 
 namespace detail {

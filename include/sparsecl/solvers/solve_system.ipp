@@ -12,7 +12,9 @@
 namespace sparsecl::detail {
 
 SPARSECL_BODY void require_tolerances(const solve_options& options) {
-    if (!(options.tolerance >= 0 && options.absolute_tolerance >= 0))
+    const auto is_valid = [](double tolerance) { return tolerance >= 0; };
+    if (!is_valid(options.tolerance) || !is_valid(options.absolute_tolerance) ||
+        !std::all_of(options.column_tolerances.begin(), options.column_tolerances.end(), is_valid))
         fail<invalid_argument>({"a tolerance must be 0 or more"});
 }
 
@@ -40,23 +42,13 @@ SPARSECL_BODY void check_system(linear_system& system) {
         if (const sparse_storage* const matrix = *each ? (*each)->as_matrix() : nullptr)
             *each = {*each, matrix};
     require_tolerances(options);
+    if (!options.column_tolerances.empty())
+        fail<invalid_argument>({"column_tolerances are for a dense B, not for one vector"});
     access::inside(options.null_space).require_fit(system.x);
 
     system.b = apart_from(system.b, system.x);
     system.is_preconditioned = static_cast<bool>(system.m);
     system.preconditioner_rounds = system.m && system.m->rounds();
-}
-
-/// Keeps the null space out of all that is added to x.
-inline void deflate_null_space(linear_system& system) {
-    if (access::inside(system.options.null_space).is_empty()) return;
-    // Left to itself, LSQR adds only combinations of A's rows.
-    if (system.kind == method_kind::least_squares && !system.is_preconditioned) return;
-    system.m = make_operator({system.x.type()},
-                             [&system, m = system.m](const strided& r, const strided& z) {
-                                 m ? m->apply(r, z) : copy_disjoint(r, z);
-                                 system.remove_null_part(z);
-                             });
 }
 
 SPARSECL_BODY solve_report solve_system(linear_system& system, const method_maker& make) {
@@ -69,7 +61,7 @@ SPARSECL_BODY solve_report solve_system(linear_system& system, const method_make
     if (std::optional<linear_system> scaled =
             unit ? equilibrated(system, test, *unit) : std::nullopt) {
         const strided guess = scratch_copy(system.x);
-        deflate_null_space(*scaled);
+        scaled->deflate_null_space();
         earlier = driver(*scaled, test, *make(*scaled), best).solve();
         using enum solve_status;
         const solve_status status = earlier->status;
@@ -79,7 +71,7 @@ SPARSECL_BODY solve_report solve_system(linear_system& system, const method_make
             return std::move(*earlier);
         copy_disjoint(guess, system.x);
     }
-    deflate_null_space(system);
+    system.deflate_null_space();
     return driver(system, test, *make(system), best, std::move(earlier)).solve();
 }
 

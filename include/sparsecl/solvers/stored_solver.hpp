@@ -2,18 +2,26 @@
 #pragma once
 
 #include "../formats/storage.hpp"
+#include "several_sides.hpp"
 #include "solve_system.hpp"
 
 namespace sparsecl::detail {
 
 /// As an operator, it solves from zero and drops the report.
-class stored_solver : public vector_map {
+class stored_solver : public block_map {
 public:
     using method_call = std::function<solve_report(const operator_ptr& a, const strided& b,
                                                    const strided& x, const operator_ptr& m,
                                                    const solve_options&, const fallback_test&)>;
+    /// As a joint_solve.
+    using joint_call = std::function<void(const operator_ptr& a, const operator_ptr& m,
+                                          std::span<right_side>, const fallback_test&)>;
+    struct method_calls {
+        method_call alone;
+        joint_call together;
+    };
 
-    stored_solver(method_call method, std::shared_ptr<const sparse_storage> matrix, operator_ptr m,
+    stored_solver(method_calls method, std::shared_ptr<const sparse_storage> matrix, operator_ptr m,
                   solve_options given)
         : a(std::move(matrix)), options(std::move(given)), method_(std::move(method)),
           m_(std::move(m)) {}
@@ -38,22 +46,29 @@ public:
     [[nodiscard]] virtual solve_report solve(const strided& b, const strided& x,
                                              const solve_options& asked,
                                              const fallback_test& fallback) const {
-        return method_(a, b, x, m_, asked, fallback);
+        return method_.alone(a, b, x, m_, asked, fallback);
+    }
+
+    /// As a joint_solve. Waits.
+    virtual void solve_together(std::span<right_side> sides, const fallback_test& fallback) const {
+        method_.together(a, m_, sides, fallback);
     }
 
     const std::shared_ptr<const sparse_storage> a;
     const solve_options options;
 
 private:
-    void compute(const strided& b, const strided& x) const override {
+    void compute(const dense_block& b, const dense_block& x) const override {
         solve_options from_zero = options;
         from_zero.warm_start = false;
-        // An input that is not finite leaves x alone, and must still show in the result.
-        if (solve(b, x, from_zero, {}).status == solve_status::not_finite)
-            fill_range(x, scalar::of(x.type(), std::nan("")));
+        const auto alone = [&](const right_side& side) {
+            return solve(side.b, side.x, side.options, {});
+        };
+        const auto together = [&](std::span<right_side> sides) { solve_together(sides, {}); };
+        pass_on_not_finite(solve_columns(b, x, from_zero, together, alone), x);
     }
 
-    method_call method_;
+    method_calls method_;
     operator_ptr m_;
 };
 

@@ -55,6 +55,7 @@ public:
     /// (b - N x), with N the strict triangle. The layout then has no levels.
     void solve(const right_sides& sides, std::size_t sweeps = 0) const;
     void solve(const strided& b, const strided& x, std::size_t sweeps = 0) const;
+    void solve(const dense_block& b, const dense_block& x, std::size_t sweeps = 0) const;
 
 private:
     std::shared_ptr<const layout> layout_;

@@ -63,6 +63,12 @@ SPARSECL_BODY void solver::solve(const strided& b, const strided& x, std::size_t
     solve(right_sides::of(a.owner(), a.rows, b, x), sweeps);
 }
 
+SPARSECL_BODY void solver::solve(const dense_block& b, const dense_block& x,
+                                 std::size_t sweeps) const {
+    const csr_pattern& a = laid_out().pattern;
+    for (const right_sides& some : right_sides::of(a.owner(), a.rows, b, x)) solve(some, sweeps);
+}
+
 SPARSECL_BODY void solver::solve(const right_sides& sides, std::size_t sweeps) const {
     const strided& x = sides.x;
     const layout& own = laid_out();

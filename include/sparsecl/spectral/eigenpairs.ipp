@@ -1,0 +1,163 @@
+// The bodies of eigenpairs.hpp.
+#pragma once
+
+#include "eigenpairs.hpp"
+
+#include "krylov_search.hpp"
+#include "smallest_search.hpp"
+
+namespace sparsecl::detail {
+namespace spectral {
+
+inline void require_options(const eigen_options& options, std::size_t rows, bool is_hermitian) {
+    constexpr std::size_t most_pairs = 500;
+    if (options.count == 0 || options.count > std::min(rows, most_pairs))
+        fail<invalid_argument>(
+            {"the count must be from 1 to ", std::min(rows, most_pairs), ", not ", options.count});
+    if (options.tolerance && !(*options.tolerance >= 0))
+        fail<invalid_argument>({"a tolerance must be 0 or more"});
+    if (!options.shift) return;
+    if (options.largest)
+        fail<invalid_argument>({"ask for the largest eigenvalues or for a shift, not for both"});
+    if (!std::isfinite(std::abs(*options.shift)) || (is_hermitian && options.shift->imag() != 0))
+        fail<invalid_argument>({"the shift must be finite, and real for a Hermitian matrix"});
+}
+
+inline void require_operands(const eigen_request& request) {
+    const pattern_handle& k = request.k.pattern;
+    const given_data& data = request.data;
+    require_square(k.rows, k.cols, "a search for eigenpairs");
+    require_options(request.options, k.rows, request.is_hermitian);
+    if (request.mass != nullptr) {
+        const pattern_handle& m = request.mass->pattern;
+        require_same_context(k.owner(), m.owner());
+        if (m.rows != k.rows || m.cols != k.cols)
+            fail<dimension_error>({"a matrix of ", k.rows, " rows cannot have a mass matrix of ",
+                                   m.rows, " x ", m.cols});
+    }
+    require_preconditioner_fit(request.preconditioner, k.owner(), k.rows);
+    if (data.gradient || data.mass)
+        fail<invalid_argument>({"of the problem's data, a search for eigenpairs takes only "
+                                "coordinates or near-null vectors"});
+    if (data.coordinates && (data.coordinates->rows == 0 || k.rows % data.coordinates->rows != 0))
+        fail<dimension_error>(
+            {"the coordinates of ", data.coordinates->rows, " nodes do not fit ", k.rows, " rows"});
+    if ((request.preconditioner || data.coordinates || data.near_null) &&
+        (request.options.largest || request.options.shift))
+        fail<invalid_argument>({"only a search for the smallest eigenvalues takes a "
+                                "preconditioner, coordinates or near-null vectors"});
+}
+
+/// Returns K's survey. Waits.
+inline matrix_survey require_hermitian(const pencil& given) {
+    const matrix_survey k = survey(*given.k(), {});
+    if (!k.is_hermitian)
+        fail<invalid_argument>(
+            {"eigenpairs needs a symmetric or Hermitian matrix, and this one is ", k.symmetry(),
+             "; general_eigenpairs takes any"});
+    if (!given.m()) return k;
+    const matrix_survey m = survey(*given.m(), {});
+    if (!m.is_hermitian)
+        fail<invalid_argument>({"the mass matrix must be symmetric or Hermitian, and it is ",
+                                m.symmetry(), "; general_eigenpairs takes any"});
+    if (m.has_negative_diagonal || m.has_zero_on_diagonal) refuse_mass();
+    return k;
+}
+
+inline search_result search(const pencil& given, const eigen_request& request) {
+    const eigen_options& options = request.options;
+    std::optional<complex_number> target = options.shift;
+    if (target) *target *= given.m_unit() / given.k_unit();
+    if (!given.is_hermitian && !options.largest) target = target.value_or(0);
+    const auto wanted = [&](complex_number value) {
+        if (target) return std::abs(value - *target);
+        if (!given.is_hermitian) return -std::abs(value);
+        return options.largest ? -value.real() : value.real();
+    };
+    if (given.is_hermitian) {
+        const matrix_survey kind = require_hermitian(given);
+        if (given.rows <= 4 * lobpcg::width_for(options.count))
+            return {
+                given.measure(vectors_of_whole_space(given, options.count, wanted), options.count),
+                0, "a dense solver"};
+        if (!target && !options.largest)
+            return smallest_search(given, kind, options, request.preconditioner, request.data)
+                .run();
+    }
+    return krylov_search(given, options, wanted, target).run();
+}
+
+/// The factors that give the vectors a norm of 1, and make real any that can be.
+inline std::vector<complex_number> normalisers(const pencil& given, const dense_block& x) {
+    const small_matrix squares =
+        inner_products(x, image_of(given.is_hermitian ? given.m() : nullptr, x));
+    const small_matrix along_real =
+        inner_products(x, orthonormaliser(nullptr).random_block(given.k()->shape(), quad));
+    const double unit = given.is_hermitian ? std::sqrt(given.m_unit()) : 1;
+    std::vector<complex_number> factors;
+    for (std::size_t j = 0; j < x.cols; ++j)
+        factors.push_back(direction_of(along_real(j, 0)) / std::sqrt(squares(j, j).real()) / unit);
+    return factors;
+}
+
+/// The eigenvalues of real matrices are real, or conjugate in pairs. Those that are so within the
+/// tolerance become so exactly, which also settles their order. The residuals follow.
+inline void pair_conjugates(std::span<measured_pair> pairs, const pair_test& test) {
+    const auto tries = [&](measured_pair& pair, complex_number value) {
+        measured_pair moved = pair;
+        moved.value = value;
+        moved.residual = std::hypot(pair.residual, std::abs(value - pair.value) * pair.of_mass);
+        const bool fits =
+            test.has_converged(moved) && test.may_be_equal(pair, {value, 0, pair.of_mass, 0});
+        if (fits) pair = moved;
+        return fits;
+    };
+    for (measured_pair& pair : pairs) {
+        if (tries(pair, pair.value.real())) continue;
+        for (const measured_pair& other : pairs)
+            if (tries(pair, std::conj(other.value))) break;
+    }
+}
+
+/// In the user's units and order.
+inline found_eigenpairs presented(const pencil& given, const eigen_request& request,
+                                  search_result result) {
+    const pair_test test(request.options, given.type);
+    const std::size_t count = request.options.count;
+    std::vector<measured_pair>& pairs = result.found.pairs;
+    if (!request.k.values.type().is_complex()) pair_conjugates(pairs, test);
+    const std::vector<std::size_t> order = order_by(count, [&](std::size_t j) {
+        return std::pair(pairs[j].value.real(), pairs[j].value.imag());
+    });
+
+    const dense_block& x = result.found.x;
+    const dense_block sorted =
+        combined(x, small_matrix::diagonal(normalisers(given, x)).columns(order));
+    const auto vectors =
+        dense_block::whole(buffer::allocate(given.owner(), given.type, given.rows * count),
+                           given.rows, count, layout::column_major);
+    copy_block(columns_of(sorted, 0, count), vectors);
+    found_eigenpairs found{{}, vectors, {}, {}, result.iterations, std::move(result.method)};
+    for (const std::size_t j : order) {
+        found.values.push_back(pairs[j].value * (given.k_unit() / given.m_unit()));
+        found.residuals.push_back(test.relative_residual(pairs[j]));
+        found.has_converged.push_back(test.has_converged(pairs[j]));
+    }
+    given.owner().finish();
+    return found;
+}
+
+} // namespace spectral
+
+SPARSECL_BODY found_eigenpairs find_eigenpairs(const eigen_request& request) {
+    spectral::require_operands(request);
+    const profile_scope scope(request.k.pattern.owner(), "eigenpairs");
+    const type_tag own = request.k.values.type();
+    const type_tag complex =
+        own.needs_fp64() ? tag_of<std::complex<double>> : tag_of<std::complex<float>>;
+    const spectral::pencil given(request.k, request.mass, request.is_hermitian ? own : complex,
+                                 request.is_hermitian);
+    return spectral::presented(given, request, spectral::search(given, request));
+}
+
+} // namespace sparsecl::detail

@@ -1,0 +1,147 @@
+// Finds the largest eigenvalues, or those nearest to a shift, by Lanczos' or Arnoldi's method.
+#pragma once
+
+#include "../direct/direct.hpp"
+#include "krylov_schur.hpp"
+#include "pair_test.hpp"
+#include "whole_space.hpp"
+
+namespace sparsecl::detail::spectral {
+
+class krylov_search {
+public:
+    /// `wanted` ranks the pencil's eigenvalues. With a `target`, that is by their distance from it.
+    /// Waits.
+    krylov_search(const pencil& given, const eigen_options& options, schur_form::ranking wanted,
+                  std::optional<complex_number> target)
+        : pencil_(given), options_(options), test_(options, given.type),
+          wanted_(std::move(wanted)), transformed_{given.k(), given.is_hermitian,
+                                                   given.is_hermitian ? given.m() : nullptr,
+                                                   wanted_} {
+        if (target) {
+            invert_near(*target);
+        } else if (given.m()) {
+            invert_mass();
+        }
+    }
+
+    /// Waits.
+    search_result run() {
+        std::optional<measured_block> found;
+        for (std::size_t width = quad; !found;) {
+            found = pencil_.rows <= krylov_schur::capacity_for(options_.count, width) + width
+                        ? in_whole_space()
+                        : with_blocks_of(width);
+            if (found && may_lack_copies(found->pairs, width)) found.reset(), width *= 2;
+        }
+        return {*found, iterations_,
+                join({pencil_.is_hermitian ? "Lanczos" : "Arnoldi",
+                      transformed_.shift ? " with a shifted inverse" : ""})};
+    }
+
+private:
+    /// A^-1 B, with refinement.
+    [[nodiscard]] operator_ptr quotient(const operator_ptr& factors, const operator_ptr& b) const {
+        return make_block_operator(pencil_.k()->shape(), [=](const auto& x, const auto& y) {
+            (void)solve_by_factors(*factors, direct_form::plain, image_of(b, x), y);
+        });
+    }
+
+    void invert_mass() {
+        const auto method =
+            pencil_.is_hermitian ? direct_method::cholesky : direct_method::automatic;
+        try {
+            transformed_.op = quotient(make_factors(*pencil_.m(), {method}), pencil_.k());
+        } catch (const pivot_error& failure) {
+            fail<invalid_argument>(
+                {"the largest eigenvalues need a mass matrix that can be inverted: ",
+                 failure.what()});
+        }
+    }
+
+    /// A shift that is an eigenvalue moves aside.
+    void invert_near(complex_number shift) {
+        constexpr int most_tries = 4;
+        transformed_.op = nullptr; // with its factors
+        double step = pencil_.least_shift(shift);
+        for (int tries = 1; !transformed_.op; ++tries) {
+            try {
+                transformed_.op = quotient(make_factors(pencil_.shifted(shift), {}), pencil_.m());
+            } catch (const pivot_error&) {
+                if (tries == most_tries) throw;
+                shift -= std::exchange(step, 100 * step);
+            }
+        }
+        transformed_.shift = shift;
+        transformed_.rank = [this, shift](complex_number value) {
+            return value == 0.0 ? HUGE_VAL : wanted_(shift + 1.0 / value);
+        };
+    }
+
+    /// The rounding of an eigenvalue very near the shift would swamp the other wanted ones. So that
+    /// moves, once, by a small share of their distance. Returns whether it has.
+    bool moves_shift_away(const schur_form& ritz) {
+        const double widest_range = std::pow(pencil_.type.unit_roundoff(), -0.25);
+        const double farthest = 1 / std::abs(ritz.value(options_.count - 1));
+        if (!transformed_.shift || std::exchange(is_shift_settled_, true) ||
+            !std::isfinite(farthest) || std::abs(ritz.value(0)) * farthest < widest_range)
+            return false;
+        invert_near(*transformed_.shift - farthest / std::sqrt(widest_range));
+        return true;
+    }
+
+    /// These two return none if they have to start again.
+    std::optional<measured_block> with_blocks_of(std::size_t width) {
+        krylov_schur method(transformed_, pencil_.k()->shape(), options_.count, width);
+        const auto left = [&] {
+            return options_.max_iterations - std::min(iterations_, options_.max_iterations);
+        };
+        for (double aim = test_.tolerance / 2;; method.restart()) {
+            iterations_ += method.expand(left());
+            if (left() != 0 && moves_shift_away(method.ritz())) return {};
+            if (left() != 0 && !method.estimates_meet(aim)) continue;
+            measured_block found = pencil_.measure(method.vectors(), options_.count);
+            const double excess = test_.progress_of(found.pairs).excess;
+            if (excess <= 1 || left() == 0 || method.estimates_meet(0)) return found;
+            aim /= 2 * excess;
+        }
+    }
+
+    std::optional<measured_block> in_whole_space() {
+        has_seen_all_ = true;
+        if (pencil_.is_hermitian)
+            return pencil_.measure(vectors_of_whole_space(pencil_, options_.count, wanted_),
+                                   options_.count);
+        schur_form all = schur_form::of(elements_on_host(pencil_, transformed_.op));
+        all.sort(transformed_.rank);
+        if (moves_shift_away(all)) return {};
+        return pencil_.measure(
+            uploaded(all.eigenvectors(options_.count), pencil_.rows, pencil_.owner(), pencil_.type),
+            options_.count);
+    }
+
+    /// Whether an eigenvalue has come up as often as a block can find it, and further copies would
+    /// take the place of others.
+    [[nodiscard]] bool may_lack_copies(std::span<const measured_pair> pairs,
+                                       std::size_t width) const {
+        const auto has_converged = [&](const auto& pair) { return test_.has_converged(pair); };
+        if (has_seen_all_ || !std::all_of(pairs.begin(), pairs.end(), has_converged)) return false;
+        return std::any_of(pairs.begin(), pairs.end(), [&](const measured_pair& pair) {
+            const auto is_copy = [&](const auto& other) { return test_.may_be_equal(pair, other); };
+            return !is_copy(pairs.back()) &&
+                   std::cmp_greater_equal(std::count_if(pairs.begin(), pairs.end(), is_copy),
+                                          width);
+        });
+    }
+
+    const pencil& pencil_;
+    const eigen_options& options_;
+    pair_test test_;
+    schur_form::ranking wanted_;
+    transformation transformed_;
+    std::size_t iterations_ = 0;
+    bool is_shift_settled_ = false;
+    bool has_seen_all_ = false;
+};
+
+} // namespace sparsecl::detail::spectral

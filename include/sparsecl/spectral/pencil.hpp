@@ -1,0 +1,129 @@
+// The matrices of K x = lambda M x, and the true residuals of its pairs.
+#pragma once
+
+#include "../operations/cast.hpp"
+#include "../operations/diagonal_matrix.hpp"
+#include "../operations/elementwise.hpp"
+#include "../operations/row_statistics.hpp"
+#include "../operations/transposed.hpp"
+#include "../solvers/row_scales.hpp"
+#include "tall_blocks.hpp"
+
+namespace sparsecl::detail::spectral {
+
+/// A copy of a matrix, divided by a power of two that brings its rows' norms about 1.
+struct scaled_matrix {
+    /// Waits.
+    scaled_matrix(const csr_arrays& given, type_tag type, std::string_view name) {
+        const csr_arrays copy = cast_copy(given, type);
+        const row_scales rows = row_scales_of(csr_storage(copy));
+        if (!std::isfinite(rows.usual_norm)) fail<invalid_argument>({name, " is not finite"});
+        unit = power_of_two_near(rows.usual_norm / std::sqrt(rows.spread), type);
+        if (std::isnormal(rows.usual_norm / rows.spread))
+            small_norm = rows.usual_norm / rows.spread / unit;
+        scale_range(scalar::of(type, 1 / unit), strided::whole(copy.values));
+        a = new_shared<csr_storage>(copy);
+    }
+
+    std::shared_ptr<const sparse_storage> a;
+    double unit = 1;
+    /// Typical of the smaller rows of `a`.
+    double small_norm = 1;
+};
+
+struct measured_pair {
+    complex_number value;
+    /// The 2-norms of K x - lambda M x and of M x, and the size of the terms that K x sums.
+    double residual;
+    double of_mass;
+    double of_terms;
+};
+
+/// Vectors with what their true residuals tell.
+struct measured_block {
+    dense_block x;
+    dense_block k_x;
+    dense_block residuals;
+    std::vector<measured_pair> pairs;
+};
+
+class pencil {
+public:
+    /// `mass` may be null, for the identity. Waits.
+    pencil(const sparse_storage& stiffness, const sparse_storage* mass, type_tag value,
+           bool hermitian)
+        : type(value), rows(stiffness.pattern.rows), is_hermitian(hermitian),
+          k_(stiffness.arrays(), value, "the matrix") {
+        if (mass != nullptr) m_.emplace(mass->arrays(), value, "the mass matrix");
+        const row_reader columns = (is_hermitian ? *k_.a : cached_transpose(*k_.a, false)).reader();
+        const csr_arrays norms = diagonal_of_size(owner(), rows, k_.a->pattern.index(), type);
+        // A column of zeros counts as a small one.
+        derived_weights(cast_copy(strided::whole(row_norms(columns, norm_kind::two)), type),
+                        weight_function::identity, 1, k_.small_norm)
+            .copy_to(norms.values);
+        column_norms_ = new_shared<csr_storage>(norms);
+    }
+
+    const type_tag type;
+    const std::size_t rows;
+    const bool is_hermitian;
+
+    [[nodiscard]] const context& owner() const { return k_.a->pattern.owner(); }
+    [[nodiscard]] const std::shared_ptr<const sparse_storage>& k() const { return k_.a; }
+    /// Null for the identity.
+    [[nodiscard]] std::shared_ptr<const sparse_storage> m() const { return m_ ? m_->a : nullptr; }
+
+    /// The user's matrices are k() and m() times these.
+    [[nodiscard]] double k_unit() const { return k_.unit; }
+    [[nodiscard]] double m_unit() const { return m_ ? m_->unit : 1; }
+
+    /// A change of a shift near `value` that is small, but well above rounding.
+    [[nodiscard]] double least_shift(complex_number value) const {
+        return std::pow(type.unit_roundoff(), 0.75) * (std::abs(value) + k_.small_norm);
+    }
+
+    /// K - shift M. Waits.
+    [[nodiscard]] csr_storage shifted(complex_number shift) const {
+        csr_arrays mass =
+            m_ ? m_->a->arrays() : diagonal_of_size(owner(), rows, k_.a->pattern.index(), type);
+        if (!m_) fill_range(strided::whole(mass.values), scalar::of(type, 1));
+        return csr_storage(
+            add_matrices(scalar::of(type, 1), k_.a->arrays(), scalar::of(type, -shift), mass));
+    }
+
+    /// A diagonal matrix that gives each unknown about the same energy.
+    [[nodiscard]] operator_ptr equilibration() const {
+        const buffer roots = derived_weights(column_norms_->values, weight_function::root);
+        return new_shared<csr_storage>(
+            csr_arrays{column_norms_->csr(), derived_weights(roots, weight_function::inverse)});
+    }
+
+    /// Takes as each eigenvalue the Rayleigh quotient or, unless K is Hermitian, the one that
+    /// leaves the least residual. Only the first `count` columns are pairs. Waits.
+    [[nodiscard]] measured_block measure(const dense_block& x, std::size_t count) const {
+        measured_block found{x, image_of(k(), x), {}, {}};
+        const dense_block m_x = image_of(m(), x);
+        const small_matrix above = inner_products(is_hermitian ? x : m_x, found.k_x);
+        const small_matrix below = inner_products(is_hermitian ? x : m_x, m_x);
+        std::vector<complex_number> values(x.cols);
+        for (std::size_t j = 0; j < count; ++j)
+            values[j] = (is_hermitian ? above(j, j).real() : above(j, j)) / below(j, j).real();
+        // R = K X - M X diag(values)
+        found.residuals = packed_copy(found.k_x);
+        combine(m_x, -small_matrix::diagonal(values), found.residuals, result_is::added);
+        const std::vector<double> residuals = column_norms(found.residuals);
+        const std::vector<double> of_mass = column_norms(m_x);
+        const std::vector<double> of_terms = column_norms(image_of(column_norms_, x));
+        for (std::size_t j = 0; j < count; ++j)
+            found.pairs.push_back({values[j], residuals[j], of_mass[j], of_terms[j]});
+        return found;
+    }
+
+private:
+    scaled_matrix k_;
+    std::optional<scaled_matrix> m_;
+    /// As a diagonal matrix.
+    std::shared_ptr<const sparse_storage> column_norms_;
+};
+
+} // namespace sparsecl::detail::spectral
