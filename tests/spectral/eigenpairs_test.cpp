@@ -165,6 +165,19 @@ TEST_CASE("unknowns without mass, or held by a penalty, leave the other modes ri
                  exact);
 }
 
+TEST_CASE("largest eigenvalues that lie close together are found, also below a lone one",
+          "[blocks]") {
+    auto host = test::laplacian<double>(4001);
+    host.values.front() = 100, host.values[1] = host.values[2] = 0;
+    std::vector<double> all = laplacian_values(4000, 1);
+    all.push_back(100);
+    const scl::eigen_options options{.count = 4, .largest = true};
+    const auto found = scl::eigenpairs(on_device(host), options);
+    check_values(found, wanted_of(all, options), 1e-12);
+    check_vectors(found, eigen(host), 1.0);
+    CHECK(found.iterations < 1000);
+}
+
 TEST_CASE("a pair that has not converged says so", "[blocks]") {
     const auto host = scl::model_problem<double>("poisson2d:30");
     scl::eigen_options options = each_kind(4, 1);

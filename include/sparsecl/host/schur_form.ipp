@@ -193,7 +193,8 @@ SPARSECL_BODY schur_form schur_form::of_graded(const small_matrix& a) {
         for (std::size_t j = 1; j < n; ++j)
             for (std::size_t i = 0; i < j; ++i) {
                 const double size = std::abs(t(j, i));
-                if (size <= double_roundoff * std::min(std::abs(t(i, i)), std::abs(t(j, j)))) continue;
+                if (size <= double_roundoff * std::min(std::abs(t(i, i)), std::abs(t(j, j))))
+                    continue;
                 const double half = std::real(t(i, i) - t(j, j)) / 2;
                 rotation g(i, half + std::copysign(std::hypot(half, size), half), t(j, i));
                 g.other = j;

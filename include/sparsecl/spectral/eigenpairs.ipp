@@ -3,7 +3,7 @@
 
 #include "eigenpairs.hpp"
 
-#include "krylov_search.hpp"
+#include "largest_search.hpp"
 #include "smallest_search.hpp"
 
 namespace sparsecl::detail {
@@ -80,7 +80,8 @@ inline search_result search(const pencil& given, const eigen_request& request) {
             return {
                 given.measure(vectors_of_whole_space(given, options.count, wanted), options.count),
                 0, "a dense solver"};
-        if (!target && !options.largest)
+        if (options.largest) return largest_search(given, options).run();
+        if (!target)
             return smallest_search(given, kind, options, request.preconditioner, request.data)
                 .run();
     }

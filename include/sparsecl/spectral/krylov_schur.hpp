@@ -65,14 +65,13 @@ public:
     /// The most wanted first.
     [[nodiscard]] const schur_form& ritz() const { return ritz_; }
 
-    /// Whether each wanted Schur vector's residual is within `aim` of its value, or at rounding.
-    [[nodiscard]] bool estimates_meet(double aim) const {
-        double rounding = 0;
+    /// Whether the wanted Schur vectors are as good as rounding lets them get.
+    [[nodiscard]] bool is_at_rounding() const {
+        double largest = 0;
         for (std::size_t i = 0; i < size_; ++i)
-            rounding =
-                std::max(rounding, 8 * basis_.type().unit_roundoff() * std::abs(ritz_.value(i)));
+            largest = std::max(largest, std::abs(ritz_.value(i)));
         for (std::size_t i = 0; i < count_; ++i)
-            if (coupling_.column_norm(i) > std::max(aim * std::abs(ritz_.value(i)), rounding))
+            if (coupling_.column_norm(i) > 8 * basis_.type().unit_roundoff() * largest)
                 return false;
         return true;
     }

@@ -10,16 +10,16 @@ namespace sparsecl::detail::spectral {
 
 class krylov_search {
 public:
-    /// `wanted` ranks the pencil's eigenvalues. With a `target`, that is by their distance from it.
-    /// Waits.
+    /// `wanted` ranks the pencil's eigenvalues. With a `target`, that is by their distance from it,
+    /// and the `factors` of K - target M may be at hand. Waits.
     krylov_search(const pencil& given, const eigen_options& options, schur_form::ranking wanted,
-                  std::optional<complex_number> target)
+                  std::optional<complex_number> target, const operator_ptr& factors = {})
         : pencil_(given), options_(options), test_(options, given.type),
           wanted_(std::move(wanted)), transformed_{given.k(), given.is_hermitian,
                                                    given.is_hermitian ? given.m() : nullptr,
                                                    wanted_} {
         if (target) {
-            invert_near(*target);
+            factors ? take_factors(factors, *target) : invert_near(*target);
         } else if (given.m()) {
             invert_mass();
         }
@@ -66,12 +66,16 @@ private:
         double step = pencil_.least_shift(shift);
         for (int tries = 1; !transformed_.op; ++tries) {
             try {
-                transformed_.op = quotient(make_factors(pencil_.shifted(shift), {}), pencil_.m());
+                take_factors(make_factors(pencil_.shifted(shift), {}), shift);
             } catch (const pivot_error&) {
                 if (tries == most_tries) throw;
                 shift -= std::exchange(step, 100 * step);
             }
         }
+    }
+
+    void take_factors(const operator_ptr& factors, complex_number shift) {
+        transformed_.op = quotient(factors, pencil_.m());
         transformed_.shift = shift;
         transformed_.rank = [this, shift](complex_number value) {
             return value == 0.0 ? HUGE_VAL : wanted_(shift + 1.0 / value);
@@ -96,14 +100,16 @@ private:
         const auto left = [&] {
             return options_.max_iterations - std::min(iterations_, options_.max_iterations);
         };
-        for (double aim = test_.tolerance / 2;; method.restart()) {
+        for (excess_trend trend;; method.restart()) {
             iterations_ += method.expand(left());
             if (left() != 0 && moves_shift_away(method.ritz())) return {};
-            if (left() != 0 && !method.estimates_meet(aim)) continue;
             measured_block found = pencil_.measure(method.vectors(), options_.count);
             const double excess = test_.progress_of(found.pairs).excess;
-            if (excess <= 1 || left() == 0 || method.estimates_meet(0)) return found;
-            aim /= 2 * excess;
+            trend.note(excess);
+            // The solves' own rounding can keep a shifted inverse from ever settling.
+            if (excess <= 1 || left() == 0 || method.is_at_rounding() ||
+                (transformed_.shift && trend.has_stalled()))
+                return found;
         }
     }
 

@@ -9,11 +9,9 @@ namespace sparsecl::detail::spectral {
 class pair_test {
 public:
     pair_test(const eigen_options& options, type_tag type)
-        : tolerance(options.tolerance.value_or(usual_tolerance(type))), count_(options.count),
+        : tolerance_(options.tolerance.value_or(usual_tolerance(type))), count_(options.count),
           takes_rounding_(!options.tolerance), roundoff_(type.unit_roundoff()),
           slack_(type.needs_fp64() ? 1000 : 32) {}
-
-    const double tolerance;
 
     /// Whether the eigenvalue is lost in the rounding of K x, as that of a rigid-body mode is.
     [[nodiscard]] bool is_zero(const measured_pair& pair) const {
@@ -30,7 +28,7 @@ public:
     }
 
     [[nodiscard]] bool has_converged(const measured_pair& pair) const {
-        return relative_residual(pair) <= tolerance || (takes_rounding_ && is_near_rounding(pair));
+        return relative_residual(pair) <= tolerance_ || (takes_rounding_ && is_near_rounding(pair));
     }
 
     struct progress {
@@ -54,7 +52,7 @@ public:
                                     ? 0
                                     : std::min(next_size * pair.of_mass, pair.of_terms);
             const double excess =
-                pair.residual / std::max(tolerance * size, least_rounding * rounding_of(pair));
+                pair.residual / std::max(tolerance_ * size, least_rounding * rounding_of(pair));
             all.excess = std::max(all.excess, excess);
             all.is_near_rounding = all.is_near_rounding && (excess <= 1 || is_near_rounding(pair));
         }
@@ -65,7 +63,7 @@ public:
     [[nodiscard]] bool may_be_equal(const measured_pair& a, const measured_pair& b) const {
         constexpr double margin = 10;
         const auto doubt = [&](const measured_pair& pair) {
-            return (std::max(pair.residual, tolerance * size_of(pair)) + rounding_of(pair)) /
+            return (std::max(pair.residual, tolerance_ * size_of(pair)) + rounding_of(pair)) /
                    pair.of_mass;
         };
         return std::abs(a.value - b.value) <= margin * (doubt(a) + doubt(b));
@@ -78,11 +76,38 @@ private:
         return roundoff_ * (pair.of_terms + size_of(pair));
     }
 
+    double tolerance_;
     std::size_t count_;
     bool takes_rounding_;
     double roundoff_;
     /// How many roundings a search may leave in a residual.
     double slack_;
+};
+
+/// The least excess so far, after each look at the pairs.
+class excess_trend {
+public:
+    void note(double excess) {
+        lows_.push_back(lows_.empty() ? excess : std::min(excess, lows_.back()));
+    }
+
+    [[nodiscard]] std::size_t looks() const { return lows_.size(); }
+
+    /// Whether the last few looks have gained less than a tenth.
+    [[nodiscard]] bool has_stalled() const {
+        constexpr std::size_t patience = 8;
+        return looks() > patience && lows_.back() > 0.9 * lows_[looks() - 1 - patience];
+    }
+
+    /// The further looks until the excess is 1, at the rate of the second half of those so far.
+    [[nodiscard]] double forecast() const {
+        const std::size_t half = looks() / 2;
+        return static_cast<double>(half) * std::log(lows_.back()) /
+               std::log(lows_[half] / lows_.back());
+    }
+
+private:
+    std::vector<double> lows_;
 };
 
 /// What a search returns: its best vectors, the wanted ones first.

@@ -32,17 +32,12 @@ public:
 
     /// Waits.
     search_result run() {
-        // So many iterations without a new low show that rounding has set in.
-        constexpr std::size_t patience = 8;
         lobpcg method(pencil_, options_.count);
         std::size_t iterations = 0;
         for (; iterations < options_.max_iterations; ++iterations) {
             const pair_test::progress now = test_.progress_of(method.current().pairs);
-            lows_.push_back(lows_.empty() ? now.excess : std::min(now.excess, lows_.back()));
-            const bool has_stalled =
-                lows_.size() > patience &&
-                lows_.back() > 0.9 * lows_.end()[-1 - std::ptrdiff_t{patience}];
-            if (now.excess <= 1 || (now.is_near_rounding && has_stalled)) break;
+            trend_.note(now.excess);
+            if (now.excess <= 1 || (now.is_near_rounding && trend_.has_stalled())) break;
             if (is_chosen_) turn_to_factors_if_quicker(method.current().pairs, iterations);
             method.iterate(preconditioner_);
         }
@@ -68,14 +63,13 @@ private:
                                          std::size_t iterations) const {
         constexpr std::size_t first_forecast = 200;
         constexpr double longest_factorisation = 300;
-        const std::size_t half = lows_.size() / 2;
-        const double rate = std::log(lows_[half] / lows_.back()) / static_cast<double>(half);
-        const double rest = std::log(lows_.back()) / rate;
+        const double rest = trend_.forecast();
         if (iterations >= std::min(first_forecast, options_.max_iterations / 2) &&
             rest > static_cast<double>(options_.max_iterations - iterations))
             return longest_factorisation;
-        return std::min(rest, 2 * static_cast<double>(iterations)) * static_cast<double>(width) *
-               model.iteration(false);
+        // An iteration takes about as long as one of CG for every fourth vector.
+        return std::min(rest, 2 * static_cast<double>(iterations)) * static_cast<double>(width) /
+               4 * model.iteration(false);
     }
 
     void turn_to_factors_if_quicker(std::span<const measured_pair> pairs, std::size_t iterations) {
@@ -84,7 +78,8 @@ private:
         const double spread = pairs.back().value.real() - lowest;
         const double distance = std::max(spread / 100, pencil_.least_shift(lowest));
         // Other factors help only if their shift can be much nearer.
-        if (lows_.size() < shortest_trial || (shift_ && lowest - *shift_ < 100 * distance)) return;
+        if (trend_.looks() < shortest_trial || (shift_ && lowest - *shift_ < 100 * distance))
+            return;
         const time_model model(pencil_.k()->pattern, block_size_);
         const double seconds = seconds_to_come(model, pairs.size(), iterations);
         if (seconds < model.analysis() + factorisation_seconds_) return;
@@ -93,7 +88,7 @@ private:
         try {
             // Ritz values lie above the eigenvalues, so at first zero is the better guess.
             factorise_below(shift_ ? lowest : std::min(lowest, 0.0), distance, request);
-            lows_.clear();
+            trend_ = {};
         } catch (const time_model::too_slow& refusal) {
             factorisation_seconds_ = 2 * refusal.seconds;
         } catch (const out_of_memory&) {
@@ -130,8 +125,8 @@ private:
     std::optional<double> shift_;
     /// 0 until an analysis has shown it.
     double factorisation_seconds_ = 0;
-    /// The least excess after each iteration with this preconditioner.
-    std::vector<double> lows_;
+    /// Of the iterations with this preconditioner.
+    excess_trend trend_;
 };
 
 } // namespace sparsecl::detail::spectral

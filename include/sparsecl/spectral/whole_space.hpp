@@ -14,10 +14,11 @@ inline small_matrix elements_on_host(const pencil& given, const operator_ptr& a)
         .part(0, 0, given.rows, given.rows);
 }
 
-/// An M-orthonormal basis T of all finite modes, by Gram-Schmidt. The stiffest unknowns come last, so
-/// that they swamp no others. Motions Z without mass are in static balance:
+/// An M-orthonormal basis T of all finite modes, by Gram-Schmidt. The stiffest unknowns come last,
+/// so that they swamp no others. Motions Z without mass are in static balance:
 ///     T = T - Z (Z^H K Z)^-1 Z^H K T
-inline small_matrix finite_modes_basis(const small_matrix& k, const small_matrix& m, double roundoff) {
+inline small_matrix finite_modes_basis(const small_matrix& k, const small_matrix& m,
+                                       double roundoff) {
     const std::size_t n = m.rows();
     small_matrix t(n, n);
     small_matrix z(n, n);
@@ -57,8 +58,7 @@ inline dense_block vectors_of_whole_space(const pencil& given, std::size_t count
     if (basis.cols() < count) refuse_mass();
     schur_form all = schur_form::of_graded(basis.adjoint() * (k * basis));
     all.sort(rank);
-    return uploaded(basis * all.eigenvectors(count), given.rows, given.owner(),
-                    given.type);
+    return uploaded(basis * all.eigenvectors(count), given.rows, given.owner(), given.type);
 }
 
 } // namespace sparsecl::detail::spectral
