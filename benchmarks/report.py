@@ -16,6 +16,7 @@ import mesh_kernel_tables
 import mesh_tables
 import origins
 import product_tables
+import several_tables
 import solver_tables
 import spmv_tables
 import triangle_tables
@@ -43,6 +44,7 @@ PARTS: list[tuple[Path, str, str, Callable[[Sequence[Case]], str]]] = [
     (RESULTS / "direct.md", "direct", "direct", direct_tables.tables),
     (ROOT / "docs" / "performance.md", "portable summary", "portable", back_end_tables.summary),
     (RESULTS / "portable.md", "portable", "portable", back_end_tables.tables),
+    (RESULTS / "several.md", "several", "several", several_tables.tables),
     (RESULTS / "cpu.md", "cpu", "cpu", spmv_tables.tables),
 ]
 
@@ -71,6 +73,7 @@ def main() -> None:
         ("cpu", "take these runs as the CPU's results first"),
         ("meshes", "take these runs as the results on the mesh set first"),
         ("direct", "take these runs as the direct solvers' results first"),
+        ("several", "take these runs as those of right sides, modes and batches first"),
         ("portable", "take these runs as the portable back end's results first"),
         ("ranking", "only print every row of these runs, from the worst to the best"),
     ):
@@ -84,7 +87,7 @@ def main() -> None:
     if arguments.ranking:
         print(goal_tables.ranking(read_cases(load(arguments.ranking))), end="")
         return
-    for name in ("gpu", "cpu", "meshes", "direct", "portable"):
+    for name in ("gpu", "cpu", "meshes", "direct", "several", "portable"):
         if runs := getattr(arguments, name):
             raw = RESULTS / f"{name}.json"
             store(load([raw, *runs] if arguments.merge else runs), raw)

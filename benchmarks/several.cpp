@@ -75,15 +75,18 @@ timed_call lowest_modes(const scl::context& ctx, const mesh_system& system, bool
     };
     forget();
     const auto modes = search();
+    double worst = 0;
     for (std::size_t j = 0; j < modes.values.size(); ++j) {
         const std::vector<double> x = modes.vectors.column(j).to_host();
         std::vector<double> inertia = problem_of(mass, x).product();
         for (double& element : inertia) element *= modes.values[j];
-        require(relative_distance(problem_of(system.a, x).product(), inertia) < 1.1 * tolerance,
-                "a mode did not converge");
+        const double residual = relative_distance(problem_of(system.a, x).product(), inertia);
+        require(residual < 1.1 * tolerance, "a mode did not converge");
+        worst = std::max(worst, residual);
     }
     return {.enqueue = [=] { (void)search(); },
             .counters = {{"iterations", static_cast<double>(modes.iterations)},
+                         {"residual", worst},
                          {"lowest", modes.values.front()},
                          {"highest", modes.values.back()}},
             .reset = forget};

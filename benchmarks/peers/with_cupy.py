@@ -1,7 +1,11 @@
 #!/usr/bin/env python3
-"""Times CuPy's eigensolvers on the mesh set's elasticity, and cuBLAS's batched LU. It needs CuPy."""
+"""Times CuPy's eigensolvers on the mesh set's elasticity, and cuBLAS's batched LU. It needs CuPy,
+and prints JSON as Google Benchmark does."""
 
 import argparse
+import json
+import os
+import subprocess
 import time
 import warnings
 from collections.abc import Callable
@@ -15,6 +19,7 @@ from cupyx.scipy import sparse
 from cupyx.scipy.sparse import linalg
 
 COUNT = 10
+Run = dict[str, Any]
 
 
 def read_matrix(path: Path) -> Any:
@@ -27,22 +32,30 @@ def read_matrix(path: Path) -> Any:
 
 
 def timed(call: Callable[[], Any]) -> tuple[float, Any]:
+    """In microseconds."""
     cp.cuda.Device().synchronize()
     start = time.perf_counter()
     result = call()
     cp.cuda.Device().synchronize()
-    return time.perf_counter() - start, result
+    return 1e6 * (time.perf_counter() - start), result
 
 
-def time_modes(name: str, k: Any, m: Any, search: Callable[[int], Any], limit: int) -> None:
+def time_modes(name: str, k: Any, m: Any, search: Callable[[int], Any], limit: int) -> Run:
     search(2)  # builds its kernels
-    seconds, (values, x) = timed(lambda: search(limit))
+    duration, (values, x) = timed(lambda: search(limit))
     inertia = m @ x * values
     worst = float((cp.linalg.norm(k @ x - inertia, axis=0) / cp.linalg.norm(inertia, axis=0)).max())
-    print(f"{name}: {seconds:.2f} s, worst residual {worst:.1e}, {values.min()} to {values.max()}")
+    return {
+        "run_name": f"modes{COUNT}/elasticity/cupy-{name}",
+        "label": "mesh",
+        "real_time": duration,
+        "residual": worst,
+        "lowest": float(values.min()),
+        "highest": float(values.max()),
+    }
 
 
-def modes(folder: Path, iterations: int) -> None:
+def modes(folder: Path, iterations: int) -> list[Run]:
     k, m = (read_matrix(folder / name) for name in ("elasticity.bin", "elasticity.bin.mass"))
     jacobi = sparse.diags(1 / k.diagonal()).tocsr()
     start = cp.random.default_rng(1).standard_normal((k.shape[0], COUNT))
@@ -51,8 +64,6 @@ def modes(folder: Path, iterations: int) -> None:
 
     def lobpcg(limit: int) -> Any:
         return linalg.lobpcg(k, start, m, jacobi, tol=tolerance, maxiter=limit, largest=False)
-
-    time_modes("lobpcg with Jacobi", k, m, lobpcg, iterations)
 
     # eigsh takes neither a mass matrix nor a shift, so it gets the easier problem of a lumped mass.
     lumped = sparse.diags(m @ cp.ones(k.shape[0])).tocsr()
@@ -63,10 +74,13 @@ def modes(folder: Path, iterations: int) -> None:
         values, x = linalg.eigsh(standard, COUNT, which="SA", ncv=80, maxiter=limit, tol=4e-9)
         return values, scaling @ x
 
-    time_modes("eigsh with a lumped mass", k, lumped, eigsh, 10 * iterations)
+    return [
+        time_modes("lobpcg", k, m, lobpcg, iterations),
+        time_modes("eigsh", k, lumped, eigsh, 10 * iterations),
+    ]
 
 
-def batched_lu(count: int = 100_000, rows: int = 32) -> None:
+def batched_lu(count: int = 100_000, rows: int = 32) -> Run:
     """From dense matrices on the device. Its time does not depend on their values."""
     random = cp.random.default_rng(1)
     a = random.random((count, rows, rows)) + rows * cp.eye(rows)
@@ -89,9 +103,24 @@ def batched_lu(count: int = 100_000, rows: int = 32) -> None:
     for _ in range(9):
         factors[:], x[:] = a, b
         times.append(timed(solve)[0])
-    worst = float(cp.abs(cp.einsum("sji,sj->si", a, x) - b).max())
-    version = cublas.getVersion(handle)
-    print(f"cuBLAS {version}'s batched LU: {1e3 * np.median(times):.3f} ms, residual {worst:.1e}")
+    if not cp.abs(cp.einsum("sji,sj->si", a, x) - b).max() < 1e-8:
+        raise SystemExit("cuBLAS's batched LU gave a wrong result")
+    name = f"batch/{count}x{rows}/cublas-lu"
+    return {"run_name": name, "label": "batch", "real_time": float(np.median(times))}
+
+
+def context() -> dict[str, Any]:
+    query = ["nvidia-smi", "--id=0", "--query-gpu=name,driver_version", "--format=csv,noheader"]
+    device, driver = subprocess.check_output(query, text=True).strip().split(", ")
+    version = cublas.getVersion(cp.cuda.device.get_cublas_handle())
+    return {
+        "device": device,
+        "driver": driver,
+        "num_cpus": os.cpu_count(),
+        "date": time.strftime("%Y-%m-%d"),
+        "version of CuPy": cp.__version__,
+        "version of cuBLAS": f"{version // 10000}.{version // 100 % 100}.{version % 100}",
+    }
 
 
 def main() -> None:
@@ -100,9 +129,8 @@ def main() -> None:
     parser.add_argument("--iterations", type=int, default=3000, help="the most for lobpcg")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore")
-    print(f"CuPy {cp.__version__} on {cp.cuda.runtime.getDeviceProperties(0)['name'].decode()}")
-    batched_lu()
-    modes(arguments.folder, arguments.iterations)
+    runs = [batched_lu(), *modes(arguments.folder, arguments.iterations)]
+    print(json.dumps({"context": context(), "benchmarks": runs}, indent=1))
 
 
 if __name__ == "__main__":

@@ -71,7 +71,7 @@ Options of solve, which chooses whichever of --solver and --precond is not given
 
 constexpr std::string_view closing_notes = R"(
 SPARSECL_DEVICE chooses the device, by its index or part of its name.
-SPARSECL_PROFILING=1 shows the time of each kernel, and writes sparsecl-tuning.txt and .json.
+SPARSECL_PROFILING=1 shows the time of each kernel, and writes sparsecl-profile.txt and .json.
 Exit status: 0 on success, 1 if a solve, an eigenpair or PageRank did not converge or is not finite
 or a check was wrong, 2 on an error.
 )";

@@ -18,6 +18,9 @@ inline constexpr kernel_file batch_lu{
 #else
 #define OVER_PIVOTS NOT_UNROLLED
 #endif
+// A loop with fixed ends unrolls before the one around it does, and only so do the rows stay in
+// registers.
+#define FOR_COLUMNS_FROM(i, first) OVER_PIVOTS for (uint i = 0; i <= ROWS; ++i) if (i >= (first))
 
 INLINE void prepare(const system_t* s) {}
 
@@ -59,17 +62,14 @@ INLINE bool correct(const system_t* s, value_t* r, value_t* d, real_t aim, uint*
         if (EXISTS(j) && unknown[j] == UINT_MAX) key = min(key, pivot_key(a[j][k], ROW(j)));
         const uint pivot_row = least_in_group(s->sg, key) % 64;
         if (SUB_GROUPS == 1) group_barrier(false);
-        FOR_OWN(j) if (ROW(j) == pivot_row) {
-            OVER_PIVOTS for (uint i = k; i <= ROWS; ++i) s->shared[i] = a[j][i];
-        }
+        FOR_OWN(j) if (ROW(j) == pivot_row) FOR_COLUMNS_FROM(i, k) s->shared[i] = a[j][i];
         group_barrier(false);
         const value_t inverse = reciprocal(s->shared[k]);
         is_regular &= is_usable(inverse);
         FOR_OWN(j) {
             if (ROW(j) == pivot_row) own_inverse[j] = inverse, unknown[j] = k;
             const value_t factor = ROW(j) == pivot_row ? ZERO : multiply(a[j][k], inverse);
-            OVER_PIVOTS for (uint i = k + 1; i <= ROWS; ++i) a[j][i] -=
-                multiply(factor, s->shared[i]);
+            FOR_COLUMNS_FROM(i, k + 1) a[j][i] -= multiply(factor, s->shared[i]);
         }
     }
     group_barrier(false);

@@ -45,10 +45,13 @@ typedef struct {
 // As the host's solve_status.
 enum { CONVERGED, ITERATION_LIMIT, BREAKDOWN, STAGNATION, NOT_FINITE };
 
-INLINE void group_barrier(bool of_global_memory) {
-    if (GROUP_SIZE == 1) return;
-    barrier(CLK_LOCAL_MEM_FENCE | (of_global_memory || !FITS ? CLK_GLOBAL_MEM_FENCE : 0));
-}
+// A macro, since SPIR-V needs a barrier's flags to be constants.
+#if GROUP_SIZE == 1
+#define group_barrier(of_global_memory) (void)0
+#else
+#define group_barrier(of_global_memory)                                                            \
+    barrier(CLK_LOCAL_MEM_FENCE | ((of_global_memory) || !FITS ? CLK_GLOBAL_MEM_FENCE : 0))
+#endif
 
 // Replaces two numbers by their sums over the group. Odd lanes take on the second, so both cost the
 // shuffles of one.

@@ -3,7 +3,7 @@
 namespace sparsecl::detail::kernels {
 inline constexpr kernel_file spmm{
 .needs = {pieces},
-.constants = "ACROSS IN_ORDER IS_FULL ONE_PANEL PACKED_C PACKS PACK_SIZE SPLIT",
+.constants = "ACROSS IN_ORDER IS_FULL ONE_PANEL PACKED_C PACKS PACK_SIZE RELAXES SPLIT",
 .text = R"CL(
 #line 9 "kernels/formats/spmm.cl"
 // C = alpha A B + beta C for A in any format. SPLIT x ACROSS lanes share a task and a panel of
@@ -26,6 +26,7 @@ inline constexpr kernel_file spmm{
     UNROLLED for (uint p = 0; p < PACKS; ++p) UNROLLED for (uint i = 0; i < PACK_SIZE; ++i)
 // How far pack p of a lane is from its first.
 #define FURTHER(p) ((p)*ACROSS * PACK_SIZE)
+#define EXISTS(p, left) (IS_FULL != 0 || FURTHER(p) < (left))
 
 typedef struct __attribute__((aligned(PACK_SIZE * sizeof(value_t)))) {
     value_t at[PACK_SIZE];
@@ -52,7 +53,7 @@ INLINE void sum_task(matrix_t a, task_t task, uint part, global const value_t* b
         UNROLLED for (uint j = 0; j < STEPS; ++j) {
             global const value_t* const line = b + (ulong)column[j] * b_pitch;
             UNROLLED for (uint p = 0; p < PACKS; ++p) {
-                const uint further = IS_FULL || FURTHER(p) < left ? FURTHER(p) : 0;
+                const uint further = EXISTS(p, left) ? FURTHER(p) : 0;
                 from_b[j][p] = *(global const pack_t*)(line + further);
             }
         }
@@ -72,11 +73,38 @@ INLINE void update_pack(value_t alpha, pack_t sum, value_t beta, global value_t*
     if (PACKED_C) *(global pack_t*)to = sum;
 }
 
+// RELAXES makes the product a step of a smoother, on interleaved blocks and whole rows. See the
+// host's smoothing_step. `at` is the pack's place in each block.
+#if RELAXES
+#define RELAXATION_PARAMETERS                                                                      \
+    , CONST_VECTOR(side), global const value_t *restrict gains, global const value_t *restrict old
+#else
+#define RELAXATION_PARAMETERS
+#endif
+
+INLINE pack_t relaxed(real_t gain, pack_t sum, real_t keep, ulong at, index_t row,
+                      global const value_t* x, global const value_t* side,
+                      global const value_t* gains, global const value_t* old) {
+    const pack_t wanted = *(global const pack_t*)(side + at);
+    UNROLLED for (uint i = 0; i < PACK_SIZE; ++i) sum.at[i] = wanted.at[i] - sum.at[i];
+    if (!gains) return sum;
+    const pack_t now = *(global const pack_t*)(x + at);
+    pack_t change = now;
+    if (old) {
+        const pack_t before = *(global const pack_t*)(old + at);
+        UNROLLED for (uint i = 0; i < PACK_SIZE; ++i) change.at[i] -= before.at[i];
+    }
+    UNROLLED for (uint i = 0; i < PACK_SIZE; ++i) {
+        sum.at[i] = now.at[i] + keep * change.at[i] + gain * multiply(gains[row], sum.at[i]);
+    }
+    return sum;
+}
+
 // `work` has the tasks that a work-item takes in turn, and the groups of a panel. With IN_ORDER,
 // the rows are taken as `order` lists them.
 KERNEL void spmm(ulong2 work, MATRIX, PIECES, global const index_t* restrict order, ulong cols,
                  value_t alpha, DENSE(const, b), value_t beta, DENSE(, c),
-                 global value_t* restrict piece_sums) {
+                 global value_t* restrict piece_sums RELAXATION_PARAMETERS) {
     DECLARE_SUB_GROUP(sg);
     DECLARE_MATRIX(a);
     const uint slot = sg.id * LANES + sg.lane, part = slot / ACROSS % SPLIT;
@@ -95,7 +123,7 @@ KERNEL void spmm(ulong2 work, MATRIX, PIECES, global const index_t* restrict ord
         if (IN_ORDER && taken >= piece_count.s0)
             taken = piece_count.s0 + order[taken - piece_count.s0];
         const task_t task = OPEN_TASK(a, taken);
-        const bool works = number < tasks && !task.is_idle && (IS_FULL || left != 0);
+        const bool works = number < tasks && !task.is_idle && EXISTS(0, left);
         pack_t sum[PACKS];
         FOR_EACH_SUM sum[p].at[i] = ZERO;
         if (works) sum_task(a, task, part, b, b_steps.s0, left, sum);
@@ -106,14 +134,19 @@ KERNEL void spmm(ulong2 work, MATRIX, PIECES, global const index_t* restrict ord
 
         const ulong step = PACKED_C ? 1 : c_steps.s1;
         UNROLLED for (uint p = 0; p < PACKS; ++p) {
-            if (!works || part != 0 || !(IS_FULL || FURTHER(p) < left)) continue;
+            if (!works || part != 0 || !EXISTS(p, left)) continue;
+            const uint own = column + FURTHER(p);
+            global value_t* const to = c + c_offset + task.row.number * c_steps.s0 + own * step;
+#if RELAXES
+            *(global pack_t*)to =
+                relaxed(real_part(alpha), sum[p], real_part(beta), task.row.number * cols + own,
+                        task.row.number, b - column, side + side_view.s0, gains, old);
+#else
             if (task.is_piece)
-                *(global pack_t*)(piece_sums + number * cols + column + FURTHER(p)) = sum[p];
+                *(global pack_t*)(piece_sums + number * cols + own) = sum[p];
             else
-                update_pack(alpha, sum[p], beta,
-                            c + c_offset + task.row.number * c_steps.s0 +
-                                (column + FURTHER(p)) * step,
-                            step);
+                update_pack(alpha, sum[p], beta, to, step);
+#endif
         }
     }
 }

@@ -53,6 +53,12 @@ struct amg_md_systems_of_equations : any_page {
                                                     0, 0, 1, 1, 0, 1, 0, 1, 1, 1, 1, 1}};
 };
 
+struct batches_md : any_page {
+    matrix pattern{ctx, host_matrix{2, 2, {0, 2, 3}, {0, 1, 1}, {1, 1, 1}}};
+    std::size_t count = 2;
+    vector values{ctx, {2, 1, 3, 4, 1, 5}}, b{ctx, {1, 1, 1, 1}}, x{ctx, 4};
+};
+
 struct coupled_md : any_page {
     matrix a{ctx, scl::model_problem<double>("fem3dof:2")};
     vector b{ctx, host_vector(a.rows(), 1.0)}, x{ctx, a.rows()};
@@ -85,6 +91,10 @@ struct eigen_md : any_page {
     Eigen::VectorXd dense = scl::to_eigen(any_page::b), b = dense;
     double* data = host_values.data();
     Eigen::Index n = b.size();
+};
+
+struct eigenvalues_md : amg_md_systems_of_equations {
+    matrix k = a.clone(), mass = scl::identity_matrix<double>(ctx, a.rows());
 };
 
 struct formats_md : any_page {

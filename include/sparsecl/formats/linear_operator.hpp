@@ -48,6 +48,11 @@ public:
     SPARSECL_INLINE virtual void multiply_block(const scalar& alpha, const dense_block& x,
                                                 const scalar& beta, const dense_block& y) const;
 
+    /// Takes a smoothing_step on interleaved blocks in one pass, or does nothing and returns false.
+    [[nodiscard]] SPARSECL_DISPATCHES SPARSECL_INLINE virtual bool
+    relax(const scalar& alpha, const dense_block& x, const scalar& beta, const dense_block& y,
+          const smoothing_step& step) const;
+
     /// The elements of an operator that is diagonal, which CG folds into its own kernel. Else null.
     [[nodiscard]] virtual const buffer* as_diagonal() const { return nullptr; }
     /// Null unless it is a sparse matrix.
@@ -69,7 +74,7 @@ public:
     void apply(const strided& x, const strided& y, double scale = 1) const;
     void apply(const dense_block& x, const dense_block& y, double scale = 1) const;
 
-    /// r = b - A x, for an r that is apart from both.
+    /// r = b - A x, for an r that is apart from both. Blocks are interleaved.
     void residual(const strided& b, const strided& x, const strided& r) const;
     void residual(const dense_block& b, const dense_block& x, const dense_block& r) const;
 

@@ -17,6 +17,14 @@ SPARSECL_INLINE void linear_operator::multiply_block(const scalar& alpha, const 
     for (std::size_t j = 0; j < x.cols; ++j) multiply({alpha, x.column(j), beta, y.column(j)});
 }
 
+SPARSECL_INLINE bool linear_operator::relax(const scalar& alpha, const dense_block& x,
+                                            const scalar& beta, const dense_block& y,
+                                            const smoothing_step& step) const {
+    if (x.cols != 1 || !can_relax()) return false;
+    multiply({alpha, elements_of(x), beta, elements_of(y), nullptr, &step});
+    return true;
+}
+
 SPARSECL_INLINE operator_ptr linear_operator::refreshed(const sparse_storage& /*a*/) const {
     fail<invalid_argument>(
         {"this operator was not made from a matrix, so it cannot be refreshed with one"});
@@ -28,11 +36,7 @@ SPARSECL_BODY void linear_operator::apply(const strided& x, const strided& y, do
 
 SPARSECL_BODY void linear_operator::residual(const strided& b, const strided& x,
                                              const strided& r) const {
-    const scalar one = scalar::of(r.type(), 1);
-    if (const smoothing_step step{b}; can_relax())
-        return multiply({one, x, one, r, nullptr, &step});
-    apply(x, r);
-    axpby_range(one, b, scalar::of(r.type(), -1), r);
+    residual(dense_block::of(b), dense_block::of(x), dense_block::of(r));
 }
 
 SPARSECL_BODY void linear_operator::apply(const dense_block& x, const dense_block& y,
@@ -43,9 +47,10 @@ SPARSECL_BODY void linear_operator::apply(const dense_block& x, const dense_bloc
 
 SPARSECL_BODY void linear_operator::residual(const dense_block& b, const dense_block& x,
                                              const dense_block& r) const {
-    if (r.cols == 1) return residual(elements_of(b), elements_of(x), elements_of(r));
-    copy_disjoint(elements_of(b), elements_of(r));
-    multiply_block(scalar::of(r.type(), -1), x, scalar::of(r.type(), 1), r);
+    const scalar one = scalar::of(r.type(), 1);
+    if (relax(one, x, one, r, {elements_of(b)})) return;
+    apply(x, r);
+    axpby_range(one, elements_of(b), scalar::of(r.type(), -1), elements_of(r));
 }
 
 SPARSECL_BODY bool linear_operator::is_explicit() const {

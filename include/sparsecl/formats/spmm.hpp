@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../dense/dense_block.hpp"
+#include "product.hpp"
 #include "row_order.hpp"
 #include "row_pieces.hpp"
 
@@ -57,9 +58,17 @@ struct spmm_shape {
     std::size_t split = 1;
 };
 
+/// Whether multiply_columns() can take this step on interleaved blocks.
+inline bool can_relax_columns(const row_reader& a, const dense_block& x, const dense_block& y,
+                              const smoothing_step& step) {
+    return x.offset % x.cols == 0 && y.offset % x.cols == 0 && step.b.offset % x.cols == 0 &&
+           pieces_of(a.pattern).count() == 0;
+}
+
 /// B is row-major, with a pitch of 32 bits and no gaps within a row.
 inline void multiply_columns(const scalar& alpha, const row_reader& a, const dense_block& b,
-                             const scalar& beta, const dense_block& c) {
+                             const scalar& beta, const dense_block& c,
+                             const smoothing_step* relaxed = nullptr) {
     const context& ctx = a.owner();
     const device_tuning& tuning = tuning_of(ctx);
     const row_pieces& pieces = pieces_of(a.pattern);
@@ -75,15 +84,20 @@ inline void multiply_columns(const scalar& alpha, const row_reader& a, const den
     program.define("IS_FULL", b.cols % panel == 0 ? 1 : 0)
         .define("ONE_PANEL", b.cols <= panel ? 1 : 0);
     program.define("PACKED_C", has_packs_of(shape.pack_size, c) ? 1 : 0);
-    program.define("IN_ORDER", order.size() != 0 ? 1 : 0);
+    program.define("IN_ORDER", order.size() != 0 ? 1 : 0)
+        .define("RELAXES", relaxed != nullptr ? 1 : 0);
 
     const std::size_t batches =
         divide_up(pieces.count() + c.rows, program.group_size / shape.across / shape.split);
     const std::size_t repeats = tuning.has_gpu_shapes() ? 1 : divide_up(batches, tuning.max_groups);
     const std::size_t groups = divide_up(batches, repeats);
     const buffer piece_sums = buffer::scratch(ctx, a.values.type(), pieces.count() * b.cols);
-    launch(ctx, program, "spmm", groups * divide_up(b.cols, panel), size_pair{repeats, groups}, a,
-           pieces, order, b.cols, alpha, dense_operand{b}, beta, dense_operand{c}, piece_sums);
+    const auto launch_with = [&](const auto&... more) {
+        launch(ctx, program, "spmm", groups * divide_up(b.cols, panel), size_pair{repeats, groups},
+               a, pieces, order, b.cols, alpha, dense_operand{b}, beta, dense_operand{c},
+               piece_sums, more...);
+    };
+    relaxed != nullptr ? launch_with(relaxed->b, relaxed->weights, relaxed->old) : launch_with();
     if (pieces.count() != 0)
         map(ctx, program, "join_products", piece_sums.size(), pieces, b.cols, alpha, beta,
             dense_operand{c}, piece_sums);

@@ -87,6 +87,9 @@ public:
     multiply_with_dots(const product& operands, const product_dots& dots) const final;
     SPARSECL_INLINE void multiply_block(const scalar& alpha, const dense_block& x,
                                         const scalar& beta, const dense_block& y) const final;
+    [[nodiscard]] SPARSECL_DISPATCHES SPARSECL_INLINE bool
+    relax(const scalar& alpha, const dense_block& x, const scalar& beta, const dense_block& y,
+          const smoothing_step& step) const final;
 
     [[nodiscard]] SPARSECL_INLINE operator_ptr refreshed(const sparse_storage& a) const final;
 
@@ -151,6 +154,8 @@ protected:
 
 private:
     [[nodiscard]] virtual row_reader reader_in(const pattern_outline& rows) const = 0;
+
+    [[nodiscard]] SPARSECL_DISPATCHES row_reader reader_for_blocks() const;
 
     /// The matrix has rows.
     virtual std::size_t enqueue(const product& operands, const product_dots* dots) const = 0;

@@ -118,8 +118,22 @@ SPARSECL_INLINE void sparse_storage::multiply_block(const scalar& alpha, const d
                                                     const dense_block& y) const {
     if (x.cols == 1) return multiply({alpha, elements_of(x), beta, elements_of(y)});
     if (pattern.nnz() == 0 || y.elements() == 0) return scale_block(beta, y);
+    spmm(alpha, reader_for_blocks(), x, beta, y);
+}
+
+SPARSECL_INLINE bool sparse_storage::relax(const scalar& alpha, const dense_block& x,
+                                           const scalar& beta, const dense_block& y,
+                                           const smoothing_step& step) const {
+    if (x.cols == 1 || pattern.nnz() == 0) return linear_operator::relax(alpha, x, beta, y, step);
+    const row_reader rows = reader_for_blocks();
+    if (!can_relax_columns(rows, x, y, step)) return false;
+    multiply_columns(alpha, rows, x, beta, y, &step);
+    return true;
+}
+
+SPARSECL_BODY row_reader sparse_storage::reader_for_blocks() const {
     if (!stands_alone_ && !is_by_row() && !decoded_) decoded_ = reader();
-    spmm(alpha, decoded_ ? *decoded_ : reader(), x, beta, y);
+    return decoded_ ? *decoded_ : reader();
 }
 
 SPARSECL_INLINE operator_ptr sparse_storage::refreshed(const sparse_storage& a) const {

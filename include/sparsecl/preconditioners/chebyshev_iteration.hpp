@@ -66,9 +66,9 @@ private:
     void step(double keep, double gain, const smoothing_step& given, const dense_block& x,
               const dense_block& next) const {
         const type_tag type = next.type();
-        if (x.rows != 0 && x.cols == 1 && a_->can_relax())
-            return a_->multiply({scalar::of(type, gain), elements_of(x), scalar::of(type, keep),
-                                 elements_of(next), nullptr, &given});
+        if (x.rows != 0 &&
+            a_->relax(scalar::of(type, gain), x, scalar::of(type, keep), next, given))
+            return;
         const dense_block a_x = x.rows != 0 ? scratch_like(x) : dense_block{};
         if (x.rows != 0) a_->apply(x, a_x);
         map(next.owner(), block_program(kernels::chebyshev, next), "chebyshev_step",
