@@ -55,7 +55,9 @@ int report_pairs(const arguments& args, const scl::eigen_result<Number, Value>& 
     std::cerr << "sparsecl: not converged: "
               << std::count(pairs.has_converged.begin(), pairs.has_converged.end(), false) << " of "
               << pairs.values.size()
-              << " pairs; raise --max-iterations, loosen --tol, or try --near with an estimate\n";
+              << (pairs.iterations >= eigen_options_from(args).max_iterations
+                      ? " pairs; raise --max-iterations, or try --near with an estimate\n"
+                      : " pairs; rounding allows no better, so loosen --tol or move --near\n");
     return 1;
 }
 

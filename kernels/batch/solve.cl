@@ -23,10 +23,17 @@ CHECK_SIZE(report_t, REPORT_BYTES);
 
 #define ROUNDOFF (IS_DOUBLE ? 0x1p-53f : 0x1p-24f)
 
+// 1 over the least normal number. A smaller right side counts as that large.
+#if IS_DOUBLE
+#define LARGEST_UNIT 0x1p1022
+#else
+#define LARGEST_UNIT 0x1p126f
+#endif
+
 enum { FROM_ZERO, FROM_GUESS, FROM_FAILURE };
 
-// 1 / |b| and 1 / |W b|, without overflow or underflow on the way.
-INLINE void find_units(const system_t* s, const value_t* b, real_t* plain, real_t* scaled) {
+// 1 / |b| and 1 / |W b|, without overflow or underflow on the way. Returns whether b is zero.
+INLINE bool find_units(const system_t* s, const value_t* b, real_t* plain, real_t* scaled) {
     value_t size = ZERO, scaled_size = ZERO;
     FOR_OWN(j) {
         size += from_real(rough_size(b[j]) / ROWS);
@@ -34,12 +41,14 @@ INLINE void find_units(const system_t* s, const value_t* b, real_t* plain, real_
     }
     sum_both(s->sg, &size, &scaled_size);
     real_t u[EACH], scaled_u[EACH];
-    *plain = 1 / real_part(size), *scaled = 1 / real_part(scaled_size);
+    *plain = fmin(1 / real_part(size), LARGEST_UNIT);
+    *scaled = fmin(1 / real_part(scaled_size), LARGEST_UNIT);
     FOR_OWN(j) u[j] = *plain, scaled_u[j] = *scaled * s->weights[j];
     value_t squares = own_squares(u, b), scaled_squares = own_squares(scaled_u, b);
     sum_both(s->sg, &squares, &scaled_squares);
-    if (is_zero(size)) return;
-    *plain *= rsqrt(real_part(squares)), *scaled *= rsqrt(real_part(scaled_squares));
+    *plain = fmin(*plain * rsqrt(real_part(squares)), LARGEST_UNIT);
+    *scaled = fmin(*scaled * rsqrt(real_part(scaled_squares)), LARGEST_UNIT);
+    return is_zero(size);
 }
 
 // Sets r = (b - A x) / |b|, and finds both relative residuals. An x that has grown along a null
@@ -94,8 +103,7 @@ KERNEL void solve_systems(ulong first, CSR_PATTERN, global const uint* restrict 
     value_t r[EACH], next_x[EACH];
     real_t plain_unit, scaled_unit;
     FOR_OWN(j) r[j] = EXISTS(j) ? b[ROW(j)] : ZERO;
-    find_units(&s, r, &plain_unit, &scaled_unit);
-    const bool is_b_zero = isinf(plain_unit);
+    const bool is_b_zero = find_units(&s, r, &plain_unit, &scaled_unit);
     if (is_b_zero) plain_unit = scaled_unit = 1;
     const real_t wanted = fmax(tolerance, absolute_tolerance * plain_unit);
     FOR_OWN(j) {
@@ -106,12 +114,19 @@ KERNEL void solve_systems(ulong first, CSR_PATTERN, global const uint* restrict 
 
     // x takes each iterate that is better. A cycle has to gain a tenth for another to follow.
     uint left = max_iterations - report.iterations;
-    bool is_sound = true;
+    bool is_sound = true, is_guess = start != FROM_ZERO;
     for (real_t least = INFINITY;;) {
         real_t plain, scaled;
         FOR_OWN(j) r[j] = EXISTS(j) ? b[ROW(j)] : ZERO;
         measure(&s, r, next_x, plain_unit, scaled_unit, r, &plain, &scaled);
         const real_t error = isnan(plain + scaled) ? INFINITY : fmax(plain, scaled / slack);
+        // A guess whose product dwarfs b is of less use than zero.
+        const bool drops_guess = is_guess && error > 1 / ROUNDOFF;
+        is_guess = false;
+        if (drops_guess) {
+            FOR_OWN(j) next_x[j] = ZERO;
+            continue;
+        }
         if (error < least) {
             FOR_OWN(j) if (EXISTS(j)) x[ROW(j)] = next_x[j];
             report.residual = plain, report.scaled_residual = scaled;

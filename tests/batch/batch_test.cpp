@@ -117,6 +117,22 @@ TEST_CASE("singular and poisoned systems spoil no others in a batch", "[blocks]"
     for (const std::size_t s : {0U, 5U, 6U, 7U}) systems.check(s, 1e-6);
 }
 
+TEST_CASE("a batch solves for right sides that have all but vanished beside the guess",
+          "[blocks]") {
+    batch<double> systems(test::hermitian<double>("poisson2d:5"), 2);
+    const Eigen::VectorXd unit_answer =
+        Eigen::MatrixXd(eigen(systems.pattern)).lu().solve(Eigen::VectorXd::Ones(25));
+    const double size = GENERATE(1e-160, 1e-310);
+    systems.b.values.assign(50, size), systems.x.values.assign(50, GENERATE(0, 1));
+    systems.solve(each_method());
+    CHECK(systems.reports[0].converged());
+    CHECK(eigen(systems.x)
+              .row(0)
+              .transpose()
+              .unaryExpr([&](double x) { return x / size; })
+              .isApprox(unit_answer, 1e-5));
+}
+
 TEST_CASE("each system of a batch stops by itself, and starts from its guess", "[blocks]") {
     batch<double> systems(scl::model_problem<double>("poisson2d:12"), 5);
     systems.solve("solver=cg precond=jacobi max-iterations=25");
@@ -163,6 +179,8 @@ TEST_CASE("a batch takes vectors and views, and refuses what does not fit", "[bl
                   scl::batch_solver(pattern, 3, "solver=gmres"));
     CHECK_REFUSED(scl::invalid_argument, "no setting `mixed`",
                   scl::batch_solver(pattern, 3, "mixed=true"));
+    CHECK_REFUSED(scl::invalid_argument, "takes no preconditioner",
+                  scl::batch_solver(pattern, 3, "solver=lu precond=ilu0"));
     CHECK_REFUSED(scl::invalid_argument, "up to 64 rows",
                   scl::batch_solver(test::on_device(test::laplacian<double>(65)), 3, "solver=lu"));
     CHECK_REFUSED(scl::invalid_argument, "1 to 4096 rows",

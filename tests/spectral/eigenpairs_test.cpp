@@ -7,6 +7,7 @@
 #include <models/beam.hpp>
 
 #include <numbers>
+#include <set>
 
 using test::complex_double;
 using test::eigen;
@@ -193,6 +194,36 @@ TEST_CASE("a pair that has not converged says so", "[blocks]") {
     CHECK((!strict.converged() && strict.iterations < 500 && strict.residuals[0] < 1e-11));
 }
 
+TEST_CASE("eigenvalues that are lost in rounding pass neither as zeros nor as each other",
+          "[blocks]") {
+    // The square of a chain's Laplacian is a beam's matrix, with a condition of 2e8 or 2e11 here.
+    const int n = GENERATE(200, 1000);
+    const auto chain = on_device(test::laplacian<float>(n));
+    const scl::eigen_options options{.count = 3,
+                                     .shift = GENERATE(std::optional(0.0), std::nullopt),
+                                     .tolerance = GENERATE(std::optional(1e-4), std::nullopt),
+                                     .max_iterations = 100};
+    const auto found = scl::eigenpairs(scl::multiply(chain, chain), options);
+    CHECK(found.has_converged == std::vector(3, false));
+    CHECK(std::set(found.values.begin(), found.values.end()).size() == 3);
+}
+
+TEST_CASE("a shift far outside the spectrum finds its nearer end", "[blocks]") {
+    const scl::eigen_options options{.count = 2, .shift = 1e18};
+    check_values(scl::eigenpairs(on_device(test::laplacian<double>(20)), options),
+                 wanted_of(laplacian_values(20, 1), {.count = 2, .largest = true}));
+}
+
+TEST_CASE("Arnoldi's method is accurate on a matrix that is far from normal", "[blocks]") {
+    auto host = test::laplacian<double>(150);
+    for (std::size_t k = 1; k < host.nnz(); k += 3)
+        host.values[k] = -0.9, host.values[k + 1] = -1.1;
+    const scl::eigen_options options{.count = 4, .largest = true};
+    std::vector<double> all = laplacian_values(150, 1);
+    for (double& value : all) value = 2 + std::sqrt(0.99) * (value - 2);
+    check_values(scl::general_eigenpairs(on_device(host), options), wanted_of(all, options));
+}
+
 TEST_CASE("Arnoldi's method finds complex pairs of unsymmetric matrices", "[blocks]") {
     const auto host = test::transport{GENERATE(4, 12), 0.1, test::circling_wind}.by_elements().a;
     const auto mass = scaled(test::laplacian<double>(static_cast<int>(host.rows)), 0.1, 1);
@@ -235,9 +266,15 @@ TEST_CASE("eigenpairs refuses what it cannot answer", "[blocks]") {
     CHECK_REFUSED(scl::dimension_error, "mass matrix of 2 x 2", scl::eigenpairs(k, windy));
     CHECK_REFUSED(scl::invalid_argument, "not finite",
                   scl::eigenpairs(on_device(scaled(k.to_host(), test::poison<double>()))));
-    for (const double shift : {-3.0, -1.0})
+    for (const double shift : {-3.0, -1.0, -0.002})
         CHECK_REFUSED(scl::invalid_argument, "not positive definite",
                       scl::eigenpairs(k, on_device(scaled(k.to_host(), 1, shift))));
+    CHECK_REFUSED(scl::invalid_argument, "rank is too low",
+                  scl::general_eigenpairs(k, on_device(scaled(k.to_host(), 0))));
+    auto jordan = test::laplacian<double>(30);
+    for (std::size_t at = 2; at < jordan.nnz(); at += 3) jordan.values[at] = 0;
+    CHECK_REFUSED(scl::invalid_argument, "defective",
+                  scl::general_eigenpairs(on_device(jordan), {.count = 2, .shift = 2}));
 }
 
 TEST_CASE("the lowest modes of the public definite matrices agree with Eigen's factors",

@@ -37,6 +37,8 @@ public:
 private:
     static const settings& checked(const settings& given, const solve_options& asked) {
         constexpr std::string_view keys = "solver, precond, tol, abs-tol, max-iterations";
+        if (given.get("solver") == "lu" && given.get("precond"))
+            fail<invalid_argument>({"in a batch, lu takes no preconditioner"});
         check_settings(given);
         for (const auto& [key, value] : given.entries()) {
             const std::string_view choices = key == "solver"    ? "cg, bicgstab, lu"

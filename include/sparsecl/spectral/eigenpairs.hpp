@@ -15,7 +15,7 @@ struct eigen_result {
     /// A column for each. They are M-orthonormal, or from general_eigenpairs() have a norm of 1.
     dense_matrix<Value> vectors;
     /// |K x - lambda M x| / |lambda M x|, computed afresh. Where lambda is zero to rounding, the
-    /// size of the terms of K x takes the place of the divisor.
+    /// least other eigenvalue stands in the divisor.
     std::vector<double> residuals;
     std::vector<bool> has_converged;
     std::size_t iterations = 0;
@@ -93,7 +93,7 @@ auto any_eigenpairs(const K& k, const sparse_storage* mass, const eigen_options&
 
 } // namespace detail
 
-/// For a symmetric or Hermitian K, and an M that is also positive definite. A search for the
+/// For a symmetric or Hermitian K, and an M that is also positive semidefinite. A search for the
 /// smallest may take `help`: a preconditioner for K, or the problem_data for its own multigrid.
 /// Failure to converge shows in the result. Waits.
 template <detail::floating_format K, detail::format_like<K> M,

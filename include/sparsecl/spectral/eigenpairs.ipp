@@ -4,6 +4,7 @@
 #include "eigenpairs.hpp"
 
 #include "largest_search.hpp"
+#include "mass_check.hpp"
 #include "smallest_search.hpp"
 
 namespace sparsecl::detail {
@@ -60,17 +61,24 @@ inline matrix_survey require_hermitian(const pencil& given) {
     if (!m.is_hermitian)
         fail<invalid_argument>({"the mass matrix must be symmetric or Hermitian, and it is ",
                                 m.symmetry(), "; general_eigenpairs takes any"});
-    if (m.has_negative_diagonal || m.has_zero_on_diagonal) refuse_mass();
+    require_semidefinite(*given.m(), m);
     return k;
 }
 
-inline search_result search(const pencil& given, const eigen_request& request) {
-    const eigen_options& options = request.options;
+/// |value - target| - |target|, without the cancellation that a far target would bring.
+inline double rank_by_distance(complex_number value, complex_number target) {
+    if (value == 0.0) return 0;
+    const double sum = std::abs(value - target) + std::abs(target);
+    return std::isinf(sum) ? sum : (std::conj(value) * ((value - 2.0 * target) / sum)).real();
+}
+
+inline search_result search(const pencil& given, const eigen_request& request,
+                            const eigen_options& options) {
     std::optional<complex_number> target = options.shift;
     if (target) *target *= given.m_unit() / given.k_unit();
     if (!given.is_hermitian && !options.largest) target = target.value_or(0);
     const auto wanted = [&](complex_number value) {
-        if (target) return std::abs(value - *target);
+        if (target) return rank_by_distance(value, *target);
         if (!given.is_hermitian) return -std::abs(value);
         return options.largest ? -value.real() : value.real();
     };
@@ -86,6 +94,23 @@ inline search_result search(const pencil& given, const eigen_request& request) {
                 .run();
     }
     return krylov_search(given, options, wanted, target).run();
+}
+
+/// The test for the pairs that a search has found. If all seem to be zeros, a wider search looks
+/// for another eigenvalue to hold them against. Waits.
+inline pair_test test_for(std::span<const measured_pair> pairs, const pencil& given,
+                          const eigen_request& request) {
+    constexpr std::size_t most_pairs = 28;
+    const pair_test test = pair_test(request.options, given).among(pairs);
+    eigen_options wider = request.options;
+    wider.count = std::min(given.rows, most_pairs);
+    if (test.can_judge_zeros() || !test.is_zero(pairs.front()) || wider.count <= pairs.size())
+        return test;
+    try {
+        return test.among(search(given, request, wider).found.pairs);
+    } catch (const invalid_argument&) { // M's rank allows no more pairs
+        return test;
+    }
 }
 
 /// The factors that give the vectors a norm of 1, and make real any that can be.
@@ -114,19 +139,22 @@ inline void pair_conjugates(std::span<measured_pair> pairs, const pair_test& tes
         return fits;
     };
     for (measured_pair& pair : pairs) {
-        if (tries(pair, pair.value.real())) continue;
+        if (!test.has_converged(pair) || tries(pair, pair.value.real())) continue;
         for (const measured_pair& other : pairs)
-            if (tries(pair, std::conj(other.value))) break;
+            if (other.value.imag() * pair.value.imag() < 0 && tries(pair, std::conj(other.value)))
+                break;
     }
 }
 
 /// In the user's units and order.
 inline found_eigenpairs presented(const pencil& given, const eigen_request& request,
                                   search_result result) {
-    const pair_test test(request.options, given.type);
     const std::size_t count = request.options.count;
     std::vector<measured_pair>& pairs = result.found.pairs;
-    if (!request.k.values.type().is_complex()) pair_conjugates(pairs, test);
+    for (const measured_pair& pair : std::span(pairs).first(count))
+        if (pair.of_mass == 0) refuse_mass();
+    const pair_test test = test_for(pairs, given, request);
+    if (given.type != request.k.values.type()) pair_conjugates(pairs, test);
     const std::vector<std::size_t> order = order_by(count, [&](std::size_t j) {
         return std::pair(pairs[j].value.real(), pairs[j].value.imag());
     });
@@ -158,7 +186,7 @@ SPARSECL_BODY found_eigenpairs find_eigenpairs(const eigen_request& request) {
         own.needs_fp64() ? tag_of<std::complex<double>> : tag_of<std::complex<float>>;
     const spectral::pencil given(request.k, request.mass, request.is_hermitian ? own : complex,
                                  request.is_hermitian);
-    return spectral::presented(given, request, spectral::search(given, request));
+    return spectral::presented(given, request, spectral::search(given, request, request.options));
 }
 
 } // namespace sparsecl::detail

@@ -14,7 +14,7 @@ public:
     /// and the `factors` of K - target M may be at hand. Waits.
     krylov_search(const pencil& given, const eigen_options& options, schur_form::ranking wanted,
                   std::optional<complex_number> target, const operator_ptr& factors = {})
-        : pencil_(given), options_(options), test_(options, given.type),
+        : pencil_(given), options_(options), test_(options, given),
           wanted_(std::move(wanted)), transformed_{given.k(), given.is_hermitian,
                                                    given.is_hermitian ? given.m() : nullptr,
                                                    wanted_} {
@@ -68,7 +68,10 @@ private:
             try {
                 take_factors(make_factors(pencil_.shifted(shift), {}), shift);
             } catch (const pivot_error&) {
-                if (tries == most_tries) throw;
+                if (tries == most_tries)
+                    fail<invalid_argument>(
+                        {"K - shift M is singular at the shift and all around it: the eigenvalue "
+                         "there is defective, or K and M have a null vector in common"});
                 shift -= std::exchange(step, 100 * step);
             }
         }

@@ -10,8 +10,7 @@ namespace sparsecl::detail::spectral {
 class largest_search {
 public:
     largest_search(const pencil& given, const eigen_options& options)
-        : pencil_(given), options_(options), test_(options, given.type),
-          model_(given.k()->pattern, 1) {}
+        : pencil_(given), options_(options), test_(options, given), model_(given.k()->pattern, 1) {}
 
     /// Waits.
     [[nodiscard]] search_result run() const {

@@ -12,8 +12,8 @@ struct eigen_options {
     bool largest = false;
     /// Asks for those that are nearest to it.
     std::optional<std::complex<double>> shift{};
-    /// For each pair's relative residual. By default it is 1e-8, or 1e-4 in single precision, and a
-    /// pair has also converged where rounding allows no less.
+    /// For each pair's relative residual. By default it is 1e-8, or 1e-4 in single precision, and
+    /// where rounding allows no less, up to the root of that.
     std::optional<double> tolerance{};
     /// Each applies the matrix, or an inverse, to a block of vectors.
     std::size_t max_iterations = 10'000;

@@ -17,8 +17,9 @@ namespace sparsecl::detail::spectral {
 struct scaled_gram {
     scaled_gram(const small_matrix& before, const small_matrix& gram) {
         if (!gram.is_finite())
-            fail<invalid_argument>({"the search for eigenpairs has met NaN or infinity; check the "
-                                    "preconditioner, and the range of the entries"});
+            fail<invalid_argument>(
+                {"the search for eigenpairs has met NaN or infinity, from a defective eigenvalue "
+                 "at the shift, a preconditioner, or the range of the entries"});
         for (std::size_t j = 0; j < gram.rows(); ++j) {
             norms.push_back(std::sqrt(std::abs(before(j, j))));
             inverses.push_back(norms[j] > 0 ? 1 / norms[j] : 0);

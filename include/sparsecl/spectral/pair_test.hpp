@@ -8,19 +8,38 @@ namespace sparsecl::detail::spectral {
 
 class pair_test {
 public:
-    pair_test(const eigen_options& options, type_tag type)
-        : tolerance_(options.tolerance.value_or(usual_tolerance(type))), count_(options.count),
-          takes_rounding_(!options.tolerance), roundoff_(type.unit_roundoff()),
-          slack_(type.needs_fp64() ? 1000 : 32) {}
+    pair_test(const eigen_options& options, const pencil& given)
+        : tolerance_(options.tolerance.value_or(usual_tolerance(given.type))), aim_(tolerance_),
+          loosest_(options.tolerance.value_or(std::sqrt(tolerance_))), count_(options.count),
+          roundoff_(given.type.unit_roundoff()), slack_(given.type.needs_fp64() ? 1000 : 32) {
+        // Unless a matrix is normal, its eigenvalues can be far less accurate than their residuals.
+        if (!given.is_hermitian && !options.tolerance) aim_ = slack_ * roundoff_;
+    }
 
     /// Whether the eigenvalue is lost in the rounding of K x, as that of a rigid-body mode is.
     [[nodiscard]] bool is_zero(const measured_pair& pair) const {
         return size_of(pair) <= slack_ / 4 * rounding_of(pair);
     }
 
-    /// |K x - lambda M x| over |lambda M x| or, if lambda is zero, over the size of K x's terms.
+    /// The test that holds zeros against the least other eigenvalue that these pairs have settled
+    /// on. The lowest ones of a matrix that is too stiff for its precision are lost in rounding
+    /// too, but no gap parts them from the rest.
+    [[nodiscard]] pair_test among(std::span<const measured_pair> pairs) const {
+        pair_test test = *this;
+        for (const measured_pair& pair : pairs)
+            if (!is_zero(pair) && (pair.residual < size_of(pair) / 2 || is_near_rounding(pair)))
+                test.least_value_ = std::min(test.least_value_, std::abs(pair.value));
+        return test;
+    }
+
+    /// Whether among() has found such an eigenvalue.
+    [[nodiscard]] bool can_judge_zeros() const { return least_value_ != HUGE_VAL; }
+
+    /// |K x - lambda M x| / |lambda M x|. For a zero, that least eigenvalue stands in the divisor,
+    /// which is at most the size of K x's terms.
     [[nodiscard]] double relative_residual(const measured_pair& pair) const {
-        return pair.residual / (is_zero(pair) ? pair.of_terms : size_of(pair));
+        if (!is_zero(pair)) return pair.residual / size_of(pair);
+        return pair.residual / std::min(pair.of_terms, least_value_ * pair.of_mass);
     }
 
     [[nodiscard]] bool is_near_rounding(const measured_pair& pair) const {
@@ -28,7 +47,7 @@ public:
     }
 
     [[nodiscard]] bool has_converged(const measured_pair& pair) const {
-        return relative_residual(pair) <= tolerance_ || (takes_rounding_ && is_near_rounding(pair));
+        return relative_residual(pair) <= (is_near_rounding(pair) ? loosest_ : tolerance_);
     }
 
     struct progress {
@@ -42,17 +61,14 @@ public:
     /// others as they are from each other, so its residual aims at their size.
     [[nodiscard]] progress progress_of(std::span<const measured_pair> pairs) const {
         constexpr double least_rounding = 4;
-        double next_size = HUGE_VAL;
-        for (const measured_pair& pair : pairs)
-            if (!is_zero(pair)) next_size = std::min(next_size, std::abs(pair.value));
+        const pair_test test = among(pairs);
         progress all;
         for (const measured_pair& pair : pairs.first(count_)) {
-            const double size = !is_zero(pair) ? size_of(pair)
-                                : next_size == HUGE_VAL
-                                    ? 0
-                                    : std::min(next_size * pair.of_mass, pair.of_terms);
+            const double to_aim = is_zero(pair) && !test.can_judge_zeros()
+                                      ? HUGE_VAL
+                                      : test.relative_residual(pair) / aim_;
             const double excess =
-                pair.residual / std::max(tolerance_ * size, least_rounding * rounding_of(pair));
+                std::fmin(to_aim, pair.residual / (least_rounding * rounding_of(pair)));
             all.excess = std::max(all.excess, excess);
             all.is_near_rounding = all.is_near_rounding && (excess <= 1 || is_near_rounding(pair));
         }
@@ -77,11 +93,14 @@ private:
     }
 
     double tolerance_;
+    /// Where a search stops, and what passes if rounding allows no less.
+    double aim_;
+    double loosest_;
     std::size_t count_;
-    bool takes_rounding_;
     double roundoff_;
     /// How many roundings a search may leave in a residual.
     double slack_;
+    double least_value_ = HUGE_VAL;
 };
 
 /// The least excess so far, after each look at the pairs.

@@ -15,7 +15,7 @@ public:
     /// `users` may be null. Waits.
     smallest_search(const pencil& given, const matrix_survey& survey, const eigen_options& options,
                     const operator_ptr& users, const given_data& data)
-        : pencil_(given), options_(options), test_(options, given.type), is_chosen_(!users) {
+        : pencil_(given), options_(options), test_(options, given), is_chosen_(!users) {
         if (users) {
             name_ = "the given preconditioner";
             preconditioner_ = make_block_operator(
