@@ -284,7 +284,8 @@ TEST_CASE("the lowest modes of the public definite matrices agree with Eigen's f
                  "bcsstk18", "bcsstk21", "bcsstk27", "gr_30_30", "nos3", "s3rmt3m3");
     INFO(name);
     const auto host = test::read_gzipped<double>(test::real_matrix_path(name));
-    const auto found = scl::eigenpairs(on_device(host), {.count = 4});
+    const auto found = scl::eigenpairs(
+        on_device(host), {.count = 6, .shift = GENERATE(std::optional(0.0), std::nullopt)});
     // One step of inverse iteration from its vectors gives the values again, and the inertia of a
     // shifted matrix shows that none is missing.
     const Eigen::SparseMatrix<double> k = eigen(host);
@@ -293,5 +294,5 @@ TEST_CASE("the lowest modes of the public definite matrices agree with Eigen's f
     const Eigen::MatrixXd y = factors.solve(x);
     check_values(found, dense_values(y.transpose() * x, y.transpose() * y));
     factors.setShift(-found.values.back() * (1 - 1e-6)).factorize(k);
-    CHECK((factors.vectorD().array() < 0).count() < 4);
+    CHECK((factors.vectorD().array() < 0).count() < 6);
 }

@@ -109,11 +109,18 @@ private:
             measured_block found = pencil_.measure(method.vectors(), options_.count);
             const double excess = test_.progress_of(found.pairs).excess;
             trend.note(excess);
+            if (excess <= 1 || left() == 0) return found;
             // The solves' own rounding can keep a shifted inverse from ever settling.
-            if (excess <= 1 || left() == 0 || method.is_at_rounding() ||
-                (transformed_.shift && trend.has_stalled()))
-                return found;
+            if (method.is_at_rounding() || (transformed_.shift && trend.has_stalled()))
+                return transformed_.shift ? purified(found) : found;
         }
+    }
+
+    /// A step of inverse iteration removes what the basis' rounding has left of far stiffer modes.
+    [[nodiscard]] measured_block purified(const measured_block& found) const {
+        const measured_block next =
+            pencil_.measure(image_of(transformed_.op, found.x), options_.count);
+        return test_.progress_of(next.pairs).excess <= 1 ? next : found;
     }
 
     std::optional<measured_block> in_whole_space() {
