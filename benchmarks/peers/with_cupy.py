@@ -10,7 +10,7 @@ import time
 import warnings
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import cupy as cp
 import numpy as np
@@ -20,9 +20,12 @@ from cupyx.scipy.sparse import linalg
 
 COUNT = 10
 Run = dict[str, Any]
+Sparse: TypeAlias = Any
+# The eigenvalues, and their vectors.
+Pairs = tuple[Any, Any]
 
 
-def read_matrix(path: Path) -> Any:
+def read_matrix(path: Path) -> Sparse:
     """In the form of meshes/write.py."""
     with open(path, "rb") as file:
         rows, entries = map(int, np.fromfile(file, np.int64, 4)[:2])
@@ -40,7 +43,7 @@ def timed(call: Callable[[], Any]) -> tuple[float, Any]:
     return 1e6 * (time.perf_counter() - start), result
 
 
-def time_modes(name: str, k: Any, m: Any, search: Callable[[int], Any], limit: int) -> Run:
+def time_modes(name: str, k: Sparse, m: Sparse, search: Callable[[int], Pairs], limit: int) -> Run:
     search(2)  # builds its kernels
     duration, (values, x) = timed(lambda: search(limit))
     inertia = m @ x * values
@@ -62,15 +65,16 @@ def modes(folder: Path, iterations: int) -> list[Run]:
     # Its tolerance is absolute. This one stands for 1e-6 of the lowest mode's lambda M x.
     tolerance = 1e-6 * 4e-3 * float(cp.sqrt(m.sum() / k.shape[0]))
 
-    def lobpcg(limit: int) -> Any:
-        return linalg.lobpcg(k, start, m, jacobi, tol=tolerance, maxiter=limit, largest=False)
+    def lobpcg(limit: int) -> Pairs:
+        values, x = linalg.lobpcg(k, start, m, jacobi, tol=tolerance, maxiter=limit, largest=False)
+        return values, x
 
     # eigsh takes neither a mass matrix nor a shift, so it gets the easier problem of a lumped mass.
     lumped = sparse.diags(m @ cp.ones(k.shape[0])).tocsr()
     scaling = sparse.diags(1 / cp.sqrt(lumped.diagonal())).tocsr()
     standard = scaling @ k @ scaling
 
-    def eigsh(limit: int) -> Any:
+    def eigsh(limit: int) -> Pairs:
         values, x = linalg.eigsh(standard, COUNT, which="SA", ncv=80, maxiter=limit, tol=4e-9)
         return values, scaling @ x
 

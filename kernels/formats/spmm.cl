@@ -134,7 +134,7 @@ KERNEL void spmm(ulong2 work, MATRIX, PIECES, global const index_t* restrict ord
 
         const ulong step = PACKED_C ? 1 : c_steps.s1;
         UNROLLED for (uint p = 0; p < PACKS; ++p) {
-            if (!works || part != 0 || !EXISTS(p, left)) continue;
+            if (!EXISTS(p, left) || !works || part != 0) continue;
             const uint own = column + FURTHER(p);
             global value_t* const to = c + c_offset + task.row.number * c_steps.s0 + own * step;
 #if RELAXES
