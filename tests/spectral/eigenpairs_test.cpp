@@ -152,8 +152,8 @@ TEST_CASE("eigenpairs takes any size and count, and spectra with few distinct va
 TEST_CASE("unknowns without mass, or held by a penalty, leave the other modes right", "[blocks]") {
     // Every other point of a chain has no mass, so two springs act as one of half the stiffness.
     const int points = GENERATE(7, 100);
-    std::vector<double> masses;
-    for (int i = 0; i < 2 * points + 1; ++i) masses.push_back(i % 2);
+    std::vector<double> masses(2 * static_cast<std::size_t>(points) + 1);
+    for (std::size_t i = 1; i < masses.size(); i += 2) masses[i] = 1;
     const auto m = scl::diagonal_matrix(scl::vector(test::context(), masses));
     const scl::eigen_options options{.count = 3,
                                      .shift = GENERATE(std::optional(0.0), std::nullopt)};
