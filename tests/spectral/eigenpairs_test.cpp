@@ -224,6 +224,16 @@ TEST_CASE("Arnoldi's method is accurate on a matrix that is far from normal", "[
     check_values(scl::general_eigenpairs(on_device(host), options), wanted_of(all, options));
 }
 
+TEST_CASE("a pencil with one finite eigenvalue does not give it twice", "[blocks]") {
+    std::vector<double> masses(200);
+    masses.front() = 1;
+    const auto found = scl::general_eigenpairs(
+        on_device(test::laplacian<double>(200)),
+        scl::diagonal_matrix(scl::vector(test::context(), masses)), {.count = 2});
+    REQUIRE(found.has_converged[0] != found.has_converged[1]);
+    CHECK(std::abs(found.values[found.has_converged[0] ? 0 : 1] - 201.0 / 200) < 1e-12);
+}
+
 TEST_CASE("Arnoldi's method finds complex pairs of unsymmetric matrices", "[blocks]") {
     const auto host = test::transport{GENERATE(4, 12), 0.1, test::circling_wind}.by_elements().a;
     const auto mass = scaled(test::laplacian<double>(static_cast<int>(host.rows)), 0.1, 1);

@@ -117,7 +117,11 @@ private:
     }
 
     /// A step of inverse iteration removes what the basis' rounding has left of far stiffer modes.
+    /// It would turn a vector that is far from any eigenvector into a copy of another.
     [[nodiscard]] measured_block purified(const measured_block& found) const {
+        constexpr double roughest = 1e-2;
+        for (const measured_pair& pair : found.pairs)
+            if (!(test_.relative_residual(pair) < roughest)) return found;
         const measured_block next =
             pencil_.measure(image_of(transformed_.op, found.x), options_.count);
         return test_.progress_of(next.pairs).excess <= 1 ? next : found;
