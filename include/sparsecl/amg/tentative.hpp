@@ -31,9 +31,7 @@ struct candidates {
         if (given.rows != a.rows || given.cols == 0 || given.cols > most)
             fail<dimension_error>({"the near-null space needs ", a.rows, " rows and 1 to ", most,
                                    " columns, not ", given.rows, " x ", given.cols});
-        const buffer values =
-            (given.is_row_major() ? packed_copy(given) : packed_copy(given, layout::row_major))
-                .storage;
+        const buffer values = packed_copy(given, layout::row_major).storage;
         if (!std::isfinite(euclidean_norm(strided::whole(values))))
             fail<invalid_argument>({"the near-null space is not finite"});
         return {values, given.cols};

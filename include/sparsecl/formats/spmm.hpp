@@ -115,8 +115,8 @@ inline void spmm(const scalar& alpha, const row_reader& rows, const dense_block&
     for (std::size_t first = 0; first < b.cols; first += at_once) {
         const std::size_t cols = std::min(at_once, b.cols - first);
         dense_block part = b.part(0, first, b.rows, cols);
-        if (!b.is_row_major()) part = packed_copy(part, layout::row_major);
-        if (part.pitch > UINT32_MAX || part.step != 1) part = packed_copy(part);
+        if (!part.is_row_major() || part.pitch > UINT32_MAX || part.step != 1)
+            part = packed_copy(part, layout::row_major);
         multiply_columns(alpha, rows, part, beta, c.part(0, first, c.rows, cols));
     }
 }

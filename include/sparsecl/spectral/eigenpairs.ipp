@@ -72,8 +72,9 @@ inline double rank_by_distance(complex_number value, complex_number target) {
     return std::isinf(sum) ? sum : (std::conj(value) * ((value - 2.0 * target) / sum)).real();
 }
 
-inline search_result search(const pencil& given, const eigen_request& request,
-                            const eigen_options& options) {
+/// `kind` is K's survey, if the pencil is Hermitian. Waits.
+inline search_result search(const pencil& given, const matrix_survey& kind,
+                            const eigen_request& request, const eigen_options& options) {
     std::optional<complex_number> target = options.shift;
     if (target) *target *= given.m_unit() / given.k_unit();
     if (!given.is_hermitian && !options.largest) target = target.value_or(0);
@@ -83,7 +84,6 @@ inline search_result search(const pencil& given, const eigen_request& request,
         return options.largest ? -value.real() : value.real();
     };
     if (given.is_hermitian) {
-        const matrix_survey kind = require_hermitian(given);
         if (given.rows <= 4 * lobpcg::width_for(options.count))
             return {
                 given.measure(vectors_of_whole_space(given, options.count, wanted), options.count),
@@ -99,7 +99,7 @@ inline search_result search(const pencil& given, const eigen_request& request,
 /// The test for the pairs that a search has found. If all seem to be zeros, a wider search looks
 /// for another eigenvalue to hold them against. Waits.
 inline pair_test test_for(std::span<const measured_pair> pairs, const pencil& given,
-                          const eigen_request& request) {
+                          const matrix_survey& kind, const eigen_request& request) {
     constexpr std::size_t most_pairs = 28;
     const pair_test test = pair_test(request.options, given).among(pairs);
     eigen_options wider = request.options;
@@ -107,7 +107,7 @@ inline pair_test test_for(std::span<const measured_pair> pairs, const pencil& gi
     if (test.can_judge_zeros() || !test.is_zero(pairs.front()) || wider.count <= pairs.size())
         return test;
     try {
-        return test.among(search(given, request, wider).found.pairs);
+        return test.among(search(given, kind, request, wider).found.pairs);
     } catch (const invalid_argument&) { // M's rank allows no more pairs
         return test;
     }
@@ -147,13 +147,13 @@ inline void pair_conjugates(std::span<measured_pair> pairs, const pair_test& tes
 }
 
 /// In the user's units and order.
-inline found_eigenpairs presented(const pencil& given, const eigen_request& request,
-                                  search_result result) {
+inline found_eigenpairs presented(const pencil& given, const matrix_survey& kind,
+                                  const eigen_request& request, search_result result) {
     const std::size_t count = request.options.count;
     std::vector<measured_pair>& pairs = result.found.pairs;
     for (const measured_pair& pair : std::span(pairs).first(count))
         if (pair.of_mass == 0) refuse_mass();
-    const pair_test test = test_for(pairs, given, request);
+    const pair_test test = test_for(pairs, given, kind, request);
     if (given.type != request.k.values.type()) pair_conjugates(pairs, test);
     const std::vector<std::size_t> order = order_by(count, [&](std::size_t j) {
         return std::pair(pairs[j].value.real(), pairs[j].value.imag());
@@ -186,7 +186,10 @@ SPARSECL_BODY found_eigenpairs find_eigenpairs(const eigen_request& request) {
         own.needs_fp64() ? tag_of<std::complex<double>> : tag_of<std::complex<float>>;
     const spectral::pencil given(request.k, request.mass, request.is_hermitian ? own : complex,
                                  request.is_hermitian);
-    return spectral::presented(given, request, spectral::search(given, request, request.options));
+    const matrix_survey kind =
+        given.is_hermitian ? spectral::require_hermitian(given) : matrix_survey{};
+    return spectral::presented(given, kind, request,
+                               spectral::search(given, kind, request, request.options));
 }
 
 } // namespace sparsecl::detail
