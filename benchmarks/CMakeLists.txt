@@ -30,6 +30,21 @@ target_link_libraries(sparsecl_collection PRIVATE sparsecl_program Eigen3::Eigen
 if(TARGET sparsecl::mpi)
   add_executable(sparsecl_ranks ranks.cpp)
   target_link_libraries(sparsecl_ranks PRIVATE sparsecl_program sparsecl::mpi)
+
+  add_executable(sparsecl_partitions partitions.cpp)
+  target_link_libraries(sparsecl_partitions PRIVATE sparsecl_harness sparsecl::mpi)
+  find_path(HYPRE_MPI_INCLUDE_DIR HYPRE_config.h PATH_SUFFIXES hypre)
+  find_library(HYPRE_MPI_LIBRARY HYPRE)
+  if(HYPRE_MPI_INCLUDE_DIR AND HYPRE_MPI_LIBRARY)
+    file(STRINGS ${HYPRE_MPI_INCLUDE_DIR}/HYPRE_config.h has_mpi REGEX "^#define HYPRE_HAVE_MPI ")
+  endif()
+  if(has_mpi)
+    target_include_directories(sparsecl_partitions SYSTEM PRIVATE ${HYPRE_MPI_INCLUDE_DIR})
+    target_compile_definitions(sparsecl_partitions PRIVATE WITH_HYPRE)
+    target_link_libraries(sparsecl_partitions PRIVATE ${HYPRE_MPI_LIBRARY})
+  else()
+    message(NOTICE "hypre with MPI was not found, so the benchmark of partitions leaves it out")
+  endif()
 endif()
 
 find_package(CUDAToolkit 12.8 QUIET) # the first with cudaLibraryLoadData

@@ -75,6 +75,7 @@
 #include "solvers/idr.hpp"
 #include "solvers/lsqr.hpp"
 #include "solvers/minres.hpp"
+#include "solvers/pipelined_cg.hpp"
 #include "solvers/refine.hpp"
 #include "solvers/smooth.hpp"
 #include "spectral/eigenpairs.hpp"

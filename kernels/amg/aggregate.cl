@@ -23,11 +23,12 @@ INLINE uint largest_near(global const index_t* row_offsets, global const index_t
     return largest;
 }
 
-// Each step of the hash is one-to-one on 31 bits, so neighbours' keys differ.
-KERNEL void draw_keys(CSR_MATRIX, global uint* keys, global uint* best_near) {
+// Each step of the hash is one-to-one on 31 bits, so neighbours' keys differ. `shift` makes a
+// node's number global.
+KERNEL void draw_keys(CSR_MATRIX, ulong shift, global uint* keys, global uint* best_near) {
     FOR_EACH (node, size.s0) {
         const uint low = 0x7fffffff;
-        uint bits = ((uint)node + 1) * 2654435761U & low;
+        uint bits = ((uint)(node + shift) + 1) * 2654435761U & low;
         bits = (bits ^ bits >> 15) * 2246822519U & low;
         bits = (bits ^ bits >> 13) * 3266489917U & low;
         const bool is_alone = row_offsets[node + 1] - row_offsets[node] < 2;

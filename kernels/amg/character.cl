@@ -24,13 +24,14 @@ enum {
     CHANNELS = MISFIT + 3
 };
 
-KERNEL void sum_character(ROWS, global const value_t* diagonal, global const real_t* roots,
-                          global value_t* partials) {
+// `own` has the first of the rows that count, and their number.
+KERNEL void sum_character(ROWS, ulong2 own, global const value_t* diagonal,
+                          global const real_t* roots, global value_t* partials) {
     DECLARE_SUB_GROUP(sg);
     real_t totals[CHANNELS];
     UNROLLED for (uint k = 0; k < CHANNELS; ++k) totals[k] = 0;
     FOR_EACH_ROW (row) {
-        const real_t root = row < size.s0 ? roots[row] : 0;
+        const real_t root = row - own.s0 < own.s1 ? roots[row] : 0;
         const value_t turn = conjugate(direction_of(OWN(diagonal, row)));
         real_t push = 0;
         // A^T 1 and |A^T| 1; then A v and |A| |v|, for v = 1, the roots, and their squares.

@@ -5,10 +5,11 @@ inline constexpr kernel_file amg_rigid_body{
 #line 6 "kernels/amg/rigid_body.cl"
 // `shape` has a node's coordinates and its unknowns.
 //
-// A work-item per unknown. `modes` starts as zeros. Rotations are about the first node, so
-// that a body far from the origin loses no digits. `steps` lead to the next node and the next axis.
+// A work-item per unknown. `modes` starts as zeros. Rotations are about the first node, at
+// `origin`, so that a body far from the origin loses no digits. `steps` lead to the next node and
+// the next axis.
 KERNEL void fill_modes(ulong n, ulong2 shape, global const value_t* coordinates, ulong offset,
-                       ulong2 steps, global value_t* modes) {
+                       ulong2 steps, global const value_t* origin, global value_t* modes) {
     const uint dimensions = shape.s0, unknowns = shape.s1;
     const uint count = dimensions == 2 ? 3 : 6;
     FOR_EACH (row, n) {
@@ -24,8 +25,9 @@ KERNEL void fill_modes(ulong n, ulong2 shape, global const value_t* coordinates,
         for (uint k = 0; k < count - dimensions; ++k) {
             const uint next = (k + 1) % dimensions;
             if (axis != k && axis != next) continue;
-            global const value_t* const other = coordinates + offset + (k + next - axis) * steps.s1;
-            const value_t distance = other[row / unknowns * steps.s0] - other[0];
+            const uint other = k + next - axis;
+            const value_t distance =
+                coordinates[offset + row / unknowns * steps.s0 + other * steps.s1] - origin[other];
             modes[row * count + dimensions + k] = axis == k ? -distance : distance;
         }
     }

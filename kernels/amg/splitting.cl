@@ -30,10 +30,11 @@ KERNEL void count_dependants(CSR_MATRIX, global uint* counts) {
 
 // Turns the counts into states. A row on which nothing depends is fine. A hub, whose row of A is
 // longer than `longest`, is coarse: as a fine row it would be copied into all its neighbours' rows.
-KERNEL void draw_states(CSR_MATRIX, global const index_t* a_offsets, ulong longest,
+// `shift` makes a row's number global.
+KERNEL void draw_states(CSR_MATRIX, global const index_t* a_offsets, ulong longest, ulong shift,
                         global uint* states, global uint* lost_round) {
     FOR_EACH (row, size.s0) {
-        uint bits = ((uint)row + 1) * 2654435761U;
+        uint bits = ((uint)(row + shift) + 1) * 2654435761U;
         bits = (bits ^ bits >> 15) * 2246822519U;
         bits = (bits ^ bits >> 13) * 3266489917U;
         states[row] = states[row] == 0

@@ -11,8 +11,8 @@ KERNEL void fill_constants(ulong n, ulong block, global value_t* vectors) {
     FOR_EACH (i, n) vectors[i] = from_real(i / block % block == i % block);
 }
 
-KERNEL void sample_evenly(ulong n, ulong bound, global index_t* list) {
-    FOR_EACH (i, n) list[i] = (2 * i + 1) * bound / (2 * n);
+KERNEL void sample_evenly(ulong n, ulong first, ulong count, global index_t* list) {
+    FOR_EACH (i, n) list[i] = first + (2 * i + 1) * count / (2 * n);
 }
 
 KERNEL void count_members(ulong n, global const index_t* aggregates, global index_t* lengths) {

@@ -7,11 +7,11 @@ inline constexpr kernel_file lanczos{
 // they are orthogonal as u . v measures them.
 
 // Numbers between -1 and 1 without a pattern. With `inverses` of the diagonal, they are divided by
-// the roots of those, and are 0 where that is.
-KERNEL void fill_randomly(ulong n, uint seed, global const value_t* inverses,
+// the roots of those, and are 0 where that is. The n elements start at `first` of all.
+KERNEL void fill_randomly(ulong n, ulong first, uint seed, global const value_t* inverses,
                           global value_t* start) {
     FOR_EACH (i, n) {
-        uint bits = ((uint)i + 1) * 2654435761U ^ seed * 3266489917U;
+        uint bits = ((uint)(first + i) + 1) * 2654435761U ^ seed * 3266489917U;
         bits = (bits ^ bits >> 15) * 2246822519U;
         const real_t size = !inverses              ? 1
                             : is_zero(inverses[i]) ? 0

@@ -1,5 +1,7 @@
-add_executable(sparsecl_mpi_tests main.cpp matrix_test.cpp solvers_test.cpp)
-target_link_libraries(sparsecl_mpi_tests PRIVATE sparsecl_test_program sparsecl_factorisations sparsecl::mpi)
+add_executable(sparsecl_mpi_tests main.cpp ../shim/shim.cpp)
+add_test_files(sparsecl_mpi_tests ranks .)
+target_link_libraries(sparsecl_mpi_tests PRIVATE sparsecl_test_program sparsecl_factorisations sparsecl::mpi
+  ${CMAKE_DL_LIBS})
 add_dependencies(sparsecl_tests sparsecl_mpi_tests)
 
 # Open MPI's settings for more ranks than cores, and for containers, which run as root.
@@ -16,13 +18,14 @@ macro(add_mpi_test name)
 endmacro()
 
 set(mpiexec ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG})
-foreach(ranks 3 1 2 4 7)
-  add_mpi_test(mpi-${ranks}-ranks ${mpiexec} ${ranks} $<TARGET_FILE:sparsecl_mpi_tests> "[mpi]~[data]")
+foreach(ranks 3 1 2 4 7 16)
+  add_mpi_test(mpi-${ranks}-ranks ${mpiexec} ${ranks} $<TARGET_FILE:sparsecl_mpi_tests> "[mpi]~[data]~[wide]")
+  add_mpi_test(mpi-${ranks}-ranks-wide ${mpiexec} ${ranks} $<TARGET_FILE:sparsecl_mpi_tests> "[wide]")
   add_mpi_test(mpi-${ranks}-ranks-real-matrices ${mpiexec} ${ranks} $<TARGET_FILE:sparsecl_mpi_tests> "[data][mpi]")
-  leave_to_full(mpi-${ranks}-ranks-real-matrices)
+  leave_to_full(mpi-${ranks}-ranks-wide mpi-${ranks}-ranks-real-matrices)
 endforeach()
 # The only one of a default run, which would store programs for nobody.
 set_property(TEST mpi-3-ranks APPEND PROPERTY ENVIRONMENT SPARSECL_CACHE=off)
 set_property(TEST mpi-3-ranks APPEND PROPERTY DEPENDS amg-cpu-shapes solver-cpu-shapes)
-add_mpi_test(mpi-coarse-correction ${CMAKE_CURRENT_SOURCE_DIR}/check_scaling $<TARGET_FILE:mpi_poisson> ${mpiexec})
-leave_to_full(mpi-1-ranks mpi-2-ranks mpi-4-ranks mpi-7-ranks mpi-coarse-correction)
+add_mpi_test(mpi-scaling ${CMAKE_CURRENT_SOURCE_DIR}/check_scaling $<TARGET_FILE:mpi_poisson> ${mpiexec})
+leave_to_full(mpi-1-ranks mpi-2-ranks mpi-4-ranks mpi-7-ranks mpi-16-ranks mpi-scaling)

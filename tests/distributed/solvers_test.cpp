@@ -117,7 +117,7 @@ TEST_CASE("an iteration takes few all-reduces", "[mpi]") {
     const auto a = test::spread(whole, test::uneven(whole.rows));
     const auto b = test::random(1).values<double>(whole.rows);
     const auto per_iteration = [&](const auto& solver, const auto&... m) {
-        const std::size_t& count = scl::detail::mpi::group_of(ranks()).all_reduces;
+        const std::size_t& count = scl::detail::mpi::group_of(ranks()).sent.all_reduces;
         const std::size_t before = count;
         CHECK(test::solve(solver, a, b, m...,
                           scl::solve_options{.tolerance = 0, .max_iterations = 60})
@@ -127,6 +127,7 @@ TEST_CASE("an iteration takes few all-reduces", "[mpi]") {
     const std::size_t any = ranks().size() > 1 ? 1 : 0;
     CHECK(per_iteration(scl::cg, scl::jacobi(a.local())) == any);
     CHECK(per_iteration(scl::cg, scl::ilu0(a.local())) == 2 * any);
+    CHECK(per_iteration(scl::pipelined_cg, scl::ilu0(a.local())) == any);
     CHECK(per_iteration(scl::gmres) == any);
     CHECK(per_iteration(scl::bicgstab) == 3 * any);
 }

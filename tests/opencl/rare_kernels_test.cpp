@@ -1,7 +1,5 @@
-// Small cases for the kernels that otherwise only large problems or several ranks reach.
+// Small cases for the kernels that otherwise only large problems reach.
 #include "support/systems.hpp"
-
-#include <../kernels/distributed/halo.cl>
 
 using namespace scl::detail;
 using numbers = std::vector<double>;
@@ -44,29 +42,4 @@ TEST_CASE("a shift and an estimate on a small matrix", "[triangles][small]") {
     const auto a = test::on_device(test::sparse<double>({{2, 1}, {1, 2}}));
     CHECK(scl::ilu0(a, {.shift = 1}).factors().to_host().values == numbers{4, 1, 0.25, 3.75});
     CHECK(std::abs(scl::chebyshev(a).largest_eigenvalue() - 1.1 * 1.5) < 1e-6);
-}
-
-TEST_CASE("what ranks exchange is added in its place", "[device][small]") {
-    scl::vector<double> y(context(), {1, 2, 3, 4, 5});
-    const scl::vector<int> rows(context(), {0, 2});
-    const scl::vector<double> terms(context(), {10, 20});
-    map(context(), {{kernels::halo}, tag_of<double>, tag_of<int>}, "add_to_rows", 2,
-        access::inside(rows), access::inside(terms), range_of(y.view(0, 3, 2)));
-    CHECK(y.to_host() == numbers{11, 2, 3, 4, 25});
-
-    struct with_a_twin final : collective {
-        void add_up(type_tag /*type*/, void* values, std::size_t count) const override {
-            for (double& value : std::span(static_cast<double*>(values), count)) value *= 2;
-        }
-        [[nodiscard]] double largest(double own) const override { return own; }
-        void follow_first(void* /*bytes*/, std::size_t /*size*/) const override {}
-    };
-    const buffer sums = make_partials(context(), tag_of<double>);
-    access::inside(y).copy_to(sums);
-    pending_all_reduce noted;
-    noted.note(0, 1, y.size());
-    noted.share(sums, with_a_twin());
-    double total = 0;
-    read_totals(sums, y.size(), reduction::sum, &total);
-    CHECK(total == 90);
 }

@@ -6,6 +6,48 @@
 
 namespace test {
 
+/// Springs between the nodes of a jittered square grid, with both diagonals of each cell.
+struct lattice {
+    /// If it `is_held`, further springs tie its first line of nodes to the ground.
+    explicit lattice(int side, bool is_held = true) {
+        random numbers(5);
+        for (int node = 0; node < side * side; ++node)
+            for (const int steps : {node % side, node / side})
+                places.push_back(steps + static_cast<double>(numbers.below(4001)) / 10'000);
+        std::vector<scl::detail::triplet<double, int>> entries;
+        for (int i = 0; i < side * side; ++i) {
+            for (const auto& [right, up] : {std::pair(1, 0), {0, 1}, {1, 1}, {-1, 1}})
+                if (i % side + right >= 0 && i % side + right < side && i / side + up < side)
+                    add_spring(i, i + right + up * side, entries);
+            if (is_held && i < side)
+                entries.insert(entries.end(), {{2 * i, 2 * i, 1}, {2 * i + 1, 2 * i + 1, 1}});
+        }
+        problem = {scl::detail::assemble(places.size(), places.size(), entries),
+                   numbers.values<double>(places.size())};
+    }
+
+    [[nodiscard]] scl::dense_matrix<double> coordinates() const {
+        return {context(), places.size() / 2, 2, places};
+    }
+
+    std::vector<double> places;
+    linear_problem problem;
+
+private:
+    void add_spring(int one, int other,
+                    std::vector<scl::detail::triplet<double, int>>& entries) const {
+        const auto along = [&](int axis) {
+            return places[static_cast<std::size_t>(2 * one) + static_cast<std::size_t>(axis)] -
+                   places[static_cast<std::size_t>(2 * other) + static_cast<std::size_t>(axis)];
+        };
+        for (const int i : {one, other})
+            for (const int j : {one, other})
+                for (int k = 0; k < 4; ++k)
+                    entries.push_back({2 * i + k / 2, 2 * j + k % 2,
+                                       (i == j ? 1 : -1) * along(k / 2) * along(k % 2)});
+    }
+};
+
 /// Solves to 1e-8, checks x against a direct solve, and returns the iterations.
 template <class Solver, class M>
 std::size_t checked_iterations(const Solver& solver, const linear_problem& given, const M& m) {

@@ -64,6 +64,16 @@ dist::vector<Value> spread(const std::vector<Value>& whole, const dist::partitio
             std::span(whole).subspan(static_cast<std::size_t>(parts.first()), parts.count())};
 }
 
+inline scl::dense_matrix<double> own_rows(const scl::dense_matrix<double>& all,
+                                          const dist::partition& rows) {
+    const scl::host_dense<double> by_row =
+        scl::detail::in_order(all.to_host(), scl::layout::row_major);
+    return {context(), rows.count(), all.cols(),
+            std::span(by_row.values)
+                .subspan(static_cast<std::size_t>(rows.first()) * all.cols(),
+                         rows.count() * all.cols())};
+}
+
 /// From x = 0. `rest` is a preconditioner, options, or both.
 template <class Solver, class Value, class... Rest>
 solution<Value> solve(const Solver& solver, const dist::matrix<Value>& a,

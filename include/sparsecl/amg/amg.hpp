@@ -9,7 +9,7 @@ namespace sparsecl {
 namespace detail {
 
 /// `near_null` may be null. A factory that is given replaces the smoother of the options, or the
-/// exact solve on the coarsest level. Waits.
+/// exact solve on the coarsest level. A may be spread over processes. Waits.
 operator_ptr make_amg(const sparse_storage& a, const amg_options& options,
                       const dense_block* near_null, const preconditioner_factory& smoother = {},
                       const preconditioner_factory& coarsest = {});

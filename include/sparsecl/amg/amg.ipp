@@ -14,11 +14,14 @@ SPARSECL_BODY operator_ptr make_amg(const sparse_storage& a, const amg_options& 
                                     const preconditioner_factory& smoother,
                                     const preconditioner_factory& given_coarsest) {
     using namespace multigrid;
-    require_square(a.pattern.rows, a.pattern.cols, "a preconditioner");
-    check_options(options, a.pattern.rows, near_null != nullptr);
+    const std::size_t rows = row_space(a.pattern).total();
+    require_square(rows, column_space(a.pattern).total(), "a preconditioner");
+    check_options(options, rows, near_null != nullptr);
     const profile_scope scope(a.pattern.owner(), "preconditioner set-up");
 
-    level_matrix finest(a.arrays());
+    std::optional<candidates> vectors;
+    if (near_null != nullptr) vectors = candidates::of(*near_null, a.csr());
+    level_matrix finest(finest_of(a.arrays(), options));
     character found(finest);
     std::optional<rescaling> scaling;
     if (options.block_size == 1 && near_null == nullptr) scaling = rescaling_for(finest, found);
@@ -48,7 +51,7 @@ SPARSECL_BODY operator_ptr make_amg(const sparse_storage& a, const amg_options& 
     }
     const auto made = new_shared<hierarchy>(
         a, own,
-        parts{chosen.coarsening(finest.a, near_null),
+        parts{chosen.coarsening(finest.a, vectors),
               smoother ? sweeps_of(smoother, own.sweeps) : chosen.smoothers(), coarsest},
         scaling);
     made->build(finest);

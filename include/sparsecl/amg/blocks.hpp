@@ -4,10 +4,10 @@
 
 #include "../formats/cells.hpp"
 #include "../formats/pattern_steps.hpp"
+#include "../operations/matrix_parts.hpp"
 #include "../operations/result.hpp"
 #include "../operations/spgemm/plan.hpp"
 #include "../operations/spgemm/product.hpp"
-#include "../operations/transposed.hpp"
 #include "../primitives/map_reduce.hpp"
 
 #include SPARSECL_KERNELS(amg/block_product.cl)
@@ -24,12 +24,16 @@ public:
 
     /// The square blocks that hold an entry of `a`. Waits.
     static block_pattern_ptr covering(const csr_pattern& a, std::size_t side) {
-        return new_shared<block_pattern>(side == 1 ? a : cell_layout(a, side).pattern, side, side);
+        if (side == 1) return new_shared<block_pattern>(a, side, side);
+        return new_shared<block_pattern>(spread_over(cell_layout(a, side).pattern,
+                                                     row_space(a).regrouped(side, 1),
+                                                     column_space(a).regrouped(side, 1)),
+                                         side, side);
     }
 
     [[nodiscard]] bool is_scalar() const { return height * width == 1; }
-    /// The time of product_within() grows with the square of its first factor's rows. May wait.
-    [[nodiscard]] bool has_long_rows() const { return cached_longest_row(nodes) > 512; }
+    /// The time of product_within() grows with the square of its first factor's rows. Waits.
+    [[nodiscard]] bool has_long_rows() const { return has_rows_longer_than(nodes, 512); }
     [[nodiscard]] size_pair shape() const { return {height, width}; }
 
     /// Throws if values of that type would not fit.
@@ -61,7 +65,8 @@ public:
         map(ctx, {{kernels::amg_blocks}, value, nodes.index()}, "expand_blocks",
             all.rows + all.nnz() + 1, shape(), owners(), csr_arrays{nodes, {}}, all.row_offsets,
             all.columns);
-        return entries_.emplace(all);
+        return entries_.emplace(spread_over(all, row_space(nodes).regrouped(1, height),
+                                            column_space(nodes).regrouped(1, width)));
     }
 
     /// Waits the first time.
@@ -72,6 +77,13 @@ public:
         return transposed_;
     }
 
+    /// What a transfer of the nodes' rows makes of it.
+    [[nodiscard]] const block_pattern_ptr& after(const row_transfer& transfer) const {
+        block_pattern_ptr& known = transferred_[&transfer];
+        if (!known) known = new_shared<block_pattern>(transfer.pattern, height, width);
+        return known;
+    }
+
     const csr_pattern nodes;
     const std::size_t height;
     const std::size_t width;
@@ -79,6 +91,7 @@ public:
 private:
     mutable std::optional<csr_pattern> entries_;
     mutable block_pattern_ptr transposed_;
+    mutable std::map<const row_transfer*, block_pattern_ptr> transferred_;
 };
 
 struct block_matrix {
@@ -97,6 +110,22 @@ struct block_matrix {
     [[nodiscard]] csr_arrays by_node() const { return {pattern->nodes, values}; }
     [[nodiscard]] csr_arrays by_entry() const { return {pattern->entries(values.type()), values}; }
 
+    /// With the whole rows of these nodes, as their owners have them.
+    [[nodiscard]] block_matrix with_rows(const index_space& wanted) const {
+        if (!wanted.map) return *this;
+        const row_transfer& transfer =
+            wanted.map->rows_of(pattern->nodes, column_space(pattern->nodes).map);
+        return {pattern->after(transfer),
+                transfer.values_for(values, pattern->height * pattern->width)};
+    }
+
+    /// With all rows that have blocks in the process's own columns.
+    [[nodiscard]] block_matrix with_whole_columns() const {
+        const map_ptr rows = row_space(pattern->nodes).map;
+        return rows ? with_rows(index_space::of(rows->rows_touching(pattern->nodes))) : *this;
+    }
+
+    /// Its own rows are right if this has whole columns, as an overlapped matrix does.
     [[nodiscard]] block_matrix adjoint() const {
         const transposed_pattern& turned = transposed_pattern_of(pattern->nodes);
         const block_pattern_ptr& other = pattern->transposed();
@@ -127,11 +156,13 @@ inline block_matrix product_within(const block_pattern_ptr& wanted, const block_
 /// refreshed.
 class repeated_product {
 public:
-    [[nodiscard]] block_matrix operator()(const block_matrix& a, const block_matrix& b) const {
+    [[nodiscard]] block_matrix operator()(const block_matrix& a, const block_matrix& given) const {
+        const block_matrix b = given.with_rows(column_space(a.pattern->nodes));
         const bool is_scalar = a.pattern->is_scalar() && b.pattern->is_scalar();
         if (!pattern_) {
             // With blocks, the values of this product mean nothing.
             const csr_arrays c = spgemm::product(a.by_node().reader(), b.by_node().reader());
+            spread_over(c.pattern, row_space(a.pattern->nodes), column_space(b.pattern->nodes));
             pattern_ = new_shared<block_pattern>(c.pattern, a.pattern->height, b.pattern->width);
             if (is_scalar) return {pattern_, c.values};
         }

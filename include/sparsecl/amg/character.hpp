@@ -13,14 +13,17 @@ struct character {
     /// Waits.
     explicit character(const level_matrix& level) {
         const context& ctx = level.a.pattern.owner();
+        const index_space all_rows = level.rows();
         const cl_uint log_width = log_lanes_per_row(level.a.pattern);
         const std::size_t groups = groups_for(ctx, level.a.pattern.rows << log_width);
         const buffer partials = make_partials(ctx, level.a.values.type(), 12);
         launch(ctx, level.a.program(kernels::amg_character), "sum_character", groups, level.a,
-               log_width, level.diagonal, level.roots, partials);
+               log_width, size_pair{all_rows.below(), all_rows.own()}, level.diagonal, level.roots,
+               partials);
+        real_totals totals = read_real_totals(partials, groups, reduction::sum);
+        if (all_rows.map) all_rows.ranks()->add_up(tag_of<double>, totals.data(), totals.size());
         const auto [pulls, pushes, squared_pushes, skews, positive, negative, in_misfits,
-                    of_outweighed, of_columns, of_ones, of_roots, of_squares] =
-            read_real_totals(partials, groups, reduction::sum);
+                    of_outweighed, of_columns, of_ones, of_roots, of_squares] = totals;
         const auto share = [](double part, double all) { return all > 0 ? part / all : 0; };
         const double rows = positive + negative;
         coupling = share(pulls + pushes, rows);
@@ -32,7 +35,7 @@ struct character {
         outweighed = share(of_outweighed, rows);
         misfits = {share(of_ones, rows), share(of_roots, rows), share(of_squares, rows)};
         has_scaled_rows = misfits[0] < 0.02 && share(of_columns, rows) > 2 * misfits[0] + 2e-3 &&
-                          cached_longest_row(level.a.pattern) <= 128;
+                          !has_rows_longer_than(level.a.pattern, 128);
     }
 
     /// Less convection than this is negligible even on the coarsest level.

@@ -96,9 +96,9 @@ public:
         options.sweeps = own_.finest.sweeps;
     }
 
-    /// `near_null` may be null. Waits.
+    /// Waits.
     [[nodiscard]] coarsening_factory coarsening(const csr_arrays& a,
-                                                const dense_block* near_null) const {
+                                                const std::optional<candidates>& near_null) const {
         const aggregation_rules rules{is_hermitian_,
                                       options.aggregation == amg_aggregation::smoothed,
                                       own_.strength, own_.smoothing_strength, own_.steps};
@@ -106,14 +106,15 @@ public:
             return by_aggregation(a, options.block_size, near_null, rules);
         // In a graph where everything is near everything, classical levels fill in, and aggregation
         // takes over. Those of a mesh seldom have 1.5 times the entries of A.
-        const std::size_t most_entries = is_coarsening_named_ ? SIZE_MAX : 2 * a.pattern.nnz();
+        const std::size_t most_entries =
+            is_coarsening_named_ ? SIZE_MAX : 2 * total_entries(a.pattern);
         return [=, is_ideal = own_.coarsening == amg_coarsening::air,
                 instead = coarsening_factory()](const level_matrix& level) mutable {
             if (instead) return instead(level);
             auto next = classical_coarsening::choose(level, rules.strength, is_ideal);
-            if (!next || next->a.pattern.nnz() <= most_entries) return next;
+            if (!next || total_entries(next->a.pattern) <= most_entries) return next;
             next.reset();
-            instead = by_aggregation(level.a, 1, nullptr, rules);
+            instead = by_aggregation(level.a, 1, {}, rules);
             return instead(level);
         };
     }

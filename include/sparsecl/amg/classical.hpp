@@ -25,6 +25,7 @@ public:
                      direct_places_);
         direct_ = keep_flagged(level.a, direct_places_).pattern;
         direct_.cols = rows.coarse_rows.size();
+        spread_over(direct_, level.rows(), rows.coarse);
         map(direct_.owner(), level.a.program(kernels::amg_classical), "renumber_columns",
             direct_.nnz(), numbers_, direct_.columns);
     }
@@ -38,6 +39,7 @@ public:
         const buffer beta = buffer::scratch(ctx, value, strong_.rows);
         for_each_row(level.a, kernels::amg_classical, "fill_direct", direct_places_, direct.values,
                      beta);
+        level.rows().share(beta);
         for_each_row(level.a, kernels::amg_classical, "fill_spreading", numbers_, strong_places_,
                      level.roots, beta, spreading.values);
         const csr_arrays whole = product_(spreading, direct);
@@ -80,12 +82,14 @@ public:
                      rows.numbers, level.diagonal, level.roots, all.values, flags);
         csr_arrays reach = keep_flagged(all, flags);
         // Long rows would fill the product.
-        if (longest_row(reach.pattern) > 2 * most_) reach = largest_beside_own(reach, most_);
+        if (has_rows_longer_than(reach.pattern, 2 * most_))
+            reach = largest_beside_own(reach, most_);
         const csr_arrays first =
             take_rows(reach, {.rows = owners_.size(), .cols = all.pattern.cols, .list = owners_});
         pattern_ =
             largest_beside_own(spgemm::product(first.reader(), reach.reader()), most_, owners_)
                 .pattern;
+        spread_over(pattern_, rows.coarse, level.rows());
     }
 
     [[nodiscard]] csr_arrays operator()(const level_matrix& level) const {
@@ -104,21 +108,22 @@ private:
 class classical_coarsening final : public coarsening {
 public:
     /// Waits.
-    static std::optional<coarse_level> choose(const level_matrix& level, double strength,
+    static std::optional<coarse_level> choose(const level_matrix& given, double strength,
                                               bool restricts_ideally) {
+        const level_matrix level = with_ghosts(given, restricts_ideally);
         const csr_arrays pulls = scores_for(level.a.pattern);
         for_each_row(level.a, kernels::amg_classical, "measure_pulls", level.diagonal, level.roots,
                      pulls.values);
         const chosen_entries strong = strong_entries(pulls, strength, judged_by::own_row);
         const splitting rows = split(level.a.pattern, strong.kept);
-        if (!is_worth_a_level(rows.coarse_rows.size(), level)) return {};
+        if (!is_worth_a_level(rows.coarse.total(), level)) return {};
 
         // An ideal restriction leaves less for the interpolation to do.
         const std::size_t row_entries = restricts_ideally ? 2 : 4;
         const auto made = new_shared<classical_coarsening>(
             classical_interpolation(level, strong, rows, row_entries));
         if (restricts_ideally) made->restriction_.emplace(level, rows);
-        coarse_level next = made->coarsen(level);
+        coarse_level next = made->coarsen(given);
         next.made_by = made;
         return next;
     }
@@ -126,13 +131,19 @@ public:
     explicit classical_coarsening(classical_interpolation interpolation)
         : interpolation_(std::move(interpolation)) {}
 
-    [[nodiscard]] coarse_level coarsen(const level_matrix& level) const override {
+    [[nodiscard]] coarse_level coarsen(const level_matrix& given) const override {
+        const level_matrix level = with_ghosts(given, restriction_.has_value());
         const csr_arrays p = interpolation_(level);
-        const csr_arrays r = restriction_ ? (*restriction_)(level) : adjoint_arrays(p);
-        return {p, r, outer_(r, inner_(level.a, p))};
+        const csr_arrays r = restriction_ ? (*restriction_)(level) : spread_adjoint(p);
+        return {p, r, outer_(r, inner_(given.a, p))};
     }
 
 private:
+    /// The ideal restriction reads the rows at a distance of two.
+    static level_matrix with_ghosts(const level_matrix& level, bool restricts_ideally) {
+        return level.with_layers(restricts_ideally ? 2 : 1);
+    }
+
     classical_interpolation interpolation_;
     /// None if R = P^H.
     std::optional<ideal_restriction> restriction_;

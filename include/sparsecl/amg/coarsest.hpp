@@ -22,12 +22,16 @@ inline csr_pattern full_pattern(const csr_pattern& like) {
     return narrowed_pattern(like, full);
 }
 
-/// The inverse of the last level's matrix, or a generalised one.
+/// The inverse of the last level's matrix, or a generalised one. A single process owns that.
 struct dense_inverse {
     /// Waits.
     explicit dense_inverse(const level_matrix& level) {
         level.a.values.type().is_complex() ? invert<std::complex<double>>(level)
                                            : invert<double>(level);
+        const collective* const ranks = level.rows().ranks();
+        cancellation = largest_over(ranks, cancellation);
+        condition = largest_over(ranks, condition);
+        is_definite = !holds_anywhere(ranks, !is_definite);
     }
 
     /// Row by row.

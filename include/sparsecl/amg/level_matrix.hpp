@@ -4,28 +4,49 @@
 #include "../formats/csr_matrix.hpp"
 #include "../formats/format.hpp"
 #include "../formats/row_lanes.hpp"
+#include "../operations/matrix_parts.hpp"
 #include "../preconditioners/local_inverse.hpp"
 
 #include SPARSECL_KERNELS(amg/scales.cl)
 
 namespace sparsecl::detail::multigrid {
 
-/// See kernels/amg/scales.cl.
+/// See kernels/amg/scales.cl. On several processes, the matrix is overlapped().
 struct level_matrix {
     /// The finest. Throws pivot_error for a row that cannot be smoothed. Waits.
     explicit level_matrix(csr_arrays given) : level_matrix(std::move(given), nullptr) {
+        references = per_row(roots.type());
         const buffer failed = buffer::scratch(a.pattern.owner(), tag_of<std::int32_t>, 1);
         failed.set_all_bits();
         measure(failed);
-        if (const std::uint32_t row = failed.to_host<std::uint32_t>()[0]; row != UINT32_MAX)
-            fail_pivot("AMG", row, "it is missing or zero, or the row is not finite");
+        together(rows().ranks(), [&] {
+            const std::size_t row = failed.to_host<std::uint32_t>()[0];
+            if (row - rows().below() < rows().own())
+                fail_pivot("AMG", rows().global(row),
+                           "it is missing or zero, or the row is not finite");
+        });
     }
 
     /// `product` is R A P, and may be changed.
     level_matrix(csr_arrays product, const csr_arrays& r, const level_matrix& finer)
         : level_matrix(std::move(product), nullptr) {
-        for_each_row(r, kernels::amg_scales, "restrict_references", finer.references, references);
+        const buffer restricted = buffer::scratch(r.pattern.owner(), roots.type(), r.pattern.rows);
+        for_each_row(r, kernels::amg_scales, "restrict_references",
+                     column_space(r.pattern).import(finer.references, finer.rows()), restricted);
+        references = rows().import(restricted, row_space(r.pattern));
         measure({});
+    }
+
+    [[nodiscard]] index_space rows() const { return row_space(a.pattern); }
+
+    /// The same with so many layers of ghosts.
+    [[nodiscard]] level_matrix with_layers(std::size_t layers) const {
+        if (layers == 1) return *this;
+        level_matrix wide = *this;
+        wide.a = overlapped(a, layers);
+        for (buffer* each : {&wide.diagonal, &wide.roots, &wide.references})
+            *each = wide.rows().import(*each, rows());
+        return wide;
     }
 
     /// The same rows and scales for the adjoint of `a`.
@@ -59,7 +80,7 @@ struct level_matrix {
 private:
     level_matrix(csr_arrays given, std::nullptr_t)
         : a(std::move(given)), diagonal(per_row(a.values.type())),
-          roots(per_row(a.values.type().real_part())), references(per_row(roots.type())) {}
+          roots(per_row(a.values.type().real_part())) {}
 
     [[nodiscard]] buffer per_row(type_tag type) const {
         return buffer::scratch(a.pattern.owner(), type, a.pattern.rows);
@@ -75,6 +96,7 @@ private:
         for_each_row(a, kernels::amg_scales, "measure_rows",
                      scalar::of(roots.type(), rounding_level(roots.type())), failed, references,
                      diagonal, roots);
+        rows().share(roots);
     }
 };
 

@@ -35,12 +35,16 @@ struct amg_options {
     amg_coarsening coarsening = amg_coarsening::automatic;
     /// Of the cycle, for a matrix in double precision.
     amg_precision precision = amg_precision::automatic;
+    /// Across ranks: neighbours hand a coarse level's rows to one of them, up to so many.
+    std::size_t gathered_rows = 8192;
 };
 
 struct amg_summary {
     struct level {
         std::size_t rows;
         std::size_t entries;
+        /// Those that have some of its rows.
+        std::size_t ranks = 1;
     };
     /// The finest comes first.
     std::vector<level> levels;

@@ -14,8 +14,9 @@ namespace sparsecl {
 SPARSECL_BODY std::string to_string(const amg_summary& summary) {
     std::string text;
     std::size_t number = 0;
-    for (const auto& [rows, entries] : summary.levels)
-        detail::append(text, {"level ", number++, ": ", rows, " rows, ", entries, " entries\n"});
+    for (const auto& [rows, entries, ranks] : summary.levels)
+        detail::append(text, {"level ", number++, ": ", rows, " rows, ", entries, " entries",
+                              ranks > 1 ? detail::join({", on ", ranks, " ranks\n"}) : "\n"});
     const auto rounded = [](double value) {
         std::array<char, 32> digits{};
         char* const start = digits.data();

@@ -22,7 +22,8 @@ struct level_range {
         const buffer partials = make_partials(ctx, level.a.values.type(), 3);
         map(ctx, level.a.program(kernels::amg_scales), "measure_range", n, level.diagonal,
             level.references, partials);
-        const auto found = read_real_totals(partials, groups_for(ctx, n), reduction::maximum);
+        real_totals found = read_real_totals(partials, groups_for(ctx, n), reduction::maximum);
+        if (const collective* const ranks = level.rows().ranks()) ranks->take_largest(found);
         largest = std::max(largest, found[0]);
         smallest = std::min(smallest, 1 / found[1]);
         cancellation = std::max(cancellation, found[2]);
@@ -53,6 +54,11 @@ private:
         const std::size_t groups =
             for_each_block_row(kernels::amg_precision, "find_largest", z, elements_of(r), partials);
         launch(ctx, program, "find_units", z.cols, static_cast<cl_uint>(groups), partials, units);
+        if (const collective* const ranks = cycle_->shape().ranks) {
+            std::vector<double> common = units.to_host<double>();
+            ranks->take_largest(common);
+            units.write(0, units.bytes(), common.data());
+        }
         map(ctx, program, "narrow_block", z.elements(), elements_of(r), units, input.storage);
         cycle_->apply(input, output);
         map(ctx, program, "widen_block", z.elements(), scalar(scale_), units, output.storage,

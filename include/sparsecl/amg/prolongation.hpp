@@ -17,7 +17,7 @@ class prolongation {
 public:
     /// With one near-null vector, `filter` has the entries of A that smooth. The others can then
     /// be moved to the diagonal, which would harm several vectors.
-    prolongation(block_matrix tentative, buffer coarse_vectors, const chosen_entries* filter,
+    prolongation(block_matrix tentative, candidates coarse_vectors, const chosen_entries* filter,
                  std::size_t steps, double omega)
         : tentative_(std::move(tentative)), coarse_vectors_(std::move(coarse_vectors)),
           omega_(omega) {
@@ -42,19 +42,25 @@ public:
 
         // These steps damp the part of the spectrum of W A that so small a pattern can reach.
         const chebyshev_iteration::polynomial damping{0.15, 0.9, steps};
-        for (const double length : damping.step_lengths())
-            by_rows("lower_energy", length, weights, p, coarse_vectors_,
+        for (const double length : damping.step_lengths()) {
+            p = p.with_rows(column_space(a.pattern->nodes));
+            by_rows("lower_energy", length, weights, p, coarse_vectors_for(p),
                     product_within(p.pattern, a, p).values);
+        }
         return p;
     }
 
 private:
+    [[nodiscard]] buffer coarse_vectors_for(const block_matrix& p) const {
+        return coarse_vectors_.on_nodes(column_space(p.pattern->nodes));
+    }
+
     [[nodiscard]] block_matrix smoothing(const level_matrix& level) const {
         const type_tag value = level.a.values.type();
         block_matrix s{filtered_, filtered_->new_values(value)};
         for_each_row(level.a, kernels::amg_prolongation, "fill_smoothing",
                      scalar::of(value.real_part(), omega_), level.diagonal, level.roots, places_,
-                     tentative_.by_node(), coarse_vectors_, s.values);
+                     tentative_.by_node(), coarse_vectors_for(tentative_), s.values);
         return s;
     }
 
@@ -69,7 +75,7 @@ private:
     }
 
     block_matrix tentative_;
-    buffer coarse_vectors_;
+    candidates coarse_vectors_;
     double omega_;
     std::size_t steps_ = 0;
     /// These two are empty without a filter.

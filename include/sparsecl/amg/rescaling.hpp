@@ -2,7 +2,6 @@
 // constants are near-null vectors again.
 #pragma once
 
-#include "../operations/galerkin.hpp"
 #include "character.hpp"
 #include "strength.hpp"
 #include "tentative.hpp"
@@ -44,29 +43,29 @@ inline buffer agreeing_phases(const csr_arrays& votes, std::size_t depth = 0) {
     const aggregates groups =
         aggregate(sizes, strong_entries(sizes, usual_strength, judged_by::both_ends).kept);
 
+    const auto shared = [&](const char* step, const auto&... others) {
+        buffer next = vector_for(votes);
+        for_each_row(votes, program, step, others..., next);
+        groups.nodes.share(next);
+        return next;
+    };
+
     buffer phases;
     // The root, and the four steps in which nodes joined it.
-    for (int step = 0; step < 5; ++step) {
-        const buffer next = vector_for(votes);
-        for_each_row(votes, program, "spread_phases", groups.of_nodes, groups.of_roots, phases,
-                     next);
-        phases = next;
-    }
+    for (int step = 0; step < 5; ++step)
+        phases = shared("spread_phases", groups.of_nodes, groups.of_roots, phases);
     // The votes between aggregates are clearer once their members have been put right.
     for (int pass = 0; pass < (depth == 0 ? 2 : 1); ++pass) {
         buffer coarse;
-        if (groups.count > 1 && depth < most_levels) {
+        if (groups.all.total() > 1 && depth < most_levels) {
             const csr_arrays t = spread(groups, 1, {phases}, {}).by_entry();
-            coarse = agreeing_phases(
-                spgemm::galerkin(adjoint_arrays(t).reader(), votes.reader(), t.reader()),
-                depth + 1);
+            const csr_arrays between =
+                overlapped(repeated_product()(spread_adjoint(t), repeated_product()(votes, t)));
+            coarse =
+                groups.all.import(agreeing_phases(between, depth + 1), row_space(between.pattern));
         }
         map(ctx, program, "join_phases", phases.size(), groups.of_nodes, coarse, phases);
-        for (int step = 0; step < 4; ++step) {
-            const buffer next = vector_for(votes);
-            for_each_row(votes, program, "vote_on_phases", phases, next);
-            phases = next;
-        }
+        for (int step = 0; step < 4; ++step) phases = shared("vote_on_phases", phases);
     }
     return phases;
 }
@@ -82,7 +81,7 @@ inline std::optional<buffer> better_than_constants(const level_matrix& level, ch
 
     // The entries of finite elements that push leave the sum of their row at 0, but a wrong sign
     // does not.
-    buffer phases;
+    std::optional<buffer> phases;
     if (found.misfit_where_pushed > 0.1 || (level.a.values.type().is_complex() && to_beat > 0.01)) {
         const csr_arrays votes{level.a.pattern,
                                buffer::scratch(ctx, level.a.values.type(), level.a.pattern.nnz())};
@@ -103,13 +102,14 @@ inline std::optional<buffer> better_than_constants(const level_matrix& level, ch
     // A matrix that was scaled to a unit diagonal shows it only in rows that the pulls outweigh.
     const bool is_blind =
         power == 0 && found.is_hermitian() && found.push < 0.3 && found.outweighed > 2e-3;
-    if (power == 0 && phases.size() == 0 && !is_blind) return {};
+    if (power == 0 && !phases && !is_blind) return {};
     buffer v = vector_for(level.a);
-    map(ctx, program, "fill_guess", v.size(), power, level.diagonal, phases, v);
+    map(ctx, program, "fill_guess", v.size(), power, level.diagonal, phases.value_or(buffer()), v);
     // The diagonal tells the scaling only as far as the coefficients and the mesh are even.
     for (int step = 0; step < relaxations && (power != 0 || is_blind); ++step) {
         const buffer next = vector_for(level.a);
         for_each_row(level.a, program, "relax_guess", level.diagonal, level.roots, v, next);
+        level.rows().share(next);
         v = next;
     }
     return v;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../dense/dense_matrix.hpp"
+#include "../operations/collective.hpp"
 
 namespace sparsecl {
 namespace detail {
@@ -11,7 +12,8 @@ inline bool has_rigid_body_modes(std::size_t axes, std::size_t unknowns) {
     return unknowns == axes || unknowns == axes * (axes + 1) / 2;
 }
 
-dense_block modes_of_nodes(const dense_block& nodes, std::size_t unknowns);
+/// For this process's nodes among those of `ranks`, which may be null. Waits.
+dense_block modes_of_nodes(const dense_block& nodes, std::size_t unknowns, const collective* ranks);
 
 } // namespace detail
 
@@ -25,7 +27,7 @@ requires floating_value<detail::value_of<Matrix>>
 [[nodiscard]] auto rigid_body_modes(const Matrix& coordinates, std::size_t unknowns = 0) {
     using namespace detail;
     return access::wrap<dense_matrix<value_of<Matrix>>>(
-        modes_of_nodes(block_of(coordinates), unknowns));
+        modes_of_nodes(block_of(coordinates), unknowns, nullptr));
 }
 
 } // namespace sparsecl

@@ -7,9 +7,12 @@
 
 namespace sparsecl::detail {
 
-SPARSECL_BODY dense_block modes_of_nodes(const dense_block& nodes, std::size_t unknowns) {
+SPARSECL_BODY dense_block modes_of_nodes(const dense_block& nodes, std::size_t unknowns,
+                                         const collective* ranks) {
     if (nodes.cols != 2 && nodes.cols != 3)
         fail<dimension_error>({"coordinates need 2 or 3 columns, not ", nodes.cols});
+    if (largest_over(ranks, static_cast<double>(nodes.cols)) != static_cast<double>(nodes.cols))
+        fail<dimension_error>({"the ranks give different numbers of coordinates"});
     const context& ctx = nodes.storage.owner();
     const std::size_t count = nodes.cols == 2 ? 3 : 6;
     if (unknowns == 0) unknowns = nodes.cols;
@@ -20,8 +23,13 @@ SPARSECL_BODY dense_block modes_of_nodes(const dense_block& nodes, std::size_t u
     const buffer modes =
         buffer::allocate(ctx, nodes.storage.type(), saturating_product(rows, count));
     modes.set_to_zero();
+    std::array<std::complex<double>, 3> origin{}; // room for any type
+    if (place_among(ranks, nodes.rows).first == 0 && nodes.rows != 0)
+        download(nodes.row(0), origin.data());
+    if (ranks != nullptr) ranks->add_up(modes.type(), origin.data(), nodes.cols);
     map(ctx, {{kernels::amg_rigid_body}, modes.type()}, "fill_modes", rows,
-        size_pair{nodes.cols, unknowns}, nodes.storage, nodes.offset, nodes.steps(), modes);
+        size_pair{nodes.cols, unknowns}, nodes.storage, nodes.offset, nodes.steps(),
+        buffer::from_host(ctx, modes.type(), nodes.cols, origin.data()), modes);
     return dense_block::whole(modes, rows, count, layout::row_major);
 }
 

@@ -29,14 +29,18 @@ class smoothed_aggregation final : public coarsening {
 public:
     /// What one level hands to the next.
     struct nodes_of_level {
-        block_pattern_ptr blocks;
+        std::size_t side;
         candidates vectors;
+        /// Null where the level is not just as the product has left it.
+        block_pattern_ptr blocks{};
         bool is_finest = true;
     };
 
     /// Replaces `given` by the coarse level's. Waits.
     static std::optional<coarse_level> choose(const level_matrix& level, nodes_of_level& given,
                                               const aggregation_rules& rules) {
+        if (!given.blocks) given.blocks = block_pattern::covering(level.a.pattern, given.side);
+        given.vectors = given.vectors.on(level.rows());
         const block_matrix a = block_matrix::of(level.a, given.blocks);
         const bool has_one_vector = a.pattern->is_scalar() && given.vectors.count == 1;
         const csr_arrays ties =
@@ -45,7 +49,7 @@ public:
         const csr_arrays graph = rules.is_hermitian ? ties : both_ways(ties, turned_ties);
         const chosen_entries strong = strong_entries(graph, rules.strength, judged_by::both_ends);
         const aggregates groups = aggregate(graph, strong.kept);
-        if (!is_worth_a_level(groups.count * given.vectors.count, level)) return {};
+        if (!is_worth_a_level(groups.all.total() * given.vectors.count, level)) return {};
 
         const auto made = new_shared<smoothed_aggregation>();
         made->blocks_ = a.pattern;
@@ -62,7 +66,7 @@ public:
                              : strong_entries(own_ties, rules.smoothing_strength,
                                               rules.is_hermitian ? judged_by::both_ends
                                                                  : judged_by::own_row);
-            return prolongation(made->tentative_, given.vectors.values, filter ? &*filter : nullptr,
+            return prolongation(made->tentative_, given.vectors, filter ? &*filter : nullptr,
                                 given.is_finest ? rules.steps.finest : rules.steps.coarse, omega);
         };
         if (rules.is_smoothed) made->right_ = smoothed_along(ties);
@@ -71,14 +75,14 @@ public:
         transfers found = made->transfers_of(level, a);
         block_matrix coarse;
         if (!rules.is_smoothed || !would_fill_in(found, a)) coarse = made->galerkin(found, a);
-        if (rules.is_smoothed &&
-            (!coarse.pattern || 2 * coarse.pattern->nodes.nnz() > 3 * a.pattern->nodes.nnz())) {
+        if (rules.is_smoothed && (!coarse.pattern || 2 * total_entries(coarse.pattern->nodes) >
+                                                         3 * total_entries(a.pattern->nodes))) {
             made->leave_unsmoothed();
             found = made->transfers_of(level, a);
             coarse = made->galerkin(found, a);
         }
-        given.blocks = coarse.pattern;
-        given.is_finest = false;
+        given = {given.vectors.count, given.vectors, level.rows().map ? nullptr : coarse.pattern,
+                 false};
         coarse_level next = made->as_level(found, coarse);
         next.made_by = made;
         return next;
@@ -93,7 +97,9 @@ public:
 private:
     struct transfers {
         block_matrix p;
-        block_matrix r;
+        /// R^H, and R.
+        block_matrix q;
+        block_matrix r = q.with_whole_columns().adjoint();
     };
 
     void leave_unsmoothed() {
@@ -105,9 +111,9 @@ private:
 
     [[nodiscard]] transfers transfers_of(const level_matrix& level, const block_matrix& a) const {
         const block_matrix p = right_ ? (*right_)(level, a) : tentative_;
-        if (!left_) return {p, p.adjoint()};
+        if (!left_) return {p, p};
         const block_matrix turned = a.adjoint();
-        return {p, (*left_)(level.with_adjoint(turned.by_entry()), turned).adjoint()};
+        return {p, (*left_)(level.with_adjoint(turned.by_entry()), turned)};
     }
 
     [[nodiscard]] block_matrix galerkin(const transfers& both, const block_matrix& a) const {
@@ -126,25 +132,37 @@ private:
     /// of its rows tells whether it would have more blocks than A. That is spared on a mesh, where
     /// no node has very many neighbours, and those lie in few aggregates. Waits.
     static bool would_fill_in(const transfers& both, const block_matrix& a) {
+        const collective* const ranks = row_space(a.pattern->nodes).ranks();
+        const std::size_t blocks = total_entries(a.pattern->nodes);
         const csr_pattern& p = both.p.pattern->nodes;
-        const std::size_t blocks = a.pattern->nodes.nnz();
-        if (saturating_product(p.cols, p.cols) <= blocks) return false;
+        const std::size_t aggregates = column_space(p).total();
+        if (saturating_product(aggregates, aggregates) <= blocks) return false;
         constexpr std::size_t most_aggregates = 8;
-
-        if (p.nnz() <= most_aggregates * p.rows && 5 * p.nnz() <= 3 * blocks &&
+        if (const std::size_t in_p = total_entries(p);
+            in_p <= most_aggregates * row_space(p).total() && 5 * in_p <= 3 * blocks &&
             !a.pattern->has_long_rows())
             return false;
-        const std::size_t samples = std::min<std::size_t>(p.cols, 32);
-        const buffer list = buffer::scratch(p.owner(), p.index(), samples);
-        map(p.owner(), candidates::program(a.values.type(), p.index()), "sample_evenly", samples,
-            p.cols, list);
+        return sum_over(ranks, sampled_blocks(both, a)) > static_cast<double>(blocks);
+    }
+
+    /// In the process's own rows of R A P, as far as its ghosts show them. Waits.
+    static double sampled_blocks(const transfers& both, const block_matrix& a) {
+        const block_matrix p = both.p.with_rows(column_space(a.pattern->nodes));
+        const csr_arrays all_r = both.q.with_rows(row_space(a.pattern->nodes)).adjoint().by_node();
+        const index_space rows = row_space(all_r.pattern);
+        const std::size_t samples = std::min<std::size_t>(rows.own(), 32);
+        if (samples == 0) return 0;
+        const buffer list = buffer::scratch(a.values.owner(), all_r.pattern.index(), samples);
+        map(list.owner(), candidates::program(a.values.type(), list.type()), "sample_evenly",
+            samples, rows.below(), rows.own(), list);
         const csr_arrays r =
-            take_rows(both.r.by_node(), {.rows = samples, .cols = p.rows, .list = list});
+            take_rows(all_r, {.rows = samples, .cols = all_r.pattern.cols, .list = list});
         const row_reader r_a =
             row_reader::of_pattern(spgemm::product(r.reader(), a.by_node().reader()).pattern);
-        const row_reader right = row_reader::of_pattern(p);
+        const row_reader right = row_reader::of_pattern(p.pattern->nodes);
         const spgemm::symbolic_phase counted(r_a, right, a.values.type());
-        return counted.result.nnz() * p.cols > blocks * samples;
+        return static_cast<double>(counted.result.nnz() * rows.own()) /
+               static_cast<double>(samples);
     }
 
     block_pattern_ptr blocks_;
@@ -157,15 +175,13 @@ private:
     repeated_product outer_;
 };
 
-/// `near_null` may be null, for the constants. Waits.
+/// Without near-null vectors, it takes the constants.
 inline coarsening_factory by_aggregation(const csr_arrays& a, std::size_t block,
-                                         const dense_block* near_null,
+                                         const std::optional<candidates>& near_null,
                                          const aggregation_rules& rules) {
     smoothed_aggregation::nodes_of_level nodes{
-        nullptr, near_null != nullptr ? candidates::of(*near_null, a.pattern)
-                                      : candidates::constants(a.pattern, a.values.type(), block)};
+        block, near_null ? *near_null : candidates::constants(a.pattern, a.values.type(), block)};
     return [=](const level_matrix& level) mutable {
-        if (!nodes.blocks) nodes.blocks = block_pattern::covering(level.a.pattern, block);
         return smoothed_aggregation::choose(level, nodes, rules);
     };
 }

@@ -32,10 +32,10 @@ struct spectrum {
         // smoother bears one that is less far out. Each further step does so among five times as
         // many.
         std::size_t steps = 8;
-        for (std::size_t rows = 1'000'000; rows < level.layout->pattern.rows; rows *= 5) ++steps;
+        for (std::size_t rows = 1'000'000; rows < level.matrix.rows().total(); rows *= 5) ++steps;
         constexpr double margin = 1.1;
-        const buffer inverses = level.precision.inverse(level.matrix.coupled_inverse_diagonal());
-        const tridiagonal t = lanczos(*level.layout, m, inverses, steps);
+        const buffer inverses = level.own_weights(level.matrix.coupled_inverse_diagonal());
+        const tridiagonal t = lanczos(*level.a.whole, m, inverses, steps);
         highest = margin * t.largest_eigenvalue();
         is_indefinite = t.largest_eigenvalue(-1) > 0.01 * highest;
     }
@@ -49,45 +49,47 @@ struct spectrum {
 /// projections", 1972). It is slow, but magnifies no error, whatever the matrix.
 inline smoother_ptr on_normal_equations(const level_to_smooth& level, std::size_t sweeps) {
     const csr_arrays turned = adjoint_arrays(level.matrix.a);
+    const buffer row_sums = row_norms(level.matrix.a.reader(), norm_kind::one);
+    level.matrix.rows().share(row_sums);
     for_each_row(turned, kernels::amg_scales, "divide_by_sums",
-                 row_norms(turned.reader(), norm_kind::one),
-                 row_norms(level.matrix.a.reader(), norm_kind::one));
+                 row_norms(turned.reader(), norm_kind::one), row_sums);
     const csr_arrays m{turned.pattern, level.precision.inverse(turned.values)};
-    return new_shared<stationary_iteration>(level.layout, new_shared<csr_storage>(m), sweeps);
+    return new_shared<stationary_iteration>(level.a.whole, split_for_products(m).whole, sweeps);
 }
 
 /// Gershgorin's bound scales the rows, so that no eigenvalue is above 1. That is tight for the
 /// finest matrix of a stencil, and loose for a product R A P, which gets an estimate if it `may`.
 inline smoother_ptr polynomial_smoother(const level_to_smooth& level, std::size_t degree,
                                         std::size_t repeats, bool may_estimate) {
-    const buffer weights = level.precision.inverse(level.matrix.safe_inverse_diagonal());
+    const buffer weights = level.own_weights(level.matrix.safe_inverse_diagonal());
     double highest = 1;
     if (may_estimate && !level.is_finest) {
         const spectrum found(level, diagonal_operator(weights));
         if (found.is_indefinite) return on_normal_equations(level, degree * repeats);
         highest = std::clamp(found.highest, 0.5, 1.0);
     }
-    return new_shared<chebyshev_iteration>(level.layout, weights,
+    return new_shared<chebyshev_iteration>(level.a.whole, weights,
                                            damping_up_to(highest, degree, repeats));
 }
 
 /// Damped Jacobi for a matrix that is not Hermitian, unless a trial shows it to magnify the error.
 /// Waits.
 inline smoother_ptr tried_jacobi(const level_to_smooth& level, std::size_t sweeps) {
-    const buffer weights = level.precision.inverse(level.matrix.damped_inverse_diagonal());
+    const buffer weights = level.own_weights(level.matrix.damped_inverse_diagonal());
     const auto jacobi = [&](std::size_t count) {
-        return new_shared<chebyshev_iteration>(level.layout, weights,
+        return new_shared<chebyshev_iteration>(level.a.whole, weights,
                                                chebyshev_iteration::polynomial{1, 1, 1, count});
     };
     // The first sweeps remove what decays quickly, and would hide what grows.
     const smoother_ptr trial = jacobi(6);
-    const dense_block error = dense_block::of(random_vector(level.layout->shape()));
+    const dense_block error = dense_block::of(random_vector(level.a.whole->shape()));
     const dense_block later = scratch_like(error);
     const dense_block zero = scratch_like(error);
     zero.storage.set_to_zero();
     trial->resume(zero, error, later);
     trial->resume(zero, later, error);
-    if (euclidean_norm(elements_of(error)) <= euclidean_norm(elements_of(later)))
+    const collective* const ranks = level.matrix.rows().ranks();
+    if (euclidean_norm(elements_of(error), ranks) <= euclidean_norm(elements_of(later), ranks))
         return jacobi(sweeps);
     return on_normal_equations(level, sweeps);
 }
@@ -105,14 +107,13 @@ public:
                                                      level.matrix.coupled_inverse_diagonal(),
                                                      is_hermitian, row_entries);
         const auto [upper, lower] = entries_->factors_of(level.matrix.a);
-        const operator_ptr m =
-            product_of({new_shared<csr_storage>(level.precision.transfer(upper)),
-                        new_shared<csr_storage>(
-                            csr_arrays{lower.pattern, level.precision.inverse(lower.values)})});
+        const operator_ptr m = product_of(
+            {split_for_products(level.precision.transfer(upper)).whole,
+             split_for_products({lower.pattern, level.precision.inverse(lower.values)}).whole});
         // L A U has a unit diagonal, so its eigenvalues reach 1, and seldom pass 2 by much.
         const double highest = is_hermitian ? std::max(spectrum(level, *m).highest, 1.0) : 2;
         iteration_ = new_shared<stationary_iteration>(
-            level.layout, m, damping_up_to(highest, degree).step_lengths());
+            level.a.whole, m, damping_up_to(highest, degree).step_lengths());
     }
 
     [[nodiscard]] operator_shape shape() const override { return iteration_->shape(); }
@@ -131,15 +132,17 @@ private:
     smoother_ptr iteration_;
 };
 
-/// Sweeps of any preconditioner, and of its adjoint after the correction if that is another.
+/// Sweeps of any preconditioner, and of its adjoint after the correction if that is another. Each
+/// process makes them for its own rows and columns.
 inline smoother_factory sweeps_of(const preconditioner_factory& make, std::size_t sweeps,
                                   const preconditioner_factory& make_adjoint = {}) {
     return [=](const level_to_smooth& level, const smoother* earlier) {
-        const layout_ptr& a = level.layout;
-        if (earlier != nullptr) return static_cast<const stationary_iteration*>(earlier)->on(a);
-        const operator_ptr m = make(*a);
+        const auto& [a, block] = level.a;
+        if (earlier != nullptr)
+            return static_cast<const stationary_iteration*>(earlier)->on(a, *block);
+        const operator_ptr m = make(*block);
         return new_shared<stationary_iteration>(a, m, sweeps,
-                                                make_adjoint ? make_adjoint(*a) : nullptr);
+                                                make_adjoint ? make_adjoint(*block) : nullptr);
     };
 }
 

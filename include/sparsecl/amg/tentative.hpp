@@ -16,25 +16,39 @@ struct candidates {
     /// Row-major, without gaps.
     buffer values;
     std::size_t count = 1;
+    index_space rows{};
+
+    /// For a coarse level's, whose nodes have as many unknowns as there are vectors.
+    [[nodiscard]] buffer on_nodes(const index_space& nodes) const {
+        return on(nodes.regrouped(1, count)).values;
+    }
+
+    [[nodiscard]] candidates on(const index_space& other) const {
+        return {other.import(values, rows, count), count, other};
+    }
 
     /// For each unknown of a node, the vector that is 1 there.
     static candidates constants(const csr_pattern& a, type_tag value, std::size_t block) {
         const buffer values = buffer::scratch(a.owner(), value, saturating_product(a.rows, block));
         map(a.owner(), program(value, a.index()), "fill_constants", values.size(), block, values);
-        return {values, block};
+        return {values, block, row_space(a)};
     }
 
-    /// Waits.
+    /// From the process's own rows of them. Waits.
     static candidates of(const dense_block& given, const csr_pattern& a) {
         constexpr std::size_t most = 64;
+        const index_space all = row_space(a);
         require_same_context(a.owner(), given.storage.owner());
-        if (given.rows != a.rows || given.cols == 0 || given.cols > most)
-            fail<dimension_error>({"the near-null space needs ", a.rows, " rows and 1 to ", most,
+        if (given.rows != all.own() || given.cols == 0 || given.cols > most)
+            fail<dimension_error>({"the near-null space needs ", all.own(), " rows and 1 to ", most,
                                    " columns, not ", given.rows, " x ", given.cols});
+        if (largest_over(all.ranks(), static_cast<double>(given.cols)) !=
+            static_cast<double>(given.cols))
+            fail<dimension_error>({"the ranks give different numbers of near-null vectors"});
         const buffer values = packed_copy(given, layout::row_major).storage;
         if (!std::isfinite(euclidean_norm(strided::whole(values))))
             fail<invalid_argument>({"the near-null space is not finite"});
-        return {values, given.cols};
+        return {values, given.cols, {given.rows, all.map ? all.map->owners() : nullptr}};
     }
 
     static program_key program(type_tag value, type_tag index) {
@@ -47,22 +61,24 @@ struct candidates {
 inline block_matrix spread(const aggregates& groups, std::size_t block, const candidates& vectors,
                            const buffer& roots) {
     const context& ctx = vectors.values.owner();
-    const std::size_t nodes = vectors.values.size() / vectors.count / block;
+    const std::size_t nodes = groups.nodes.size;
     const program_key program = candidates::program(vectors.values.type(), groups.of_nodes.type());
     const buffer offsets = buffer::recycled(ctx, program.index, nodes + 1);
     map(ctx, program, "count_members", nodes, groups.of_nodes, offsets);
     const buffer columns = buffer::recycled(ctx, program.index, scan_to_total(offsets));
     const auto pattern = new_shared<block_pattern>(
-        csr_pattern{nodes, groups.count, offsets, columns}, block, vectors.count);
+        spread_over({nodes, groups.all.size, offsets, columns}, groups.nodes, groups.all), block,
+        vectors.count);
     block_matrix t{pattern, pattern->new_values(program.value)};
     map(ctx, program, "fill_spread", vectors.values.size(), pattern->shape(), groups.of_nodes,
         roots, vectors.values, t.by_node());
     return t;
 }
 
-/// Factorises each aggregate's part of `t` as Q R, and leaves Q there. Returns the R, one below the
+/// Factorises each aggregate's part of it as Q R, and leaves Q there. Returns the R, one below the
 /// other, which are the coarse level's vectors. Waits.
-inline candidates orthonormalise(const block_matrix& t) {
+inline candidates orthonormalise(block_matrix& tentative) {
+    const block_matrix t = tentative.with_whole_columns();
     const type_tag value = t.values.type();
     const transposed_pattern& members = transposed_pattern_of(t.pattern->nodes);
     const std::size_t count = t.pattern->width;
@@ -72,7 +88,10 @@ inline candidates orthonormalise(const block_matrix& t) {
     for_each_row(
         {members.pattern, t.values}, kernels::amg_tentative, "orthonormalise", t.pattern->shape(),
         scalar::of(value.real_part(), value.needs_fp64() ? 1e-10 : 1e-5), members.order, coarse);
-    return {coarse, count};
+    // An aggregate's owner has done that for all its members, and hands them their rows of Q.
+    if (const index_space nodes = row_space(tentative.pattern->nodes); nodes.map)
+        tentative = t.adjoint().with_whole_columns().adjoint().with_rows(nodes);
+    return {coarse, count, column_space(t.pattern->nodes).regrouped(1, count)};
 }
 
 } // namespace sparsecl::detail::multigrid

@@ -68,6 +68,24 @@ public:
         : linear_solver::refreshable_handle(detail::make_linear_solver(
               detail::storage_of(a), detail::given_data::of(data), given, options)) {}
 
+    /// These three are for a matrix on several ranks, and are collective. The vectors and the
+    /// coordinates are this rank's rows of them.
+    template <detail::distributed_matrix_of<Value> A>
+    explicit linear_solver(const A& a, const settings& given = {},
+                           const solve_options& options = usual_options<Value>())
+        : linear_solver(a, problem_data<Value, Index>{}, given, options) {}
+    template <detail::distributed_matrix_of<Value> A>
+    linear_solver(const A& a, const dense_view<const Value>& near_null_space,
+                  const settings& given = {}, const solve_options& options = usual_options<Value>())
+        : linear_solver::refreshable_handle(make_solver_across_ranks(
+              a, detail::given_data{.near_null = detail::block_of(near_null_space)}, given,
+              options)) {}
+    template <detail::distributed_matrix_of<Value> A, std::same_as<problem_data<Value, Index>> Data>
+    linear_solver(const A& a, const Data& data, const settings& given = {},
+                  const solve_options& options = usual_options<Value>())
+        : linear_solver::refreshable_handle(
+              make_solver_across_ranks(a, detail::given_data::of(data), given, options)) {}
+
     /// From a matrix in host memory. A device without double precision then still solves in double,
     /// by refinement in pairs of floats, for vectors in host memory.
     linear_solver(const sparsecl::context& ctx, const host_csr<Value, Index>& a,
@@ -100,8 +118,13 @@ public:
             a, [&](const auto& stored) { return inside().with_values(stored); });
     }
 
-    /// Starts from the x that is passed. Both are on the device, or both in host memory. Failure to
-    /// converge is a status. Waits.
+    template <detail::distributed_matrix_of<Value> A>
+    void refresh(const A& a) {
+        this->inside_ = refresh_across_ranks(inside(), a);
+    }
+
+    /// Starts from the x that is passed. Both are on the device, distributed, or both in host
+    /// memory. Failure to converge is a status. Waits.
     template <class B, class X>
     solve_report solve(const B& b, X&& x) const requires(!detail::any_dense<X>) {
         if constexpr (detail::host_array_of<X&, Value> &&
@@ -110,6 +133,10 @@ public:
             return detail::solve_with(inside(), detail::host_values(std::span<const Value>(b)),
                                       detail::host_values(std::span<const Value>(unknowns)),
                                       unknowns.data());
+        } else if constexpr (detail::is_distributed_vector<std::remove_reference_t<X>>) {
+            static_assert(std::same_as<detail::value_of<X>, Value>,
+                          "x must have the matrix's value type");
+            return solve_across_ranks(inside(), b, x);
         } else if constexpr (detail::are_b_and_x<B, X>()) {
             static_assert(
                 std::convertible_to<X, vector_view<Value>>,
@@ -158,6 +185,15 @@ template <detail::floating_format A, class Value, class Index>
 linear_solver(const A&, const problem_data<Value, Index>&, settings = {}, solve_options = {})
     -> linear_solver<Value, Index>;
 
+template <detail::distributed_matrix A>
+linear_solver(const A&, settings = {}, solve_options = {}) -> linear_solver<detail::value_of<A>>;
+template <detail::distributed_matrix A, detail::any_dense Vectors>
+linear_solver(const A&, const Vectors&, settings = {}, solve_options = {})
+    -> linear_solver<detail::value_of<A>>;
+template <detail::distributed_matrix A, class Value>
+linear_solver(const A&, const problem_data<Value>&, settings = {}, solve_options = {})
+    -> linear_solver<Value>;
+
 template <class Value, class Index, class DataValue>
 linear_solver(const context&, const host_csr<Value, Index>&, const problem_data<DataValue, Index>&,
               settings = {}, solve_options = {}) -> linear_solver<Value, Index>;
@@ -194,11 +230,11 @@ private:
     static auto once(const A& a, const B& b, X&& x, const settings& given,
                      const std::optional<solve_options>& options) {
         static_assert(
-            floating_format<A>,
+            floating_format<A> || distributed_matrix<A>,
             "a must be a sparse matrix on the device, of a floating-point type. "
             "sparsecl::csr_matrix(ctx, host) copies one there, and solve(ctx, host, b, x) "
             "takes one as it is; a callable needs a named solver, such as gmres");
-        if constexpr (floating_format<A>)
+        if constexpr (floating_format<A> || distributed_matrix<A>)
             return linear_solver(a, given, options.value_or(usual_options<value_of<A>>()))
                 .solve(b, std::forward<X>(x));
         else

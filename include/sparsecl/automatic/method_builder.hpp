@@ -7,6 +7,7 @@
 #include "../coupled/cpr.hpp"
 #include "../coupled/schur.hpp"
 #include "../operations/cast.hpp"
+#include "../operations/survey.hpp"
 #include "../optimize/choice.hpp"
 #include "../orderings/block_size.hpp"
 #include "../preconditioners/block_jacobi.hpp"
@@ -16,7 +17,7 @@
 #include "../preconditioners/ic0.hpp"
 #include "../preconditioners/ilu.hpp"
 #include "../preconditioners/jacobi.hpp"
-#include "../preconditioners/preconditioner.hpp"
+#include "../preconditioners/subdomains.hpp"
 #include "../solvers/bicgstab.hpp"
 #include "../solvers/cg.hpp"
 #include "../solvers/cocg.hpp"
@@ -24,6 +25,7 @@
 #include "../solvers/idr.hpp"
 #include "../solvers/lsqr.hpp"
 #include "../solvers/minres.hpp"
+#include "../solvers/pipelined_cg.hpp"
 #include "../solvers/refine.hpp"
 #include "../solvers/stored_solver.hpp"
 #include "direct_solve.hpp"
@@ -37,7 +39,7 @@ namespace sparsecl::detail {
 inline bool finds_block_size(const method_settings& m, const csr_pattern& a) {
     return (m.name().empty() || m.name() == "amg") && !m.word("block") &&
            !is_listed(m.word("coarsening").value_or(""), "classical, air") &&
-           a.rows > amg_options{}.coarsest_rows;
+           row_space(a).total() > amg_options{}.coarsest_rows;
 }
 
 /// With values of `type`.
@@ -53,13 +55,26 @@ inline given_data copy_of(given_data data, type_tag type) {
     return data;
 }
 
+/// The unknowns of a node, as the coordinates tell. Throws unless they fit the rows.
+inline std::size_t unknowns_by(const dense_block& coordinates, const index_space& rows) {
+    const std::size_t nodes = place_among(rows.ranks(), coordinates.rows).total;
+    const std::size_t unknowns = nodes == 0 ? 1 : std::max<std::size_t>(rows.total() / nodes, 1);
+    if (unknowns * coordinates.rows != rows.own())
+        fail<dimension_error>(
+            {"the coordinates of ", coordinates.rows, " nodes do not fit ", rows.own(), " rows"});
+    return unknowns;
+}
+
 /// Those that were given, or the rigid-body modes. Other nodes than those of solids, frames and
 /// shells keep the constants.
-inline std::optional<dense_block> near_null_vectors(const given_data& data, std::size_t rows) {
-    if (data.near_null || !data.coordinates || data.coordinates->rows == 0) return data.near_null;
-    const std::size_t unknowns = rows / data.coordinates->rows;
-    if (unknowns <= 1 || !has_rigid_body_modes(data.coordinates->cols, unknowns)) return {};
-    return modes_of_nodes(*data.coordinates, unknowns);
+inline std::optional<dense_block> near_null_vectors(const given_data& data,
+                                                    const index_space& rows) {
+    if (data.near_null || !data.coordinates) return data.near_null;
+    const std::size_t unknowns = unknowns_by(*data.coordinates, rows);
+    if (holds_anywhere(rows.ranks(),
+                       unknowns <= 1 || !has_rigid_body_modes(data.coordinates->cols, unknowns)))
+        return {};
+    return modes_of_nodes(*data.coordinates, unknowns, rows.ranks());
 }
 
 /// For settings that have been checked. Its calls wait.
@@ -82,7 +97,11 @@ public:
         if (own.word("null-space")) options.null_space = null_space::constants();
         require_tolerances(options);
 
-        if (!fast) fast = fastest_by_model(a.arrays());
+        const index_space rows = row_space(a.pattern);
+        if (!fast) fast = layout_for(a.arrays());
+        if (own.is_direct() && rows.map) // FGMRES mends what rounding leaves
+            return new_shared<stored_solver>(calls_of(fgmres_definition), fast,
+                                             on_subdomains(own, a), std::move(options));
         if (own.is_direct()) {
             // The usual tolerances are not the user's own.
             const bool has_tolerance = own.word("tol") || options.absolute_tolerance != 0 ||
@@ -92,24 +111,33 @@ public:
             return new_shared<stored_solver>(direct_method_calls(has_tolerance), fast,
                                              factors_of(own, a), std::move(options));
         }
-        const method_definition& method = definition_of(own.name());
+        const method_definition& method = definition_of(own);
         const bool is_least_squares = method.kind == method_kind::least_squares;
         if (!is_least_squares)
-            require_square(a.pattern.rows, a.pattern.cols, "every solver but lsqr");
+            require_square(rows.total(), column_space(a.pattern).total(), "every solver but lsqr");
         const operator_ptr m =
             is_least_squares ? for_least_squares(own, a) : preconditioner_of(own, a, fast);
         if (!m && (method.needs_preconditioner || own.flag("mixed")))
             fail<invalid_argument>(
                 {method.needs_preconditioner ? "refine" : "`mixed`",
                  " needs a preconditioner, and none suits this matrix; name one"});
-        const stored_solver::method_calls calls{std::bind_front(check_and_solve, method),
-                                                std::bind_front(solve_in_lock_step, method)};
-        return new_shared<stored_solver>(calls, fast, m, std::move(options));
+        return new_shared<stored_solver>(calls_of(method), fast, m, std::move(options));
+    }
+
+    /// What a stored_solver keeps of a matrix.
+    static layout_ptr layout_for(const csr_arrays& a) {
+        return row_space(a.pattern).map ? in_csr(a) : fastest_by_model(a);
     }
 
 private:
-    static const method_definition& definition_of(std::string_view name) {
-        if (name == "cg") return cg_definition;
+    static stored_solver::method_calls calls_of(const method_definition& method) {
+        return {std::bind_front(check_and_solve, method),
+                std::bind_front(solve_in_lock_step, method)};
+    }
+
+    static const method_definition& definition_of(const method_settings& solver) {
+        const std::string name = solver.name();
+        if (name == "cg") return solver.flag("pipelined") ? pipelined_cg_definition : cg_definition;
         if (name == "minres") return minres_definition;
         if (name == "cocg") return cocg_definition;
         if (name == "bicgstab") return bicgstab_definition;
@@ -123,6 +151,8 @@ private:
                                                  const sparse_storage& a) const {
         const std::string name = solver.part("precond").name();
         if (name == "none") return nullptr;
+        if (row_space(a.pattern).map)
+            fail<invalid_argument>({"on several ranks, lsqr takes no preconditioner"});
         const bool is_jacobi = name == "jacobi";
         return new_shared<of_normal_equations>(
             preconditioner_of(solver, *of_normal_equations::matrix_for(a, is_jacobi), nullptr),
@@ -149,6 +179,7 @@ private:
         if (own.is_solver())
             return solver(own, a, fast, {.tolerance = 1e-2, .max_iterations = 1000});
         const std::string name = own.name();
+        if (row_space(a.pattern).map && !is_listed(name, "none, amg")) return on_subdomains(own, a);
         const double weight = own.number("weight", 1);
         const relaxation_options relaxation{weight, own.flag("multicolour")};
         const factor_options factors{own.number("shift", 0), own.flag("multicolour"),
@@ -176,6 +207,26 @@ private:
         if (name == "schur") return schur(own, a);
         if (name == "ams") return ams(own, a);
         return name == "amg" ? multigrid(own, a) : nullptr;
+    }
+
+    /// A part that works on one process, for a matrix on several. A direct solver gets all rows on
+    /// one of them. Incomplete factors overlap, unless that would spoil a symmetry.
+    [[nodiscard]] operator_ptr on_subdomains(const method_settings& own,
+                                             const sparse_storage& a) const {
+        const std::string name = own.name();
+        if (is_listed(name, "cpr, schur, ams"))
+            fail<invalid_argument>({name, " does not work on several ranks"});
+        const auto make = [&](const sparse_storage& block) {
+            return own.is_direct() ? factors_of(own, block) : part(own, block, nullptr);
+        };
+        if (own.is_direct()) return made_for_whole(a, make);
+        const map_ptr rows = row_space(a.pattern).map;
+        map_ptr domain = rows->owners(
+            0, name == "block-jacobi" ? std::max<std::size_t>(own.count("block", 3), 1) : 1);
+        if (is_listed(name, factorisation_names))
+            if (const matrix_survey kind = survey(a, {}); !kind.is_hermitian && !kind.is_symmetric)
+                domain = rows;
+        return set_up<subdomain_preconditioner>(a, domain, make);
     }
 
     /// Empty unless the option names a part.
@@ -227,8 +278,9 @@ private:
         options.strength = own.number("strength", options.strength);
         options.coarsest_rows = own.count("coarsest-rows", options.coarsest_rows);
         options.max_levels = own.count("max-levels", options.max_levels);
+        options.gathered_rows = own.count("gathered-rows", options.gathered_rows);
 
-        const std::optional<dense_block> vectors = near_null_vectors(data, a.pattern.rows);
+        const std::optional<dense_block> vectors = near_null_vectors(data, row_space(a.pattern));
         operator_ptr m = make_amg(a, options, vectors ? &*vectors : nullptr,
                                   has_own_smoother ? nullptr : factory(own, "smoother"),
                                   factory(own, "coarsest"));

@@ -57,13 +57,7 @@ public:
 private:
     /// The unknowns of a node, for multigrid.
     [[nodiscard]] std::size_t block_size_for(const csr_pattern& a) const {
-        if (data.coordinates && !data.gradient) {
-            const std::size_t nodes = data.coordinates->rows;
-            if (nodes == 0 ? a.rows != 0 : a.rows % nodes != 0)
-                fail<dimension_error>(
-                    {"the coordinates of ", nodes, " nodes do not fit ", a.rows, " rows"});
-            return nodes == 0 ? 1 : a.rows / nodes;
-        }
+        if (data.coordinates && !data.gradient) return unknowns_by(*data.coordinates, row_space(a));
         const bool is_wanted = !method_settings(given_).is_direct() &&
                                finds_block_size(innermost_preconditioner(given_), a) &&
                                !names_solver(given_, "lsqr");

@@ -31,7 +31,7 @@ public:
     [[nodiscard]] layout_ptr choose_layout(const csr_arrays& a) {
         const layout_ptr renumbered = renumbered_for(methods, a);
         is_renumbered_ = renumbered != nullptr;
-        return renumbered ? renumbered : fastest_by_model(a);
+        return renumbered ? renumbered : method_builder::layout_for(a);
     }
 
     /// For the values that A has now, which rule nothing out yet.
@@ -103,12 +103,23 @@ private:
                                       const layout_ptr& fast, method_builder builder,
                                       double seconds) {
         const bool is_direct = methods.is_chosen(place, "direct");
-        if (is_direct)
-            builder.review = time_model(a.pattern, methods.block_size).review_within(seconds);
+        const collective* const ranks = row_space(a.pattern).ranks();
+        const auto review = time_model(a.pattern, methods.block_size).review_within(seconds);
+        if (is_direct) builder.review = review;
+        // Only the library's errors can pass from rank to rank.
+        if (is_direct && ranks != nullptr)
+            builder.review = [review](const factor_summary& factors) {
+                try {
+                    review(factors);
+                } catch (const time_model::too_slow&) {
+                    fail<out_of_memory>({"its factors are too large for one rank"});
+                }
+            };
         const method_settings method(methods[place]);
-        ready_method ready{place, is_renumbered_
-                                      ? renumbered_solver::make(builder, method, a, fast, options)
-                                      : builder.solver(method, a, fast, options)};
+        ready_method ready{
+            place, is_renumbered_
+                       ? renumbered_solver::make(builder, method, a, fast, options)
+                       : together(ranks, [&] { return builder.solver(method, a, fast, options); })};
         for (std::size_t other = 0; is_direct && other < methods.size(); ++other)
             if (methods.is_chosen(other, "ilut")) is_ruled_out_[other] = true;
         return ready;

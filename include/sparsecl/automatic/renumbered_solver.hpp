@@ -21,7 +21,7 @@ inline bool ignores_numbering(const method_settings& solver) {
 /// Null unless the first method gains from a new numbering. Waits.
 inline layout_ptr renumbered_for(const method_list& methods, const csr_arrays& a) {
     constexpr std::size_t largest_node = 256;
-    if (!ignores_numbering(method_settings(methods[0]))) return {};
+    if (row_space(a.pattern).map || !ignores_numbering(method_settings(methods[0]))) return {};
     const std::size_t named = innermost_preconditioner(methods[0]).count("block", 1);
     if (named == 0 || named > largest_node) return {};
     const std::size_t block = std::lcm(named, methods.block_size);
@@ -41,7 +41,8 @@ public:
     make(const method_builder& builder, const method_settings& method, const sparse_storage& a,
          const layout_ptr& layout, const solve_options& options) {
         const sorted_storage& p = sorted(layout);
-        const std::optional<dense_block> vectors = near_null_vectors(builder.data, a.pattern.rows);
+        const std::optional<dense_block> vectors =
+            near_null_vectors(builder.data, row_space(a.pattern));
         if (ignores_numbering(method) && (!vectors || vectors->rows == a.pattern.rows)) {
             const method_builder in_order{
                 {.near_null = vectors ? std::optional(rows_in_order(p, *vectors)) : std::nullopt},
@@ -85,7 +86,7 @@ private:
         require_system_shape(a->pattern.owner(), a->pattern.rows, given.b, given.x);
         right_side own{p.renumbered(given.b), p.renumbered(given.x), given.options};
         null_basis& null_vectors = access::inside(own.options.null_space);
-        null_vectors.require_fit(given.x);
+        null_vectors.require_fit(given.x, nullptr);
         null_vectors = null_vectors.rearranged([&](const strided& v) { return p.renumbered(v); });
         return own;
     }

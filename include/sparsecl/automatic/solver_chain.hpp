@@ -29,6 +29,9 @@ public:
 
     /// It keeps its method, unless the new values call for others or a pivot stops it.
     [[nodiscard]] operator_ptr refreshed(const sparse_storage& a) const override {
+        if (is_either_spread(matrix().pattern, a.pattern) &&
+            !matrix().pattern.is_same_as(a.pattern))
+            return refreshed(csr_storage(in_pattern(matrix().csr(), a.arrays())));
         require_same_pattern(matrix(), a.csr());
         const layout_ptr fast = matrix().with_values(a.arrays());
         const auto next = new_shared<solver_chain>(*this);
@@ -36,7 +39,8 @@ public:
         next->factorisation_seconds_ = 0;
         if (next->methods() == methods()) {
             try {
-                next->current_.solver = current_.solver->on(fast, a);
+                next->current_.solver =
+                    together(shape().ranks, [&] { return current_.solver->on(fast, a); });
                 return next;
             } catch (const pivot_error&) { // a fresh set-up may match or aggregate otherwise
             }
@@ -50,14 +54,18 @@ public:
     }
 
     [[nodiscard]] solve_report solve(const strided& b, const strided& x) const override {
-        require_same_context(*shape().owner, x.owner());
-        return solve_as_asked(b, x, options());
+        return together(shape().ranks, [&] {
+            require_same_context(*shape().owner, x.owner());
+            return solve_as_asked(b, x, options());
+        });
     }
 
     [[nodiscard]] std::vector<solve_report> solve(const dense_block& b,
                                                   const dense_block& x) const override {
-        require_same_context(*shape().owner, x.owner());
-        return solve_as_asked(b, x, solve_options(options())); // those go with their method
+        return together(shape().ranks, [&] {
+            require_same_context(*shape().owner, x.owner());
+            return solve_as_asked(b, x, solve_options(options())); // those go with their method
+        });
     }
 
     [[nodiscard]] std::vector<solve_report> solve(std::size_t columns, const host_values& b,
@@ -122,7 +130,7 @@ private:
             for (right_side& side : sides)
                 if (side.report) side.report->method = method();
         };
-        return solve_columns(b, x, asked, together, [&](const right_side& side) {
+        return solve_columns(shape().ranks, b, x, asked, together, [&](const right_side& side) {
             return solve_as_asked(side.b, side.x, side.options);
         });
     }
@@ -148,8 +156,9 @@ private:
                                : iterations * model().iteration(methods().is_chosen(place, "ilu0"));
     }
 
+    /// Across processes, a direct solver would use only one of them, so it is the last resort.
     [[nodiscard]] bool is_worth_an_analysis(double seconds) const {
-        return seconds >= model().analysis() + factorisation_seconds_;
+        return shape().ranks == nullptr && seconds >= model().analysis() + factorisation_seconds_;
     }
 
     /// Whether a direct solver would be done before so many more iterations. Only an analysis can
@@ -211,7 +220,8 @@ private:
     /// Goes on from a failed attempt. If all fail, x is that of the one that came nearest.
     solve_report fall_back(attempts& run, solve_report report, const strided& b,
                            const strided& guess, const strided& x) const {
-        const linear_system system{run.options, method_kind::general, b, x, current_.solver->a};
+        linear_system system{run.options, method_kind::general, b, x, current_.solver->split.whole};
+        system.find_places();
         const stopping_test test(system);
         best_iterate nearest(test);
         failed_attempt best;

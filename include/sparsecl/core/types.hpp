@@ -51,7 +51,10 @@ struct type_tag {
         return {family::real, static_cast<std::uint8_t>(bytes / 2)};
     }
     [[nodiscard]] constexpr bool is_complex() const { return kind == family::complex; }
-    /// For a floating-point type.
+    /// These two are for a floating-point type.
+    [[nodiscard]] constexpr type_tag as_complex() const {
+        return {family::complex, static_cast<std::uint8_t>(2 * real_part().bytes)};
+    }
     [[nodiscard]] constexpr type_tag in_single_precision() const {
         return {kind, static_cast<std::uint8_t>(is_complex() ? 8 : 4)};
     }

@@ -61,7 +61,7 @@ public:
         const level_matrix edges(a.arrays());
         const bool is_hermitian = character(edges).is_hermitian();
         a_ = fastest_like(a_, edges.a);
-        smoothing_ = new_shared<inverse_smoother>(level_to_smooth{edges, true, {}, a_}, 1U,
+        smoothing_ = new_shared<inverse_smoother>(level_to_smooth{edges, true, {}, {a_, a_}}, 1U,
                                                   smoother_rule{}.row_entries, is_hermitian,
                                                   smoothing_.get());
         const auto among_gradients = new_shared<stationary_iteration>(

@@ -1,71 +1,36 @@
 // A rank's rows as two blocks: the columns that it owns, and the others.
 #pragma once
 
-#include "../formats/csr_matrix.hpp"
-#include "halo.hpp"
+#include "../operations/elementwise.hpp"
+#include "../operations/matrix_parts.hpp"
+#include "../operations/row_statistics.hpp"
+#include "../solvers/row_scales.hpp"
+#include "numbering.hpp"
 
-#include SPARSECL_KERNELS(distributed/halo.cl)
+#include SPARSECL_KERNELS(distributed/border.cl)
+#include SPARSECL_KERNELS(distributed/border_dots.cl)
 
 namespace sparsecl::detail::mpi {
 
-template <class Value>
-using global_rows = host_csr<Value, std::int64_t>;
-template <class Value>
-using global_entries = std::vector<triplet<Value, std::int64_t>>;
-
-/// Calls visit(row, column, value).
-template <class Value, class Index, class Visit>
-void for_each_entry(const host_csr<Value, Index>& a, Visit visit) {
-    for (std::size_t i = 0, k = 0; i < a.rows; ++i)
-        for (; k < static_cast<std::size_t>(a.row_offsets[i + 1]); ++k)
-            visit(i, a.columns[k], a.values[k]);
-}
-
-/// The halo block has only the rows with entries in it, and a column for each ghost.
-template <class Value>
-struct host_blocks {
-    host_blocks(const partition& rows, const partition& cols, const global_rows<Value>& own) {
-        if (own.rows != rows.count() || own.cols != cols.total())
-            fail<dimension_error>({"its rows should make a ", rows.count(), " x ", cols.total(),
-                                   " matrix, not ", own.rows, " x ", own.cols});
-        validate_csr<std::int64_t>(own.rows, own.cols, own.row_offsets, own.columns, own.nnz());
-        require_index_holds<std::int32_t>(own.nnz(), "entries on one rank");
-        for (const std::int64_t column : own.columns)
-            if (!cols.owns(column)) ghosts.push_back(column);
-        sort_uniquely(ghosts);
-
-        local = {own.rows, cols.count(), {0}, {}, {}};
-        for (std::size_t i = 0, k = 0; i < own.rows; ++i) {
-            for (; k < static_cast<std::size_t>(own.row_offsets[i + 1]); ++k) {
-                const std::int64_t j = own.columns[k];
-                host_csr<Value>& block = cols.owns(j) ? local : halo;
-                block.columns.push_back(static_cast<std::int32_t>(
-                    cols.owns(j) ? static_cast<std::size_t>(j - cols.first())
-                                 : place_among(ghosts, j)));
-                block.values.push_back(own.values[k]);
-            }
-            local.row_offsets.push_back(static_cast<std::int32_t>(local.nnz()));
-            if (halo.nnz() == static_cast<std::size_t>(halo.row_offsets.back())) continue;
-            halo.row_offsets.push_back(static_cast<std::int32_t>(halo.nnz()));
-            halo_rows.push_back(static_cast<std::int32_t>(i));
-        }
-        halo.rows = halo_rows.size();
-        halo.cols = ghosts.size();
-    }
-
-    host_csr<Value> local;
-    host_csr<Value> halo;
-    std::vector<std::int32_t> halo_rows;
-    std::vector<std::int64_t> ghosts;
-};
-
-/// Its vectors are the rank's own parts.
+/// Its vectors are the rank's own parts. The local block's product runs while the ghosts travel.
 struct blocks final : linear_operator {
-    std::shared_ptr<sparse_storage> local;
-    std::shared_ptr<sparse_storage> outer;
-    /// Which row of the local block each of the outer one is.
+    std::shared_ptr<const sparse_storage> local;
+    /// The halo block, and which row of the local block each of its rows is.
+    std::shared_ptr<const sparse_storage> outer;
     buffer outer_rows;
+    /// The first has no ghosts, and the second those of the halo block.
+    map_ptr row_map;
+    map_ptr column_map;
     std::shared_ptr<const halo> exchange;
+
+    /// What has been worked out from the values, which copies share. To be cleared when they
+    /// change.
+    struct derived_data {
+        std::shared_ptr<const row_scales> scales;
+        operator_ptr adjoint;
+        std::optional<buffer> border_bits;
+    };
+    std::shared_ptr<derived_data> derived = new_shared<derived_data>();
 
     [[nodiscard]] operator_shape shape() const override {
         operator_shape own = local->shape();
@@ -74,48 +39,115 @@ struct blocks final : linear_operator {
     }
 
     void multiply(const product& operands) const override {
-        const buffer ghosts = exchange->fetch(operands.x, [&] { local->multiply(operands); });
-        add_outer_product(operands.alpha, ghosts, operands.y);
+        multiply_block(operands.alpha, dense_block::of(operands.x), operands.beta,
+                       dense_block::of(operands.y));
     }
 
-    void add_outer_product(const scalar& alpha, const buffer& ghosts, const strided& y) const {
+    void multiply_block(const scalar& alpha, const dense_block& x, const scalar& beta,
+                        const dense_block& y) const override {
+        add_to_border(alpha, exchange->fetch(x, [&] { local->multiply_block(alpha, x, beta, y); }),
+                      {}, y);
+    }
+
+    /// The local product leaves the border out of the dots. Correcting them afterwards would lose
+    /// y . y, as the two blocks' terms nearly cancel.
+    [[nodiscard]] std::size_t multiply_with_dots(const product& operands,
+                                                 const product_dots& dots) const override {
+        const context& ctx = exchange->owner();
+        std::size_t filled = 0;
+        const dense_block ghosts = exchange->fetch(dense_block::of(operands.x), [&] {
+            product_dots inner = dots;
+            if (outer_rows.size() != 0) inner.skipped = border_bits();
+            filled = operands.y.size != 0 ? local->multiply_with_dots(operands, inner)
+                                          : dots_in_own_pass(operands, &dots);
+        });
+        if (outer_rows.size() == 0) return filled;
+        program_key program =
+            product_program(operands.y.type(), operands.has_unit_strides(), &dots);
+        program.add(kernels::border_dots).index = local_index;
+        map(ctx, program, "add_to_border_with_dots", outer_rows.size(), outer_rows,
+            outer_product(operands.alpha, ghosts), filled, operands, dots.partials, dots.weights);
+        return std::max(filled, groups_for(ctx, outer_rows.size()));
+    }
+
+    /// Where this declines, the caller's product makes the same exchange. So ranks may differ.
+    [[nodiscard]] bool relax(const scalar& alpha, const dense_block& x, const scalar& beta,
+                             const dense_block& y, const smoothing_step& step) const override {
+        if (x.cols != 1 || !local->can_relax()) return false;
+        const dense_block ghosts =
+            exchange->fetch(x, [&] { (void)local->relax(alpha, x, beta, y, step); });
+        add_to_border(step.weights.size() != 0 ? alpha : scalar::of(y.type(), -1), ghosts,
+                      step.weights, y);
+        return true;
+    }
+
+    [[nodiscard]] std::shared_ptr<const row_scales> kept_scales() const override {
+        if (!derived->scales)
+            derived->scales = exchange->ranks().together([&] {
+                return new_shared<row_scales>(row_norms(joined().reader(), norm_kind::two),
+                                              local->values.type(), &exchange->ranks(),
+                                              row_map->place.total);
+            });
+        return derived->scales;
+    }
+
+    [[nodiscard]] operator_ptr given_adjoint() const override {
+        if (!derived->adjoint)
+            derived->adjoint = exchange->ranks().together(
+                [&] { return split_for_products(spread_adjoint(joined())).whole; });
+        return derived->adjoint;
+    }
+
+    /// The rank's rows in one matrix, with their maps. Waits, but for no other rank.
+    [[nodiscard]] csr_arrays joined() const {
+        require_local_indices(column_map->size);
+        const context& ctx = exchange->owner();
+        const auto widened = [&](const csr_arrays& block, const buffer& offsets, std::size_t least,
+                                 std::size_t shift) {
+            const buffer columns =
+                indices_by(ctx, "shift_indices", local_index, block.pattern.nnz(), 0,
+                           block.pattern.columns, least, shift);
+            return csr_arrays{{row_map->own, column_map->size, offsets, columns}, block.values};
+        };
+        const csr_arrays near_part = local->arrays();
+        const csr_arrays far_part = outer->arrays();
+        const buffer far_offsets =
+            picked(offsets_of_rows(outer_rows, row_map->own), far_part.pattern.row_offsets);
+        const scalar one = scalar::of(near_part.values.type(), 1);
+        const csr_arrays both = add_matrices(
+            one, widened(near_part, near_part.pattern.row_offsets, 0, column_map->below), one,
+            widened(far_part, far_offsets, column_map->below, column_map->own));
+        spread_over(both.pattern, index_space::of(row_map), index_space::of(column_map));
+        return both;
+    }
+
+private:
+    [[nodiscard]] program_key border_program() const {
+        return {{kernels::border}, local->values.type(), local_index};
+    }
+
+    [[nodiscard]] buffer outer_product(const scalar& alpha, const dense_block& ghosts) const {
+        const dense_block terms = scratch_like(ghosts, outer_rows.size());
+        outer->multiply_block(alpha, ghosts, scalar::of(ghosts.type(), 0), terms);
+        return terms.storage;
+    }
+
+    /// Y += alpha H G, or Y -= alpha diag(weights) H G, for the halo block H and the ghosts G.
+    void add_to_border(const scalar& alpha, const dense_block& ghosts, const buffer& weights,
+                       const dense_block& y) const {
         if (outer_rows.size() == 0) return;
-        const buffer terms = buffer::scratch(y.owner(), y.type(), outer_rows.size());
-        outer->multiply(
-            {alpha, strided::whole(ghosts), scalar::of(y.type(), 0), strided::whole(terms)});
-        map(y.owner(), {{kernels::halo}, y.type(), outer_rows.type()}, "add_to_rows", terms.size(),
-            outer_rows, terms, y);
+        map(y.owner(), border_program(), "add_to_border", outer_rows.size() * y.cols, y.cols,
+            outer_rows, outer_product(alpha, ghosts), weights, y.storage, y.offset, y.steps());
+    }
+
+    [[nodiscard]] const buffer& border_bits() const {
+        if (derived->border_bits) return *derived->border_bits;
+        const buffer bits =
+            buffer::recycled(exchange->owner(), local_index, divide_up(local->pattern.rows, 32));
+        bits.set_to_zero();
+        map(bits.owner(), border_program(), "mark_border", outer_rows.size(), outer_rows, bits);
+        return derived->border_bits.emplace(bits);
     }
 };
-
-template <class Value>
-blocks upload_blocks(const partition& rows, const partition& cols, const global_rows<Value>& own) {
-    if (rows.comm() != cols.comm())
-        fail<invalid_argument>({"the partitions belong to different communicators"});
-    const context& ctx = rows.comm().context();
-    blocks made;
-    std::vector<std::int64_t> ghosts = group_of(rows).together([&] {
-        host_blocks<Value> host(rows, cols, own);
-        const auto stored = [](const csr_matrix<Value>& a) { return access::inside(a); };
-        made.local = stored({ctx, host.local});
-        made.outer = stored({ctx, host.halo});
-        made.outer_rows = buffer::from_host(ctx, tag_of<std::int32_t>, host.halo_rows.size(),
-                                            host.halo_rows.data());
-        return std::move(host.ghosts);
-    });
-    made.exchange = new_shared<halo>(cols, std::move(ghosts));
-    return made;
-}
-
-/// This rank's rows, from the entries that any rank has for them.
-template <class Value>
-global_rows<Value> assemble_rows(const partition& rows, std::size_t cols,
-                                 const global_entries<Value>& entries) {
-    auto own = send_to_owners(rows, entries, [](const auto& entry) { return entry.row; }).items;
-    return group_of(rows).together([&] {
-        for (auto& entry : own) entry.row -= rows.first();
-        return assemble(rows.count(), cols, own);
-    });
-}
 
 } // namespace sparsecl::detail::mpi

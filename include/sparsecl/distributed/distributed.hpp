@@ -2,5 +2,8 @@
 #pragma once
 
 #include "../sparsecl.hpp"
+#include "amg.hpp"
+#include "eigenpairs.hpp"
+#include "products.hpp"
 #include "schwarz.hpp"
 #include "two_level.hpp"

@@ -1,119 +1,107 @@
 // Brings a rank the elements of a vector that it needs and does not own: its ghosts.
 #pragma once
 
+#include "../dense/interleaved.hpp"
 #include "../primitives/lists.hpp"
 #include "partition.hpp"
-#include "staging.hpp"
 
 #include <functional>
 
+#include SPARSECL_KERNELS(distributed/pack.cl)
+
 namespace sparsecl::detail::mpi {
 
+/// Copies the rows of `from` that `list` names, or without a list all, to `to` from `first_row` on,
+/// row by row and without gaps.
+inline void pack_rows(const dense_block& from, const buffer& list, const buffer& to,
+                      std::size_t first_row = 0) {
+    const std::size_t rows = list.size() != 0 ? list.size() : from.rows;
+    if (rows == 0 || to.size() == 0) return;
+    // A plain copy needs no division by the width.
+    if (list.size() == 0 && from.cols > 1 && from.steps() == size_pair{from.cols, 1})
+        return pack_rows(dense_block::of({from.storage, from.offset, from.elements()}), {}, to,
+                         first_row * from.cols);
+    const std::size_t words = to.type().bytes / sizeof(cl_uint);
+    map(to.owner(), {{kernels::pack}, tag_of<std::int32_t>, tag_of<std::int32_t>}, "pack_rows",
+        rows * from.cols * words, size_pair{from.cols, words}, list, from.storage.memory(),
+        from.offset, from.steps(), to.memory(), first_row * from.cols * words);
+}
+
+/// Who sends which of its elements to whom.
 class halo {
 public:
     /// `ghosts` are sorted global indices.
-    halo(const partition& parts, std::vector<std::int64_t> ghosts)
-        : parts_(parts), ghosts_(std::move(ghosts)) {
-        const by_rank<std::int64_t> asked = send_to_owners(parts, ghosts_, std::identity{});
-        group_of(parts).together([&] {
-            std::vector<std::size_t> counts(asked.starts.size() - 1);
-            for (const std::int64_t ghost : ghosts_)
-                ++counts[static_cast<std::size_t>(parts.owner(ghost))];
-            sources_ = neighbours_of(group::starts_of(counts));
-            targets_ = neighbours_of(asked.starts);
-            sent_.resize(asked.items.size());
-            for (std::size_t k = 0; k < sent_.size(); ++k)
-                sent_[k] = static_cast<std::int32_t>(asked.items[k] - parts.first());
-            sent_on_device_ = buffer::from_host(parts.comm().context(), tag_of<std::int32_t>,
-                                                sent_.size(), sent_.data());
-            outgoing_.emplace(parts.comm().context(), sent_.size() * widest_value);
-            incoming_.emplace(parts.comm().context(), ghosts_.size() * widest_value);
+    halo(const partition& parts, std::span<const std::int64_t> ghosts)
+        : via_(access::inside(parts.comm())) {
+        ranks().together([&] {
+            sources_ = messages_to_owners(parts, ghosts);
+            auto [asked, targets] = ranks().exchange<std::int64_t>(ghosts, sources_);
+            targets_ = std::move(targets);
+            std::vector<std::int32_t> sent(asked.size());
+            for (std::size_t k = 0; k < sent.size(); ++k)
+                sent[k] = static_cast<std::int32_t>(asked[k] - parts.first());
+            sent_ = buffer::recycled(owner(), tag_of<std::int32_t>, sent.size());
+            sent_.write(0, sent_.bytes(), sent.data());
         });
     }
 
-    [[nodiscard]] const std::vector<std::int64_t>& ghosts() const { return ghosts_; }
+    /// From messages that the ranks have agreed on.
+    halo(std::shared_ptr<const transport> via, messages targets, buffer sent, messages sources)
+        : via_(std::move(via)), sources_(std::move(sources)), targets_(std::move(targets)),
+          sent_(std::move(sent)) {}
 
-    [[nodiscard]] const context& owner() const { return parts_.comm().context(); }
-    [[nodiscard]] const group& ranks() const { return group_of(parts_); }
+    [[nodiscard]] const std::shared_ptr<const transport>& via() const { return via_; }
+    [[nodiscard]] const context& owner() const { return via_->owner(); }
+    [[nodiscard]] const group& ranks() const { return via_->ranks(); }
+    [[nodiscard]] const messages& sources() const { return sources_; }
+    [[nodiscard]] const messages& targets() const { return targets_; }
+    /// Which of its own elements the rank sends, target by target.
+    [[nodiscard]] const buffer& sent() const { return sent_; }
 
-    /// The ghosts' values, in scratch memory. What `meanwhile` enqueues runs while they travel.
-    /// Waits if the rank has neighbours.
-    template <class Work>
-    [[nodiscard]] buffer fetch(const strided& own, Work meanwhile) const {
-        const std::size_t bytes = own.type().bytes;
-        buffer values = buffer::scratch(own.owner(), own.type(), ghosts_.size());
-        if (!sent_.empty())
-            gathered(sent_on_device_, own).read(0, sent_.size() * bytes, outgoing_->data());
-        meanwhile();
-        if (sources_.empty() && targets_.empty()) return values;
-        detail::check(clFlush(own.owner().queue()), "clFlush");
-        trade(outgoing_->data(), incoming_->data(), bytes);
-        values.write(0, values.bytes(), incoming_->data());
-        return values;
-    }
-
-    /// The same on the host.
-    template <class T>
-    [[nodiscard]] std::vector<T> fetch(const std::vector<T>& own) const {
-        std::vector<T> packed(sent_.size());
-        for (std::size_t k = 0; k < sent_.size(); ++k)
-            packed[k] = own[static_cast<std::size_t>(sent_[k])];
-        std::vector<T> values(ghosts_.size());
-        trade(packed.data(), values.data(), sizeof(T));
-        return values;
+    /// The ghosts' rows, in scratch memory. What `meanwhile` enqueues runs while they travel. Waits
+    /// if the rank has neighbours.
+    [[nodiscard]] dense_block fetch(const dense_block& own,
+                                    const collective::step& meanwhile = {}) const {
+        const dense_block packed = scratch_like(own, sent_.size());
+        dense_block ghosts = scratch_like(own, sources_.items());
+        pack_rows(own, sent_, packed.storage);
+        via_->trade(targets_, packed.storage, sources_, ghosts.storage, own.cols * own.type().bytes,
+                    meanwhile);
+        return ghosts;
     }
 
 private:
-    static constexpr std::size_t widest_value = sizeof(std::complex<double>);
-
-    struct neighbour {
-        int rank;
-        std::size_t start;
-        int count;
-    };
-
-    static std::vector<neighbour> neighbours_of(const std::vector<int>& starts) {
-        std::vector<neighbour> all;
-        for (std::size_t r = 0; r + 1 < starts.size(); ++r)
-            if (starts[r + 1] != starts[r])
-                all.push_back({static_cast<int>(r), static_cast<std::size_t>(starts[r]),
-                               starts[r + 1] - starts[r]});
-        return all;
-    }
-
-    void trade(const void* outgoing, void* incoming, std::size_t bytes) const {
-        MPI_Comm raw = group_of(parts_).raw;
-        const element_type element(bytes);
-        std::vector<MPI_Request> requests(sources_.size() + targets_.size());
-        MPI_Request* request = requests.data();
-        for (const auto& [rank, start, count] : sources_)
-            check(MPI_Irecv(static_cast<std::byte*>(incoming) + start * bytes, count, element.raw,
-                            rank, 0, raw, request++));
-        for (const auto& [rank, start, count] : targets_)
-            check(MPI_Isend(static_cast<const std::byte*>(outgoing) + start * bytes, count,
-                            element.raw, rank, 0, raw, request++));
-        check(MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE));
-    }
-
-    partition parts_;
-    std::vector<std::int64_t> ghosts_;
-    std::vector<neighbour> sources_;
-    std::vector<neighbour> targets_;
-    /// Which of its own elements a rank sends, target by target.
-    std::vector<std::int32_t> sent_;
-    buffer sent_on_device_;
-    std::optional<staging_area> outgoing_;
-    std::optional<staging_area> incoming_;
+    std::shared_ptr<const transport> via_;
+    messages sources_;
+    messages targets_;
+    buffer sent_;
 };
 
-inline void sort_uniquely(std::vector<std::int64_t>& indices) {
-    std::sort(indices.begin(), indices.end());
-    indices.erase(std::unique(indices.begin(), indices.end()), indices.end());
-}
+/// Takes a vector from its owners to a rank's own choice of elements, in their order. One run of
+/// those is a run of its own elements, which stays on the device, and the others are ghosts.
+struct route {
+    std::shared_ptr<const halo> exchange;
+    /// The ghosts before that run, where it starts among the own elements, and its length.
+    std::size_t below = 0;
+    std::size_t first_kept = 0;
+    std::size_t kept = 0;
 
-inline std::size_t place_among(const std::vector<std::int64_t>& sorted, std::int64_t index) {
-    return static_cast<std::size_t>(std::lower_bound(sorted.begin(), sorted.end(), index) -
-                                    sorted.begin());
-}
+    [[nodiscard]] std::size_t size() const { return kept + exchange->sources().items(); }
+
+    [[nodiscard]] dense_block operator()(const dense_block& own) const {
+        const buffer all = buffer::recycled(own.owner(), own.type(), size() * own.cols);
+        const auto keep = [&] {
+            pack_rows(own.part(first_kept, 0, kept, own.cols), {}, all, below);
+        };
+        place(exchange->fetch(own, keep), all);
+        return dense_block::whole(all, size(), own.cols, layout::row_major);
+    }
+
+    /// Puts the ghosts on either side of the run.
+    void place(const dense_block& ghosts, const buffer& all) const {
+        pack_rows(ghosts.part(0, 0, below, ghosts.cols), {}, all);
+        pack_rows(ghosts.part(below, 0, ghosts.rows - below, ghosts.cols), {}, all, below + kept);
+    }
+};
 
 } // namespace sparsecl::detail::mpi

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../optimize/optimize.hpp"
-#include "blocks.hpp"
+#include "upload.hpp"
 #include "vector.hpp"
 
 namespace sparsecl::distributed {
@@ -35,7 +35,7 @@ public:
     [[nodiscard]] std::size_t rows() const { return rows_.total(); }
     [[nodiscard]] std::size_t cols() const { return cols_.total(); }
     /// How many elements of x this rank receives for a product.
-    [[nodiscard]] std::size_t ghosts() const { return blocks().exchange->ghosts().size(); }
+    [[nodiscard]] std::size_t ghosts() const { return ghost_list().size(); }
 
     /// This rank's rows and columns, for a preconditioner. It shares the matrix's values.
     [[nodiscard]] const optimized_matrix<Value> local() const {
@@ -47,6 +47,7 @@ public:
     void convert(ConvertLocal to_local, ConvertHalo to_halo) {
         inside_ = comm().together([&] {
             detail::mpi::blocks next = blocks();
+            next.derived = detail::new_shared<detail::mpi::blocks::derived_data>();
             next.local = converted(next.local, to_local);
             next.outer = converted(next.outer, to_halo);
             return next;
@@ -63,7 +64,7 @@ public:
         using namespace detail;
         const auto [local_values, outer_values] = comm().together([&] {
             const mpi::host_blocks<Value> host(rows_, cols_, own);
-            if (host.ghosts != blocks().exchange->ghosts() ||
+            if (host.ghosts != ghost_list() ||
                 host.halo_rows != blocks().outer_rows.template to_host<std::int32_t>())
                 fail<invalid_argument>({"new values need the same pattern as before"});
             const auto checked = [&](const sparse_storage& old, const host_csr<Value>& given) {
@@ -74,8 +75,25 @@ public:
             return std::pair(checked(*inside_.local, host.local),
                              checked(*inside_.outer, host.halo));
         });
-        inside_.local->assign(local_values);
-        inside_.outer->assign(outer_values);
+        assign(local_values, outer_values);
+    }
+
+    /// The same from another matrix's devices, such as those of a plan's product.
+    void refresh(const matrix& other) {
+        using namespace detail;
+        mpi::require_partition(other.rows_, rows_, "the matrix");
+        mpi::require_partition(other.cols_, cols_, "the matrix");
+        const auto [local_values, outer_values] = comm().together([&] {
+            const mpi::blocks& given = other.blocks();
+            if (other.ghost_list() != ghost_list() ||
+                given.outer_rows.size() != inside_.outer_rows.size() ||
+                !equal_integers(given.outer_rows, inside_.outer_rows))
+                fail<invalid_argument>({"new values need the same pattern as before"});
+            require_same_pattern(*inside_.local, given.local->csr());
+            require_same_pattern(*inside_.outer, given.outer->csr());
+            return std::pair(given.local->arrays(), given.outer->arrays());
+        });
+        assign(local_values, outer_values);
     }
 
     /// This rank's rows, with global columns. Waits, but for no other rank.
@@ -86,15 +104,14 @@ public:
         for_each_entry(local().to_host(), [&](std::size_t i, std::int32_t j, Value value) {
             entries.push_back({static_cast<std::int64_t>(i), cols_.first() + j, value});
         });
-        for_each_entry(
-            block(inside_.outer).to_host(), [&](std::size_t i, std::int32_t j, Value value) {
-                entries.push_back({outer_rows[i],
-                                   inside_.exchange->ghosts()[static_cast<std::size_t>(j)], value});
-            });
+        for_each_entry(block(inside_.outer).to_host(), [&](std::size_t i, std::int32_t j,
+                                                           Value value) {
+            entries.push_back({outer_rows[i], ghost_list()[static_cast<std::size_t>(j)], value});
+        });
         return detail::assemble(rows_.count(), cols(), entries);
     }
 
-    /// On one rank it is the local block, whose product has the solvers' inner products fused in.
+    /// On one rank it is the local block, so that all runs as it does without MPI.
     friend detail::operator_ptr as_operator(const matrix& a) {
         if (a.comm().size() == 1) return a.blocks().local;
         return detail::new_shared<detail::mpi::blocks>(a.blocks());
@@ -102,7 +119,27 @@ public:
 
 private:
     friend detail::access;
-    using storage = std::shared_ptr<detail::sparse_storage>;
+    using storage = std::shared_ptr<const detail::sparse_storage>;
+
+    explicit matrix(detail::mpi::blocks own)
+        : rows_(detail::mpi::numbering_of(own.row_map).parts),
+          cols_(detail::mpi::numbering_of(own.column_map).parts), inside_(std::move(own)) {}
+
+    [[nodiscard]] const std::vector<std::int64_t>& ghost_list() const {
+        return detail::mpi::numbering_of(blocks().column_map).ghosts;
+    }
+
+    static std::shared_ptr<detail::sparse_storage> writable(const storage& own) {
+        return std::const_pointer_cast<detail::sparse_storage>(own);
+    }
+
+    void assign(const detail::csr_arrays& local_values, const detail::csr_arrays& outer_values) {
+        *inside_.derived = {};
+        comm().together([&] {
+            writable(inside_.local)->assign(local_values);
+            writable(inside_.outer)->assign(outer_values);
+        });
+    }
 
     [[nodiscard]] const detail::mpi::blocks& blocks() const {
         if (!inside_.local) detail::fail_moved_from();
@@ -110,7 +147,7 @@ private:
     }
 
     static optimized_matrix<Value> block(const storage& own) {
-        return detail::access::wrap<optimized_matrix<Value>>(own);
+        return detail::access::wrap<optimized_matrix<Value>>(writable(own));
     }
 
     template <class Convert>
@@ -172,19 +209,34 @@ void multiply(const matrix<Value>& a, const vector<Value>& x, vector<Value>& y) 
     multiply(1, a, x, 0, y);
 }
 
-/// A matrix of its own. The entries travel through the host.
+} // namespace sparsecl::distributed
+
+namespace sparsecl::detail {
+
 template <class Value>
-[[nodiscard]] matrix<Value> conjugate_transpose(const matrix<Value>& a) {
-    using namespace detail::mpi;
-    const global_entries<Value> turned = a.comm().together([&] {
-        global_entries<Value> entries;
-        for_each_entry(a.own_rows(), [&](std::size_t i, std::int64_t j, Value value) {
-            if constexpr (detail::is_complex<Value>) value = std::conj(value);
-            entries.push_back({j, a.row_parts().first() + static_cast<std::int64_t>(i), value});
-        });
-        return entries;
-    });
-    return {a.column_parts(), a.row_parts(), assemble_rows(a.column_parts(), a.rows(), turned)};
+inline constexpr bool is_distributed_matrix<distributed::matrix<Value>> = true;
+
+namespace mpi {
+
+template <class Value>
+const blocks& blocks_of(const distributed::matrix<Value>& a) {
+    if (!access::inside(a).local) fail_moved_from();
+    return access::inside(a);
 }
 
-} // namespace sparsecl::distributed
+/// The rank's rows, as the serial code takes them. On one rank, it sees no sign of MPI.
+template <class Value>
+layout_ptr part_of(const distributed::matrix<Value>& a) {
+    return a.comm().size() == 1 ? blocks_of(a).local : in_csr(blocks_of(a).joined());
+}
+
+/// The same overlapped, for a matrix that is to be square.
+template <class Value>
+layout_ptr square_part_of(const distributed::matrix<Value>& a) {
+    require_square(a.rows(), a.cols(), "this method");
+    require_partition(a.column_parts(), a.row_parts(), "for this method, the matrix's columns");
+    return a.comm().size() == 1 ? part_of(a) : in_csr(overlapped(blocks_of(a).joined()));
+}
+
+} // namespace mpi
+} // namespace sparsecl::detail

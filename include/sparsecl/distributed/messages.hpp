@@ -1,13 +1,18 @@
 // An MPI communicator of our own, and the exchanges that set-up and the solvers need.
+//
+// Within together(), each exchange starts with a check: an all-reduce that asks whether any rank
+// has failed. A rank that throws leaves its work and answers the next such check, so all throw
+// there.
 #pragma once
 
-#include "../solvers/collective.hpp"
+#include "../opencl/context_state.hpp"
+#include "../operations/collective.hpp"
+#include "sent_error.hpp"
 
 #include <mpi.h>
 
 #include <climits>
 #include <cmath>
-#include <exception>
 #include <optional>
 
 namespace sparsecl::detail::mpi {
@@ -18,11 +23,6 @@ inline void check(int status) {
     int length = 0;
     MPI_Error_string(status, text.data(), &length);
     fail<error>({"MPI failed: ", text.data()});
-}
-
-/// Its real part's, for a complex type.
-inline MPI_Datatype real_type(type_tag type) {
-    return type.needs_fp64() ? MPI_DOUBLE : MPI_FLOAT;
 }
 
 /// So many bytes as one element, since MPI counts in ints.
@@ -39,50 +39,42 @@ public:
     MPI_Datatype raw{};
 };
 
-/// A list, whose elements from starts[r] to starts[r + 1] go to rank r or came from there.
+/// The items of a list that go to one rank, or come from it.
+struct message {
+    int rank;
+    std::size_t start;
+    std::size_t count;
+};
+
+/// The messages that make up a list, in the order of their ranks.
+struct messages : std::vector<message> {
+    [[nodiscard]] std::size_t items() const { return empty() ? 0 : back().start + back().count; }
+
+    /// For the next items of the list.
+    void add(int rank, std::size_t count) {
+        if (count == 0) return;
+        if (empty() || back().rank != rank) push_back({rank, items(), 0});
+        back().count += count;
+        if (back().count > INT_MAX)
+            fail<overflow_error>({"a rank can send at most ", INT_MAX, " items to another"});
+    }
+};
+
 template <class T>
-struct by_rank {
+struct received {
     std::vector<T> items;
-    std::vector<int> starts;
-
-    [[nodiscard]] std::vector<int> counts() const {
-        std::vector<int> all(starts.size() - 1);
-        for (std::size_t r = 0; r < all.size(); ++r) all[r] = starts[r + 1] - starts[r];
-        return all;
-    }
+    messages sources;
 };
 
-/// An exception's type and what it holds besides its message, as numbers that can be sent.
-struct sent_error {
-    template <class... Errors>
-    struct kinds {
-        /// The first that fits, or the last.
-        static std::size_t of(const std::exception& failure) {
-            std::size_t kind = 0;
-            (void)((dynamic_cast<const Errors*>(&failure) != nullptr || (++kind, false)) || ...);
-            return std::min(kind, sizeof...(Errors) - 1);
-        }
-        static void raise(std::size_t kind, const std::string& what, std::size_t place) {
-            ((kind-- == 0 ? raise_one<Errors>(what, place) : void()), ...);
-        }
-    };
-    template <class Error>
-    static void raise_one(const std::string& what, std::size_t place) {
-        if constexpr (std::constructible_from<Error, std::string, std::size_t>)
-            throw Error(what, place);
-        else
-            throw Error(what);
-    }
-    using all =
-        kinds<dimension_error, invalid_argument, overflow_error, out_of_memory, io_error,
-              parse_error, pivot_error, negative_cycle_error, build_error, device_error, error>;
-
-    std::size_t kind = 0;
-    std::size_t place = 0;
-    std::size_t length = 0;
+/// What a rank has sent so far.
+struct traffic {
+    std::size_t all_reduces = 0;
+    std::size_t checks = 0;
+    /// To its neighbours.
+    std::size_t bytes = 0;
 };
 
-class group final : public collective {
+class group : public collective {
 public:
     explicit group(MPI_Comm theirs) {
         int is_running = 0;
@@ -97,148 +89,250 @@ public:
         if (!has_ended()) MPI_Comm_free(&raw);
     }
 
-    void add_up(type_tag type, void* values, std::size_t count) const override {
-        const std::size_t reals = count * type.bytes / type.real_part().bytes;
-        ++all_reduces;
-        check(MPI_Allreduce(MPI_IN_PLACE, values, static_cast<int>(reals), real_type(type), MPI_SUM,
-                            raw));
+    void add_up(type_tag type, void* values, std::size_t count,
+                const step& meanwhile = {}) const override {
+        const auto reals = static_cast<int>(count * type.bytes / type.real_part().bytes);
+        MPI_Datatype real = type.needs_fp64() ? MPI_DOUBLE : MPI_FLOAT;
+        if (!meanwhile) return all_reduce(values, reals, real, MPI_SUM);
+        check_in();
+        ++sent.all_reduces;
+        MPI_Request request{};
+        check(MPI_Iallreduce(MPI_IN_PLACE, values, reals, real, MPI_SUM, raw, &request));
+        const std::exception_ptr failure = failure_of(meanwhile);
+        check(MPI_Wait(&request, MPI_STATUS_IGNORE));
+        if (failure) std::rethrow_exception(failure);
     }
-    [[nodiscard]] double largest(double own) const override {
-        double all = std::isnan(own) ? HUGE_VAL : own;
-        check(MPI_Allreduce(MPI_IN_PLACE, &all, 1, MPI_DOUBLE, MPI_MAX, raw));
-        return all;
+    void take_largest(std::span<double> values) const override {
+        for (double& value : values) value = std::isnan(value) ? HUGE_VAL : value;
+        all_reduce(values.data(), static_cast<int>(values.size()), MPI_DOUBLE, MPI_MAX);
     }
-    void follow_first(void* bytes, std::size_t count) const override { broadcast(bytes, count, 0); }
+    void follow_first(void* bytes, std::size_t count) const override {
+        check_in();
+        broadcast(bytes, count, 0);
+    }
+    [[nodiscard]] place place_of(std::size_t own) const override {
+        std::uint64_t end = own;
+        std::uint64_t total = own;
+        all_reduce(&total, 1, MPI_UINT64_T, MPI_SUM);
+        check(MPI_Scan(MPI_IN_PLACE, &end, 1, MPI_UINT64_T, MPI_SUM, raw));
+        return {end - own, total};
+    }
 
-    [[nodiscard]] bool holds_everywhere(bool holds) const {
-        int all = holds ? 1 : 0;
-        check(MPI_Allreduce(MPI_IN_PLACE, &all, 1, MPI_INT, MPI_MIN, raw));
-        return all != 0;
+    void run_together(const step& work) const override {
+        const std::exception_ptr failure = failure_in({.is_checked = true}, work);
+        if (failure && (is_cut_off_ || is_known_to_all(failure))) std::rethrow_exception(failure);
+        if (!held_back_) held_back_ = failure;
+        throw_if_any();
     }
+    void run_unchecked(const context& ctx, const step& work) const override {
+        const std::exception_ptr failure = failure_in({.device = &state_of(ctx)}, work);
+        if (!failure) return;
+        // The others will not come to a check, so waiting for one would hang.
+        is_cut_off_ = is_cut_off_ || !is_known_to_all(failure);
+        std::rethrow_exception(failure);
+    }
+    bool run_alone(const step& work) const override {
+        if (!is_within_a_call()) return run_together(work), true;
+        const std::exception_ptr failure = failure_in({.is_checked = mode_.is_checked}, work);
+        if (failure && is_known_to_all(failure)) std::rethrow_exception(failure);
+        if (!held_back_) held_back_ = failure;
+        return !failure;
+    }
+
+    /// Returns what `work` does.
+    template <class Work>
+    auto together(Work work) const {
+        return detail::together(this, std::move(work));
+    }
+
+    /// Whether a check is still to come.
+    [[nodiscard]] bool is_within_a_call() const { return depth_ != 0; }
+
+    [[nodiscard]] bool holds_everywhere(bool holds) const { return !holds_anywhere(this, !holds); }
 
     template <class T>
     [[nodiscard]] std::vector<T> one_from_each(const T& own) const {
         std::vector<T> all(static_cast<std::size_t>(size));
+        check_in();
         check(MPI_Allgather(&own, sizeof(T), MPI_BYTE, all.data(), sizeof(T), MPI_BYTE, raw));
         return all;
+    }
+
+    /// Throws unless all ranks give the same bytes.
+    void require_same(std::span<const std::byte> own, std::string_view complaint) const {
+        std::size_t length = own.size();
+        follow_first(&length, sizeof(length));
+        std::vector<std::byte> first(own.begin(), own.end());
+        first.resize(length);
+        follow_first(first.data(), length);
+        if (!holds_everywhere(std::ranges::equal(own, first))) fail<invalid_argument>({complaint});
     }
 
     /// The ranks' lists, one after another.
     template <class T>
     [[nodiscard]] std::vector<T> joined(const std::vector<T>& own) const {
-        return joined(own, starts_of(one_from_each(own.size())));
-    }
-    template <class T>
-    [[nodiscard]] std::vector<T> joined(const std::vector<T>& own,
-                                        const std::vector<int>& starts) const {
-        by_rank<T> all{std::vector<T>(static_cast<std::size_t>(starts.back())), starts};
+        std::vector<int> counts;
+        std::vector<int> starts{0};
+        for (const std::size_t count : one_from_each(own.size())) {
+            if (count > static_cast<std::size_t>(INT_MAX - starts.back()))
+                fail<overflow_error>({"a rank can gather at most ", INT_MAX, " items"});
+            counts.push_back(static_cast<int>(count));
+            starts.push_back(starts.back() + counts.back());
+        }
+        std::vector<T> all(static_cast<std::size_t>(starts.back()));
         const element_type element(sizeof(T));
-        check(MPI_Allgatherv(own.data(), static_cast<int>(own.size()), element.raw,
-                             all.items.data(), all.counts().data(), starts.data(), element.raw,
-                             raw));
-        return std::move(all.items);
+        check_in();
+        check(MPI_Allgatherv(own.data(), static_cast<int>(own.size()), element.raw, all.data(),
+                             counts.data(), starts.data(), element.raw, raw));
+        return all;
     }
 
-    /// Sends `counts[r]` of the items to each rank r in turn.
+    /// Sends and receives lists whose items have so many bytes. Waits only for those ranks.
+    virtual void trade(const messages& targets, const void* outgoing, const messages& sources,
+                       void* incoming, std::size_t bytes) const {
+        std::vector<MPI_Request> requests(sources.size() + targets.size());
+        check_in();
+        if (requests.empty()) return;
+        const element_type element(bytes);
+        MPI_Request* request = requests.data();
+        for (const auto& [from, start, count] : sources)
+            check(MPI_Irecv(static_cast<std::byte*>(incoming) + start * bytes,
+                            static_cast<int>(count), element.raw, from, items_tag, raw, request++));
+        for (const auto& [to, start, count] : targets)
+            check(MPI_Isend(static_cast<const std::byte*>(outgoing) + start * bytes,
+                            static_cast<int>(count), element.raw, to, items_tag, raw, request++));
+        check(MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE));
+        sent.bytes += targets.items() * bytes;
+    }
+
+    /// The same for ranks that do not know who will send to them.
     template <class T>
-    [[nodiscard]] by_rank<T> exchange(const std::vector<T>& items,
-                                      const std::vector<std::size_t>& counts) const {
-        std::vector<std::size_t> coming(counts.size());
-        check(MPI_Alltoall(counts.data(), sizeof(std::size_t), MPI_BYTE, coming.data(),
-                           sizeof(std::size_t), MPI_BYTE, raw));
-        by_rank<T> sent;
-        by_rank<T> received;
-        together([&] {
-            sent.starts = starts_of(counts);
-            received.starts = starts_of(coming);
-            received.items.resize(static_cast<std::size_t>(received.starts.back()));
+    [[nodiscard]] received<T> exchange(std::span<const T> items, const messages& targets) const {
+        return together([&] {
+            received<T> all{{}, sources_for(targets)};
+            all.items.resize(all.sources.items());
+            trade(targets, items.data(), all.sources, all.items.data(), sizeof(T));
+            return all;
         });
-        const element_type element(sizeof(T));
-        check(MPI_Alltoallv(items.data(), sent.counts().data(), sent.starts.data(), element.raw,
-                            received.items.data(), received.counts().data(), received.starts.data(),
-                            element.raw, raw));
-        return received;
-    }
-
-    static std::vector<int> starts_of(const std::vector<std::size_t>& counts) {
-        std::vector<int> starts(counts.size() + 1);
-        for (std::size_t r = 0, sum = 0; r < counts.size(); ++r) {
-            sum += counts[r];
-            if (sum > INT_MAX)
-                fail<overflow_error>(
-                    {"a rank can send or receive at most ", INT_MAX, " items at once"});
-            starts[r + 1] = static_cast<int>(sum);
-        }
-        return starts;
-    }
-
-    /// `work` does not communicate. If it throws on any rank, this does on all.
-    template <class Work>
-    auto together(Work work) const {
-        if constexpr (std::is_void_v<decltype(work())>) {
-            together([&] { return work(), true; });
-        } else {
-            std::optional<decltype(work())> result;
-            std::exception_ptr failure;
-            try {
-                result.emplace(work());
-            } catch (...) {
-                failure = std::current_exception();
-            }
-            throw_if_any(failure);
-            return *std::move(result);
-        }
-    }
-
-    /// All ranks throw the error of the first that has one.
-    void throw_if_any(const std::exception_ptr& failure) const {
-        int first = failure ? rank : size;
-        check(MPI_Allreduce(MPI_IN_PLACE, &first, 1, MPI_INT, MPI_MIN, raw));
-        if (first == size) return;
-        sent_error sent;
-        std::string what = first == rank ? describe(failure, sent) : "";
-        sent.length = what.size();
-        broadcast(&sent, sizeof(sent), first);
-        what.resize(sent.length);
-        broadcast(what.data(), what.size(), first);
-        sent_error::all::raise(sent.kind, join({"rank ", first, ": ", what}), sent.place);
     }
 
     MPI_Comm raw{};
     int rank = 0;
     int size = 1;
-    mutable std::size_t all_reduces = 0;
-    mutable std::size_t running_solves = 0;
-    /// What a rank's own preconditioner threw during the solve that is running.
-    mutable std::exception_ptr held_back;
+    mutable traffic sent;
 
 private:
+    enum tag : int { items_tag, count_tag };
+
+    struct mode {
+        bool is_checked = false;
+        /// A device that holds its failures back.
+        context_state* device = nullptr;
+    };
+
     static bool has_ended() {
         int ended = 0;
         MPI_Finalized(&ended);
         return ended != 0;
     }
 
+    static std::exception_ptr failure_of(const step& work) try {
+        work();
+        return nullptr;
+    } catch (...) {
+        return std::current_exception();
+    }
+
+    [[nodiscard]] std::exception_ptr failure_in(mode wanted, const step& work) const {
+        const auto enter = [&](mode next) {
+            if (mode_.device != nullptr) mode_.device->held_failure = nullptr;
+            if (next.device != nullptr) next.device->held_failure = &held_back_;
+            return std::exchange(mode_, next);
+        };
+        const mode outer = enter(wanted);
+        ++depth_;
+        std::exception_ptr failure = failure_of(work);
+        --depth_;
+        enter(outer);
+        return failure;
+    }
+
+    [[nodiscard]] bool is_known_to_all(const std::exception_ptr& failure) const try {
+        std::rethrow_exception(failure);
+    } catch (const known_to_all& mark) {
+        return mark.ranks == this;
+    } catch (...) {
+        return false;
+    }
+
+    void check_in() const {
+        if (mode_.is_checked) throw_if_any();
+    }
+
+    /// All ranks throw the error of the first that holds one back.
+    void throw_if_any() const {
+        const std::exception_ptr failure = std::exchange(held_back_, nullptr);
+        int first = failure ? rank : size;
+        ++sent.checks;
+        check(MPI_Allreduce(MPI_IN_PLACE, &first, 1, MPI_INT, MPI_MIN, raw));
+        if (first == size) return;
+        sent_error error;
+        std::string what = first == rank ? error.take(failure) : "";
+        error.length = what.size();
+        broadcast(&error, sizeof(error), first);
+        what.resize(error.length);
+        broadcast(what.data(), what.size(), first);
+        error.raise(what.starts_with("rank ") ? what : join({"rank ", first, ": ", what}), *this);
+    }
+
+    void all_reduce(void* values, int count, MPI_Datatype type, MPI_Op how) const {
+        check_in();
+        ++sent.all_reduces;
+        check(MPI_Allreduce(MPI_IN_PLACE, values, count, type, how, raw));
+    }
+
     void broadcast(void* bytes, std::size_t count, int from) const {
         check(MPI_Bcast(bytes, static_cast<int>(count), MPI_BYTE, from, raw));
     }
 
-    static std::string describe(const std::exception_ptr& failure, sent_error& sent) try {
-        std::rethrow_exception(failure);
-    } catch (const std::bad_alloc&) {
-        sent.kind = sent_error::all::of(out_of_memory(""));
-        return "out of host memory";
-    } catch (const std::exception& thrown) {
-        sent.kind = sent_error::all::of(thrown);
-        if (const auto* pivot = dynamic_cast<const pivot_error*>(&thrown))
-            sent.place = pivot->row();
-        if (const auto* parse = dynamic_cast<const parse_error*>(&thrown))
-            sent.place = parse->line();
-        return thrown.what();
-    } catch (...) {
-        sent.kind = sent_error::all::of(error(""));
-        return "an exception that is no std::exception";
+    /// Tells the targets their counts, with no message to any other rank (Hoefler, Siebert and
+    /// Lumsdaine, "Scalable communication protocols for dynamic sparse data exchange", 2010). The
+    /// check before it keeps one round apart from the next.
+    [[nodiscard]] messages sources_for(const messages& targets) const {
+        std::vector<MPI_Request> sends(targets.size());
+        std::map<int, std::size_t> counts;
+        check_in();
+        for (std::size_t k = 0; k < targets.size(); ++k)
+            check(MPI_Issend(&targets[k].count, sizeof(std::size_t), MPI_BYTE, targets[k].rank,
+                             count_tag, raw, &sends[k]));
+        MPI_Request barrier{};
+        for (int are_sent = 0, is_over = 0; is_over == 0;) {
+            int has_come = 0;
+            MPI_Status status;
+            check(MPI_Iprobe(MPI_ANY_SOURCE, count_tag, raw, &has_come, &status));
+            if (has_come != 0) {
+                check(MPI_Recv(&counts[status.MPI_SOURCE], sizeof(std::size_t), MPI_BYTE,
+                               status.MPI_SOURCE, count_tag, raw, MPI_STATUS_IGNORE));
+            } else if (are_sent != 0) {
+                check(MPI_Test(&barrier, &is_over, MPI_STATUS_IGNORE));
+            } else {
+                check(MPI_Testall(static_cast<int>(sends.size()), sends.data(), &are_sent,
+                                  MPI_STATUSES_IGNORE));
+                if (are_sent != 0) check(MPI_Ibarrier(raw, &barrier));
+            }
+        }
+        ++sent.all_reduces;
+        messages sources;
+        for (const auto& [from, count] : counts) sources.add(from, count);
+        return sources;
     }
+
+    mutable mode mode_;
+    mutable std::size_t depth_ = 0;
+    /// What went wrong on this rank since the last check.
+    mutable std::exception_ptr held_back_;
+    /// This rank has failed where the others could not be told.
+    mutable bool is_cut_off_ = false;
 };
 
 } // namespace sparsecl::detail::mpi

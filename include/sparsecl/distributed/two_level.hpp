@@ -13,14 +13,12 @@ class two_level : public detail::mpi::collective_handle<Value> {
 public:
     using library_type = two_level;
 
-    /// Each rank groups its rows into at most `coarse_rows` aggregates. Every rank solves for those
-    /// of all, so by default they are 16,384, or fewer if that makes more than a million in all.
+    /// Each rank groups its rows into at most `coarse_rows` aggregates, by default 16,384.
     two_level(const matrix<Value>& a, Fine fine, std::size_t coarse_rows = 0)
         : two_level::collective_handle(checked_parts(a)) {
         const detail::operator_ptr own = checked(std::move(fine));
         groups_ = a.comm().together([&] {
-            const auto usual =
-                static_cast<std::size_t>(std::clamp((1 << 20) / a.comm().size(), 1, 16'384));
+            constexpr std::size_t usual = 16'384;
             return detail::mpi::group_rows<Value>(*detail::access::inside(a).local,
                                                   coarse_rows != 0 ? coarse_rows : usual);
         });
@@ -47,10 +45,10 @@ private:
     void assemble_cycle(const matrix<Value>& a, const detail::operator_ptr& fine) {
         using namespace detail;
         const operator_ptr whole = as_operator(a);
-        const auto coarse = new_shared<stationary_iteration>(
-            whole, mpi::coarse_space<Value>(a, groups_).correction(), 1U);
-        this->inside_ =
-            new_shared<multigrid::two_grid_cycle>(whole, coarse, mpi::guarded(this->parts_, fine));
+        const auto coarse =
+            new_shared<stationary_iteration>(whole, mpi::coarse_correction(a, groups_), 1U);
+        this->inside_ = new_shared<multigrid::two_grid_cycle>(
+            whole, coarse, agreed_preconditioner(mpi::several(a.comm()), fine));
     }
 
     static const partition& checked_parts(const matrix<Value>& a) {

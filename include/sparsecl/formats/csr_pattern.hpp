@@ -11,7 +11,9 @@
 namespace sparsecl::detail {
 
 struct csr_pattern;
+struct exchange_plans;
 class given_order;
+class index_map;
 class pattern_product;
 class row_order;
 struct row_pieces;
@@ -34,6 +36,9 @@ struct pattern_record {
     buffer origin_marks;
     /// The pattern that was turned round to make this one.
     std::weak_ptr<pattern_record> transpose_of;
+    /// Null unless this is one process's part of a matrix. See operations/index_space.hpp.
+    std::shared_ptr<const index_map> row_map;
+    std::shared_ptr<const index_map> column_map;
     /// Whether the entries were given in another order than the stored one.
     bool was_rearranged = false;
     /// A flag for each column that apply_dirichlet has ever moved to a right side. Empty for none.
@@ -45,6 +50,12 @@ struct pattern_record {
     std::optional<bool> is_symmetric;
     /// The length of the longest row, or 0 while it is not known.
     std::size_t longest = 0;
+
+    /// Takes the row map of one pattern and the column map of another.
+    void spread_like(const pattern_record& of_rows, const pattern_record& of_columns) {
+        row_map = of_rows.row_map;
+        column_map = of_columns.column_map;
+    }
 
     /// That of the pattern as it was before any format added zeros.
     [[nodiscard]] pattern_record& first() { return origin ? origin->first() : *this; }
@@ -64,6 +75,7 @@ struct pattern_cache {
     std::shared_ptr<given_order> given;
     /// These are worked out on first use.
     std::shared_ptr<const transposed_pattern> transposed;
+    std::shared_ptr<exchange_plans> exchanges;
     /// For vectors of 4, 8 and 16 bytes an element, which a semiring ignores or reads.
     std::array<std::array<std::shared_ptr<const pattern_product>, 2>, 3> products;
     std::size_t bytes_of_products = 0;

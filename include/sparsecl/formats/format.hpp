@@ -13,6 +13,16 @@ struct format_tag {};
 template <class Matrix>
 concept sparse_format = std::derived_from<Matrix, format_tag>;
 
+/// distributed/matrix.hpp sets it for its matrices.
+template <class Matrix>
+inline constexpr bool is_distributed_matrix = false;
+
+template <class Matrix>
+concept distributed_matrix = is_distributed_matrix<std::remove_cvref_t<Matrix>>;
+
+template <class Matrix, class Value>
+concept distributed_matrix_of = distributed_matrix<Matrix> && std::same_as<value_of<Matrix>, Value>;
+
 /// No view.
 template <class Matrix>
 concept writable_format = sparse_format<Matrix> && requires(Matrix& a) {

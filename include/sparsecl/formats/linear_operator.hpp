@@ -10,6 +10,7 @@ namespace sparsecl::detail {
 
 class collective;
 class linear_operator;
+struct row_scales;
 class sparse_storage;
 
 /// An operator keeps all that it reads alive, and may be shared.
@@ -57,13 +58,15 @@ public:
     [[nodiscard]] virtual const buffer* as_diagonal() const { return nullptr; }
     /// Null unless it is a sparse matrix.
     [[nodiscard]] virtual const sparse_storage* as_matrix() const { return nullptr; }
+    /// Null unless it is a matrix on several processes, which keeps them. May wait.
+    [[nodiscard]] virtual std::shared_ptr<const row_scales> kept_scales() const { return nullptr; }
     /// Whether x may overlap y in a product with beta = 0, which saves a copy.
     [[nodiscard]] virtual bool works_in_place() const { return false; }
     /// Whether multiply() takes a smoothing_step.
     [[nodiscard]] virtual bool can_relax() const { return false; }
     /// Whether it rounds to single precision on the way, and so is linear only to that precision.
     [[nodiscard]] virtual bool rounds() const { return false; }
-    /// For a callable that was given with its adjoint. Else null.
+    /// For a callable that was given with its adjoint, or a matrix on several processes. Else null.
     [[nodiscard]] virtual operator_ptr given_adjoint() const { return nullptr; }
 
     /// The same operator for a matrix with new values, on the analysis of this one. This one stays

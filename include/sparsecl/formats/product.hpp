@@ -42,6 +42,8 @@ struct product_dots {
     buffer weights{};
     /// Asks for w . y and y . y instead.
     bool is_against_weights = false;
+    /// A bit for each row, which is set if the row is to be left out.
+    std::optional<buffer> skipped{};
 
     static product_dots against(const buffer& w, const buffer& partials);
 };

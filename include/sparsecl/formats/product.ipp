@@ -32,13 +32,15 @@ SPARSECL_BODY product_dots product_dots::against(const buffer& w, const buffer& 
 SPARSECL_BODY program_key product_program(type_tag value, bool unit_strides,
                                           const product_dots* dots) {
     const bool is_against = dots != nullptr && dots->is_against_weights;
-    return {{kernels::product},
-            value,
-            tag_of<std::int64_t>,
-            {{{"UNIT_STRIDE", unit_strides},
-              {"WITH_DOTS", dots != nullptr},
-              {"WITH_WEIGHTS", dots != nullptr && dots->weights.size() != 0 && !is_against},
-              {"AGAINST_WEIGHTS", is_against}}}};
+    program_key program{
+        {kernels::product},
+        value,
+        tag_of<std::int64_t>,
+        {{{"UNIT_STRIDE", unit_strides},
+          {"WITH_DOTS", dots != nullptr},
+          {"WITH_WEIGHTS", dots != nullptr && dots->weights.size() != 0 && !is_against},
+          {"AGAINST_WEIGHTS", is_against}}}};
+    return dots != nullptr && dots->skipped ? program.define("SKIPS_ROWS", 1) : program;
 }
 
 SPARSECL_BODY program_key product_program(const product& operands, const product_dots* dots,
@@ -54,7 +56,7 @@ SPARSECL_BODY std::size_t dots_in_own_pass(const product& operands, const produc
     if (dots == nullptr) return 0;
     program_key program = product_program(operands.y.type(), operands.has_unit_strides(), dots);
     map(operands.y.owner(), program.add(kernels::product_dots), "product_dots", operands.y.size,
-        operands, dots->partials, dots->weights);
+        operands, dots->partials, dots->weights, dots->skipped);
     return groups_for(operands.y.owner(), operands.y.size);
 }
 
@@ -63,6 +65,7 @@ SPARSECL_BODY std::size_t enqueue_with_dots(kernel_call call, std::size_t groups
     return sum_from_groups(groups, dots.partials, [&](const buffer& sums) {
         call.pass(sums);
         call.pass(dots.weights);
+        call.pass(dots.skipped);
         call.enqueue(groups);
     });
 }

@@ -6,8 +6,6 @@
 
 namespace sparsecl::detail {
 
-struct row_scales;
-
 /// A matrix on its way from one format to another. The values may be the source's own.
 struct csr_arrays {
     csr_pattern pattern;

@@ -6,6 +6,8 @@
 #include "recorder.hpp"
 #include "scratch_pool.hpp"
 
+#include <exception>
+
 namespace sparsecl::detail {
 
 class written_semiring;
@@ -24,12 +26,16 @@ struct context_state {
     template <class Enqueue>
     void submit(std::string_view name, Enqueue enqueue) {
         require_driver();
+        if (held_failure != nullptr && *held_failure) return;
         cl_int status = CL_SUCCESS;
         // Some drivers only find that memory is short when a command first uses a buffer.
         do status = recording ? recording->record(name, enqueue) : enqueue(queue.get(), nullptr);
         while (status == CL_MEM_OBJECT_ALLOCATION_FAILURE && pool.give_up_idle());
-        check(status, name);
+        if (status != CL_SUCCESS) require(status, name);
     }
+
+    /// Throws for a status that is an error, or holds that back.
+    void require(cl_int status, std::string_view call) const;
 
     void require_support(type_tag type) const;
 
@@ -44,6 +50,9 @@ struct context_state {
     std::shared_ptr<const written_semiring> latest_semiring;
     /// Null unless profiling is on.
     std::shared_ptr<recorder> recording;
+    /// If set, it takes the first command's failure, and later ones are dropped. A process that
+    /// others wait for can so go on until they can all be told.
+    std::exception_ptr* held_failure = nullptr;
 
     [[nodiscard]] const exit_guard& guard() const { return guard_; }
 

@@ -29,6 +29,13 @@ SPARSECL_BODY void context_state::start_recording() {
     recording = new_shared<recorder>(context.get(), device.id, queue.get());
 }
 
+SPARSECL_BODY void context_state::require(cl_int status, std::string_view call) const try {
+    check(status, call);
+} catch (const error&) {
+    if (held_failure == nullptr) throw;
+    if (!*held_failure) *held_failure = std::current_exception();
+}
+
 SPARSECL_BODY void context_state::require_support(type_tag type) const {
     if (type.needs_fp64() && !device.has_fp64)
         fail<device_error>({device.name, " has no double precision (cl_khr_fp64). Use float, "

@@ -29,8 +29,9 @@ public:
     void pass(const strided& argument);
     void pass(const scalar& argument);
     void pass(const size_pair& argument) { pass_bytes(argument.data(), sizeof(argument)); }
-    /// A kernel's ulong4.
+    /// A kernel's ulong4, and its ulong8.
     void pass(const std::array<cl_ulong, 4>& four) { pass_bytes(four.data(), sizeof(four)); }
+    void pass(const std::array<cl_ulong, 8>& eight) { pass_bytes(eight.data(), sizeof(eight)); }
     /// For parameters that only some builds of a kernel have.
     template <class Argument>
     void pass(const std::optional<Argument>& argument) {

@@ -42,7 +42,7 @@ struct program_key {
     std::array<kernel_ref, 9> files{};
     type_tag value;
     type_tag index{};
-    std::array<constant, 13> constants{};
+    std::array<constant, 14> constants{};
     /// 0 for the device's usual one. Launches go by group_size_on().
     std::size_t group_size = 0;
     sub_group_flow flow = sub_group_flow::together;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../formats/row_lanes.hpp"
+#include "index_space.hpp"
 #include "selection.hpp"
 
 #include SPARSECL_KERNELS(operations/strongest.cl)
@@ -27,6 +28,7 @@ inline chosen_entries strong_entries(const csr_arrays& scores, double share, jud
         buffer::scratch(scores.pattern.owner(), tag_of<float>, scores.pattern.rows);
     const buffer flags = flags_for(scores.pattern);
     for_each_row(scores, kernels::strongest, "find_strongest", strongest);
+    row_space(scores.pattern).share(strongest);
     for_each_row(scores, kernels::strongest, "flag_strong", scalar(static_cast<float>(share)),
                  static_cast<cl_uint>(judge), strongest, flags);
     return {scores, flags};

@@ -34,7 +34,7 @@ std::string to_string(const matrix_survey& a);
 
 namespace detail {
 
-/// Waits.
+/// A square matrix on several processes is overlapped. Waits.
 matrix_survey survey(const sparse_storage& stored, std::optional<double> slack);
 
 } // namespace detail

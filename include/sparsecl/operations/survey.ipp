@@ -3,6 +3,7 @@
 
 #include "survey.hpp"
 
+#include "index_space.hpp"
 #include "row_statistics.hpp"
 
 #include SPARSECL_KERNELS(operations/survey.cl)
@@ -49,7 +50,9 @@ SPARSECL_BODY matrix_survey survey(const sparse_storage& stored, std::optional<d
     };
     if (slack && !(*slack >= 0)) fail<invalid_argument>({"the slack must be 0 or more"});
     const pattern_handle& pattern = stored.pattern;
-    if (pattern.rows != pattern.cols) return {pattern.rows, pattern.cols};
+    const index_space rows = row_space(pattern);
+    const std::size_t cols = column_space(pattern).total();
+    if (rows.total() != cols) return {rows.total(), cols};
 
     const context& ctx = pattern.owner();
     const csr_arrays a = stored.arrays();
@@ -57,18 +60,27 @@ SPARSECL_BODY matrix_survey survey(const sparse_storage& stored, std::optional<d
     // Assembly in another order leaves mirrored entries some roundings apart.
     const double usual_slack = 128 * real.unit_roundoff();
     const buffer largest = row_norms(a.reader(), norm_kind::infinity);
+    rows.share(largest);
     const buffer findings = buffer::scratch(ctx, tag_of<std::int32_t>, 1);
     findings.set_to_zero();
     const program_key program = a.program(kernels::survey);
     launch(ctx, program, "survey_entries", groups_for_entries(ctx, pattern.nnz()), a, largest,
            scalar::of(real, slack.value_or(usual_slack)), findings);
     map(ctx, program, "survey_diagonal", pattern.rows, stored.diagonal(), largest, findings);
-    const auto has = [found = findings.to_host<cl_uint>()[0]](finding which) {
-        return (found & which) != 0;
+    const auto has = [&, found = findings.to_host<cl_uint>()[0]](finding which) {
+        return holds_anywhere(rows.ranks(), (found & which) != 0);
     };
-    return {pattern.rows,        pattern.cols,           !has(lacks_mirror),    !has(not_symmetric),
-            !has(not_hermitian), !has(not_skew),         has(in_lower),         has(in_upper),
-            has(zero_diagonal),  has(positive_diagonal), has(negative_diagonal)};
+    return {cols,
+            cols,
+            !has(lacks_mirror),
+            !has(not_symmetric),
+            !has(not_hermitian),
+            !has(not_skew),
+            has(in_lower),
+            has(in_upper),
+            has(zero_diagonal),
+            has(positive_diagonal),
+            has(negative_diagonal)};
 }
 
 } // namespace detail

@@ -118,6 +118,8 @@ SPARSECL_BODY const transposed_pattern& transposed_pattern_of(const csr_pattern&
         const profile_scope scope(from.owner(), "transpose");
         const auto turned = new_shared<transposed_pattern>(transpose_pattern(from));
         turned->pattern.record().transpose_of = from.cache->record;
+        turned->pattern.record().row_map = from.record().column_map;
+        turned->pattern.record().column_map = from.record().row_map;
         turn_origin(from, *turned);
         from.cache->transposed = turned;
     }

@@ -39,7 +39,7 @@ public:
 
     [[nodiscard]] operator_shape shape() const override { return a_->shape(); }
 
-    /// An empty `start` stands for zero, and saves a product.
+    /// A `start` without columns stands for zero, and saves a product.
     void resume(const dense_block& b, const dense_block& start,
                 const dense_block& result) const override {
         const double centre = (wanted_.highest + wanted_.lowest) / 2;
@@ -66,11 +66,11 @@ private:
     void step(double keep, double gain, const smoothing_step& given, const dense_block& x,
               const dense_block& next) const {
         const type_tag type = next.type();
-        if (x.rows != 0 &&
+        if (x.cols != 0 &&
             a_->relax(scalar::of(type, gain), x, scalar::of(type, keep), next, given))
             return;
-        const dense_block a_x = x.rows != 0 ? scratch_like(x) : dense_block{};
-        if (x.rows != 0) a_->apply(x, a_x);
+        const dense_block a_x = x.cols != 0 ? scratch_like(x) : dense_block{};
+        if (x.cols != 0) a_->apply(x, a_x);
         map(next.owner(), block_program(kernels::chebyshev, next), "chebyshev_step",
             next.elements(), scalar::of(type.real_part(), keep), scalar::of(type.real_part(), gain),
             weights_, given.b, a_x.storage, x.storage, given.old, elements_of(next));

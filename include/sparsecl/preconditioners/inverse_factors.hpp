@@ -3,9 +3,9 @@
 #pragma once
 
 #include "../operations/elementwise.hpp"
+#include "../operations/matrix_parts.hpp"
 #include "../operations/spgemm/product.hpp"
 #include "../operations/strongest.hpp"
-#include "../operations/transposed.hpp"
 #include "local_inverse.hpp"
 
 #include SPARSECL_KERNELS(preconditioners/fsai.cl)
@@ -44,7 +44,7 @@ public:
     [[nodiscard]] inverse_factors factors_of(const csr_arrays& a) const {
         const buffer inverses = buffer::scratch(lower_.owner(), a.values.type(), lower_.rows);
         const csr_arrays lower = local_inverse(a, lower_, most_, {}, inverses);
-        const csr_arrays upper = adjoint_arrays(
+        const csr_arrays upper = spread_adjoint(
             is_hermitian_ ? lower : local_inverse(adjoint_arrays(a), lower_, most_, {}));
         for_each_row(lower, kernels::fsai, "scale_each_row", inverses);
         return {upper, lower};

@@ -3,6 +3,7 @@
 
 #include "../dense/strided_operations.hpp"
 #include "../formats/wide_copy.hpp"
+#include "../operations/collective.hpp"
 
 #include SPARSECL_KERNELS(preconditioners/lanczos.cl)
 
@@ -34,8 +35,8 @@ struct tridiagonal {
 inline strided random_vector(const operator_shape& like, const buffer& inverses = {},
                              cl_uint seed = 0) {
     const buffer values = buffer::scratch(*like.owner, like.value, like.rows);
-    map(*like.owner, {{kernels::lanczos}, like.value}, "fill_randomly", like.rows, seed, inverses,
-        values);
+    map(*like.owner, {{kernels::lanczos}, like.value}, "fill_randomly", like.rows,
+        place_among(like.ranks, like.rows).first, seed, inverses, values);
     return strided::whole(values);
 }
 
@@ -49,13 +50,19 @@ inline tridiagonal lanczos(const linear_operator& a, const linear_operator& m,
     const strided old = scratch_like(u);
     const context& ctx = u.owner();
     const program_key program{{kernels::lanczos}, u.type()};
-    const std::size_t steps = std::min(most_steps, u.size);
+    const collective* const ranks = a.shape().ranks;
+    const std::size_t steps = std::min(most_steps, place_among(ranks, u.size).total);
+    pending_all_reduce dots;
     const buffer partials = make_partials(ctx, u.type(), 2);
     const buffer coefficients = buffer::scratch(ctx, u.type().real_part(), 2 * steps);
     for (cl_uint step = 0; step < steps; ++step) {
         m.apply(u, v);
         a.apply(v, a_v);
         map(ctx, program, "lanczos_dots", u.size, u.storage, v.storage, a_v.storage, partials);
+        if (ranks != nullptr) {
+            dots.note(0, 2, groups_for(ctx, u.size));
+            dots.share(partials, *ranks);
+        }
         map(ctx, program, "lanczos_step", u.size, step, partials, a_v.storage, u.storage,
             old.storage, coefficients);
     }

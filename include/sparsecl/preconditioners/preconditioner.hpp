@@ -4,6 +4,7 @@
 #include "../formats/format.hpp"
 #include "../formats/storage.hpp"
 #include "../opencl/profiling.hpp"
+#include "../operations/matrix_parts.hpp"
 
 namespace sparsecl::detail {
 
@@ -17,12 +18,16 @@ inline void require_weight(double weight, double bound = HUGE_VAL) {
 class preconditioner : public block_map {
 public:
     [[nodiscard]] operator_shape shape() const final {
-        return {value_, &indices_.owner(), indices_.pattern.rows, indices_.pattern.rows};
+        const index_space rows = row_space(indices_.pattern);
+        return {value_, &indices_.owner(), rows.own(), rows.own(), rows.ranks()};
     }
 
     [[nodiscard]] SPARSECL_DISPATCHES operator_ptr refreshed(const sparse_storage& a) const final {
-        if (!indices_.pattern.is_same_as(a.pattern))
+        if (!indices_.pattern.is_same_as(a.pattern)) {
+            if (is_either_spread(indices_.pattern, a.pattern))
+                return refreshed(csr_storage(in_pattern(indices_.csr(), a.arrays())));
             require_fitting_pattern(indices_.csr(), a.csr());
+        }
         const profile_scope scope(indices_.owner(), "preconditioner refresh");
         const std::shared_ptr<preconditioner> next = copy();
         next->load(a);
@@ -35,13 +40,13 @@ public:
 protected:
     explicit preconditioner(const sparse_storage& a, std::string_view who = "a preconditioner")
         : indices_(a.pattern_reader()), value_(a.values.type()) {
-        require_square(a.pattern.rows, a.pattern.cols, who);
+        require_square(row_space(a.pattern).total(), column_space(a.pattern).total(), who);
     }
 
 private:
     [[nodiscard]] virtual std::shared_ptr<preconditioner> copy() const = 0;
 
-    /// z = M^-1 r, for interleaved blocks with rows.
+    /// z = M^-1 r, for interleaved blocks with rows on some process.
     virtual void solve(const dense_block& r, const dense_block& z) const = 0;
 
     virtual void require_fitting_pattern(const csr_pattern& own, const csr_pattern& given) const {
@@ -50,7 +55,7 @@ private:
 
     SPARSECL_DISPATCHES void compute(const dense_block& r, const dense_block& z) const final {
         const profile_scope scope(indices_.owner(), "preconditioner");
-        if (z.rows != 0) solve(r, z);
+        if (z.rows != 0 || indices_.pattern.record().row_map) solve(r, z);
     }
 
     /// The pattern, in the matrix's own format.

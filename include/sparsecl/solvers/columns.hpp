@@ -3,6 +3,7 @@
 #pragma once
 
 #include "../formats/wide_copy.hpp"
+#include "../operations/collective.hpp"
 
 #include <valarray>
 
@@ -32,27 +33,16 @@ inline void combine_columns(const dense_block& y, const column_term& a, const co
 
 /// Runs a kernel that sums two things for each column of y.
 template <class... Arguments>
-std::array<column_numbers, 2> sum_columns(const char* name, const dense_block& y,
-                                          const Arguments&... arguments) {
+std::array<column_numbers, 2> sum_columns(const collective* ranks, const char* name,
+                                          const dense_block& y, const Arguments&... arguments) {
     const buffer partials = make_partials(y.owner(), y.type(), 2 * y.cols);
     const std::size_t groups =
         for_each_block_row(kernels::columns, name, y, arguments..., y.storage, partials);
-    const auto sums = as_complex(totals_of(partials, groups, reduction::sum));
+    auto sums = as_complex(totals_of(partials, groups, reduction::sum));
+    if (ranks != nullptr) ranks->add_up(tag_of<std::complex<double>>, sums.data(), sums.size());
     return {column_numbers(sums.data(), y.cols), column_numbers(sums.data() + y.cols, y.cols)};
 }
 
 enum class inner_product : cl_uint { bilinear, hermitian };
-
-/// u . y and v . y, where v may be empty.
-inline std::array<column_numbers, 2> dot_columns(const dense_block& u, const dense_block& v,
-                                                 const dense_block& y,
-                                                 inner_product form = inner_product::hermitian) {
-    return sum_columns("dot_columns", y, static_cast<cl_uint>(form), u.storage, v.storage);
-}
-
-/// |y|^2 and |diag(weights) y|^2
-inline std::array<column_numbers, 2> square_columns(const buffer& weights, const dense_block& y) {
-    return sum_columns("square_columns", y, weights);
-}
 
 } // namespace sparsecl::detail

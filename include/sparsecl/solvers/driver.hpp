@@ -183,7 +183,8 @@ private:
             const double latest = done == 0 ? norm : method_.residual_after(done);
             if (trend.iterations() == 0) first_norm_ = norm;
             const std::size_t batch = batch_after(trend.iterations(), latest);
-            method_.iterate_through(done, std::min(done + batch, limit));
+            repeat(system_.ranks, system_.x.owner(), trend.iterations() != 0,
+                   [&] { method_.iterate_through(done, std::min(done + batch, limit)); });
             const solver_state::progress& progress = method_.poll();
             stop_ = progress.stop;
             while (done < progress.iterations)

@@ -40,14 +40,23 @@ struct linear_system {
     /// Which of them b and x start with.
     std::size_t first_equation = 0;
     std::size_t first_unknown = 0;
-    /// For least squares, if the adjoint is a matrix in several parts.
-    std::optional<buffer> column_norms{};
     /// Whether this is a scaled form of the user's system, to which the solve can still turn.
     bool is_equilibrated = false;
     /// A diagonal W, if the method is to solve W A x = W b.
     std::optional<buffer> row_weights{};
     /// A diagonal U, if the method is to solve A x = b, but stop by the norm of U r.
     std::optional<buffer> norm_weights{};
+
+    /// Sets those from `a`. Collective.
+    void find_places() {
+        ranks = a->shape().ranks;
+        const collective::place of_b = place_among(ranks, b.size);
+        const collective::place of_x = place_among(ranks, x.size);
+        equations = of_b.total;
+        unknowns = of_x.total;
+        first_equation = of_b.first;
+        first_unknown = of_x.first;
+    }
 
     /// Waits.
     [[nodiscard]] double norm(const strided& v) const { return euclidean_norm(v, ranks); }

@@ -20,7 +20,7 @@ public:
               std::vector<bool> running, judge goes_on)
         : system(given), r(std::move(residuals)), d(scratch_like(r)), ones(1.0, r.cols),
           weights_(std::move(weights)), running_(std::move(running)), judge_(std::move(goes_on)),
-          first_squares_(square_columns(weights_, r)) {
+          first_squares_(squares()) {
         d.storage.set_to_zero();
     }
 
@@ -32,7 +32,16 @@ public:
 
     /// to = M^-1 from
     void precondition(const dense_block& from, const dense_block& to) const {
-        system.m ? system.m->apply(from, to) : copy_block(from, to);
+        repeat(system.ranks, to.owner(), std::exchange(has_preconditioned_, true),
+               [&] { system.m ? system.m->apply(from, to) : copy_block(from, to); });
+    }
+
+    /// u . y and v . y, where v may be empty.
+    [[nodiscard]] std::array<column_numbers, 2>
+    dots(const dense_block& u, const dense_block& v, const dense_block& y,
+         inner_product form = inner_product::hermitian) const {
+        return sum_columns(system.ranks, "dot_columns", y, static_cast<cl_uint>(form), u.storage,
+                           v.storage);
     }
 
     [[nodiscard]] column_numbers first_norms() const { return std::sqrt(first_squares_[0]); }
@@ -49,9 +58,9 @@ public:
 
     /// Ends an iteration that has left its residuals in r. Returns whether any column goes on.
     bool goes_on() {
-        const auto [squares, weighted_squares] = square_columns(weights_, r);
-        return goes_on(std::sqrt(squares / first_squares_[0]),
-                       std::sqrt(weighted_squares / first_squares_[1]));
+        const auto [plain, weighted] = squares();
+        return goes_on(std::sqrt(plain / first_squares_[0]),
+                       std::sqrt(weighted / first_squares_[1]));
     }
     /// The same for a method that knows only the residuals' norms.
     bool goes_on(const column_numbers& norms) {
@@ -60,6 +69,11 @@ public:
     }
 
 private:
+    /// |r|^2 and |diag(weights) r|^2
+    [[nodiscard]] std::array<column_numbers, 2> squares() const {
+        return sum_columns(system.ranks, "square_columns", r, weights_);
+    }
+
     bool goes_on(const column_numbers& falls, const column_numbers& weighted_falls) {
         for (std::size_t j = 0; j < r.cols; ++j)
             running_[j] = running_[j] && judge_(j, std::abs(falls[j]), std::abs(weighted_falls[j]));
@@ -70,6 +84,7 @@ private:
     std::vector<bool> running_;
     judge judge_;
     std::array<column_numbers, 2> first_squares_;
+    mutable bool has_preconditioned_ = false;
 };
 
 } // namespace sparsecl::detail

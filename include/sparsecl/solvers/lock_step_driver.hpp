@@ -3,6 +3,7 @@
 #pragma once
 
 #include "../opencl/profiling.hpp"
+#include "across_ranks.hpp"
 #include "convergence_trend.hpp"
 #include "equilibration.hpp"
 #include "lock_step.hpp"
@@ -16,12 +17,16 @@ namespace sparsecl::detail {
 
 class lock_step_driver {
 public:
-    /// Sharing a preconditioner pays, unless it is diagonal. Sharing only A pays for long rows.
+    /// Sharing a preconditioner pays, unless it is diagonal. Sharing only A pays for long rows, and
+    /// across processes, whose messages the columns then share.
     static bool pays(const lock_step_form& form, const operator_ptr& a, const operator_ptr& m,
                      std::size_t columns) {
         constexpr std::size_t fewest_columns = 3;
         const sparse_storage* const matrix = a ? a->as_matrix() : nullptr;
-        if (form.cycle == nullptr || matrix == nullptr || columns < fewest_columns) return false;
+        if (form.cycle == nullptr || columns < fewest_columns) return false;
+        if (const collective* const ranks = ranks_of(a))
+            return !holds_anywhere(ranks, m && m->shape().owner == nullptr);
+        if (matrix == nullptr) return false;
         if (m && m->as_diagonal() == nullptr) return m->shape().owner != nullptr;
         return matrix->bytes().streamed >
                form.passes * matrix->pattern.rows * matrix->values.type().bytes;

@@ -15,17 +15,17 @@ inline void conjugate_gradients(lock_step& run, inner_product form) {
     const dense_block q = scratch_like(run.r);
     const dense_block z = scratch_like(run.r);
     run.precondition(run.r, p);
-    for (column_numbers rho = dot_columns(run.r, {}, p, form)[0];;) {
+    for (column_numbers rho = run.dots(run.r, {}, p, form)[0];;) {
         // q = A p;  alpha = (r . z) / (p . q);  d += alpha p;  r -= alpha q
         run.system.a->apply(p, q);
-        const column_numbers curvature = dot_columns(p, {}, q, form)[0];
+        const column_numbers curvature = run.dots(p, {}, q, form)[0];
         const column_numbers alpha = run.while_running(rho / curvature);
         combine_columns(run.d, {run.ones, run.d}, {alpha, p});
         combine_columns(run.r, {run.ones, run.r}, {-alpha, q});
         if (!run.goes_on()) return;
         // z = M^-1 r;  beta = -(q . z) / (p . q);  p = z + beta p
         run.precondition(run.r, z);
-        const auto [r_dot_z, q_dot_z] = dot_columns(run.r, q, z, form);
+        const auto [r_dot_z, q_dot_z] = run.dots(run.r, q, z, form);
         column_numbers beta = run.while_running(-q_dot_z / curvature);
         for (std::complex<double>& each : beta) each = std::abs(each) < least_beta ? 0 : each;
         combine_columns(p, {run.ones, z}, {beta, p});
@@ -48,16 +48,16 @@ SPARSECL_BODY void bicgstab_in_lock_step(lock_step& run) {
     const dense_block t = scratch_like(run.r);
     const dense_block y = scratch_like(run.r);
     const dense_block z = scratch_like(run.r);
-    for (column_numbers rho = dot_columns(shadow, {}, run.r)[0];;) {
+    for (column_numbers rho = run.dots(shadow, {}, run.r)[0];;) {
         // y = M^-1 p;  v = A y;  alpha = (shadow . r) / (shadow . v);  r -= alpha v
         run.precondition(p, y);
         run.system.a->apply(y, v);
-        const column_numbers alpha = run.while_running(rho / dot_columns(shadow, {}, v)[0]);
+        const column_numbers alpha = run.while_running(rho / run.dots(shadow, {}, v)[0]);
         combine_columns(run.r, {run.ones, run.r}, {-alpha, v});
         // z = M^-1 r;  t = A z;  omega = (t . r) / (t . t);  d += alpha y + omega z;  r -= omega t
         run.precondition(run.r, z);
         run.system.a->apply(z, t);
-        auto [omega, t_dot_t] = dot_columns(run.r, t, t);
+        auto [omega, t_dot_t] = run.dots(run.r, t, t);
         for (std::size_t j = 0; j < omega.size(); ++j) // the half step may have left r = 0
             omega[j] = t_dot_t[j] == 0.0 ? 0 : std::conj(omega[j]) / t_dot_t[j];
         omega = run.while_running(omega);
@@ -65,7 +65,7 @@ SPARSECL_BODY void bicgstab_in_lock_step(lock_step& run) {
         combine_columns(run.r, {run.ones, run.r}, {-omega, t});
         if (!run.goes_on()) return;
         // beta = (rho / old rho) (alpha / omega);  p = r + beta (p - omega v)
-        const column_numbers old_rho = std::exchange(rho, dot_columns(shadow, {}, run.r)[0]);
+        const column_numbers old_rho = std::exchange(rho, run.dots(shadow, {}, run.r)[0]);
         const column_numbers beta = run.while_running(rho / old_rho * alpha / omega);
         combine_columns(p, {run.ones, run.r}, {beta, p}, {-beta * omega, v});
     }
@@ -128,13 +128,13 @@ inline std::vector<column_numbers> orthonormalise_columns(lock_step& run,
     std::vector<column_numbers> h;
     for (std::size_t i = 0; i < basis.size(); i += 2) {
         const dense_block second = i + 1 < basis.size() ? basis[i + 1] : dense_block{};
-        const auto [along_first, along_second] = dot_columns(basis[i], second, w);
+        const auto [along_first, along_second] = run.dots(basis[i], second, w);
         combine_columns(w, {run.ones, w}, {run.while_running(-along_first), basis[i]},
                         {run.while_running(-along_second), second});
         h.insert(h.end(), {along_first, along_second});
     }
     h.resize(basis.size());
-    column_numbers inverses = h.emplace_back(std::sqrt(dot_columns(w, {}, w)[0]));
+    column_numbers inverses = h.emplace_back(std::sqrt(run.dots(w, {}, w)[0]));
     for (std::complex<double>& each : inverses) each = each == 0.0 ? 0 : 1.0 / each;
     combine_columns(w, {run.while_running(inverses), w});
     return h;

@@ -53,7 +53,8 @@ private:
         // With more equations than unknowns, a solution leaves r orthogonal to the columns.
         double tolerance = 0;
         double cosine = HUGE_VAL;
-        const bool is_exact = system.adjoint->as_matrix() != nullptr || system.column_norms;
+        const bool is_exact =
+            system.adjoint->as_matrix() != nullptr || system.adjoint->kept_scales();
         if (system.equations > system.unknowns) {
             tolerance = system.options.tolerance;
             cosine = largest_magnitude(a_u_, system.ranks) / (is_exact ? 1 : scaled_residual_slack);
@@ -101,10 +102,8 @@ private:
     /// With more unknowns than equations the columns stay, since the shortest x is wanted. Waits.
     void scale_columns() {
         const probed_vectors shape = probed_vectors::of_adjoint(system);
-        columns_ = system.column_norms && !system.row_weights
-                       ? row_scales(*system.column_norms, x.type(), system.ranks, shape.rows)
-                       : row_scales_of(*weighted({}, system.adjoint, system.row_weights), shape,
-                                       system.ranks);
+        columns_ =
+            row_scales_of(*weighted({}, system.adjoint, system.row_weights), shape, system.ranks);
         if (columns_->are_unlike() && !system.is_preconditioned &&
             system.equations >= system.unknowns)
             column_weights_ = columns_->weights;

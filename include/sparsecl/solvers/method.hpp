@@ -159,8 +159,10 @@ protected:
     void note_sums(sums_to filled, std::size_t count) {
         if (system.ranks != nullptr) pending_.note(filled.first, filled.channels, count);
     }
-    void all_reduce() {
-        if (system.ranks != nullptr) pending_.share(sums, *system.ranks);
+    /// `meanwhile` leaves no sums, and runs while the others travel.
+    void all_reduce(const collective::step& meanwhile = {}) {
+        if (system.ranks != nullptr) return pending_.share(sums, *system.ranks, meanwhile);
+        if (meanwhile) meanwhile();
     }
     void dot(const strided& left, const strided& right, cl_uint which) {
         partial_dot(left, right, sums, which);

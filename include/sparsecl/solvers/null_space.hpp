@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../dense/dense_matrix.hpp"
-#include "collective.hpp"
+#include "../operations/collective.hpp"
 
 namespace sparsecl {
 namespace detail {
@@ -13,12 +13,12 @@ public:
 
     static null_basis constants();
 
-    /// Waits.
-    explicit null_basis(const dense_block& columns);
+    /// From this process's rows of the vectors. Waits.
+    null_basis(const dense_block& columns, const collective* ranks);
 
     [[nodiscard]] bool is_empty() const { return units_.empty(); }
 
-    [[nodiscard]] bool has_vectors() const { return !is_empty() && units_[0].size() != 0; }
+    [[nodiscard]] std::size_t size() const { return units_.size(); }
 
     /// The same basis with each vector given to `move`.
     template <class Move>
@@ -29,7 +29,7 @@ public:
         return result;
     }
 
-    void require_fit(const strided& x) const;
+    void require_fit(const strided& x, const collective* ranks) const;
 
     /// x is this process's part of `total` elements.
     void remove_from(const strided& x, const collective* ranks, std::size_t total) const;
@@ -37,6 +37,9 @@ public:
 private:
     /// Orthonormal. An empty one stands for the constants.
     std::vector<buffer> units_;
+    bool has_vectors_ = false;
+    /// Whose vectors they are. It is only compared.
+    const collective* ranks_ = nullptr;
 };
 
 } // namespace detail
@@ -49,7 +52,7 @@ public:
     /// The span of the columns, which must be independent. Waits.
     template <detail::any_dense Matrix>
     requires floating_value<detail::value_of<Matrix>>
-    explicit null_space(const Matrix& columns) : inside_(detail::block_of(columns)) {}
+    explicit null_space(const Matrix& columns) : inside_(detail::block_of(columns), nullptr) {}
 
     /// The multiples of (1, ..., 1), as for a pressure or a graph Laplacian.
     static null_space constants();

@@ -14,14 +14,17 @@ SPARSECL_BODY null_basis null_basis::constants() {
     return basis;
 }
 
-SPARSECL_BODY null_basis::null_basis(const dense_block& columns) {
+SPARSECL_BODY null_basis::null_basis(const dense_block& columns, const collective* ranks)
+    : has_vectors_(columns.cols != 0), ranks_(ranks) {
+    if (largest_over(ranks, static_cast<double>(columns.cols)) != static_cast<double>(columns.cols))
+        fail<dimension_error>({"the ranks give different numbers of null vectors"});
     for (std::size_t j = 0; j < columns.cols; ++j) {
         const strided column = scratch_copy(columns.column(j));
-        const double given = euclidean_norm(column);
-        remove_from(column, nullptr, column.size);
-        remove_from(column, nullptr,
+        const double given = euclidean_norm(column, ranks);
+        remove_from(column, ranks, column.size);
+        remove_from(column, ranks,
                     column.size); // once leaves too much of nearly parallel vectors
-        const double left = euclidean_norm(column);
+        const double left = euclidean_norm(column, ranks);
         if (!(left > given * (column.type().needs_fp64() ? 1e-12 : 1e-5)))
             fail<invalid_argument>({"vector ", j, " of the null space is zero, not finite, or ",
                                     "a combination of those before it"});
@@ -30,8 +33,11 @@ SPARSECL_BODY null_basis::null_basis(const dense_block& columns) {
     }
 }
 
-SPARSECL_BODY void null_basis::require_fit(const strided& x) const {
-    if (!has_vectors()) return;
+SPARSECL_BODY void null_basis::require_fit(const strided& x, const collective* ranks) const {
+    if (!has_vectors_) return;
+    if (ranks != ranks_)
+        fail<invalid_argument>({"the null space and the matrix are not on the same ranks; "
+                                "distributed::null_space makes one on several"});
     require_same_context(units_[0].owner(), x.owner());
     if (units_[0].type() != x.type())
         fail<invalid_argument>({"the null space must have the value type of x"});

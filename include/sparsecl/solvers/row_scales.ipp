@@ -102,6 +102,7 @@ SPARSECL_BODY row_scales row_scales_of(const sparse_storage& a) {
 SPARSECL_BODY row_scales row_scales_of(const linear_operator& a, const probed_vectors& shape,
                                        const collective* ranks) {
     if (const sparse_storage* const matrix = a.as_matrix()) return row_scales_of(*matrix);
+    if (const auto kept = a.kept_scales()) return *kept;
     return estimate_row_scales(a, shape, ranks, row_scales::alike_spread);
 }
 

@@ -24,16 +24,16 @@ std::vector<solve_options> options_by_column(const solve_options& options, std::
 
 /// For a user's B and X, which may overlap. So a column that fails has been through all the
 /// safeguards of a solve of its own, and spoils no other.
-std::vector<solve_report> solve_columns(const dense_block& b, const dense_block& x,
-                                        const solve_options& options, const joint_solve& together,
-                                        const lone_solve& alone);
+std::vector<solve_report> solve_columns(const collective* ranks, const dense_block& b,
+                                        const dense_block& x, const solve_options& options,
+                                        const joint_solve& jointly, const lone_solve& alone);
 
 /// A joint_solve by a method's lock_step_form, if it has one and that pays.
 void solve_in_lock_step(const method_definition& chosen, const operator_ptr& a,
                         const operator_ptr& m, std::span<right_side> sides,
                         const fallback_test& fallback);
 
-/// By one method, on one process.
+/// By one method.
 std::vector<solve_report> check_and_solve_columns(const method_definition& chosen,
                                                   const operator_ptr& a, const dense_block& b,
                                                   const dense_block& x, const operator_ptr& m,

@@ -44,12 +44,10 @@ SPARSECL_BODY std::vector<solve_options> options_by_column(const solve_options& 
     return all;
 }
 
-SPARSECL_BODY std::vector<solve_report> solve_columns(const dense_block& b, const dense_block& x,
-                                                      const solve_options& options,
-                                                      const joint_solve& together,
-                                                      const lone_solve& alone) {
-    require_same_context(b.owner(), x.owner());
-    if (b.cols != x.cols) fail<dimension_error>({"B has ", b.cols, " columns, but X has ", x.cols});
+inline std::vector<solve_report> solve_in_blocks(const dense_block& b, const dense_block& x,
+                                                 const solve_options& options,
+                                                 const joint_solve& together,
+                                                 const lone_solve& alone) {
     const std::vector<solve_options> own = options_by_column(options, x.cols);
     if (x.cols == 1) return {alone({b.column(0), x.column(0), own[0]})};
 
@@ -72,11 +70,28 @@ SPARSECL_BODY std::vector<solve_report> solve_columns(const dense_block& b, cons
     return reports;
 }
 
+SPARSECL_BODY std::vector<solve_report>
+solve_columns(const collective* ranks, const dense_block& b, const dense_block& x,
+              const solve_options& options, const joint_solve& jointly, const lone_solve& alone) {
+    return together(ranks, [&] {
+        require_same_context(b.owner(), x.owner());
+        if (b.cols != x.cols)
+            fail<dimension_error>({"B has ", b.cols, " columns, but X has ", x.cols});
+        require_tolerances(options);
+        if (ranks != nullptr)
+            require_same_numbers(*ranks, {static_cast<double>(x.cols)},
+                                 "the ranks give different numbers of right sides");
+        return solve_in_blocks(b, x, agreed_options(ranks, options, false), jointly, alone);
+    });
+}
+
 SPARSECL_BODY void solve_in_lock_step(const method_definition& chosen, const operator_ptr& a,
                                       const operator_ptr& m, std::span<right_side> sides,
                                       const fallback_test& fallback) {
-    if (lock_step_driver::pays(chosen.together, a, m, sides.size()))
-        lock_step_driver(chosen, a, m, sides, fallback).solve();
+    together(ranks_of(a), [&] {
+        if (lock_step_driver::pays(chosen.together, a, m, sides.size()))
+            lock_step_driver(chosen, a, m, sides, fallback).solve();
+    });
 }
 
 SPARSECL_BODY std::vector<solve_report>
@@ -84,7 +99,7 @@ check_and_solve_columns(const method_definition& chosen, const operator_ptr& a,
                         const dense_block& b, const dense_block& x, const operator_ptr& m,
                         const solve_options& options) {
     return solve_columns(
-        b, x, options,
+        ranks_of(a), b, x, options,
         [&](std::span<right_side> sides) { solve_in_lock_step(chosen, a, m, sides, {}); },
         [&](const right_side& side) {
             return check_and_solve(chosen, a, side.b, side.x, m, side.options);

@@ -38,11 +38,11 @@ public:
         sweep(adjoint_ ? *adjoint_ : *m_, b, x, 0);
     }
 
-    /// The same on a matrix with new values, which it shares.
-    [[nodiscard]] std::shared_ptr<stationary_iteration>
-    on(const std::shared_ptr<const sparse_storage>& a) const {
-        return new_shared<stationary_iteration>(a, m_->refreshed(*a), sweeps_,
-                                                adjoint_ ? adjoint_->refreshed(*a) : nullptr);
+    /// The same on a matrix with new values, which it shares. M is made from `block`.
+    [[nodiscard]] std::shared_ptr<stationary_iteration> on(const operator_ptr& a,
+                                                           const sparse_storage& block) const {
+        return new_shared<stationary_iteration>(a, m_->refreshed(block), sweeps_,
+                                                adjoint_ ? adjoint_->refreshed(block) : nullptr);
     }
 
 private:

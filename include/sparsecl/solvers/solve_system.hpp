@@ -7,17 +7,17 @@ namespace sparsecl::detail {
 
 void require_tolerances(const solve_options& options);
 
-/// Checks what all methods need.
+/// Checks what all methods need, and completes the system.
 void check_system(linear_system& system);
 
-using method_maker = std::function<std::shared_ptr<method>(const linear_system&)>;
+using method_maker = std::shared_ptr<method> (*)(const linear_system&);
 
 /// Where the rows are unlike, tries the scaled system first. If that fails, the user's own gets the
 /// remaining iterations: a few matrices are harder scaled, and a b that is out of reach is to leave
 /// the least residual in the user's units.
-solve_report solve_system(linear_system& system, const method_maker& make);
+solve_report solve_system(linear_system& system, method_maker make);
 
-/// On one process.
+/// If `a` spans several processes, b and x are this one's parts.
 solve_report check_and_solve(const method_definition& chosen, const operator_ptr& a,
                              const strided& b, const strided& x, const operator_ptr& m,
                              const solve_options& options, const fallback_test& fallback = {});

@@ -5,6 +5,7 @@
 
 #include "../opencl/profiling.hpp"
 #include "../operations/transposed.hpp"
+#include "across_ranks.hpp"
 #include "driver.hpp"
 #include "equilibration.hpp"
 #include "operator_of.hpp"
@@ -25,8 +26,6 @@ SPARSECL_BODY void check_system(linear_system& system) {
 
     if (!system.a) fail<invalid_argument>({"the operator is empty"});
     const operator_shape a = system.a->shape();
-    if (a.ranks != nullptr && system.ranks == nullptr)
-        fail<invalid_argument>({"a matrix on several ranks needs distributed vectors"});
     if (a.owner == nullptr) {
         if (!may_be_rectangular) require_alike(system.b, system.x);
     } else if (may_be_rectangular) {
@@ -44,14 +43,16 @@ SPARSECL_BODY void check_system(linear_system& system) {
     require_tolerances(options);
     if (!options.column_tolerances.empty())
         fail<invalid_argument>({"column_tolerances are for a dense B, not for one vector"});
-    access::inside(options.null_space).require_fit(system.x);
+    access::inside(options.null_space).require_fit(system.x, a.ranks);
 
     system.b = apart_from(system.b, system.x);
     system.is_preconditioned = static_cast<bool>(system.m);
-    system.preconditioner_rounds = system.m && system.m->rounds();
+    system.preconditioner_rounds = holds_anywhere(a.ranks, system.m && system.m->rounds());
+    system.find_places();
+    system.m = agreed_preconditioner(a.ranks, system.m);
 }
 
-SPARSECL_BODY solve_report solve_system(linear_system& system, const method_maker& make) {
+SPARSECL_BODY solve_report solve_system(linear_system& system, method_maker make) {
     const profile_scope scope(system.x.owner(), "solve");
     const stopping_test test(system);
     const std::optional<weight_unit> unit = weight_unit::of(system, test);
@@ -79,12 +80,26 @@ SPARSECL_BODY solve_report check_and_solve(const method_definition& chosen, cons
                                            const strided& b, const strided& x,
                                            const operator_ptr& m, const solve_options& options,
                                            const fallback_test& fallback) {
-    if (chosen.needs_preconditioner && !m)
-        fail<invalid_argument>({"refine needs a preconditioner"});
-    const operator_ptr adjoint = chosen.find_adjoint != nullptr ? chosen.find_adjoint(a) : nullptr;
-    linear_system system{options, chosen.kind, b, x, a, adjoint, m, fallback};
-    check_system(system);
-    return solve_system(system, chosen.make);
+    const collective* const ranks = ranks_of(a);
+    // Another process's failure may leave x here halfway, or with NaN.
+    strided guess;
+    try {
+        return together(ranks, [&] {
+            if (chosen.needs_preconditioner && !m)
+                fail<invalid_argument>({"refine needs a preconditioner"});
+            require_tolerances(options);
+            const solve_options agreed = agreed_options(ranks, options, static_cast<bool>(m));
+            const operator_ptr adjoint =
+                chosen.find_adjoint != nullptr ? chosen.find_adjoint(a) : nullptr;
+            linear_system system{agreed, chosen.kind, b, x, a, adjoint, m, fallback};
+            check_system(system);
+            if (ranks != nullptr) guess = scratch_copy(x);
+            return solve_system(system, chosen.make);
+        });
+    } catch (...) {
+        if (guess.size != 0) copy_disjoint(guess, x);
+        throw;
+    }
 }
 
 SPARSECL_BODY operator_ptr adjoint_of(const operator_ptr& a) {

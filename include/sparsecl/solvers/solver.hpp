@@ -11,7 +11,7 @@ namespace sparsecl::detail {
 template <class X>
 concept unknowns = writable_vector<X> && floating_vector<X>;
 
-/// distributed/solve.hpp sets it for its vectors, and defines solve_across_ranks().
+/// distributed/solve.hpp sets it for its vectors, and defines the calls that end in "across_ranks".
 template <class X>
 inline constexpr bool is_distributed_vector = false;
 

@@ -1,7 +1,8 @@
 // A method with its matrix and preconditioner, as an operator that can be nested.
 #pragma once
 
-#include "../formats/storage.hpp"
+#include "../operations/matrix_parts.hpp"
+#include "../optimize/choice.hpp"
 #include "several_sides.hpp"
 #include "solve_system.hpp"
 
@@ -22,12 +23,14 @@ public:
     };
 
     stored_solver(method_calls method, std::shared_ptr<const sparse_storage> matrix, operator_ptr m,
-                  solve_options given)
-        : a(std::move(matrix)), options(std::move(given)), method_(std::move(method)),
-          m_(std::move(m)) {}
+                  solve_options given, const layout_ptr& earlier_block = {})
+        : a(std::move(matrix)), split(split_of(a, earlier_block)), options(std::move(given)),
+          method_(std::move(method)), m_(std::move(m)) {}
 
     [[nodiscard]] operator_shape shape() const override {
-        return {a->values.type(), &a->pattern.owner(), a->pattern.cols, a->pattern.rows};
+        operator_shape inverse = split.whole->shape();
+        std::swap(inverse.rows, inverse.cols);
+        return inverse;
     }
 
     [[nodiscard]] operator_ptr refreshed(const sparse_storage& next) const override {
@@ -38,26 +41,35 @@ public:
     /// `layout` has the new values already. The preconditioner reads them from `source`.
     [[nodiscard]] virtual std::shared_ptr<const stored_solver>
     on(std::shared_ptr<const sparse_storage> layout, const sparse_storage& source) const {
-        return new_shared<stored_solver>(method_, std::move(layout),
-                                         m_ ? m_->refreshed(source) : nullptr, options);
+        return new_shared<stored_solver>(
+            method_, std::move(layout), m_ ? m_->refreshed(source) : nullptr, options, split.local);
     }
 
     /// Waits.
     [[nodiscard]] virtual solve_report solve(const strided& b, const strided& x,
                                              const solve_options& asked,
                                              const fallback_test& fallback) const {
-        return method_.alone(a, b, x, m_, asked, fallback);
+        return method_.alone(split.whole, b, x, m_, asked, fallback);
     }
 
     /// As a joint_solve. Waits.
     virtual void solve_together(std::span<right_side> sides, const fallback_test& fallback) const {
-        method_.together(a, m_, sides, fallback);
+        method_.together(split.whole, m_, sides, fallback);
     }
 
+    /// A process's part of a matrix is in CSR, and `split` then has the layout that multiplies.
     const std::shared_ptr<const sparse_storage> a;
+    const split_matrix split;
     const solve_options options;
 
 private:
+    static split_matrix split_of(const layout_ptr& matrix, const layout_ptr& earlier_block) {
+        if (!row_space(matrix->pattern).map) return {matrix, matrix};
+        return split_for_products(matrix->arrays(), [&](const csr_arrays& block) {
+            return fastest_like(earlier_block, block);
+        });
+    }
+
     void compute(const dense_block& b, const dense_block& x) const override {
         solve_options from_zero = options;
         from_zero.warm_start = false;
@@ -65,7 +77,7 @@ private:
             return solve(side.b, side.x, side.options, {});
         };
         const auto together = [&](std::span<right_side> sides) { solve_together(sides, {}); };
-        pass_on_not_finite(solve_columns(b, x, from_zero, together, alone), x);
+        pass_on_not_finite(solve_columns(shape().ranks, b, x, from_zero, together, alone), x);
     }
 
     method_calls method_;

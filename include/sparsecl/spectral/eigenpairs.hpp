@@ -43,16 +43,25 @@ struct eigen_request {
     /// Null to have one chosen.
     operator_ptr preconditioner{};
     given_data data{};
+
+    /// Takes a preconditioner, or a problem's data.
+    template <class Value, class Help>
+    void take(Help& help) {
+        if constexpr (preconditioner_for<Help&, Value>)
+            preconditioner = preconditioner_of<Value>(std::addressof(help));
+        else
+            data = given_data::of(help);
+    }
 };
 
 struct found_eigenpairs {
     std::vector<std::complex<double>> values;
     dense_block vectors;
-    std::vector<double> residuals;
-    std::vector<double> conditions;
-    std::vector<bool> has_converged;
+    std::vector<double> residuals{};
+    std::vector<double> conditions{};
+    std::vector<bool> has_converged{};
     std::size_t iterations = 0;
-    std::string method;
+    std::string method{};
 
     template <class Number, class Value>
     eigen_result<Number, Value> as() && {
@@ -69,6 +78,8 @@ struct found_eigenpairs {
     }
 };
 
+/// Matrices on several processes are overlapped, with one map. Then it may throw
+/// needs_whole_pencil.
 found_eigenpairs find_eigenpairs(const eigen_request& request);
 
 /// What a search may be helped by: a preconditioner, or what multigrid can use.
@@ -83,10 +94,7 @@ template <class K, class Help>
 auto hermitian_eigenpairs(const K& k, const sparse_storage* mass, const eigen_options& options,
                           Help& help) {
     eigen_request request{storage_of(k), mass, options};
-    if constexpr (preconditioner_for<Help&, value_of<K>>)
-        request.preconditioner = preconditioner_of<value_of<K>>(std::addressof(help));
-    else
-        request.data = given_data::of(help);
+    request.take<value_of<K>>(help);
     return find_eigenpairs(request).as<real_of<value_of<K>>, value_of<K>>();
 }
 

@@ -31,7 +31,8 @@ inline void require_operands(const eigen_request& request) {
     const pattern_handle& k = request.k.pattern;
     const given_data& data = request.data;
     require_square(k.rows, k.cols, "a search for eigenpairs");
-    require_options(request.options, k.rows, request.is_hermitian);
+    const index_space rows = row_space(k);
+    require_options(request.options, rows.total(), request.is_hermitian);
     if (request.mass != nullptr) {
         const pattern_handle& m = request.mass->pattern;
         require_same_context(k.owner(), m.owner());
@@ -39,13 +40,11 @@ inline void require_operands(const eigen_request& request) {
             fail<dimension_error>({"a matrix of ", k.rows, " rows cannot have a mass matrix of ",
                                    m.rows, " x ", m.cols});
     }
-    require_preconditioner_fit(request.preconditioner, k.owner(), k.rows);
+    require_preconditioner_fit(request.preconditioner, k.owner(), rows.own());
     if (data.gradient || data.mass)
         fail<invalid_argument>({"of the problem's data, a search for eigenpairs takes only "
                                 "coordinates or near-null vectors"});
-    if (data.coordinates && (data.coordinates->rows == 0 || k.rows % data.coordinates->rows != 0))
-        fail<dimension_error>(
-            {"the coordinates of ", data.coordinates->rows, " nodes do not fit ", k.rows, " rows"});
+    if (data.coordinates) (void)unknowns_by(*data.coordinates, rows);
     if ((request.preconditioner || data.coordinates || data.near_null) &&
         (request.options.largest || request.options.shift))
         fail<invalid_argument>({"only a search for the smallest eigenvalues takes a "
@@ -54,17 +53,17 @@ inline void require_operands(const eigen_request& request) {
 
 /// Returns K's survey. Waits.
 inline matrix_survey require_hermitian(const pencil& given) {
-    const matrix_survey k = survey(*given.k(), {});
+    const matrix_survey k = survey(given.k_stored(), {});
     if (!k.is_hermitian)
         fail<invalid_argument>(
             {"eigenpairs needs a symmetric or Hermitian matrix, and this one is ", k.symmetry(),
              "; general_eigenpairs takes any"});
     if (!given.m()) return k;
-    const matrix_survey m = survey(*given.m(), {});
+    const matrix_survey m = survey(*given.m_stored(), {});
     if (!m.is_hermitian)
         fail<invalid_argument>({"the mass matrix must be symmetric or Hermitian, and it is ",
                                 m.symmetry(), "; general_eigenpairs takes any"});
-    require_semidefinite(*given.m(), m);
+    require_semidefinite(*given.m_stored(), *given.m(), m);
     return k;
 }
 
@@ -88,7 +87,7 @@ inline search_result search(const pencil& given, const matrix_survey& kind,
     };
     if (given.is_hermitian) {
         try {
-            if (given.rows <= 4 * lobpcg::width_for(options.count))
+            if (given.indices.total() <= 4 * lobpcg::width_for(options.count))
                 return {given.measure(vectors_of_whole_space(given, options.count, wanted),
                                       options.count),
                         0, "a dense solver"};
@@ -111,7 +110,7 @@ inline pair_test test_for(std::span<const measured_pair> pairs, const pencil& gi
     pair_test test = pair_test(request.options, given).among(pairs);
     if (test.can_judge_zeros() || !test.is_zero(pairs.front())) return test;
     eigen_options wider = request.options;
-    wider.count = std::min(given.rows, most_pairs);
+    wider.count = std::min(given.indices.total(), most_pairs);
     try {
         if (wider.count > pairs.size())
             test = test.among(search(given, kind, request, wider).found.pairs);
@@ -124,9 +123,9 @@ inline pair_test test_for(std::span<const measured_pair> pairs, const pencil& gi
 /// The factors that give the vectors a norm of 1, and make real any that can be.
 inline std::vector<complex_number> normalisers(const pencil& given, const dense_block& x) {
     const small_matrix squares =
-        inner_products(x, image_of(given.is_hermitian ? given.m() : nullptr, x));
-    const small_matrix along_real =
-        inner_products(x, orthonormaliser(nullptr).random_block(given.k()->shape(), quad));
+        inner_products(given.ranks, x, image_of(given.is_hermitian ? given.m() : nullptr, x));
+    const small_matrix along_real = inner_products(
+        given.ranks, x, orthonormaliser(given.ranks).random_block(given.k()->shape(), quad));
     const double unit = given.is_hermitian ? std::sqrt(given.m_unit()) : 1;
     std::vector<complex_number> factors;
     for (std::size_t j = 0; j < x.cols; ++j)
@@ -253,10 +252,10 @@ SPARSECL_BODY found_eigenpairs find_eigenpairs(const eigen_request& request) {
     spectral::require_operands(request);
     const profile_scope scope(request.k.pattern.owner(), "eigenpairs");
     const type_tag own = request.k.values.type();
-    const type_tag complex =
-        own.needs_fp64() ? tag_of<std::complex<double>> : tag_of<std::complex<float>>;
-    const spectral::pencil given(request.k, request.mass, request.is_hermitian ? own : complex,
+    const spectral::pencil given(request.k, request.mass,
+                                 request.is_hermitian ? own : own.as_complex(),
                                  request.is_hermitian);
+    if (!given.is_hermitian) given.require_whole();
     spectral::judged_search found =
         given.is_hermitian ? spectral::search_and_judge(given, spectral::require_hermitian(given),
                                                         request, request.options)

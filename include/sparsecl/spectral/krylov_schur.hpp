@@ -33,7 +33,7 @@ public:
     krylov_schur(const transformation& given, const operator_shape& shape, std::size_t count,
                  std::size_t width)
         : given_(given), count_(count), width_(width), capacity_(capacity_for(count, width)),
-          orthonormaliser_(given.mass),
+          orthonormaliser_(shape.ranks, given.mass),
           basis_(dense_block::scratch(*shape.owner, shape.value, shape.rows, capacity_ + width)),
           h_(capacity_ + width, capacity_) {
         const dense_block start = orthonormaliser_.random_block(shape, width);

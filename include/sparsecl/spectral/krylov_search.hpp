@@ -19,9 +19,10 @@ public:
                   direct_form form = direct_form::plain)
         : pencil_(given), options_(options), test_(options, given),
           wanted_(std::move(wanted)), transformed_{given.k(), given.is_hermitian,
-                                                   given.is_hermitian ? given.m() : nullptr,
+                                                   given.is_hermitian ? given.m_stored() : nullptr,
                                                    wanted_},
           factors_(std::move(factors)), form_(form), is_shift_settled_(is_left()) {
+        if (target || given.m()) given.require_whole();
         if (target) {
             factors_ ? take_shift(is_left() ? std::conj(*target) : *target) : invert_near(*target);
         } else if (given.m()) {
@@ -35,7 +36,8 @@ public:
         std::optional<measured_block> found;
         for (std::size_t width = quad; !found;) {
             try {
-                found = pencil_.rows <= krylov_schur::capacity_for(options_.count, width) + width
+                found = pencil_.indices.total() <=
+                                krylov_schur::capacity_for(options_.count, width) + width
                             ? in_whole_space()
                             : with_blocks_of(width);
             } catch (const basis_is_full& failure) {
@@ -59,7 +61,8 @@ public:
             // Q^H M op Q = Y diag(values) Y^H;  X = op Q Y
             const dense_block images = image_of(transformed_.op, basis);
             schur_form all = schur_form::of_hermitian(
-                inner_products(basis, image_of(pencil_.m(), images)).part(0, 0, rank, rank));
+                inner_products(pencil_.ranks, basis, image_of(pencil_.m(), images))
+                    .part(0, 0, rank, rank));
             all.sort(transformed_.rank);
             if (moves_shift_away(all)) continue;
             const measured_block found =
@@ -82,7 +85,7 @@ private:
         const auto method =
             pencil_.is_hermitian ? direct_method::cholesky : direct_method::automatic;
         try {
-            factors_ = make_factors(*pencil_.m(), {method});
+            factors_ = make_factors(*pencil_.m_stored(), {method});
         } catch (const pivot_error& failure) {
             fail<invalid_argument>(
                 {"the largest eigenvalues need a mass matrix that can be inverted: ",

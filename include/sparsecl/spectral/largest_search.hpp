@@ -10,10 +10,12 @@ namespace sparsecl::detail::spectral {
 class largest_search {
 public:
     largest_search(const pencil& given, const eigen_options& options)
-        : pencil_(given), options_(options), test_(options, given), model_(given.k()->pattern, 1) {}
+        : pencil_(given), options_(options), test_(options, given),
+          model_(given.k_stored().pattern, 1) {}
 
     /// Waits.
     [[nodiscard]] search_result run() const {
+        if (pencil_.ranks != nullptr) return by_lanczos(options_.max_iterations);
         // The first trial takes a few times as long as the direct solver's analysis would.
         const auto trial = static_cast<std::size_t>(
             std::max(300.0, 2 * model_.analysis() / model_.iteration(false)));

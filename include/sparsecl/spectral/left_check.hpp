@@ -55,9 +55,10 @@ private:
 
     /// M x is orthogonal to the left vectors of other eigenvalues, so its own is the nearest.
     void judge_by(const measured_block& left) {
-        const small_matrix along_mass = inner_products(left.x, m_x_);
-        const small_matrix along_residual = inner_products(left.x, right_.found.residuals);
-        const std::vector<double> norms = column_norms(left.x);
+        const small_matrix along_mass = inner_products(adjoint_.ranks, left.x, m_x_);
+        const small_matrix along_residual =
+            inner_products(adjoint_.ranks, left.x, right_.found.residuals);
+        const std::vector<double> norms = column_norms(adjoint_.ranks, left.x);
         for (std::size_t i = 0; i < left.pairs.size(); ++i) {
             if (!test_.has_converged(left.pairs[i])) continue;
             for (const std::size_t j : pending_) {

@@ -22,14 +22,14 @@ public:
 
     /// Waits.
     lobpcg(const pencil& given, std::size_t count)
-        : pencil_(given), width_(width_for(count)), orthonormaliser_(given.m()),
+        : pencil_(given), width_(width_for(count)), orthonormaliser_(given.ranks, given.m()),
           basis_(dense_block::scratch(given.owner(), given.type, given.rows, 3 * width_)),
           spare_(block_beside(basis_, basis_.cols)) {
         const dense_block start = orthonormaliser_.random_block(given.k()->shape(), width_);
         const dense_block x = columns_of(basis_, 0, width_);
         given.equilibration()->apply(start, x);
         orthonormaliser_.extend(x, width_);
-        take_ritz_vectors(inner_products(x, image_of(given.k(), x)));
+        take_ritz_vectors(inner_products(pencil_.ranks, x, image_of(given.k(), x)));
     }
 
     /// Ascending.
@@ -52,8 +52,8 @@ public:
             h.place(first, 0, columns.adjoint());
             h.place(0, first, columns);
         };
-        place_with_mirror(known, inner_products(all, image_of(pencil_.k(), w)));
-        place_with_mirror(0, inner_products(all, current_.k_x));
+        place_with_mirror(known, inner_products(pencil_.ranks, all, image_of(pencil_.k(), w)));
+        place_with_mirror(0, inner_products(pencil_.ranks, all, current_.k_x));
         take_ritz_vectors(h);
     }
 

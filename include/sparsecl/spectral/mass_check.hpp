@@ -5,6 +5,7 @@
 #include "../operations/diagonal_matrix.hpp"
 #include "../operations/elementwise.hpp"
 #include "../operations/survey.hpp"
+#include "../preconditioners/subdomains.hpp"
 #include "masses.hpp"
 #include "orthonormaliser.hpp"
 
@@ -30,13 +31,14 @@ inline void require_factors_with_margin(const sparse_storage& m) {
 /// has it to about (10 / k)^2 of the highest (Kuczynski and Wozniakowski, "Estimating the largest
 /// eigenvalue by the power and Lanczos algorithms with a random start", 1992). What that leaves
 /// open, a factorisation settles. Waits.
-inline void require_semidefinite(const sparse_storage& m, const matrix_survey& kind) {
+inline void require_semidefinite(const sparse_storage& m, const linear_operator& whole,
+                                 const matrix_survey& kind) {
     if (kind.has_negative_diagonal || kind.has_zero_on_diagonal) refuse_mass();
     if (!kind.has_lower) return;
-    const buffer inverses = inverse_masses(m);
+    const buffer inverses = row_space(m.pattern).own_part(inverse_masses(m));
     const double noise = std::cbrt(inverses.type().unit_roundoff());
     for (const std::size_t steps : {32U, 256U, 2048U}) {
-        tridiagonal t = lanczos(m, diagonal_operator(inverses), inverses, steps);
+        tridiagonal t = lanczos(whole, diagonal_operator(inverses), inverses, steps);
         const double highest = t.largest_eigenvalue();
         for (double& element : t.main) element -= highest;
         const double lowest = highest - t.largest_eigenvalue(-1);
@@ -46,7 +48,9 @@ inline void require_semidefinite(const sparse_storage& m, const matrix_survey& k
             return;
         if (is_exact) break;
     }
-    require_factors_with_margin(m);
+    if (!row_space(m.pattern).map) return require_factors_with_margin(m);
+    const csr_storage gathered(subdomain_of(m.arrays(), *on_one_process(m.arrays())));
+    together(whole.shape().ranks, [&] { require_factors_with_margin(gathered); });
 }
 
 } // namespace sparsecl::detail::spectral

@@ -10,6 +10,7 @@ namespace sparsecl::detail::spectral {
 /// Inverse iteration about a shift well above rounding keeps whatever is much nearer to zero than
 /// that shift. So a random vector turns into a zero mode just if a gap follows the zeros. Waits.
 inline bool has_gap_above(const measured_pair& zero, const pencil& given, const pair_test& test) {
+    given.require_whole();
     // Without a gap, these leave a residual of about ten times what passes.
     constexpr double reach = 256;
     constexpr int steps = 6;
@@ -21,7 +22,7 @@ inline bool has_gap_above(const measured_pair& zero, const pencil& given, const 
         return false;
     }
     // x = shift (K + shift M)^-1 M x
-    const dense_block x = orthonormaliser(nullptr).random_block(given.k()->shape(), quad);
+    const dense_block x = orthonormaliser(given.ranks).random_block(given.k()->shape(), quad);
     const small_matrix scaling = small_matrix::diagonal(std::vector(quad, shift));
     for (int step = 0; step < steps; ++step)
         (void)solve_by_factors(*factors, direct_form::plain,

@@ -19,4 +19,10 @@ struct eigen_options {
     std::size_t max_iterations = 10'000;
 };
 
+namespace detail {
+
+/// Ends a search across processes that has come to need factors, or the whole space.
+struct needs_whole_pencil {};
+
+} // namespace detail
 } // namespace sparsecl

@@ -62,11 +62,13 @@ struct scaled_gram {
 class orthonormaliser {
 public:
     /// In the inner product x^H M y, or without M in the usual one.
-    explicit orthonormaliser(operator_ptr mass) : mass_(std::move(mass)) {}
+    explicit orthonormaliser(const collective* ranks, operator_ptr mass = {})
+        : ranks_(ranks), mass_(std::move(mass)) {}
 
     /// Each call gives others, and each run the same.
     dense_block random_block(const operator_shape& like, std::size_t cols) {
-        const strided all = random_vector({like.value, like.owner, like.rows * cols}, {}, ++seed_);
+        const strided all =
+            random_vector({like.value, like.owner, like.rows * cols, 0, ranks_}, {}, ++seed_);
         return dense_block::whole(all.storage, like.rows, cols, layout::row_major);
     }
 
@@ -83,7 +85,7 @@ public:
         for (std::size_t pass = 0; pass < most_passes; ++pass, first = 0) {
             // C = V^H M W;  W = (W - V C) T, with a T that makes it orthonormal
             const dense_block used = columns_of(basis, first, basis.cols - first);
-            const small_matrix products = inner_products(used, image_of(mass_, w));
+            const small_matrix products = inner_products(ranks_, used, image_of(mass_, w));
             const small_matrix c = products.part(0, 0, known - first, width);
             const small_matrix own = products.part(c.rows(), 0, width, width);
             const scaled_gram gram(own, own - c.adjoint() * c);
@@ -119,6 +121,7 @@ private:
         return gram.value(0) > 0.25;
     }
 
+    const collective* ranks_;
     operator_ptr mass_;
     cl_uint seed_ = 0;
 };

@@ -1,6 +1,7 @@
 // Runs LOBPCG. Unless the user has a preconditioner, it starts with multigrid, and turns to the
 // Cholesky factors of a shifted matrix where those will be quicker. Where it may have missed an
-// eigenvalue, it counts them.
+// eigenvalue, it counts them. Across processes it has no factors, and gives up where it would turn
+// to them for good.
 #pragma once
 
 #include "../automatic/method_builder.hpp"
@@ -29,10 +30,10 @@ public:
                 });
             return;
         }
-        const std::size_t nodes = data.coordinates ? data.coordinates->rows : 0;
-        block_size_ = nodes != 0 ? given.rows / nodes : block_size_of(given.k()->csr());
+        block_size_ = data.coordinates ? unknowns_by(*data.coordinates, given.indices)
+                                       : block_size_of(given.k_stored().csr());
         if (survey.may_be_definite() && survey.has_positive_diagonal)
-            try_multigrid(near_null_vectors(data, given.rows));
+            try_multigrid(near_null_vectors(data, given.indices));
     }
 
     /// Waits.
@@ -52,7 +53,8 @@ public:
                 claims_of(other).size() > claims_of(result).size())
                 result = std::move(other);
         try {
-            if (!may_have_missed_one() || is_complete(result) || repairs(result)) return result;
+            if (!together(pencil_.ranks, [&] { return may_have_missed_one(); })) return result;
+            if (pencil_.ranks == nullptr && (is_complete(result) || repairs(result))) return result;
         } catch (const out_of_memory&) { // so the count is unknown
         }
         for (measured_pair& pair : result.found.pairs) pair.error = HUGE_VAL;
@@ -85,7 +87,9 @@ private:
             if (now.excess <= 1 || (now.is_near_rounding && trend_.has_stalled()) ||
                 (iterations > last_descent + longest_wait && overall.has_stalled(longest_wait)))
                 break;
-            if (is_chosen_) turn_to_factors_if_quicker(pairs, iterations);
+            if (pencil_.ranks != nullptr && is_hopeless(iterations)) break;
+            if (is_chosen_ && pencil_.ranks == nullptr)
+                turn_to_factors_if_quicker(pairs, iterations);
             method.iterate(preconditioner_);
         }
         return {method.current(), iterations, "LOBPCG with " + name_};
@@ -154,7 +158,7 @@ private:
         const csr_storage lifted(add_matrices(
             scalar::of(type, 1), pencil_.shifted(-least_shifts * pencil_.least_shift(0)).arrays(),
             scalar::of(type, 8 * rounding_level(type)),
-            pencil_.diagonal_with(pencil_.k()->diagonal())));
+            pencil_.diagonal_with(pencil_.k_stored().diagonal())));
         try {
             preconditioner_ =
                 make_amg(lifted, {.block_size = block_size_}, near_null ? &*near_null : nullptr);
@@ -165,19 +169,22 @@ private:
         }
     }
 
+    /// Whether the iterations that are left will not be enough.
+    [[nodiscard]] bool is_hopeless(std::size_t iterations) const {
+        constexpr std::size_t first_forecast = 200;
+        return iterations >= std::min(first_forecast, options_.max_iterations / 2) &&
+               trend_.forecast() > static_cast<double>(options_.max_iterations - iterations);
+    }
+
     /// The time that the iterations still to come are worth. An early rate says little, so they
     /// count as at most twice those so far, unless they will not get there at all.
     [[nodiscard]] double seconds_to_come(const time_model& model, std::size_t width,
                                          std::size_t iterations) const {
-        constexpr std::size_t first_forecast = 200;
         constexpr double longest_factorisation = 300;
-        const double rest = trend_.forecast();
-        if (iterations >= std::min(first_forecast, options_.max_iterations / 2) &&
-            rest > static_cast<double>(options_.max_iterations - iterations))
-            return longest_factorisation;
+        if (is_hopeless(iterations)) return longest_factorisation;
         // An iteration takes about as long as one of CG for every fourth vector.
-        return std::min(rest, 2 * static_cast<double>(iterations)) * static_cast<double>(width) /
-               4 * model.iteration(false);
+        return std::min(trend_.forecast(), 2 * static_cast<double>(iterations)) *
+               static_cast<double>(width) / 4 * model.iteration(false);
     }
 
     void turn_to_factors_if_quicker(std::span<const measured_pair> pairs, std::size_t iterations) {
@@ -188,7 +195,7 @@ private:
         // Other factors help only if their shift can be much nearer.
         if (trend_.looks() < shortest_trial || (shift_ && lowest - *shift_ < 100 * distance))
             return;
-        const time_model model(pencil_.k()->pattern, block_size_);
+        const time_model model(pencil_.k_stored().pattern, block_size_);
         const double seconds = seconds_to_come(model, pairs.size(), iterations);
         if (seconds < model.analysis() + factorisation_seconds_) return;
         direct_request request{direct_method::cholesky};

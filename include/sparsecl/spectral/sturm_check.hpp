@@ -12,16 +12,17 @@ namespace sparsecl::detail::spectral {
 /// How much stiffer or lighter one part is than another. A penalty on the diagonal makes no such
 /// part, as it has no low mode. Waits.
 inline double contrast_of(const pencil& given) {
-    const auto largest = [](const buffer& v) {
-        return largest_magnitude(strided::whole(v), nullptr);
+    const auto largest = [&](const buffer& v) {
+        return largest_magnitude(strided::whole(v), given.ranks);
     };
-    const sparse_storage& k = *given.k();
+    const sparse_storage& k = given.k_stored();
     const csr_arrays couplings =
         add_matrices(scalar::of(given.type, 1), k.arrays(), scalar::of(given.type, -1),
                      given.diagonal_with(k.diagonal()));
     // max |K(i, j)| / min K(i, i) for i != j, times max M(i, i) / min M(i, i), without the zeros
     double contrast = largest(couplings.values) * largest(inverse_masses(k));
-    if (const auto m = given.m()) contrast *= largest(m->diagonal()) * largest(inverse_masses(*m));
+    if (const auto m = given.m_stored())
+        contrast *= largest(m->diagonal()) * largest(inverse_masses(*m));
     return contrast;
 }
 

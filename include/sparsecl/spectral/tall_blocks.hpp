@@ -4,6 +4,7 @@
 
 #include "../formats/wide_copy.hpp"
 #include "../host/small_matrix.hpp"
+#include "../operations/collective.hpp"
 
 #include SPARSECL_KERNELS(spectral/tall_blocks.cl)
 
@@ -38,8 +39,9 @@ inline dense_block uploaded(const small_matrix& c, std::size_t rows, const conte
     return dense_block::whole(from_complex(ctx, type, by_row), rows, cols, layout::row_major);
 }
 
-/// A^H B
-inline small_matrix inner_products(const dense_block& a, const dense_block& b) {
+/// A^H B, over the rows of all `ranks`.
+inline small_matrix inner_products(const collective* ranks, const dense_block& a,
+                                   const dense_block& b) {
     constexpr std::size_t shortest_slice = 16;
     constexpr std::size_t folded_at_once = 48;
     const context& ctx = a.owner();
@@ -61,13 +63,14 @@ inline small_matrix inner_products(const dense_block& a, const dense_block& b) {
         map(ctx, program, "fold_slices", folded.size(), sums.size(), sums, folded);
         sums = folded;
     }
-    const std::vector<complex_number> all = as_complex(sums);
+    std::vector<complex_number> all = as_complex(sums);
+    if (ranks != nullptr) ranks->add_up(tag_of<complex_number>, all.data(), all.size());
     return small_matrix::made_by(a.cols, b.cols,
                                  [&](auto i, auto j) { return all[j * a.cols + i]; });
 }
 
-inline std::vector<double> column_norms(const dense_block& a) {
-    const small_matrix gram = inner_products(a, a);
+inline std::vector<double> column_norms(const collective* ranks, const dense_block& a) {
+    const small_matrix gram = inner_products(ranks, a, a);
     std::vector<double> norms;
     for (std::size_t j = 0; j < a.cols; ++j) norms.push_back(std::sqrt(gram(j, j).real()));
     return norms;

@@ -10,9 +10,10 @@ namespace sparsecl::detail::spectral {
 
 /// An operator's elements, or without one the identity. Waits.
 inline small_matrix elements_on_host(const pencil& given, const operator_ptr& a) {
+    given.require_whole();
     const dense_block unit_vectors =
         uploaded(small_matrix::identity(given.rows), given.rows, given.owner(), given.type);
-    return inner_products(unit_vectors, image_of(a, unit_vectors))
+    return inner_products(given.ranks, unit_vectors, image_of(a, unit_vectors))
         .part(0, 0, given.rows, given.rows);
 }
 
@@ -27,9 +28,10 @@ inline small_matrix elements_on_host(const pencil& given, const operator_ptr& a)
 inline std::pair<dense_block, std::size_t> range_of_mass(const pencil& given, std::size_t bound) {
     // Twice as many random vectors span them with a modest condition.
     const dense_block x =
-        orthonormaliser(nullptr).random_block(given.k()->shape(), round_up(2 * bound, quad));
-    even_out_masses(*given.m(), x);
-    const schur_form gram = schur_form::of_hermitian(inner_products(x, image_of(given.m(), x)));
+        orthonormaliser(given.ranks).random_block(given.k()->shape(), round_up(2 * bound, quad));
+    even_out_masses(*given.m_stored(), x);
+    const schur_form gram =
+        schur_form::of_hermitian(inner_products(given.ranks, x, image_of(given.m(), x)));
     const double noise = std::pow(given.type.unit_roundoff(), 0.75) * gram.value(x.cols - 1).real();
     std::vector<double> inverse_roots;
     for (std::size_t j = 0; j < x.cols; ++j)

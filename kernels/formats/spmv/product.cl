@@ -1,7 +1,7 @@
 #pragma once
 namespace sparsecl::detail::kernels {
 inline constexpr kernel_file product{
-.constants = "AGAINST_WEIGHTS RELAXES=0 REPEATED=0 UNIT_STRIDE WITH_DIAGONAL=0 WITH_DOTS WITH_WEIGHTS",
+.constants = "AGAINST_WEIGHTS RELAXES=0 REPEATED=0 SKIPS_ROWS=0 UNIT_STRIDE WITH_DIAGONAL=0 WITH_DOTS WITH_WEIGHTS",
 .text = R"CL(
 #line 7 "kernels/formats/spmv/product.cl"
 // What all SpMV kernels share: the operands of y = alpha A x + beta y.
@@ -9,13 +9,23 @@ inline constexpr kernel_file product{
 // UNIT_STRIDE says that x and y are contiguous. WITH_DOTS, for beta = 0, also leaves each group's
 // share of x . y and of y . w y in two channels, which saves a solver a pass over the vectors. The
 // weights w are all 1 unless WITH_WEIGHTS. AGAINST_WEIGHTS puts them in the place of x instead.
+// SKIPS_ROWS leaves out the rows whose bits are set.
 //
 // On the H100 the inner products cost about 5% of a product. A pass of their own costs as much on
 // long rows, and more on short ones. Groups so few and long that no launch need condense their sums
 // cost up to a third.
 
+#if SKIPS_ROWS
+#define AND_SKIPPED , global const uint* restrict skipped
+#define KEPT_SKIPPED , skipped
+#else
+#define AND_SKIPPED
+#define KEPT_SKIPPED
+#endif
+
 #if WITH_DOTS
-#define DOT_PARAMETERS , global value_t *restrict dots, global const value_t *restrict weights
+#define DOT_PARAMETERS                                                                             \
+    , global value_t *restrict dots, global const value_t *restrict weights AND_SKIPPED
 #define WEIGHTS weights
 #define STORE_DOTS(sg, product) store_dots(sg, &product, dots)
 #else
@@ -52,6 +62,9 @@ typedef struct {
     ulong x_stride, y_stride;
     global const value_t *diagonal, *weights;
     value_t x_dot_y, y_dot_y;
+#if SKIPS_ROWS
+    global const uint* skipped;
+#endif
 #if RELAXES
     global const value_t *b, *gains, *old;
     ulong b_stride;
@@ -62,9 +75,11 @@ typedef struct {
 } product_t;
 
 #define DECLARE_PRODUCT(name)                                                                      \
-    product_t name = {                                                                             \
-        alpha,     beta,     x + x_view.s0, y + y_view.s0, x_view.s1,                              \
-        y_view.s1, DIAGONAL, WEIGHTS,       ZERO,          ZERO KEPT_RELAXATION KEPT_ARGUMENTS}
+    product_t name = {alpha,         beta,                                                         \
+                      x + x_view.s0, y + y_view.s0,                                                \
+                      x_view.s1,     y_view.s1,                                                    \
+                      DIAGONAL,      WEIGHTS,                                                      \
+                      ZERO,          ZERO KEPT_SKIPPED KEPT_RELAXATION KEPT_ARGUMENTS}
 
 INLINE value_t x_at(const product_t* product, index_t column) {
     return product->x[UNIT_STRIDE ? column : column * product->x_stride];
@@ -96,6 +111,9 @@ INLINE void store_row(product_t* product, index_t row, value_t sum) {
 #define ADD_IF(holds, a, x, sum) sum = (holds) ? multiply_add(a, x, sum) : sum
 
 INLINE void add_to_dots(product_t* product, index_t row, value_t sum) {
+#if SKIPS_ROWS
+    if (product->skipped[(uint)row / 32] >> (uint)row % 32 & 1) sum = ZERO;
+#endif
     const value_t weighted = WITH_WEIGHTS ? multiply(product->weights[row], sum) : sum;
     const value_t partner = AGAINST_WEIGHTS ? product->weights[row] : x_at(product, row);
     product->x_dot_y = multiply_add(conjugate(partner), sum, product->x_dot_y);

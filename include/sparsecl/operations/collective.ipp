@@ -5,9 +5,29 @@
 
 #include "../dense/strided_operations.hpp"
 
-#include SPARSECL_KERNELS(solvers/all_reduce.cl)
+#include <cstring>
+
+#include SPARSECL_KERNELS(operations/all_reduce.cl)
 
 namespace sparsecl::detail {
+
+SPARSECL_BODY collective::place place_among(const collective* ranks, std::size_t own) {
+    return ranks != nullptr ? ranks->place_of(own) : collective::place{0, own};
+}
+
+SPARSECL_BODY double sum_over(const collective* ranks, double own) {
+    if (ranks != nullptr) ranks->add_up(tag_of<double>, &own, 1);
+    return own;
+}
+
+SPARSECL_BODY double largest_over(const collective* ranks, double own) {
+    if (ranks != nullptr) ranks->take_largest({&own, 1});
+    return own;
+}
+
+SPARSECL_BODY bool holds_anywhere(const collective* ranks, bool holds) {
+    return largest_over(ranks, holds ? 1 : 0) != 0;
+}
 
 SPARSECL_BODY void join_norms(std::span<double> norms, const collective* ranks) {
     if (ranks == nullptr) return;
@@ -35,8 +55,7 @@ SPARSECL_BODY double euclidean_norm(const strided& x, const collective* ranks) {
 }
 
 SPARSECL_BODY double largest_magnitude(const strided& x, const collective* ranks) {
-    const double own = reduce_magnitudes(x, reduction::maximum);
-    return ranks != nullptr ? ranks->largest(own) : own;
+    return largest_over(ranks, reduce_magnitudes(x, reduction::maximum));
 }
 
 SPARSECL_BODY void pending_all_reduce::note(std::size_t first, std::size_t channels,
@@ -46,8 +65,9 @@ SPARSECL_BODY void pending_all_reduce::note(std::size_t first, std::size_t chann
         noted_.push_back({static_cast<cl_uint>(k), static_cast<cl_uint>(count)});
 }
 
-SPARSECL_BODY void pending_all_reduce::share(const buffer& sums, const collective& ranks) {
-    if (noted_.empty()) return;
+SPARSECL_BODY void pending_all_reduce::share(const buffer& sums, const collective& ranks,
+                                             const collective::step& meanwhile) {
+    if (noted_.empty()) return meanwhile ? meanwhile() : void();
     const context& ctx = sums.owner();
     const program_key program{{kernels::all_reduce}, sums.type()};
     const buffer& list = uploaded_list(ctx);
@@ -55,9 +75,15 @@ SPARSECL_BODY void pending_all_reduce::share(const buffer& sums, const collectiv
     std::vector<std::complex<double>> on_host(noted_.size()); // room for any type
     launch(ctx, program, "take_totals", noted_.size(), list, sums, totals);
     totals.read(0, totals.bytes(), on_host.data());
-    ranks.add_up(sums.type(), on_host.data(), noted_.size());
-    totals.write(0, totals.bytes(), on_host.data());
-    launch(ctx, program, "put_totals", noted_.size(), list, sums, totals);
+    ranks.add_up(sums.type(), on_host.data(), noted_.size(), meanwhile);
+    // A few go back as an argument, which saves a transfer and its wait.
+    std::array<cl_ulong, 8> few{};
+    const bool are_few = totals.bytes() <= sizeof(few);
+    if (are_few)
+        std::memcpy(few.data(), on_host.data(), totals.bytes());
+    else
+        totals.write(0, totals.bytes(), on_host.data());
+    launch(ctx, program, "put_totals", noted_.size(), list, sums, are_few ? buffer() : totals, few);
     noted_.clear();
 }
 
