@@ -11,19 +11,33 @@ namespace scl = sparsecl;
 namespace dist = sparsecl::distributed;
 namespace mpi = sparsecl::detail::mpi;
 
-/// Its neighbours always have zeros, which arrive at once.
+/// Its messages and its items.
+inline std::pair<std::size_t, std::size_t> size_of(const mpi::list_in_pieces& list) {
+    std::pair<std::size_t, std::size_t> size;
+    for (const auto& piece : list.pieces)
+        for (const mpi::message& each : piece) size = {size.first + 1, size.second + each.count};
+    return size;
+}
+
+/// Its neighbours always have zeros. A piece of them arrives as soon as one has been sent.
 class free_network final : public mpi::group {
 public:
     free_network() : group(MPI_COMM_SELF) {}
 
-    void trade(const mpi::messages& /*targets*/, const void* /*outgoing*/,
-               const mpi::messages& sources, void* incoming, std::size_t bytes) const override {
-        const std::pair area(incoming, sources.items() * bytes);
-        if (incoming != nullptr && std::exchange(zeros_, area) != area)
-            std::memset(incoming, 0, area.second);
+    void trade(const mpi::list_in_pieces& outgoing, const mpi::list_in_pieces& incoming,
+               std::size_t bytes) const override {
+        const std::pair area(incoming.items, size_of(incoming).second * bytes);
+        if (area.second != 0 && std::exchange(zeros_, area) != area)
+            std::memset(area.first, 0, area.second);
+        group::trade(outgoing, incoming, bytes);
     }
 
 private:
+    [[nodiscard]] MPI_Request post(bool /*sends*/, void* /*items*/, const mpi::message& /*each*/,
+                                   const mpi::element_type& /*element*/) const override {
+        return MPI_REQUEST_NULL;
+    }
+
     mutable std::pair<void*, std::size_t> zeros_;
 };
 
@@ -31,12 +45,13 @@ class counting_network final : public mpi::group {
 public:
     counting_network() : group(MPI_COMM_WORLD) {}
 
-    void trade(const mpi::messages& targets, const void* outgoing, const mpi::messages& sources,
-               void* incoming, std::size_t bytes) const override {
-        if (!targets.empty() || !sources.empty())
-            ++exchanges[{std::max(targets.size(), sources.size()),
-                         std::max(targets.items(), sources.items()) * bytes}];
-        group::trade(targets, outgoing, sources, incoming, bytes);
+    void trade(const mpi::list_in_pieces& outgoing, const mpi::list_in_pieces& incoming,
+               std::size_t bytes) const override {
+        const auto [targets, given] = size_of(outgoing);
+        const auto [sources, taken] = size_of(incoming);
+        if (targets + sources != 0)
+            ++exchanges[{std::max(targets, sources), std::max(given, taken) * bytes}];
+        group::trade(outgoing, incoming, bytes);
     }
 
     /// How often, by the messages and the bytes in the busier direction.

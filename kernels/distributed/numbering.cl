@@ -26,9 +26,10 @@ INLINE index_t count_below(global const long* sorted, index_t n, long wanted) {
     return low;
 }
 
+// Without a list, it takes the first n indices.
 KERNEL void make_global(ulong n, global const index_t* indices, INDEX_MAP, global long* globals) {
     FOR_EACH (k, n) {
-        const index_t i = indices[k];
+        const index_t i = indices ? indices[k] : k;
         globals[k] = i == NO_INDEX       ? -1
                      : i < BELOW         ? ghosts[i]
                      : i - BELOW < OWNED ? FIRST + (i - BELOW)
@@ -74,22 +75,45 @@ KERNEL void shift_indices(ulong n, global const index_t* indices, ulong least, u
     FOR_EACH (k, n) shifted[k] = indices[k] + (indices[k] >= least ? shift : 0);
 }
 
-// Lists the entries of some own rows, counted from the first own one. `starts` is a scan of their
-// lengths.
+// Copies a run of indices, and gives them their new numbers.
+KERNEL void renumber_run(ulong n, global const index_t* from, ulong from_first,
+                         global const index_t* numbers, ulong to_first, global index_t* to) {
+    FOR_EACH (k, n) to[to_first + k] = numbers[from[from_first + k]];
+}
+
+// From here on, rows are counted from the first own one, which is row `below` of the matrix.
+// `starts` is a scan of the entries that each of the listed rows gives.
+
 KERNEL void list_entries(ulong n, global const index_t* rows, global const index_t* offsets,
                          ulong below, global const index_t* starts, global index_t* entries) {
     FOR_EACH (k, n)
         for (index_t place = starts[k]; place < starts[k + 1]; ++place)
-            entries[place] = offsets[below + rows[k]] - offsets[below] + (place - starts[k]);
+            entries[place] = offsets[below + rows[k]] + (place - starts[k]);
 }
 
-// Flags the entries of the own rows that are not in own columns. Each range is a start and an end.
-KERNEL void flag_outer_entries(ulong n, global const index_t* offsets,
-                               global const index_t* columns, ulong2 own_rows, ulong2 own_columns,
-                               global index_t* flags) {
-    FOR_EACH (entry, n)
-        flags[entry] = entry >= offsets[own_rows.s0] && entry < offsets[own_rows.s1] &&
-                       (columns[entry] < own_columns.s0 || columns[entry] >= own_columns.s1);
+// A row's outer entries lie before and after those in the own columns, which have a start and an
+// end.
+#define OWN_ROWS                                                                                   \
+    global const index_t *offsets, global const index_t *columns, ulong below, ulong2 own_columns
+#define FIRST_FROM(row, column) first_not_below(columns, offsets[row], offsets[(row) + 1], column)
+
+KERNEL void count_outer_entries(ulong n, OWN_ROWS, global index_t* counts) {
+    FOR_EACH (k, n) {
+        const ulong row = below + k;
+        counts[k] = offsets[row + 1] - offsets[row] -
+                    (FIRST_FROM(row, own_columns.s1) - FIRST_FROM(row, own_columns.s0));
+    }
+}
+
+KERNEL void list_outer_entries(ulong n, OWN_ROWS, global const index_t* rows,
+                               global const index_t* starts, global index_t* entries) {
+    FOR_EACH (k, n) {
+        const ulong row = below + rows[k];
+        const index_t before = FIRST_FROM(row, own_columns.s0) - offsets[row],
+                      count = starts[k + 1] - starts[k];
+        for (index_t j = 0; j < count; ++j)
+            entries[starts[k] + j] = j < before ? offsets[row] + j : offsets[row + 1] - (count - j);
+    }
 }
 
 // Flags the rows that have entries, and the last of the n offsets.

@@ -24,6 +24,10 @@ foreach(ranks 3 1 2 4 7 16)
   add_mpi_test(mpi-${ranks}-ranks-real-matrices ${mpiexec} ${ranks} $<TARGET_FILE:sparsecl_mpi_tests> "[data][mpi]")
   leave_to_full(mpi-${ranks}-ranks-wide mpi-${ranks}-ranks-real-matrices)
 endforeach()
+# A GPU's shapes launch nothing for a rank without rows, where a CPU's launch a group.
+add_mpi_test(mpi-other-shapes ${mpiexec} 3 $<TARGET_FILE:sparsecl_mpi_tests> "[mpi]~[data]~[wide]")
+set_property(TEST mpi-other-shapes APPEND PROPERTY ENVIRONMENT SPARSECL_PROFILE=gpu)
+leave_to_full(mpi-other-shapes)
 # The only one of a default run, which would store programs for nobody.
 set_property(TEST mpi-3-ranks APPEND PROPERTY ENVIRONMENT SPARSECL_CACHE=off)
 set_property(TEST mpi-3-ranks APPEND PROPERTY DEPENDS amg-cpu-shapes solver-cpu-shapes)

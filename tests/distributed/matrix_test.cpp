@@ -64,6 +64,23 @@ TEST_CASE("any rank may give triplets, and the blocks take any format and new va
     CHECK(x.gather() == test::to_std<double>(test::eigen(whole) * test::eigen(xs)));
 }
 
+TEST_CASE("a large halo travels in pieces", "[mpi]") {
+    constexpr std::size_t size = 900'001;
+    const auto parts = dist::partition::even(ranks(), size);
+    scl::host_csr<double, std::int64_t> shuffle{
+        parts.count(), size, {0}, {}, std::vector(parts.count(), 1.0)};
+    std::vector<double> xs;
+    for (std::int64_t i = parts.first(); parts.owns(i); ++i) {
+        shuffle.columns.push_back(i * 7919 % static_cast<std::int64_t>(size));
+        shuffle.row_offsets.push_back(std::ssize(shuffle.columns));
+        xs.push_back(static_cast<double>(i));
+    }
+    dist::vector<double> y(parts);
+    dist::multiply(dist::matrix(parts, parts, shuffle), dist::vector(parts, xs), y);
+    CHECK((y.local().to_host() ==
+           std::vector<double>(shuffle.columns.begin(), shuffle.columns.end())));
+}
+
 TEST_CASE("a product with a factor of zero does not read x", "[mpi]") {
     const dist::partition parts = test::uneven(30);
     const dist::matrix a(parts, parts, test::rows_of(test::laplacian<double>(30), parts));

@@ -193,9 +193,12 @@ TEST_CASE("bad input to multigrid on one rank throws on all", "[mpi]") {
     CHECK_REFUSED(scl::dimension_error, "near-null space", dist::amg(a, vectors));
     scl::vector<double> z(test::context(), vectors.rows());
     CHECK_REFUSED(scl::dimension_error, "needs b and x", m(z, z));
-    if (ranks().size() > 1)
-        CHECK_REFUSED(scl::invalid_argument, "different options",
-                      dist::amg(a, {.sweeps = test::is_last_rank() ? 1U : 2U}));
+    if (ranks().size() == 1) return;
+    auto x = test::spread(ones, rows);
+    CHECK_REFUSED(scl::invalid_argument, "a matrix on them too",
+                  scl::cg(a.local(), x.local(), x.local(), m));
+    CHECK_REFUSED(scl::invalid_argument, "different options",
+                  dist::amg(a, {.sweeps = test::is_last_rank() ? 1U : 2U}));
 }
 
 TEST_CASE("a device that fails anywhere in a set-up or a solve throws on all ranks", "[mpi]") {

@@ -65,10 +65,14 @@ TEST_CASE("a rank's indices and the global ones translate", "[device][small]") {
 
     // A ghost's row, and three own ones.
     const buffer offsets = on_device(indices{0, 1, 3, 3, 5});
-    check_step("list_entries", 2, indices{2, 3, 0, 1}, on_device(indices{2, 0}), offsets,
+    check_step("list_entries", 2, indices{3, 4, 1, 2}, on_device(indices{2, 0}), offsets,
                std::size_t{1}, on_device(indices{0, 2, 4}));
-    check_step("flag_outer_entries", 5, indices{0, 1, 0, 0, 1}, offsets,
-               on_device(indices{0, 0, 1, 3, 4}), size_pair{1, 4}, size_pair{1, 4});
+    const buffer columns = on_device(indices{0, 0, 1, 3, 4});
+    check_step("count_outer_entries", 3, indices{1, 0, 1}, offsets, columns, std::size_t{1},
+               size_pair{1, 4});
+    check_step("list_outer_entries", 2, indices{1, 4}, offsets, columns, std::size_t{1},
+               size_pair{1, 4}, on_device(indices{0, 2}), on_device(indices{0, 1, 2}));
+    check_step("renumber_run", 2, indices{1, 3}, columns, std::size_t{2}, offsets, std::size_t{0});
     check_step("flag_filled_rows", 5, indices{1, 1, 0, 1, 1}, offsets);
     check_step("pair_rows_with_owners", 1, globals{5, 305}, on_device(indices{5}),
                on_device(indices{0, 2}), on_device(indices{0, 1}), ghosts, std::size_t{5},

@@ -23,11 +23,16 @@ TEST_CASE("pipelined CG gets as far as CG, in about as many iterations", "[solve
             given.for_each_entry([&](std::size_t, std::size_t, double& value) { value *= unit; });
             const auto a = on_device(given.a);
             const auto compare = [&](const auto&... m) {
-                const scl::solve_options options{.tolerance = 1e-12};
-                const auto plain = test::solve(scl::cg, a, given.b, m..., options);
-                const auto found = test::solve(scl::pipelined_cg, a, given.b, m..., options);
-                CHECK((found.converged() && test::error_of(found.x, given.solution()) < 1e-8));
-                CHECK(2 * found.iterations <= 3 * plain.iterations + 4);
+                // Near rounding, it needs a second cycle.
+                for (const auto& [tolerance, share] : {std::pair(1e-7, 1.1), {1e-12, 2.0}}) {
+                    const scl::solve_options options{.tolerance = tolerance};
+                    const auto plain = test::solve(scl::cg, a, given.b, m..., options);
+                    const auto found = test::solve(scl::pipelined_cg, a, given.b, m..., options);
+                    CHECK((found.converged() &&
+                           test::error_of(found.x, given.solution()) < 1e3 * tolerance));
+                    CHECK(static_cast<double>(found.iterations) <=
+                          share * static_cast<double>(plain.iterations) + 2);
+                }
             };
             compare();
             compare(scl::jacobi(a));

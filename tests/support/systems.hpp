@@ -27,7 +27,7 @@ scl::host_csr<Value> laplacian(int n, int ends = 2) {
     std::vector<scl::detail::triplet<Value, int>> entries;
     for (int i = 0; i < n; ++i)
         for (int j = std::max(i - 1, 0); j < std::min(i + 2, n); ++j)
-            entries.push_back({i, j, number<Value>(i != j ? -1 : i % (n - 1) == 0 ? ends : 2)});
+            entries.push_back({i, j, number<Value>(i != j ? -1 : i == 0 || i == n - 1 ? ends : 2)});
     return scl::detail::assemble(static_cast<std::size_t>(n), static_cast<std::size_t>(n), entries);
 }
 

@@ -34,6 +34,7 @@ inline aggregates aggregate(const csr_arrays& ties, const csr_arrays& strong) {
     const buffer keys = buffer::scratch(ctx, tag_of<std::int32_t>, n);
     const buffer best_near = buffer::scratch(ctx, keys.type(), n);
     const buffer undecided = buffer::scratch(ctx, keys.type(), 1);
+    undecided.set_to_zero(); // a process without rows may launch nothing
     over_nodes("draw_keys", strong, nodes.global_shift(), keys, best_near);
     nodes.share(keys);
     do {

@@ -32,6 +32,7 @@ inline splitting split(const csr_pattern& a, const csr_arrays& strong) {
     buffer next = buffer::scratch(ctx, states.type(), n);
     const buffer lost_round = buffer::scratch(ctx, states.type(), n);
     const buffer undecided = buffer::scratch(ctx, states.type(), 1);
+    undecided.set_to_zero(); // a process without rows may launch nothing
     states.set_to_zero();
     over_rows("count_dependants", states);
     const std::size_t longest =

@@ -35,7 +35,7 @@ private:
             const auto number = [](auto value) { return static_cast<double>(value); };
             const auto& [block, aggregation, cycle, smoother, sweeps, strength, coarsest, levels,
                          coarsening, precision, gathered] = options;
-            check_options(options, a.rows(), near_null != nullptr);
+            detail::check_options(options, a.rows(), near_null != nullptr);
             require_same_numbers(mpi::group_of(a.comm()),
                                  {number(block), number(aggregation), number(cycle),
                                   number(smoother), number(sweeps), strength, number(coarsest),

@@ -10,38 +10,35 @@ struct border {
     /// Waits.
     static border of(const csr_pattern& a, const numbering& all_columns) {
         const context& ctx = a.owner();
-        const auto own_range = [](const index_space& all) {
-            return size_pair{all.below(), all.below() + all.own()};
-        };
         const index_space rows = row_space(a);
-        const buffer places =
-            indices_by(ctx, "flag_outer_entries", local_index, a.nnz(), 1, a.row_offsets, a.columns,
-                       own_range(rows), own_range(column_space(a)));
-        const buffer entries = compact(places).recycled_clone();
-        const buffer globals = all_columns.to_global(picked(entries, a.columns), entries.size());
-        numbering used = numbering::holding(all_columns.parts, globals);
+        const index_space all = column_space(a);
+        const size_pair own_columns{all.below(), all.below() + all.own()};
+        const buffer offsets = indices_by(ctx, "count_outer_entries", local_index, rows.own(), 1,
+                                          a.row_offsets, a.columns, rows.below(), own_columns);
+        const buffer entries = buffer::recycled(ctx, local_index, scan_to_total(offsets));
+        buffer filled =
+            compact(indices_by(ctx, "flag_filled_rows", local_index, offsets.size(), 1, offsets));
+        const buffer starts = picked(filled, offsets);
+        filled.shorten(filled.size() - 1);
+        map(ctx, numbering_program, "list_outer_entries", filled.size(), a.row_offsets, a.columns,
+            rows.below(), own_columns, filled, starts, entries);
 
-        const buffer own_offsets = buffer::scratch(ctx, local_index, rows.own() + 1);
-        pack_rows(column_of(picked(a.row_offsets, places)).part(rows.below(), 0, rows.own() + 1, 1),
-                  {}, own_offsets);
-        buffer filled = compact(
-            indices_by(ctx, "flag_filled_rows", local_index, own_offsets.size(), 1, own_offsets));
-        const csr_pattern block{filled.size() - 1, used.ghosts.size(), picked(filled, own_offsets),
-                                used.to_ghosts(globals)};
-        filled.shorten(block.rows);
-        return {std::move(used), block, filled.recycled_clone(), entries};
+        const buffer globals = all_columns.to_global(picked(entries, a.columns), entries.size());
+        const numbering used = numbering::holding(all_columns.parts, globals);
+        return {used,
+                {filled.size(), used.ghosts.size(), starts, used.to_ghosts(globals)},
+                filled.recycled_clone(),
+                entries};
     }
 
     /// The rows of other ranks that have entries in this one's columns. Collective.
     [[nodiscard]] std::vector<std::int64_t> rows_reaching_in(const partition& all_rows) const {
         const context& ctx = columns.owner();
         const std::vector<std::int64_t>& firsts = firsts_of(columns.parts);
-        const buffer on_device = buffer::scratch(ctx, global_index, firsts.size());
-        on_device.write(0, on_device.bytes(), firsts.data());
         const buffer pairs = buffer::scratch(ctx, global_index, pattern.nnz());
-        map(ctx, {{kernels::numbering}, local_index, local_index}, "pair_rows_with_owners",
-            rows.size(), rows, pattern.row_offsets, pattern.columns, columns.ghosts_on_device(),
-            firsts.size(), on_device, all_rows.count(), pairs);
+        map(ctx, numbering_program, "pair_rows_with_owners", rows.size(), rows, pattern.row_offsets,
+            pattern.columns, columns.ghosts_on_device(), firsts.size(),
+            narrowed(ctx, global_index, firsts), all_rows.count(), pairs);
 
         std::vector<std::int64_t> told = distinct(pairs, firsts.size() * all_rows.count());
         const auto count = static_cast<std::int64_t>(all_rows.count());
@@ -50,7 +47,7 @@ struct border {
             targets.add(static_cast<int>(pair / count), 1);
             pair = all_rows.first() + pair % count;
         }
-        return group_of(all_rows).exchange<std::int64_t>(told, targets).items;
+        return group_of(all_rows).exchange(std::move(told), targets).items;
     }
 
     /// With just the ghosts that those entries need.

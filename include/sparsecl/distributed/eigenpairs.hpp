@@ -82,8 +82,9 @@ found_eigenpairs search_with(const distributed::matrix<Value>& k,
         if (mass != nullptr) require_partition(mass->row_parts(), k.row_parts(), "the mass matrix");
         if (ranks.size > 1 && holds_anywhere(&ranks, mass != nullptr)) {
             if (mass == nullptr) fail<invalid_argument>({"only some ranks give a mass matrix"});
-            const map_ptr both = spread_map::of(*row_space(k_part->pattern).map)
-                                     .widened(numbering_of(row_space(mass_part->pattern).map));
+            const map_ptr both =
+                spread_map::make(numbering_of(row_space(k_part->pattern).map)
+                                     .widened(numbering_of(row_space(mass_part->pattern).map)));
             for (layout_ptr* part : {&k_part, &mass_part})
                 *part = in_csr(both->square_of((*part)->csr())((*part)->arrays()));
         }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../dense/interleaved.hpp"
+#include "../formats/wide_copy.hpp"
 #include "../primitives/lists.hpp"
 #include "partition.hpp"
 
@@ -31,17 +32,14 @@ inline void pack_rows(const dense_block& from, const buffer& list, const buffer&
 class halo {
 public:
     /// `ghosts` are sorted global indices.
-    halo(const partition& parts, std::span<const std::int64_t> ghosts)
+    halo(const partition& parts, std::vector<std::int64_t> ghosts)
         : via_(access::inside(parts.comm())) {
         ranks().together([&] {
             sources_ = messages_to_owners(parts, ghosts);
-            auto [asked, targets] = ranks().exchange<std::int64_t>(ghosts, sources_);
+            auto [asked, targets] = ranks().exchange(std::move(ghosts), sources_);
             targets_ = std::move(targets);
-            std::vector<std::int32_t> sent(asked.size());
-            for (std::size_t k = 0; k < sent.size(); ++k)
-                sent[k] = static_cast<std::int32_t>(asked[k] - parts.first());
-            sent_ = buffer::recycled(owner(), tag_of<std::int32_t>, sent.size());
-            sent_.write(0, sent_.bytes(), sent.data());
+            for (std::int64_t& index : asked) index -= parts.first();
+            sent_ = narrowed(owner(), tag_of<std::int32_t>, asked);
         });
     }
 
@@ -63,10 +61,16 @@ public:
     [[nodiscard]] dense_block fetch(const dense_block& own,
                                     const collective::step& meanwhile = {}) const {
         const dense_block packed = scratch_like(own, sent_.size());
-        dense_block ghosts = scratch_like(own, sources_.items());
         pack_rows(own, sent_, packed.storage);
-        via_->trade(targets_, packed.storage, sources_, ghosts.storage, own.cols * own.type().bytes,
-                    meanwhile);
+        return trade(packed, meanwhile);
+    }
+
+    /// The same for the rows that are sent, without gaps.
+    [[nodiscard]] dense_block trade(const dense_block& packed,
+                                    const collective::step& meanwhile = {}) const {
+        dense_block ghosts = scratch_like(packed, sources_.items());
+        via_->trade(targets_, packed.storage, sources_, ghosts.storage,
+                    packed.cols * packed.type().bytes, meanwhile);
         return ghosts;
     }
 
@@ -90,11 +94,12 @@ struct route {
 
     [[nodiscard]] dense_block operator()(const dense_block& own) const {
         const buffer all = buffer::recycled(own.owner(), own.type(), size() * own.cols);
-        const auto keep = [&] {
-            pack_rows(own.part(first_kept, 0, kept, own.cols), {}, all, below);
-        };
-        place(exchange->fetch(own, keep), all);
+        place(exchange->fetch(own, [&] { keep(own, all); }), all);
         return dense_block::whole(all, size(), own.cols, layout::row_major);
+    }
+
+    void keep(const dense_block& own, const buffer& all) const {
+        pack_rows(own.part(first_kept, 0, kept, own.cols), {}, all, below);
     }
 
     /// Puts the ghosts on either side of the run.

@@ -50,6 +50,21 @@ struct message {
 struct messages : std::vector<message> {
     [[nodiscard]] std::size_t items() const { return empty() ? 0 : back().start + back().count; }
 
+    /// Up to so many runs of messages, with about equal numbers of items.
+    [[nodiscard]] std::vector<std::span<const message>> in_pieces(std::size_t most) const {
+        const auto piece_of = [&](const message& each) {
+            return (each.start + each.count / 2) * most / items();
+        };
+        std::vector<std::span<const message>> pieces;
+        for (auto first = begin(); first != end();) {
+            const auto last = std::find_if(first, end(), [&](const message& each) {
+                return piece_of(each) != piece_of(*first);
+            });
+            pieces.emplace_back(std::exchange(first, last), last);
+        }
+        return pieces;
+    }
+
     /// For the next items of the list.
     void add(int rank, std::size_t count) {
         if (count == 0) return;
@@ -58,6 +73,14 @@ struct messages : std::vector<message> {
         if (back().count > INT_MAX)
             fail<overflow_error>({"a rank can send at most ", INT_MAX, " items to another"});
     }
+};
+
+/// A list in host memory, which is sent or received a few messages at a time.
+struct list_in_pieces {
+    std::vector<std::span<const message>> pieces;
+    void* items = nullptr;
+    /// Is called with a piece's number before that is sent, or once it has come.
+    std::function<void(std::size_t)> attend{};
 };
 
 template <class T>
@@ -187,31 +210,58 @@ public:
         return all;
     }
 
-    /// Sends and receives lists whose items have so many bytes. Waits only for those ranks.
-    virtual void trade(const messages& targets, const void* outgoing, const messages& sources,
-                       void* incoming, std::size_t bytes) const {
-        std::vector<MPI_Request> requests(sources.size() + targets.size());
+    /// The items have so many bytes. Waits only for those ranks, and lets none of them wait in vain
+    /// if a list's own step throws.
+    virtual void trade(const list_in_pieces& outgoing, const list_in_pieces& incoming,
+                       std::size_t bytes) const {
         check_in();
-        if (requests.empty()) return;
+        if (outgoing.pieces.empty() && incoming.pieces.empty()) return;
         const element_type element(bytes);
-        MPI_Request* request = requests.data();
-        for (const auto& [from, start, count] : sources)
-            check(MPI_Irecv(static_cast<std::byte*>(incoming) + start * bytes,
-                            static_cast<int>(count), element.raw, from, items_tag, raw, request++));
-        for (const auto& [to, start, count] : targets)
-            check(MPI_Isend(static_cast<const std::byte*>(outgoing) + start * bytes,
-                            static_cast<int>(count), element.raw, to, items_tag, raw, request++));
-        check(MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE));
-        sent.bytes += targets.items() * bytes;
+        const auto start = [&](const list_in_pieces& list, std::size_t piece,
+                               std::vector<MPI_Request>& requests) {
+            for (const message& each : list.pieces[piece])
+                requests.push_back(post(&list == &outgoing,
+                                        static_cast<std::byte*>(list.items) + each.start * bytes,
+                                        each, element));
+        };
+        std::exception_ptr failure;
+        const auto attend = [&](const list_in_pieces& list, std::size_t piece) {
+            if (list.attend && !failure) failure = failure_of([&] { list.attend(piece); });
+        };
+        std::vector<std::vector<MPI_Request>> receives(incoming.pieces.size());
+        for (std::size_t k = 0; k < receives.size(); ++k) start(incoming, k, receives[k]);
+        // Takes in one piece that has come, and returns whether any is still awaited.
+        const auto take_one = [&] {
+            for (std::size_t k = 0; k < receives.size(); ++k)
+                if (!receives[k].empty() && are_done(receives[k])) {
+                    receives[k].clear();
+                    attend(incoming, k);
+                    break;
+                }
+            return std::ranges::any_of(receives, [](const auto& open) { return !open.empty(); });
+        };
+
+        std::vector<MPI_Request> sends;
+        for (std::size_t k = 0; k < outgoing.pieces.size(); ++k) {
+            attend(outgoing, k);
+            start(outgoing, k, sends);
+            for (const message& each : outgoing.pieces[k]) sent.bytes += each.count * bytes;
+            take_one();
+        }
+        while (take_one()) {
+        }
+        check(MPI_Waitall(static_cast<int>(sends.size()), sends.data(), MPI_STATUSES_IGNORE));
+        if (failure) std::rethrow_exception(failure);
     }
 
-    /// The same for ranks that do not know who will send to them.
+    /// The same in one piece, for ranks that do not know who will send to them.
     template <class T>
-    [[nodiscard]] received<T> exchange(std::span<const T> items, const messages& targets) const {
+    [[nodiscard]] received<T> exchange(std::vector<T> items, const messages& targets) const {
         return together([&] {
             received<T> all{{}, sources_for(targets)};
             all.items.resize(all.sources.items());
-            trade(targets, items.data(), all.sources, all.items.data(), sizeof(T));
+            trade({targets.in_pieces(1), items.data()},
+                  {all.sources.in_pieces(1), all.items.data()}, sizeof(T));
             return all;
         });
     }
@@ -229,6 +279,23 @@ private:
         /// A device that holds its failures back.
         context_state* device = nullptr;
     };
+
+    /// Starts to send or to receive.
+    [[nodiscard]] virtual MPI_Request post(bool sends, void* items, const message& each,
+                                           const element_type& element) const {
+        MPI_Request request{};
+        const auto count = static_cast<int>(each.count);
+        check(sends ? MPI_Isend(items, count, element.raw, each.rank, items_tag, raw, &request)
+                    : MPI_Irecv(items, count, element.raw, each.rank, items_tag, raw, &request));
+        return request;
+    }
+
+    static bool are_done(std::vector<MPI_Request>& requests) {
+        int done = 0;
+        check(MPI_Testall(static_cast<int>(requests.size()), requests.data(), &done,
+                          MPI_STATUSES_IGNORE));
+        return done != 0;
+    }
 
     static bool has_ended() {
         int ended = 0;
@@ -316,8 +383,7 @@ private:
             } else if (are_sent != 0) {
                 check(MPI_Test(&barrier, &is_over, MPI_STATUS_IGNORE));
             } else {
-                check(MPI_Testall(static_cast<int>(sends.size()), sends.data(), &are_sent,
-                                  MPI_STATUSES_IGNORE));
+                are_sent = are_done(sends) ? 1 : 0;
                 if (are_sent != 0) check(MPI_Ibarrier(raw, &barrier));
             }
         }

@@ -1,6 +1,7 @@
 // A rank's own indices and its ghosts, numbered together in their global order.
 #pragma once
 
+#include "../formats/wide_copy.hpp"
 #include "../primitives/scan.hpp"
 #include "../primitives/sort.hpp"
 #include "halo.hpp"
@@ -12,20 +13,22 @@ namespace sparsecl::detail::mpi {
 inline constexpr type_tag local_index = tag_of<std::int32_t>;
 inline constexpr type_tag global_index = tag_of<std::int64_t>;
 
-/// Launches a kernel of kernels/distributed/numbering.cl, and returns what it writes: n indices,
+inline constexpr program_key numbering_program{{kernels::numbering}, local_index, local_index};
+
+/// Launches one of its kernels, and returns what it writes: n indices,
 /// and room for `spare` more.
 template <class... Arguments>
 buffer indices_by(const context& ctx, const char* name, type_tag type, std::size_t n,
                   std::size_t spare, const Arguments&... arguments) {
     buffer result = buffer::recycled(ctx, type, n + spare);
-    map(ctx, {{kernels::numbering}, local_index, local_index}, name, n, arguments..., result);
+    map(ctx, numbering_program, name, n, arguments..., result);
     return result;
 }
 
 inline void require_local_indices(std::size_t count) {
     if (count > largest_index<std::int32_t>)
         fail<overflow_error>({"a rank would number ", count,
-                              " indices with its ghosts, and can number ",
+                              " indices or entries with its ghosts', and can number ",
                               largest_index<std::int32_t>, "; use more ranks"});
 }
 
@@ -38,6 +41,13 @@ inline buffer picked(const buffer& list, const buffer& values) {
     buffer result = buffer::recycled(values.owner(), values.type(), list.size());
     pack_rows(column_of(values), list, result);
     return result;
+}
+
+/// Waits.
+inline std::vector<std::size_t> elements_at(const buffer& list,
+                                            const std::vector<std::size_t>& places) {
+    const std::vector<std::int64_t> wide(places.begin(), places.end());
+    return indices_on_host(picked(narrowed(list.owner(), local_index, wide), list));
 }
 
 /// The keys outside a range, sorted and each once. They are below `bound`, or -1 for none. Waits.
@@ -60,15 +70,31 @@ public:
         : parts(owners), ghosts(std::move(others)),
           below(static_cast<std::size_t>(std::ranges::lower_bound(ghosts, parts.first()) -
                                          ghosts.begin())),
-          on_device_(buffer::recycled(owner(), global_index, ghosts.size())) {
-        on_device_.write(0, on_device_.bytes(), ghosts.data());
-    }
+          on_device_(narrowed(owner(), global_index, ghosts)) {}
 
     /// With a ghost for each of these global indices that the rank does not own. Waits.
     static numbering holding(const partition& owners, const buffer& globals) {
         const auto first = static_cast<std::size_t>(owners.first());
         return numbering(owners,
                          distinct(globals, owners.total(), {first, first + owners.count()}));
+    }
+
+    /// With the ghosts of both, in whole nodes of `block` indices.
+    [[nodiscard]] numbering widened(const numbering& other, std::size_t block = 1) const {
+        std::vector<std::int64_t> both;
+        std::ranges::set_union(ghosts, other.ghosts, std::back_inserter(both));
+        if (block == 1) return numbering(parts, std::move(both));
+        std::vector<std::int64_t> nodes;
+        const auto side = static_cast<std::int64_t>(block);
+        for (const std::int64_t ghost : both)
+            if (nodes.empty() || nodes.back() < ghost)
+                for (std::int64_t j = 0; j < side; ++j) nodes.push_back(ghost / side * side + j);
+        return numbering(parts, std::move(nodes));
+    }
+
+    /// The same indices, and those that the rank owns in another partition. Waits.
+    [[nodiscard]] numbering with_owners(const partition& owners) const {
+        return owners == parts ? *this : holding(owners, all_globals());
     }
 
     const partition parts;
@@ -91,6 +117,7 @@ public:
         return indices_by(owner(), "make_global", global_index, n, 0, indices,
                           counts(parts.count()), on_device_);
     }
+    [[nodiscard]] buffer all_globals() const { return to_global({}, size()); }
     /// One that is not numbered here becomes -1.
     [[nodiscard]] buffer to_local(const buffer& globals) const {
         require_local_indices(size());
@@ -117,7 +144,7 @@ public:
         std::vector<std::int64_t> wanted(size() - made.kept);
         for (std::size_t k = 0; k < wanted.size(); ++k)
             wanted[k] = global(k < made.below ? k : k + made.kept);
-        made.exchange = new_shared<halo>(from, wanted);
+        made.exchange = new_shared<halo>(from, std::move(wanted));
         return made;
     }
 

@@ -168,7 +168,7 @@ std::vector<T> send_to_owners(const partition& parts, const std::vector<T>& item
         }
         std::vector<T> by_owner(items.size());
         for (const T& item : items) by_owner[places[rank_of(item)]++] = item;
-        return group_of(parts).exchange<T>(by_owner, targets).items;
+        return group_of(parts).exchange(std::move(by_owner), targets).items;
     });
 }
 

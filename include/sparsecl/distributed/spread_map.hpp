@@ -120,29 +120,18 @@ public:
                                         std::size_t block) const override {
         if (layers == 0) return owners(0, 1);
         return once(plans_of(a).neighbourhoods[{layers, block}], [&] {
-            map_ptr reached = of(*rows_touching(a)).widened(border_of(a).columns, block);
+            map_ptr reached =
+                make(of(*rows_touching(a)).indices.widened(border_of(a).columns, block));
             for (std::size_t layer = 1; layer < layers; ++layer) {
                 const spread_map& inner = of(*reached);
-                const row_import rows(a, inner.route_from(indices.parts));
-                map_ptr next = inner.widened(
-                    numbering::holding(indices.parts, global_columns(a, rows)), block);
-                if (ranks().holds_everywhere(next->size == reached->size)) break;
-                reached = std::move(next);
+                const ghost_rows rows(a, columns_of(a), *inner.route_from(indices.parts).exchange);
+                numbering next =
+                    inner.indices.widened(numbering::holding(indices.parts, rows.globals), block);
+                if (ranks().holds_everywhere(next.size() == reached->size)) break;
+                reached = make(std::move(next));
             }
             return reached;
         });
-    }
-
-    /// With the ghosts of both, in whole nodes.
-    [[nodiscard]] map_ptr widened(const numbering& other, std::size_t block = 1) const {
-        std::vector<std::int64_t> both;
-        std::ranges::set_union(indices.ghosts, other.ghosts, std::back_inserter(both));
-        std::vector<std::int64_t> ghosts;
-        const auto side = static_cast<std::int64_t>(block);
-        for (const std::int64_t ghost : both)
-            if (ghosts.empty() || ghosts.back() < ghost)
-                for (std::int64_t j = 0; j < side; ++j) ghosts.push_back(ghost / side * side + j);
-        return make(numbering(indices.parts, std::move(ghosts)));
     }
 
     [[nodiscard]] blocks blocks_of(const csr_arrays& a, const layout_maker& make_layout) const {
@@ -202,19 +191,19 @@ private:
         return *known;
     }
 
-    static buffer global_columns(const csr_pattern& a, const row_import& rows) {
-        return rows.values_for(columns_of(a).to_global(a.columns, a.nnz()), 1);
-    }
-
     [[nodiscard]] const row_transfer& transfer(const csr_pattern& a, const map_ptr& columns) const {
         const map_ptr self = shared_from_this();
         return *once(plans_of(a).transfers[{self, columns}], [&] {
+            const route brought = route_from(of(*a.record().row_map).indices.parts);
+            const ghost_rows ghosts(a, columns_of(a), *brought.exchange);
+            map_ptr used = self;
+            if (columns) {
+                const partition& parts = of(*columns).indices.parts;
+                used = make(columns_of(a).with_owners(parts).widened(
+                    numbering::holding(parts, ghosts.globals)));
+            }
             const auto rows =
-                new_shared<row_import>(a, route_from(of(*a.record().row_map).indices.parts));
-            const buffer globals = global_columns(a, *rows);
-            const map_ptr used =
-                columns ? make(numbering::holding(of(*columns).indices.parts, globals)) : self;
-            rows->number_columns(globals, of(*used).indices, !columns);
+                new_shared<row_import>(a, brought, ghosts, columns_of(a), of(*used).indices);
             spread_over(rows->pattern, index_space::of(self), index_space::of(used));
             return rows;
         });

@@ -39,7 +39,8 @@ class transport {
 public:
     transport(std::shared_ptr<const group> ranks, const context& ctx)
         : ranks_(std::move(ranks)), ctx_(ctx),
-          reads_(create_queue(state_of(ctx).context.get(), ctx.device().id, 0)) {}
+          reads_(create_queue(state_of(ctx).context.get(), ctx.device().id, 0)),
+          writes_(create_queue(state_of(ctx).context.get(), ctx.device().id, 0)) {}
 
     [[nodiscard]] const group& ranks() const { return *ranks_; }
     [[nodiscard]] const context& owner() const { return ctx_; }
@@ -47,43 +48,91 @@ public:
     /// The items have so many bytes. What `meanwhile` enqueues runs while they are read and travel.
     /// Waits for the neighbours, but not for their items to reach the device.
     void trade(const messages& targets, const buffer& outgoing, const messages& sources,
-               const buffer& incoming, std::size_t bytes, const collective::step& meanwhile) const {
+               const buffer& incoming, std::size_t bytes, const collective::step& meanwhile) const
+        try {
         if (targets.empty() && sources.empty()) {
             if (meanwhile) meanwhile();
-            return ranks_->trade({}, nullptr, {}, nullptr, bytes);
+            return ranks_->trade({}, {}, bytes);
         }
-        context_state& state = state_of(ctx_);
-        void* const to_send = room_in(outgoing_, outgoing.bytes());
-        void* const to_write = room_in(incoming_, incoming.bytes());
-
-        // Past this marker the items are packed, and those of the last trade have been written.
-        cl_event packed = nullptr;
-        const char* mode = std::getenv("SCL_X");
-        const bool same = mode && outgoing.bytes() < std::size_t(std::atol(mode));
-        if (same && !targets.empty())
-            state.require(clEnqueueReadBuffer(ctx_.queue(), outgoing.memory(), CL_FALSE, 0,
-                                              outgoing.bytes(), to_send, 0, nullptr, &packed),
-                          "clEnqueueReadBuffer");
-        else
-            state.require(clEnqueueMarkerWithWaitList(ctx_.queue(), 0, nullptr, &packed),
-                          "a marker");
-        const event marker(packed);
+        list_in_pieces out{targets.in_pieces(pieces_for(outgoing)),
+                           room_in(outgoing_, outgoing.bytes())};
+        list_in_pieces in{sources.in_pieces(pieces_for(incoming)),
+                          room_in(incoming_, incoming.bytes())};
+        const std::vector<event> reads = start_reading(outgoing, out, bytes);
         if (meanwhile) meanwhile();
-        state.require(clFlush(ctx_.queue()), "clFlush");
-        state.require(targets.empty() || same
-                          ? clWaitForEvents(1, &packed)
-                          : clEnqueueReadBuffer(reads_.get(), outgoing.memory(), CL_TRUE, 0,
-                                                outgoing.bytes(), to_send, 1, &packed, nullptr),
-                      "reading a halo");
-        ranks_->trade(targets, to_send, sources, to_write, bytes);
-        if (sources.empty()) return;
-        state.submit("clEnqueueWriteBuffer", [&](cl_command_queue queue, cl_event* done) {
-            return clEnqueueWriteBuffer(queue, incoming.memory(), CL_FALSE, 0, incoming.bytes(),
-                                        to_write, 0, nullptr, done);
-        });
+        state().require(clFlush(ctx_.queue()), "clFlush");
+        // By then the last trade's items have been written too, so their room is free.
+        wait_for(reads.front());
+        out.attend = [&](std::size_t piece) { wait_for(reads[piece]); };
+
+        // The last piece goes through the context's queue, so that what follows need not wait here.
+        in.attend = [&, left = in.pieces.size()](std::size_t piece) mutable {
+            const bool is_last = --left == 0;
+            if (is_last && in.pieces.size() > 1)
+                state().require(clFinish(writes_.get()), "clFinish");
+            cl_command_queue queue = is_last ? ctx_.queue() : writes_.get();
+            copy(clEnqueueWriteBuffer, queue, incoming, in, piece, bytes, 0U, nullptr, nullptr);
+            state().require(clFlush(queue), "clFlush");
+        };
+        ranks_->trade(out, in, bytes);
+    } catch (...) { // no copy may outlive its buffers
+        for (cl_command_queue queue : {ctx_.queue(), reads_.get(), writes_.get()}) clFinish(queue);
+        throw;
     }
 
 private:
+    /// On the H100, a read through another queue takes 11 us longer. Fewer bytes than these hold up
+    /// the kernels for less.
+    static constexpr std::size_t least_read_aside = std::size_t{1} << 18U;
+
+    /// The bus carries one piece to the host while it carries another back. On the H100 that pays
+    /// from 512 KiB a piece, and more than three gain nothing.
+    static std::size_t pieces_for(const buffer& items) {
+        return std::clamp<std::size_t>(items.bytes() >> 19U, 1, 3);
+    }
+
+    [[nodiscard]] context_state& state() const { return state_of(ctx_); }
+
+    void wait_for(const event& awaited) const {
+        cl_event raw = awaited.get();
+        state().require(clWaitForEvents(1, &raw), "reading a halo");
+    }
+
+    /// Starts to read or to write a piece. `events` are the call's last three arguments.
+    template <class Enqueue, class... Events>
+    void copy(Enqueue enqueue, cl_command_queue queue, const buffer& on_device,
+              const list_in_pieces& list, std::size_t piece, std::size_t bytes,
+              Events... events) const {
+        const std::span<const message> run = list.pieces[piece];
+        const std::size_t first = run.front().start * bytes;
+        const std::size_t end = (run.back().start + run.back().count) * bytes;
+        state().require(enqueue(queue, on_device.memory(), CL_FALSE, first, end - first,
+                                static_cast<std::byte*>(list.items) + first, events...),
+                        "copying a halo");
+    }
+
+    /// Returns an event for each piece, or without any one for all that has been enqueued.
+    [[nodiscard]] std::vector<event>
+    start_reading(const buffer& outgoing, const list_in_pieces& list, std::size_t bytes) const {
+        std::vector<event> reads;
+        cl_event done = nullptr;
+        if (!list.pieces.empty() && outgoing.bytes() < least_read_aside) {
+            copy(clEnqueueReadBuffer, ctx_.queue(), outgoing, list, 0, bytes, 0U, nullptr, &done);
+            reads.emplace_back(done);
+            return reads;
+        }
+        cl_event packed = nullptr;
+        state().require(clEnqueueMarkerWithWaitList(ctx_.queue(), 0, nullptr, &packed), "a marker");
+        event marker(packed);
+        for (std::size_t piece = 0; piece < list.pieces.size(); ++piece) {
+            copy(clEnqueueReadBuffer, reads_.get(), outgoing, list, piece, bytes, 1U, &packed,
+                 &done);
+            reads.emplace_back(std::exchange(done, nullptr));
+        }
+        if (reads.empty()) reads.push_back(std::move(marker));
+        return reads;
+    }
+
     [[nodiscard]] void* room_in(std::unique_ptr<staging_area>& area, std::size_t bytes) const {
         constexpr std::size_t least = 1 << 16;
         if (!area || area->bytes() < bytes)
@@ -93,8 +142,9 @@ private:
 
     std::shared_ptr<const group> ranks_;
     context ctx_;
-    /// A queue of their own lets reads run beside the kernels.
+    /// Queues of their own let copies run beside the kernels.
     handle<cl_command_queue> reads_;
+    handle<cl_command_queue> writes_;
     mutable std::unique_ptr<staging_area> outgoing_;
     mutable std::unique_ptr<staging_area> incoming_;
 };

@@ -89,7 +89,7 @@ public:
     /// Whole rows. Their columns get a map with the owners of `columns`.
     [[nodiscard]] virtual const row_transfer& rows_of(const csr_pattern& a,
                                                       const map_ptr& columns) const = 0;
-    /// Only the columns at this map's indices.
+    /// Only the columns at this map's indices, which must have all those of the own rows.
     [[nodiscard]] virtual const row_transfer& square_of(const csr_pattern& a) const = 0;
 };
 

@@ -69,7 +69,9 @@ inline tridiagonal lanczos(const linear_operator& a, const linear_operator& m,
 
     // After a beta this small, the vectors so far span an invariant space.
     constexpr double least_beta = 1e-5;
-    const std::vector<double> found = widened<double>(coefficients);
+    std::vector<double> found = widened<double>(coefficients);
+    // Unlike devices may round differently, but all ranks must go on alike.
+    if (ranks != nullptr) ranks->follow_first(found.data(), found.size() * sizeof(double));
     tridiagonal t;
     for (std::size_t step = 0; step < steps && found[2 * step + 1] > (step == 0 ? 0 : least_beta);
          ++step) {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "../operations/matrix_parts.hpp"
+#include "../operations/selection.hpp"
 #include "../solvers/across_ranks.hpp"
 #include "preconditioner.hpp"
 
@@ -28,6 +29,11 @@ inline operator_ptr moved_to(const map_ptr& domain, const map_ptr& given,
 
 /// The rows and columns of A at the indices of a map, as a matrix that knows of no other process.
 inline csr_arrays subdomain_of(const csr_arrays& a, const index_map& domain) {
+    // The two ways make the same exchanges, so each process can take its own.
+    if (domain.size == domain.own) {
+        const csr_arrays rows = domain.rows_of(a.pattern, domain.owners())(a);
+        return take_rows(rows, {domain.own, domain.own, 0, column_space(rows.pattern).below()});
+    }
     const csr_arrays part = domain.square_of(a.pattern)(a);
     const csr_pattern& spread = part.pattern;
     return {{spread.rows, spread.cols, spread.row_offsets, spread.columns}, part.values};

@@ -26,6 +26,8 @@ SPARSECL_BODY void check_system(linear_system& system) {
 
     if (!system.a) fail<invalid_argument>({"the operator is empty"});
     const operator_shape a = system.a->shape();
+    if (a.ranks == nullptr && place_among(ranks_of(system.m), 1).total > 1)
+        fail<invalid_argument>({"a preconditioner on several ranks needs a matrix on them too"});
     if (a.owner == nullptr) {
         if (!may_be_rectangular) require_alike(system.b, system.x);
     } else if (may_be_rectangular) {
