@@ -86,7 +86,8 @@ void run(const dist::communicator& comm, const fs::path& path, bool is_even) {
 } // namespace bench
 
 int main(int argc, char** argv) {
-    MPI_Init(&argc, &argv);
+    int thread_level = 0;
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &thread_level);
     try {
         const dist::communicator comm;
         if (comm.rank() == 0) std::cout << comm.context().device().name << '\n';

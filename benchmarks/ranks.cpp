@@ -212,7 +212,8 @@ void count_messages(std::size_t side) {
 } // namespace bench
 
 int main(int argc, char** argv) {
-    MPI_Init(&argc, &argv);
+    int thread_level = 0;
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &thread_level);
     try {
         const std::size_t side = std::max<std::size_t>(argc > 1 ? std::stoul(argv[1]) : 200, 2);
         argc > 2 ? bench::count_messages(side) : bench::time_slabs(side);

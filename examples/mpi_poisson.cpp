@@ -18,22 +18,21 @@ bool solve(std::size_t side) {
     const dist::vector b(rows, std::vector(rows.count(), 1.0));
     dist::vector<double> x(rows);
 
-    const scl::amg local = comm.together([&] { return scl::amg(a.local()); });
-    const scl::solve_report alone = scl::cg(a, b, x, local);
-    const scl::solve_report report =
-        scl::cg(a, b, x, dist::two_level(a, local), {.warm_start = false});
+    const dist::amg m(a);
+    const scl::solve_report report = scl::cg(a, b, x, m);
     if (comm.rank() == 0)
         std::cout << "device: " << comm.context().device().name << "\nranks: " << comm.size()
-                  << "\nwithout the coarse correction: " << alone.iterations
-                  << "\niterations: " << report.iterations << "\nresidual: " << report.residual
-                  << '\n';
+                  << '\n'
+                  << to_string(m.summary()) << "iterations: " << report.iterations
+                  << "\nresidual: " << report.residual << '\n';
     return report.converged();
 }
 
 } // namespace
 
 int main(int argc, char** argv) {
-    MPI_Init(&argc, &argv);
+    int thread_level = 0;
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &thread_level);
     int status = 2;
     try {
         status = solve(argc > 1 ? std::stoul(argv[1]) : 48) ? 0 : 1;

@@ -9,7 +9,7 @@ inline constexpr kernel_file amg_rigid_body{
 // `origin`, so that a body far from the origin loses no digits. `steps` lead to the next node and
 // the next axis.
 KERNEL void fill_modes(ulong n, ulong2 shape, global const value_t* coordinates, ulong offset,
-                       ulong2 steps, global const value_t* origin, global value_t* modes) {
+                       ulong2 steps, CONST_VECTOR(origin), global value_t* modes) {
     const uint dimensions = shape.s0, unknowns = shape.s1;
     const uint count = dimensions == 2 ? 3 : 6;
     FOR_EACH (row, n) {
@@ -27,7 +27,8 @@ KERNEL void fill_modes(ulong n, ulong2 shape, global const value_t* coordinates,
             if (axis != k && axis != next) continue;
             const uint other = k + next - axis;
             const value_t distance =
-                coordinates[offset + row / unknowns * steps.s0 + other * steps.s1] - origin[other];
+                coordinates[offset + row / unknowns * steps.s0 + other * steps.s1] -
+                AT(origin, other);
             modes[row * count + dimensions + k] = axis == k ? -distance : distance;
         }
     }

@@ -5,7 +5,8 @@
 
 int main(int argc, char** argv) try {
     constexpr int skipped = 77; // for CTest
-    MPI_Init(&argc, &argv);
+    int thread_level = 0;
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &thread_level);
     const bool lacks_data = argc > 1 && std::string_view(argv[1]).starts_with("[data]") &&
                             !test::fs::exists(test::data_folder() / "matrices");
     if (lacks_data) {

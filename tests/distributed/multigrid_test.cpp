@@ -1,5 +1,4 @@
 // Multigrid across ranks is the serial multigrid.
-#include "shim/shim.hpp"
 #include "support/multigrid.hpp"
 #include "support/ranks.hpp"
 
@@ -199,31 +198,4 @@ TEST_CASE("bad input to multigrid on one rank throws on all", "[mpi]") {
                   scl::cg(a.local(), x.local(), x.local(), m));
     CHECK_REFUSED(scl::invalid_argument, "different options",
                   dist::amg(a, {.sweeps = test::is_last_rank() ? 1U : 2U}));
-}
-
-TEST_CASE("a device that fails anywhere in a set-up or a solve throws on all ranks", "[mpi]") {
-    const test::linear_problem given = test::transport{14, 1}.by_elements();
-    const dist::partition rows = dist::partition::even(ranks(), given.a.rows);
-    const auto a = test::spread(given.a, rows);
-    const dist::vector b = test::spread(given.b, rows);
-    dist::vector<double> x(rows);
-    const auto make = [&] { return dist::amg(a, {.coarsest_rows = 12, .gathered_rows = 12}); };
-    const auto failures_of = [&](std::size_t step, auto work) {
-        for (std::size_t failures = 0;; ++failures) {
-            std::optional<shim::fault> fault;
-            if (test::is_last_rank()) fault.emplace(shim::call::enqueue, failures * step);
-            try {
-                work();
-                return failures;
-            } catch (const scl::error& failure) {
-                test::check_contains(failure.what(),
-                                     scl::detail::join({"rank ", ranks().size() - 1}));
-            }
-        }
-    };
-    if (ranks().size() == 1) return; // it then runs as without MPI
-    CHECK(failures_of(127, make) > 5);
-    const dist::amg m = make();
-    CHECK(failures_of(53, [&] { scl::cg(a, b, x, m, {.warm_start = false}); }) > 5);
-    CHECK(test::error_of(x.gather(), given.solution()) < 1e-6);
 }

@@ -12,7 +12,7 @@ inline bool has_rigid_body_modes(std::size_t axes, std::size_t unknowns) {
     return unknowns == axes || unknowns == axes * (axes + 1) / 2;
 }
 
-/// For this process's nodes among those of `ranks`, which may be null. Waits.
+/// For this process's nodes among those of `ranks`, which may be null.
 dense_block modes_of_nodes(const dense_block& nodes, std::size_t unknowns, const collective* ranks);
 
 } // namespace detail

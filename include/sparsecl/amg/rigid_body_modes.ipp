@@ -7,6 +7,16 @@
 
 namespace sparsecl::detail {
 
+/// The coordinates of the first node of all processes, if there is one. Waits if there are several.
+inline strided first_node_of(const dense_block& nodes, const collective* ranks) {
+    if (ranks == nullptr) return nodes.rows != 0 ? nodes.row(0) : strided{};
+    std::array<std::complex<double>, 3> found{}; // room for any type
+    if (ranks->place_of(nodes.rows).first == 0 && nodes.rows != 0)
+        download(nodes.row(0), found.data());
+    ranks->add_up(nodes.type(), found.data(), nodes.cols);
+    return strided::whole(buffer::from_host(nodes.owner(), nodes.type(), nodes.cols, found.data()));
+}
+
 SPARSECL_BODY dense_block modes_of_nodes(const dense_block& nodes, std::size_t unknowns,
                                          const collective* ranks) {
     if (nodes.cols != 2 && nodes.cols != 3)
@@ -23,13 +33,9 @@ SPARSECL_BODY dense_block modes_of_nodes(const dense_block& nodes, std::size_t u
     const buffer modes =
         buffer::allocate(ctx, nodes.storage.type(), saturating_product(rows, count));
     modes.set_to_zero();
-    std::array<std::complex<double>, 3> origin{}; // room for any type
-    if (place_among(ranks, nodes.rows).first == 0 && nodes.rows != 0)
-        download(nodes.row(0), origin.data());
-    if (ranks != nullptr) ranks->add_up(modes.type(), origin.data(), nodes.cols);
     map(ctx, {{kernels::amg_rigid_body}, modes.type()}, "fill_modes", rows,
         size_pair{nodes.cols, unknowns}, nodes.storage, nodes.offset, nodes.steps(),
-        buffer::from_host(ctx, modes.type(), nodes.cols, origin.data()), modes);
+        first_node_of(nodes, ranks), modes);
     return dense_block::whole(modes, rows, count, layout::row_major);
 }
 

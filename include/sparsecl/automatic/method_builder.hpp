@@ -71,9 +71,9 @@ inline std::optional<dense_block> near_null_vectors(const given_data& data,
                                                     const index_space& rows) {
     if (data.near_null || !data.coordinates) return data.near_null;
     const std::size_t unknowns = unknowns_by(*data.coordinates, rows);
-    if (holds_anywhere(rows.ranks(),
-                       unknowns <= 1 || !has_rigid_body_modes(data.coordinates->cols, unknowns)))
-        return {};
+    const auto axes = static_cast<std::size_t>(
+        largest_over(rows.ranks(), static_cast<double>(data.coordinates->cols)));
+    if (unknowns <= 1 || !has_rigid_body_modes(axes, unknowns)) return {};
     return modes_of_nodes(*data.coordinates, unknowns, rows.ranks());
 }
 
@@ -223,6 +223,7 @@ private:
         const map_ptr rows = row_space(a.pattern).map;
         map_ptr domain = rows->owners(
             0, name == "block-jacobi" ? std::max<std::size_t>(own.count("block", 3), 1) : 1);
+        if (name == "l1-jacobi") domain = rows; // it sums whole rows
         if (is_listed(name, factorisation_names))
             if (const matrix_survey kind = survey(a, {}); !kind.is_hermitian && !kind.is_symmetric)
                 domain = rows;

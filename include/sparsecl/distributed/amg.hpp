@@ -7,7 +7,7 @@
 
 namespace sparsecl::distributed {
 
-/// As sparsecl::amg, whose choices, aggregates and levels it finds for any partition.
+/// As sparsecl::amg. Its aggregates and levels do not depend on the partition, but for rounding.
 template <floating_value Value>
 class amg : public detail::mpi::collective_handle<Value> {
 public:

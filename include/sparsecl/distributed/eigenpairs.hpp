@@ -77,11 +77,12 @@ found_eigenpairs search_with(const distributed::matrix<Value>& k,
                              Describe describe) {
     const group& ranks = group_of(k.comm());
     return ranks.together([&] {
+        require_same_numbers(ranks, {mass != nullptr ? 1.0 : 0.0},
+                             "only some ranks give a mass matrix");
         layout_ptr k_part = square_part_of(k);
         layout_ptr mass_part = mass != nullptr ? square_part_of(*mass) : nullptr;
         if (mass != nullptr) require_partition(mass->row_parts(), k.row_parts(), "the mass matrix");
-        if (ranks.size > 1 && holds_anywhere(&ranks, mass != nullptr)) {
-            if (mass == nullptr) fail<invalid_argument>({"only some ranks give a mass matrix"});
+        if (ranks.size > 1 && mass != nullptr) {
             const map_ptr both =
                 spread_map::make(numbering_of(row_space(k_part->pattern).map)
                                      .widened(numbering_of(row_space(mass_part->pattern).map)));

@@ -1,7 +1,8 @@
 // An MPI communicator of our own, and the exchanges that set-up and the solvers need.
 //
 // Within together(), each exchange starts with a check: an all-reduce that asks whether any rank
-// has failed. A rank that throws leaves its work and answers the next such check, so all throw
+// has failed. A rank that throws leaves its work, and answers the next such check from the end of
+// that together(). The others then leave theirs too, past any handler on the way, and all throw
 // there.
 #pragma once
 
@@ -142,22 +143,25 @@ public:
     }
 
     void run_together(const step& work) const override {
-        const std::exception_ptr failure = failure_in({.is_checked = true}, work);
-        if (failure && (is_cut_off_ || is_known_to_all(failure))) std::rethrow_exception(failure);
-        if (!held_back_) held_back_ = failure;
-        throw_if_any();
+        const std::size_t own_depth = mode_.depth + 1;
+        try {
+            if (const std::exception_ptr failure = failure_in({own_depth, true}, work); !held_back_)
+                held_back_ = failure;
+            unwind_if_any(own_depth);
+        } catch (const unwinding& order) {
+            if (order.ranks != this || order.depth < own_depth) throw;
+            std::rethrow_exception(order.failure);
+        }
     }
     void run_unchecked(const context& ctx, const step& work) const override {
-        const std::exception_ptr failure = failure_in({.device = &state_of(ctx)}, work);
-        if (!failure) return;
         // The others will not come to a check, so waiting for one would hang.
-        is_cut_off_ = is_cut_off_ || !is_known_to_all(failure);
-        std::rethrow_exception(failure);
+        if (const std::exception_ptr failure =
+                failure_in({mode_.depth, false, &state_of(ctx)}, work))
+            throw unwinding{this, 1, failure};
     }
     bool run_alone(const step& work) const override {
         if (!is_within_a_call()) return run_together(work), true;
-        const std::exception_ptr failure = failure_in({.is_checked = mode_.is_checked}, work);
-        if (failure && is_known_to_all(failure)) std::rethrow_exception(failure);
+        const std::exception_ptr failure = failure_in({mode_.depth, mode_.is_checked}, work);
         if (!held_back_) held_back_ = failure;
         return !failure;
     }
@@ -169,7 +173,7 @@ public:
     }
 
     /// Whether a check is still to come.
-    [[nodiscard]] bool is_within_a_call() const { return depth_ != 0; }
+    [[nodiscard]] bool is_within_a_call() const { return mode_.depth != 0; }
 
     [[nodiscard]] bool holds_everywhere(bool holds) const { return !holds_anywhere(this, !holds); }
 
@@ -274,10 +278,40 @@ public:
 private:
     enum tag : int { items_tag, count_tag };
 
+    /// Takes a rank to the end of the together() at some depth. It is no std::exception, so that no
+    /// handler of errors stops it.
+    struct unwinding {
+        const group* ranks;
+        std::size_t depth;
+        std::exception_ptr failure;
+    };
+
     struct mode {
+        /// How many calls of together() are running.
+        std::size_t depth = 0;
         bool is_checked = false;
         /// A device that holds its failures back.
         context_state* device = nullptr;
+    };
+
+    class mode_scope {
+    public:
+        mode_scope(const group& ranks, mode wanted) : ranks_(&ranks), outer_(ranks.mode_) {
+            enter(wanted);
+        }
+        mode_scope(const mode_scope&) = delete;
+        mode_scope& operator=(const mode_scope&) = delete;
+        ~mode_scope() { enter(outer_); }
+
+    private:
+        void enter(mode next) const {
+            if (context_state* const device = ranks_->mode_.device) device->held_failure = nullptr;
+            if (next.device != nullptr) next.device->held_failure = &ranks_->held_back_;
+            ranks_->mode_ = next;
+        }
+
+        const group* ranks_;
+        mode outer_;
     };
 
     /// Starts to send or to receive.
@@ -310,46 +344,37 @@ private:
         return std::current_exception();
     }
 
-    [[nodiscard]] std::exception_ptr failure_in(mode wanted, const step& work) const {
-        const auto enter = [&](mode next) {
-            if (mode_.device != nullptr) mode_.device->held_failure = nullptr;
-            if (next.device != nullptr) next.device->held_failure = &held_back_;
-            return std::exchange(mode_, next);
-        };
-        const mode outer = enter(wanted);
-        ++depth_;
-        std::exception_ptr failure = failure_of(work);
-        --depth_;
-        enter(outer);
-        return failure;
-    }
-
-    [[nodiscard]] bool is_known_to_all(const std::exception_ptr& failure) const try {
-        std::rethrow_exception(failure);
-    } catch (const known_to_all& mark) {
-        return mark.ranks == this;
+    /// What `work` has thrown, unless that is an unwinding.
+    [[nodiscard]] std::exception_ptr failure_in(mode wanted, const step& work) const try {
+        const mode_scope scope(*this, wanted);
+        work();
+        return nullptr;
+    } catch (const unwinding&) {
+        throw;
     } catch (...) {
-        return false;
+        return std::current_exception();
     }
 
     void check_in() const {
-        if (mode_.is_checked) throw_if_any();
+        if (mode_.is_checked) unwind_if_any(mode_.depth);
     }
 
-    /// All ranks throw the error of the first that holds one back.
-    void throw_if_any() const {
+    /// Of the ranks that hold an error back, the outermost and then the first tells it to all.
+    void unwind_if_any(std::size_t depth) const {
         const std::exception_ptr failure = std::exchange(held_back_, nullptr);
-        int first = failure ? rank : size;
+        std::array<int, 2> first{failure ? static_cast<int>(depth) : INT_MAX, rank};
         ++sent.checks;
-        check(MPI_Allreduce(MPI_IN_PLACE, &first, 1, MPI_INT, MPI_MIN, raw));
-        if (first == size) return;
+        check(MPI_Allreduce(MPI_IN_PLACE, first.data(), 1, MPI_2INT, MPI_MINLOC, raw));
+        const auto [its_depth, teller] = first;
+        if (its_depth == INT_MAX) return;
         sent_error error;
-        std::string what = first == rank ? error.take(failure) : "";
+        std::string what = teller == rank ? error.take(failure) : "";
         error.length = what.size();
-        broadcast(&error, sizeof(error), first);
+        broadcast(&error, sizeof(error), teller);
         what.resize(error.length);
-        broadcast(what.data(), what.size(), first);
-        error.raise(what.starts_with("rank ") ? what : join({"rank ", first, ": ", what}), *this);
+        broadcast(what.data(), what.size(), teller);
+        if (!what.starts_with("rank ")) what = join({"rank ", teller, ": ", what});
+        throw unwinding{this, static_cast<std::size_t>(its_depth), error.with_message(what)};
     }
 
     void all_reduce(void* values, int count, MPI_Datatype type, MPI_Op how) const {
@@ -394,11 +419,8 @@ private:
     }
 
     mutable mode mode_;
-    mutable std::size_t depth_ = 0;
     /// What went wrong on this rank since the last check.
     mutable std::exception_ptr held_back_;
-    /// This rank has failed where the others could not be told.
-    mutable bool is_cut_off_ = false;
 };
 
 } // namespace sparsecl::detail::mpi

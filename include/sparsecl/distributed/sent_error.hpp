@@ -4,16 +4,10 @@
 #include "../core/error.hpp"
 
 #include <algorithm>
+#include <array>
 #include <exception>
 
 namespace sparsecl::detail::mpi {
-
-class group;
-
-/// A base of the exceptions that all of these ranks throw at once, so that none need be told again.
-struct known_to_all {
-    const group* ranks;
-};
 
 /// An exception's type and what it holds besides its message, as numbers that can be sent.
 class sent_error {
@@ -34,8 +28,8 @@ public:
         return "an exception that is no std::exception";
     }
 
-    void raise(const std::string& what, const group& ranks) const {
-        all::raise(kind_, what, place_, {&ranks});
+    [[nodiscard]] std::exception_ptr with_message(const std::string& what) const {
+        return all::make(kind_, what, place_);
     }
 
     /// Of the message.
@@ -43,16 +37,11 @@ public:
 
 private:
     template <class Error>
-    struct marked : Error, known_to_all {
-        marked(const Error& plain, known_to_all mark) : Error(plain), known_to_all(mark) {}
-    };
-
-    template <class Error>
-    static void raise_one(const std::string& what, std::size_t place, known_to_all mark) {
+    static std::exception_ptr make_one(const std::string& what, std::size_t place) {
         if constexpr (std::constructible_from<Error, std::string, std::size_t>)
-            throw marked(Error(what, place), mark);
+            return std::make_exception_ptr(Error(what, place));
         else
-            throw marked(Error(what), mark);
+            return std::make_exception_ptr(Error(what));
     }
 
     template <class... Errors>
@@ -63,9 +52,9 @@ private:
             (void)((dynamic_cast<const Errors*>(&failure) != nullptr || (++kind, false)) || ...);
             return std::min(kind, sizeof...(Errors) - 1);
         }
-        static void raise(std::size_t kind, const std::string& what, std::size_t place,
-                          known_to_all mark) {
-            ((kind-- == 0 ? raise_one<Errors>(what, place, mark) : void()), ...);
+        static std::exception_ptr make(std::size_t kind, const std::string& what,
+                                       std::size_t place) {
+            return std::array{&make_one<Errors>...}.at(kind)(what, place);
         }
     };
     using all =

@@ -16,10 +16,16 @@ struct buffer::allocation {
         state.require_support(type);
         std::size_t needed = saturating_product(count, type.bytes);
         if (from == source::pool_in_steps) needed = state.pool.step_above(needed);
-        if (borrowed)
-            loan = state.pool.borrow(needed, from == source::pool_snugly ? needed / 16 : needed);
-        else
-            block = state.pool.allocate(needed);
+        try {
+            if (borrowed)
+                loan =
+                    state.pool.borrow(needed, from == source::pool_snugly ? needed / 16 : needed);
+            else
+                block = state.pool.allocate(needed);
+        } catch (const error&) {
+            state.hold_back_or_throw();
+            borrowed = false;
+        }
         memory = (borrowed ? *loan : block).memory.get();
     }
     allocation(const allocation&) = delete;

@@ -36,6 +36,8 @@ struct context_state {
 
     /// Throws for a status that is an error, or holds that back.
     void require(cl_int status, std::string_view call) const;
+    /// The same for the exception that is being handled.
+    void hold_back_or_throw() const;
 
     void require_support(type_tag type) const;
 

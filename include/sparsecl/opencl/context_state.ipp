@@ -32,6 +32,10 @@ SPARSECL_BODY void context_state::start_recording() {
 SPARSECL_BODY void context_state::require(cl_int status, std::string_view call) const try {
     check(status, call);
 } catch (const error&) {
+    hold_back_or_throw();
+}
+
+SPARSECL_BODY void context_state::hold_back_or_throw() const {
     if (held_failure == nullptr) throw;
     if (!*held_failure) *held_failure = std::current_exception();
 }

@@ -35,8 +35,8 @@ public:
 
     /// If `work` throws on any process, this does on all. That costs each exchange in it a check.
     virtual void run_together(const step& work) const = 0;
-    /// Within that, spares those checks for work that has run before, and so has its memory and its
-    /// kernels. It must not branch on what it reads: if the device fails, the work goes on without
+    /// Within that, spares those checks for work that has run before, and so has its kernels. It
+    /// must not branch on what it reads: if the device fails or is full, the work goes on without
     /// it, and the next check throws.
     virtual void run_unchecked(const context& ctx, const step& work) const = 0;
     /// For a process's own work among exchanges. If it throws, this returns false, and the next
@@ -57,12 +57,6 @@ auto together(const collective* ranks, Work work) {
         ranks->run_together([&] { result.emplace(work()); });
         return decltype(work())(std::move(result.value()));
     }
-}
-
-/// Runs `work` unchecked if it `has_run` before.
-template <class Work>
-void repeat(const collective* ranks, const context& ctx, bool has_run, Work work) {
-    ranks != nullptr&& has_run ? ranks->run_unchecked(ctx, std::ref(work)) : work();
 }
 
 collective::place place_among(const collective* ranks, std::size_t own);

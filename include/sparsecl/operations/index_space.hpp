@@ -109,12 +109,12 @@ struct index_space {
     /// What takes an own index to its global one, modulo 2^64.
     [[nodiscard]] std::size_t global_shift() const { return map ? map->place.first - below() : 0; }
 
-    // The values have `width` for each index.
+    // There are `width` values for each index.
 
     void share(const buffer& values, std::size_t width = 1) const {
         if (map) map->share(as_block(values, width));
     }
-    /// It needs no other process.
+    /// Those of the own indices, with one for each. It needs no other process.
     [[nodiscard]] buffer own_part(const buffer& values) const {
         if (!map) return values;
         buffer part = buffer::recycled(values.owner(), values.type(), own());

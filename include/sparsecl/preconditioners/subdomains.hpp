@@ -64,8 +64,18 @@ public:
     void load(const sparse_storage& a) override {
         const map_ptr& given = a.pattern.record().row_map;
         const csr_storage block(subdomain_of(a.arrays(), *domain_));
-        inner_ = together(&given->ranks(),
-                          [&] { return inner_ ? inner_->refreshed(block) : make_(block); });
+        inner_ = together(&given->ranks(), [&] {
+            try {
+                return inner_ ? inner_->refreshed(block) : make_(block);
+            } catch (const pivot_error& failure) {
+                if (failure.row() >= domain_->size) throw;
+                const std::size_t row = domain_->global(failure.row());
+                if (row == failure.row()) throw;
+                throw pivot_error(join({"in a subdomain whose row ", failure.row(),
+                                        " is the matrix's row ", row, ", ", failure.what()}),
+                                  row);
+            }
+        });
         make_ = {};
         // The subdomains are the processes' own rows.
         is_plain_ = domain_ == given->owners();

@@ -9,21 +9,24 @@ inline const collective* ranks_of(const operator_ptr& a) {
     return a ? a->shape().ranks : nullptr;
 }
 
-/// For a process's own operator among exchanges. If it throws, the process goes on with NaN until
-/// all can be told. With `spans`, it makes exchanges of its own that the library does not see.
+/// A process's own operator among exchanges, whose failure reaches all. A user's callable may make
+/// exchanges of its own, so each call of one ends with a check. After any other failure, the
+/// process goes on with NaN until the next. With `spans`, it is a part of one operator on all.
+/// Collective.
 inline operator_ptr guarded(const collective& ranks, const operator_ptr& own, bool spans = false) {
     operator_shape shape = own->shape();
     shape.ranks = spans ? &ranks : nullptr;
-    const auto apply = [&ranks, own](const dense_block& r, const dense_block& z) {
-        if (!ranks.run_alone([&] { own->apply(r, z); }))
-            fill_range(elements_of(z), scalar::of(z.type(), std::nan("")));
-    };
-    if (shape.owner != nullptr) return make_block_operator(shape, apply);
-    const operator_ptr adjoint = own->given_adjoint();
+    if (!holds_anywhere(&ranks, shape.owner == nullptr))
+        return make_block_operator(
+            shape, [&ranks, own](const dense_block& r, const dense_block& z) {
+                if (!ranks.run_alone([&] { own->apply(r, z); }))
+                    fill_range(elements_of(z), scalar::of(z.type(), std::nan("")));
+            });
+    const operator_ptr adjoint = spans ? own->given_adjoint() : nullptr;
     return make_operator(
         shape,
-        [apply](const strided& r, const strided& z) {
-            apply(dense_block::of(r), dense_block::of(z));
+        [&ranks, own](const strided& r, const strided& z) {
+            ranks.run_together([&] { own->apply(r, z); });
         },
         adjoint ? guarded(ranks, adjoint, spans) : nullptr);
 }

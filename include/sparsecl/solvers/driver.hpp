@@ -183,8 +183,13 @@ private:
             const double latest = done == 0 ? norm : method_.residual_after(done);
             if (trend.iterations() == 0) first_norm_ = norm;
             const std::size_t batch = batch_after(trend.iterations(), latest);
-            repeat(system_.ranks, system_.x.owner(), trend.iterations() != 0,
-                   [&] { method_.iterate_through(done, std::min(done + batch, limit)); });
+            const auto iterate = [&] {
+                method_.iterate_through(done, std::min(done + batch, limit));
+            };
+            if (system_.ranks != nullptr && trend.iterations() != 0)
+                system_.ranks->run_unchecked(system_.x.owner(), iterate);
+            else
+                iterate();
             const solver_state::progress& progress = method_.poll();
             stop_ = progress.stop;
             while (done < progress.iterations)

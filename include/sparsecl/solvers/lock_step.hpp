@@ -32,8 +32,7 @@ public:
 
     /// to = M^-1 from
     void precondition(const dense_block& from, const dense_block& to) const {
-        repeat(system.ranks, to.owner(), std::exchange(has_preconditioned_, true),
-               [&] { system.m ? system.m->apply(from, to) : copy_block(from, to); });
+        system.m ? system.m->apply(from, to) : copy_block(from, to);
     }
 
     /// u . y and v . y, where v may be empty.
@@ -84,7 +83,6 @@ private:
     std::vector<bool> running_;
     judge judge_;
     std::array<column_numbers, 2> first_squares_;
-    mutable bool has_preconditioned_ = false;
 };
 
 } // namespace sparsecl::detail
