@@ -97,8 +97,21 @@ solve_report solve_across_ranks(const Solver& /*solver*/, A& a, const distribute
         } else if (whole && comm.size() > 1) {
             whole = guarded(mpi::group_of(comm), whole, true);
         }
-        return check_and_solve(Solver::definition, whole, range_of(b.local()), range_of(x.local()),
-                               m(), options);
+        const operator_ptr own = m();
+        const auto solve = [&] {
+            return check_and_solve(Solver::definition, whole, range_of(b.local()),
+                                   range_of(x.local()), own, options);
+        };
+        // A failure is to leave x as it was. On several ranks, check_and_solve() sees to that.
+        const bool may_throw = !is_matrix || options.monitor || (own && !own->is_explicit());
+        if (comm.size() > 1 || !may_throw) return solve();
+        const strided guess = scratch_copy(range_of(x.local()));
+        try {
+            return solve();
+        } catch (...) {
+            copy_disjoint(guess, range_of(x.local()));
+            throw;
+        }
     });
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../opencl/events.hpp"
-#include "messages.hpp"
+#include "group.hpp"
 
 namespace sparsecl::detail::mpi {
 
@@ -135,7 +135,9 @@ private:
 
     [[nodiscard]] void* room_in(std::unique_ptr<staging_area>& area, std::size_t bytes) const {
         constexpr std::size_t least = 1 << 16;
-        if (!area || area->bytes() < bytes)
+        // More than this serves a rare exchange, such as that of a whole matrix.
+        constexpr std::size_t most_kept = 1 << 28;
+        if (!area || area->bytes() < bytes || area->bytes() > std::max(most_kept, 4 * bytes))
             area = std::make_unique<staging_area>(ctx_, std::max(least, bytes + bytes / 2));
         return area->data();
     }
