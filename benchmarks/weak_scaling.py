@@ -75,9 +75,7 @@ def main() -> None:
     counted_iterations = number(COUNTS, "iterations")
     serial_set_up = number(TIMES, "serial multigrid set-up")
     serial_solve = number(TIMES, "serial multigrid solve")
-    print(
-        "| GPUs | Iterations | At 25 GB/s: set-up + solve, ms | efficiency | At 12.5 GB/s | efficiency |"
-    )
+    print("| GPUs | Iterations | At 25 GB/s, ms | efficiency | At 12.5 GB/s, ms | efficiency |")
     print("| ---: " * 6 + "|")
     for gpus in (1, 8, 64, 1024):
         iterations = serial_iterations + (counted_iterations - serial_iterations) * math.log(

@@ -8,7 +8,7 @@ using test::ranks;
 namespace {
 
 test::solution<double> solved(const test::linear_problem& given, const scl::settings& asked = {}) {
-    const auto found =
+    auto found =
         test::solve(scl::solve, test::spread(given.a, test::uneven(given.a.rows)), given.b, asked);
     INFO(found.method << ": " << found.advice);
     CHECK(found.converged());

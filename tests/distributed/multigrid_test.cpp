@@ -47,8 +47,8 @@ void check_same(scl::host_csr<Value> whole, scl::amg_options options = {}, doubl
 
 /// No two couplings are equal, so rounding decides no choice.
 test::linear_problem rough_grid(int side) {
-    const std::vector<double> conductances =
-        test::factors_over(1, static_cast<std::size_t>(2 * side * side), 1);
+    const std::vector<double> conductances = test::factors_over(
+        1, 2 * static_cast<std::size_t>(side) * static_cast<std::size_t>(side), 1);
     return test::neumann_grid(side,
                               [&, k = std::size_t{0}]() mutable { return conductances[k++]; });
 }

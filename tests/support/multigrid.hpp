@@ -37,8 +37,8 @@ private:
     void add_spring(int one, int other,
                     std::vector<scl::detail::triplet<double, int>>& entries) const {
         const auto along = [&](int axis) {
-            return places[static_cast<std::size_t>(2 * one) + static_cast<std::size_t>(axis)] -
-                   places[static_cast<std::size_t>(2 * other) + static_cast<std::size_t>(axis)];
+            return places[2 * static_cast<std::size_t>(one) + static_cast<std::size_t>(axis)] -
+                   places[2 * static_cast<std::size_t>(other) + static_cast<std::size_t>(axis)];
         };
         for (const int i : {one, other})
             for (const int j : {one, other})

@@ -118,10 +118,9 @@ public:
             a, [&](const auto& stored) { return inside().with_values(stored); });
     }
 
-    template <detail::distributed_matrix_of<Value> A>
-    void refresh(const A& a) {
-        this->inside_ = refresh_across_ranks(inside(), a);
-    }
+    template <template <class> class Matrix>
+    requires detail::distributed_matrix<Matrix<Value>>
+    void refresh(const Matrix<Value>& a) { this->inside_ = refresh_across_ranks(inside(), a); }
 
     /// Starts from the x that is passed. Both are on the device, distributed, or both in host
     /// memory. Failure to converge is a status. Waits.

@@ -114,7 +114,7 @@ struct blocks final : linear_operator {
         const buffer far_offsets =
             picked(offsets_of_rows(outer_rows, row_map->own), far_part.pattern.row_offsets);
         const scalar one = scalar::of(near_part.values.type(), 1);
-        const csr_arrays both = add_matrices(
+        csr_arrays both = add_matrices(
             one, widened(near_part, near_part.pattern.row_offsets, 0, column_map->below), one,
             widened(far_part, far_offsets, column_map->below, column_map->own));
         spread_over(both.pattern, index_space::of(row_map), index_space::of(column_map));

@@ -11,9 +11,9 @@ namespace detail::mpi {
 /// A product of several factors, from right to left. Copies share its plans.
 class product_plan {
 public:
-    using factors = std::initializer_list<std::reference_wrapper<const blocks>>;
+    using factors = std::vector<blocks>;
 
-    explicit product_plan(factors given) : steps_(given.size() - 1) {
+    explicit product_plan(const factors& given) : steps_(given.size() - 1) {
         for (const blocks& factor : given) {
             if (!patterns_.empty())
                 require_partition(numbering_of(factor.row_map).parts,
@@ -31,7 +31,7 @@ public:
         return ranks().together([&] { return product_of(std::exchange(first_values_, {})); });
     }
 
-    [[nodiscard]] blocks multiply(factors given) const {
+    [[nodiscard]] blocks multiply(const factors& given) const {
         return ranks().together([&] {
             std::vector<csr_arrays> all;
             for (const blocks& factor : given)
@@ -60,14 +60,14 @@ private:
 template <class Value>
 class plan_handle {
 protected:
-    explicit plan_handle(product_plan::factors given) {
+    explicit plan_handle(const product_plan::factors& given) {
         const auto made = new_shared<product_plan>(given);
         (void)made->first_product();
         (void)made->multiply(given); // the second product makes the plans
         plan_ = made;
     }
 
-    [[nodiscard]] distributed::matrix<Value> product_of(product_plan::factors given) const {
+    [[nodiscard]] distributed::matrix<Value> product_of(const product_plan::factors& given) const {
         if (!plan_) fail_moved_from();
         return access::wrap<distributed::matrix<Value>>(plan_->multiply(given));
     }

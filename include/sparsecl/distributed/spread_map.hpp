@@ -202,7 +202,7 @@ private:
                 used = make(columns_of(a).with_owners(parts).widened(
                     numbering::holding(parts, ghosts.globals)));
             }
-            const auto rows =
+            auto rows =
                 new_shared<row_import>(a, brought, ghosts, columns_of(a), of(*used).indices);
             spread_over(rows->pattern, index_space::of(self), index_space::of(used));
             return rows;

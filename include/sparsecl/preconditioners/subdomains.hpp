@@ -47,7 +47,7 @@ inline map_ptr on_one_process(const csr_arrays& a) {
     constexpr std::size_t bytes_on_the_way = 24;
     together(rows.ranks(), [&] {
         if (std::max(entries, rows.total()) > largest_index<std::int32_t> ||
-            entries * (bytes_on_the_way + 2 * a.values.type().bytes) >
+            entries * (bytes_on_the_way + std::size_t{2} * a.values.type().bytes) >
                 a.pattern.owner().device().memory_bytes / 2)
             fail<out_of_memory>(
                 {"this needs the whole matrix on one rank, which has no room for its ", entries,
