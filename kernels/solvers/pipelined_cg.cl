@@ -24,7 +24,8 @@ typedef struct {
 //     x += alpha p;  r -= alpha s;  u -= alpha q;  w -= alpha z;  sums r . r, r . u and w . u
 //
 // Once the recurrences have drifted, a sign turns or r . u falls below `least_fall` of its first
-// value. The cycle then ends, and the next starts from the true residual.
+// value. The cycle then ends, and the next starts from the true residual. So it does after a step
+// that goes half of that way, as one that solves penalty rows, since a later start would lose more.
 KERNEL void pipelined_cg_step(STEP_PARAMETERS, uint bank, uint next_bank, real_t least_fall,
                               INPUT(m), INPUT(a_m), OUTPUT(z), OUTPUT(q), OUTPUT(s), OUTPUT(p),
                               OUTPUT(w), OUTPUT(u), OUTPUT(r), VECTOR(x) AND_WEIGHTS(weights)) {
@@ -40,9 +41,9 @@ KERNEL void pipelined_cg_step(STEP_PARAMETERS, uint bank, uint next_bank, real_t
     const real_t curvature = w_dot_u - beta * beta * state.curvature, alpha = rho / curvature;
     check_residual(step, &state.progress, r_dot_r);
     STOP_UNLESS(state, isfinite(rho) && isfinite(w_dot_u), NOT_FINITE);
-    STOP_UNLESS(state,
-                is_first || (rho / state.first_rho > least_fall && curvature / state.curvature > 0),
-                SMALL_ENOUGH);
+    const bool is_sound = rho / state.first_rho > least_fall && beta > sqrt(least_fall) &&
+                          curvature / state.curvature > 0;
+    STOP_UNLESS(state, is_first || is_sound, SMALL_ENOUGH);
     STOP_UNLESS(state, rho != 0 && isfinite(alpha), BREAKDOWN);
     if (IS_RUNNING(state))
         state.first_rho = is_first ? rho : state.first_rho, state.rho = rho,
