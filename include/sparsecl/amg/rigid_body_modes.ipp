@@ -21,8 +21,7 @@ SPARSECL_BODY dense_block modes_of_nodes(const dense_block& nodes, std::size_t u
                                          const collective* ranks) {
     if (nodes.cols != 2 && nodes.cols != 3)
         fail<dimension_error>({"coordinates need 2 or 3 columns, not ", nodes.cols});
-    if (largest_over(ranks, static_cast<double>(nodes.cols)) != static_cast<double>(nodes.cols))
-        fail<dimension_error>({"the ranks give different numbers of coordinates"});
+    require_same_count(ranks, nodes.cols, "coordinates");
     const context& ctx = nodes.storage.owner();
     const std::size_t count = nodes.cols == 2 ? 3 : 6;
     if (unknowns == 0) unknowns = nodes.cols;

@@ -31,7 +31,8 @@ public:
     struct nodes_of_level {
         std::size_t side;
         candidates vectors;
-        /// Null where the level is not just as the product has left it.
+        /// Null on the finest level and across processes, where it is found from the level's
+        /// matrix.
         block_pattern_ptr blocks{};
         bool is_finest = true;
     };

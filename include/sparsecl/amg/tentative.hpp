@@ -42,9 +42,7 @@ struct candidates {
         if (given.rows != all.own() || given.cols == 0 || given.cols > most)
             fail<dimension_error>({"the near-null space needs ", all.own(), " rows and 1 to ", most,
                                    " columns, not ", given.rows, " x ", given.cols});
-        if (largest_over(all.ranks(), static_cast<double>(given.cols)) !=
-            static_cast<double>(given.cols))
-            fail<dimension_error>({"the ranks give different numbers of near-null vectors"});
+        require_same_count(all.ranks(), given.cols, "near-null vectors");
         const buffer values = packed_copy(given, layout::row_major).storage;
         if (!std::isfinite(euclidean_norm(strided::whole(values))))
             fail<invalid_argument>({"the near-null space is not finite"});
@@ -75,7 +73,7 @@ inline block_matrix spread(const aggregates& groups, std::size_t block, const ca
     return t;
 }
 
-/// Factorises each aggregate's part of it as Q R, and leaves Q there. Returns the R, one below the
+/// Factorises each aggregate's part of T as Q R, and leaves Q there. Returns the R, one below the
 /// other, which are the coarse level's vectors. Waits.
 inline candidates orthonormalise(block_matrix& tentative) {
     const block_matrix t = tentative.with_whole_columns();

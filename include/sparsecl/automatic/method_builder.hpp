@@ -2,7 +2,6 @@
 #pragma once
 
 #include "../amg/amg.hpp"
-#include "../amg/rigid_body_modes.hpp"
 #include "../coupled/ams.hpp"
 #include "../coupled/cpr.hpp"
 #include "../coupled/schur.hpp"
@@ -28,10 +27,10 @@
 #include "../solvers/pipelined_cg.hpp"
 #include "../solvers/refine.hpp"
 #include "../solvers/stored_solver.hpp"
+#include "data_steps.hpp"
 #include "direct_solve.hpp"
 #include "method_settings.hpp"
 #include "normal_equations.hpp"
-#include "problem_data.hpp"
 
 namespace sparsecl::detail {
 
@@ -40,41 +39,6 @@ inline bool finds_block_size(const method_settings& m, const csr_pattern& a) {
     return (m.name().empty() || m.name() == "amg") && !m.word("block") &&
            !is_listed(m.word("coarsening").value_or(""), "classical, air") &&
            row_space(a).total() > amg_options{}.coarsest_rows;
-}
-
-/// With values of `type`.
-inline given_data copy_of(given_data data, type_tag type) {
-    for (std::optional<dense_block>* block : {&data.coordinates, &data.near_null}) {
-        if (!*block) continue;
-        const dense_block packed = packed_copy(**block);
-        *block = dense_block::whole(cast_copy(strided::whole(packed.storage), type), packed.rows,
-                                    packed.cols, packed.order);
-    }
-    for (std::optional<csr_arrays>* matrix : {&data.gradient, &data.mass})
-        if (*matrix) *matrix = cast_copy(**matrix, type);
-    return data;
-}
-
-/// The unknowns of a node, as the coordinates tell. Throws unless they fit the rows.
-inline std::size_t unknowns_by(const dense_block& coordinates, const index_space& rows) {
-    const std::size_t nodes = place_among(rows.ranks(), coordinates.rows).total;
-    const std::size_t unknowns = nodes == 0 ? 1 : std::max<std::size_t>(rows.total() / nodes, 1);
-    if (unknowns * coordinates.rows != rows.own())
-        fail<dimension_error>(
-            {"the coordinates of ", coordinates.rows, " nodes do not fit ", rows.own(), " rows"});
-    return unknowns;
-}
-
-/// Those that were given, or the rigid-body modes. Other nodes than those of solids, frames and
-/// shells keep the constants.
-inline std::optional<dense_block> near_null_vectors(const given_data& data,
-                                                    const index_space& rows) {
-    if (data.near_null || !data.coordinates) return data.near_null;
-    const std::size_t unknowns = unknowns_by(*data.coordinates, rows);
-    const auto axes = static_cast<std::size_t>(
-        largest_over(rows.ranks(), static_cast<double>(data.coordinates->cols)));
-    if (unknowns <= 1 || !has_rigid_body_modes(axes, unknowns)) return {};
-    return modes_of_nodes(*data.coordinates, unknowns, rows.ranks());
 }
 
 /// For settings that have been checked. Its calls wait.
@@ -216,9 +180,7 @@ private:
         const std::string name = own.name();
         if (is_listed(name, "cpr, schur, ams"))
             fail<invalid_argument>({name, " does not work on several ranks"});
-        const auto make = [&](const sparse_storage& block) {
-            return own.is_direct() ? factors_of(own, block) : part(own, block, nullptr);
-        };
+        const auto make = [&](const sparse_storage& block) { return part(own, block, nullptr); };
         if (own.is_direct()) return made_for_whole(a, make);
         const map_ptr rows = row_space(a.pattern).map;
         map_ptr domain = rows->owners(

@@ -2,7 +2,8 @@
 // that needs factors takes the whole pencil to one of them, as those would be there anyway.
 #pragma once
 
-#include "../automatic/method_builder.hpp"
+#include "../automatic/data_steps.hpp"
+#include "../preconditioners/subdomains.hpp"
 #include "../spectral/eigenpairs.hpp"
 #include "solve.hpp"
 

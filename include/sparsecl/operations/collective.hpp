@@ -64,6 +64,9 @@ double sum_over(const collective* ranks, double own);
 double largest_over(const collective* ranks, double own);
 bool holds_anywhere(const collective* ranks, bool holds);
 
+/// Throws on the processes that give fewer of `what` than another does.
+void require_same_count(const collective* ranks, std::size_t count, std::string_view what);
+
 /// Replaces the 2-norms of this process's parts of some vectors by those of the whole vectors, with
 /// one all-reduce.
 void join_norms(std::span<double> norms, const collective* ranks);

@@ -29,6 +29,12 @@ SPARSECL_BODY bool holds_anywhere(const collective* ranks, bool holds) {
     return largest_over(ranks, holds ? 1 : 0) != 0;
 }
 
+SPARSECL_BODY void require_same_count(const collective* ranks, std::size_t count,
+                                      std::string_view what) {
+    if (largest_over(ranks, static_cast<double>(count)) != static_cast<double>(count))
+        fail<dimension_error>({"the ranks give different numbers of ", what});
+}
+
 SPARSECL_BODY void join_norms(std::span<double> norms, const collective* ranks) {
     if (ranks == nullptr) return;
     // Three ranges, so that no square overflows or underflows.

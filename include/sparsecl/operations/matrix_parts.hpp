@@ -22,11 +22,12 @@ inline bool has_rows_longer_than(const csr_pattern& a, std::size_t length) {
     return holds_anywhere(row_space(a).ranks(), cached_longest_row(a) > length);
 }
 
-/// With the rows of `wanted`, and with the owners of `columns`, unless it has those of both.
+/// A spread matrix under other partitions: its rows go to their owners in `wanted`, and its columns
+/// get the owners of `columns`. It stays as it is if it has both already.
 inline csr_arrays handed_over(const csr_arrays& a, const map_ptr& wanted, const map_ptr& columns) {
     const pattern_record& now = a.pattern.record();
     const bool stays =
-        !wanted || (wanted->has_owners_of(*now.row_map) && columns->has_owners_of(*now.column_map));
+        wanted->has_owners_of(*now.row_map) && columns->has_owners_of(*now.column_map);
     return stays ? a : wanted->rows_of(a.pattern, columns)(a);
 }
 

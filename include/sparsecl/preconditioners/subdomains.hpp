@@ -39,8 +39,8 @@ inline csr_arrays subdomain_of(const csr_arrays& a, const index_map& domain) {
     return {{spread.rows, spread.cols, spread.row_offsets, spread.columns}, part.values};
 }
 
-/// The map in which one process owns all of a matrix's rows. Throws unless its device has room for
-/// them and as much again.
+/// The map in which one process owns all of a matrix's rows. Throws unless they, with the copies
+/// that bring them there, take at most half of the device's memory.
 inline map_ptr on_one_process(const csr_arrays& a) {
     const index_space rows = row_space(a.pattern);
     const std::size_t entries = total_entries(a.pattern);

@@ -47,7 +47,7 @@ struct linear_system {
     /// A diagonal U, if the method is to solve A x = b, but stop by the norm of U r.
     std::optional<buffer> norm_weights{};
 
-    /// Sets those from `a`. Collective.
+    /// Sets the ranks from `a`, and then the totals and the first equation and unknown. Collective.
     void find_places() {
         ranks = a->shape().ranks;
         const collective::place of_b = place_among(ranks, b.size);

@@ -16,8 +16,7 @@ SPARSECL_BODY null_basis null_basis::constants() {
 
 SPARSECL_BODY null_basis::null_basis(const dense_block& columns, const collective* ranks)
     : has_vectors_(columns.cols != 0), ranks_(ranks) {
-    if (largest_over(ranks, static_cast<double>(columns.cols)) != static_cast<double>(columns.cols))
-        fail<dimension_error>({"the ranks give different numbers of null vectors"});
+    require_same_count(ranks, columns.cols, "null vectors");
     for (std::size_t j = 0; j < columns.cols; ++j) {
         const strided column = scratch_copy(columns.column(j));
         const double given = euclidean_norm(column, ranks);
