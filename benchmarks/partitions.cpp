@@ -1,6 +1,7 @@
 // Usage: mpiexec -n RANKS sparsecl_partitions FILE...
 // The iterations to a true residual of 1e-8 on systems of meshes/write.py, in slabs and unevenly.
 #include "mesh_files.hpp"
+#include "on_ranks.hpp"
 
 #include <sparsecl/distributed/distributed.hpp>
 
@@ -86,16 +87,10 @@ void run(const dist::communicator& comm, const fs::path& path, bool is_even) {
 } // namespace bench
 
 int main(int argc, char** argv) {
-    int thread_level = 0;
-    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &thread_level);
-    try {
+    bench::run_on_ranks(argc, argv, [&] {
         const dist::communicator comm;
         if (comm.rank() == 0) std::cout << comm.context().device().name << '\n';
         for (const char* path : std::span(argv, static_cast<std::size_t>(argc)).subspan(1))
             for (const bool is_even : {true, false}) bench::run(comm, path, is_even);
-    } catch (const std::exception& failure) {
-        std::cerr << failure.what() << '\n';
-        MPI_Abort(MPI_COMM_WORLD, 2);
-    }
-    MPI_Finalize();
+    });
 }

@@ -3,6 +3,7 @@
 // and what neighbours add. With `cubes`, each of 8, 27, ... ranks has a whole cube, and it counts
 // the messages of multigrid. weak_scaling.py makes its model from these outputs.
 #include "neighbours.hpp"
+#include "on_ranks.hpp"
 
 #include <models/slab.hpp>
 
@@ -212,14 +213,8 @@ void count_messages(std::size_t side) {
 } // namespace bench
 
 int main(int argc, char** argv) {
-    int thread_level = 0;
-    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &thread_level);
-    try {
+    bench::run_on_ranks(argc, argv, [&] {
         const std::size_t side = std::max<std::size_t>(argc > 1 ? std::stoul(argv[1]) : 200, 2);
         argc > 2 ? bench::count_messages(side) : bench::time_slabs(side);
-    } catch (const std::exception& failure) {
-        std::cerr << failure.what() << '\n';
-        MPI_Abort(MPI_COMM_WORLD, 2);
-    }
-    MPI_Finalize();
+    });
 }
