@@ -75,6 +75,11 @@ public:
 
     [[nodiscard]] const context& owner() const { return plan->owner(); }
 
+    /// Of the rows and columns that A has in that form.
+    [[nodiscard]] binary_scales scales_in(direct_form form) const {
+        return form == direct_form::plain ? scales : scales.transposed();
+    }
+
     /// Enqueues X = A^-1 B, or the same with another form of A. X may be B.
     void solve(direct_form form, const dense_block& b, const dense_block& x) const {
         const profile_scope scope(owner(), "direct solve");

@@ -20,8 +20,7 @@ inline strided without_structure(type_tag value, const buffer& exponents, cl_uin
 /// Waits.
 inline std::vector<double> remaining_rows(const numeric_factors& factors, direct_form form,
                                           const sparse_storage& a) {
-    const binary_scales scales =
-        form == direct_form::plain ? factors.scales : factors.scales.transposed();
+    const binary_scales scales = factors.scales_in(form);
     const strided x = without_structure(a.values.type(), scales.columns, 1);
     const strided b = scratch_like(x);
     const strided r = scratch_like(x);

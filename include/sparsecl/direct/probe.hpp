@@ -27,13 +27,11 @@ public:
         const strided x = scratch_like(b);
         const strided r = scratch_like(b);
         solve(b, x);
-        const auto [plain, scaled] = solver_->sizes_of(b, x, r, factors_->scales);
-        const bool is_large = scaled.b < factors_->limits.doubtful * scaled.x;
+        const auto sizes = solver_->sizes_of(b, x, r, factors_->scales);
+        const bool is_large = sizes.scaled.b < factors_->limits.doubtful * sizes.scaled.x;
         if ((has_small_pivot || is_large) && leads_to_null_vector(x)) return verdict::singular;
 
-        const double error = backward_errors{plain.backward_error(solver_->norms().plain),
-                                             scaled.backward_error(solver_->norms().scaled)}
-                                 .worse();
+        const double error = solver_->errors_of(sizes).worse();
         if (error <= 4 * solver_->enough()) return verdict::exact;
         const strided change = scratch_copy(x);
         const bool converges = solver_->refine(b, x, steps).converged();

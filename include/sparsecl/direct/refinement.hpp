@@ -38,7 +38,7 @@ public:
     refined_solver(std::shared_ptr<const numeric_factors> factors, direct_form form,
                    std::shared_ptr<const sparse_storage> a)
         : factors_(std::move(factors)), form_(form), a_(std::move(a)),
-          scales_(form == direct_form::plain ? factors_->scales : factors_->scales.transposed()),
+          scales_(factors_->scales_in(form)),
           norms_({device_graph::narrow(a_->csr()), a_->values}, scales_) {}
 
     [[nodiscard]] const scaled_norms& norms() const { return norms_; }
@@ -79,10 +79,14 @@ private:
         return {{found[0], found[1], found[2]}, {found[3], found[4], found[5]}};
     }
 
+    [[nodiscard]] backward_errors errors_of(const both_sizes& sizes) const {
+        return {sizes.plain.backward_error(norms_.plain),
+                sizes.scaled.backward_error(norms_.scaled)};
+    }
+
     [[nodiscard]] backward_errors measure(const strided& b, const strided& x,
                                           const strided& r) const {
-        const auto [plain, scaled] = sizes_of(b, x, r, scales_);
-        return {plain.backward_error(norms_.plain), scaled.backward_error(norms_.scaled)};
+        return errors_of(sizes_of(b, x, r, scales_));
     }
 
     [[nodiscard]] solve_report refine(const strided& b, const strided& x,
