@@ -2,7 +2,6 @@
 // small fronts, or thousands of tiles of a large one.
 #pragma once
 
-#include "../opencl/launch.hpp"
 #include "../orderings/device_graph.hpp"
 #include "memory_plan.hpp"
 #include "shapes.hpp"

@@ -17,7 +17,6 @@ inline constexpr vertex no_vertex = UINT32_MAX;
 /// An array whose memory is not touched before it is written, so that spare room costs nothing.
 class raw_list {
 public:
-    raw_list() = default;
     explicit raw_list(std::size_t size) : data_(new vertex[size]) {}
 
     [[nodiscard]] vertex* data() const { return data_.get(); }

@@ -38,7 +38,7 @@ inline std::pair<dense_block, std::size_t> range_of_mass(const pencil& given, st
         if (const double mass = gram.value(j).real(); mass > noise)
             inverse_roots.push_back(1 / std::sqrt(mass));
     const std::size_t rank = inverse_roots.size();
-    if (rank == 0) require_rank(rank, 1);
+    require_rank(rank, 1);
     if (rank == x.cols) throw basis_is_full(bound);
     return {combined(x, gram.q.part(0, x.cols - rank, x.cols, rank) *
                             small_matrix::diagonal(inverse_roots)),
