@@ -29,7 +29,8 @@ struct amg_options {
     std::size_t sweeps = 0;
     /// A coupling is strong if it is at least this share of the strongest beside it.
     double strength = automatic_strength;
-    /// A level of at most so many rows is the last, and is solved exactly. Up to 1000.
+    /// A level of at most so many rows is the last, and is solved exactly. With a limit of up to
+    /// 1000 the host inverts it, and with a larger one a direct solver factorises it.
     std::size_t coarsest_rows = 100;
     std::size_t max_levels = 30;
     amg_coarsening coarsening = amg_coarsening::automatic;

@@ -10,7 +10,8 @@
 
 namespace sparsecl::detail::multigrid {
 
-/// Of the prolongation, after its smoothing. On a coarse level they cost little.
+/// How many steps lower the prolongation's energy after its smoothing. On a coarse level they cost
+/// little.
 struct energy_steps {
     std::size_t finest = 0;
     std::size_t coarse = 0;

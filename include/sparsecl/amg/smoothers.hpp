@@ -58,7 +58,8 @@ inline smoother_ptr on_normal_equations(const level_to_smooth& level, std::size_
 }
 
 /// Gershgorin's bound scales the rows, so that no eigenvalue is above 1. That is tight for the
-/// finest matrix of a stencil, and loose for a product R A P, which gets an estimate if it `may`.
+/// finest matrix of a stencil, and loose for a product R A P, where `may_estimate` allows a
+/// sharper bound by Lanczos steps.
 inline smoother_ptr polynomial_smoother(const level_to_smooth& level, std::size_t degree,
                                         std::size_t repeats, bool may_estimate) {
     const buffer weights = level.own_weights(level.matrix.safe_inverse_diagonal());

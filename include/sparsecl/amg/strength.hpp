@@ -12,7 +12,7 @@ namespace sparsecl::detail::multigrid {
 /// diagonal, suits stencils of any size.
 inline constexpr double usual_strength = 0.25;
 
-/// As scores.
+/// |a(i, j)| for each entry, as the scores that strong_entries() and flag_largest() take.
 inline csr_arrays magnitudes_of(const csr_arrays& a) {
     csr_arrays scores = scores_for(a.pattern);
     map(a.pattern.owner(), a.program(kernels::amg_scales), "measure_magnitudes", a.pattern.nnz(),
@@ -20,7 +20,7 @@ inline csr_arrays magnitudes_of(const csr_arrays& a) {
     return scores;
 }
 
-/// See measure_ties in kernels/amg/scales.cl. `near_null` may be empty.
+/// See measure_ties in kernels/amg/scales.cl. `near_null` has one vector.
 inline csr_arrays ties_of(const level_matrix& level, const buffer& near_null) {
     csr_arrays ties = scores_for(level.a.pattern);
     for_each_row(level.a, kernels::amg_scales, "measure_ties", level.roots, level.diagonal,
@@ -39,7 +39,7 @@ inline csr_arrays ties_of(const block_matrix& a, const buffer& roots) {
     return ties;
 }
 
-/// Waits.
+/// The symmetric graph of ties that go one way. Waits.
 inline csr_arrays both_ways(const csr_arrays& ties, const csr_arrays& transposed) {
     return add_matrices(scalar(1.0F), ties, scalar(1.0F), transposed);
 }

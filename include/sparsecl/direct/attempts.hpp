@@ -11,8 +11,9 @@ namespace sparsecl::detail {
 
 class factor_attempts {
 public:
-    /// For a square matrix in CSR, with rows and 32-bit indices. `kept` may be null. Factors on it
-    /// that are no worse than its own get no remedies, which have been tried. Waits.
+    /// For a square matrix in CSR, with rows and 32-bit indices. `kept` is null, or the factors
+    /// before a refresh. New ones that are no worse than those get no remedies, since these were
+    /// tried then. Waits.
     static checked_factors run(const std::shared_ptr<const sparse_storage>& a,
                                const direct_request& request, const checked_factors* kept) {
         const bool was_refinable = kept != nullptr && kept->result == verdict::refinable;
@@ -212,7 +213,7 @@ private:
     csr_arrays arrays_;
     const direct_request* request_;
     std::shared_ptr<const direct_analysis> plan_;
-    /// With today's values.
+    /// Whether a matching has been tried on these values. A kept analysis may hold an older one.
     bool has_matched_ = false;
     struct {
         double threshold = 1e-3;

@@ -6,8 +6,8 @@
 
 namespace sparsecl::detail {
 
-/// A vector that no structure hides anything from: a right side for the exponents of the rows, or
-/// a solution for those of the columns.
+/// A pseudo-random vector whose scaled elements lie between 1 and 2: a right side for the exponents
+/// of the rows, or a solution for those of the columns.
 inline strided without_structure(type_tag value, const buffer& exponents, cl_uint is_solution) {
     const buffer b = buffer::scratch(exponents.owner(), value, exponents.size());
     map(b.owner(), scaling_program(value), "fill_probe", b.size(), exponents, is_solution, b);

@@ -35,8 +35,8 @@ inline csr_pattern in_whole_nodes(const csr_pattern& a) {
         .pattern;
 }
 
-/// The largest that three in four of the sample fit, up to `most`, which is at most 31. By default,
-/// and on several processes, that is a shell's. Waits.
+/// The largest size of a node that over three in four of the sampled rows fit, up to `most`. That
+/// is at most 31, and on several processes at most 6, the unknowns of a shell's node. Waits.
 inline std::size_t block_size_of(const csr_pattern& a, cl_uint most = 6) {
     const index_space rows = row_space(a);
     if (rows.total() != column_space(a).total()) return 1;

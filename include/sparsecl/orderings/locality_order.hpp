@@ -1,5 +1,5 @@
-// Finds a numbering in which neighbours are near each other, for a mesh whose own scatters the
-// reads of x. All of it runs on the device.
+// Finds a numbering in which neighbours are near each other, for a mesh whose given numbering
+// scatters the reads of x. All of it runs on the device.
 #pragma once
 
 #include "../formats/cells.hpp"
@@ -21,9 +21,9 @@ public:
     /// A longer row is a hub, which brings all vertices within a few levels of each other.
     static constexpr std::size_t longest_row = 1024;
 
-    /// For a square pattern with fewer than 2^29 rows, none longer than that. The `block` rows of a
-    /// node stay together. Where the levels are too narrow to be worth their launches, it leaves
-    /// the rest unordered. Waits.
+    /// For a square pattern with fewer than 2^29 rows, none longer than `longest_row`. The `block`
+    /// rows of a node stay together. Where the levels are too narrow to be worth their launches, it
+    /// leaves the rest unordered. Waits.
     static row_order of(const csr_pattern& a, std::size_t block) {
         const context& ctx = a.owner();
         const breadth_first_order search(block == 1 ? a : cell_layout(a, block).pattern);
@@ -36,7 +36,7 @@ public:
     }
 
 private:
-    /// Searches.
+    /// Runs the whole search. Waits.
     explicit breadth_first_order(const csr_pattern& graph)
         : graph_(graph),
           mean_row_(divide_up(graph.nnz(), graph.rows)), program_{{kernels::cuthill_mckee},

@@ -178,7 +178,7 @@ private:
     std::int64_t work_left_;
 };
 
-/// Or the values themselves, if they are real.
+/// A host copy with the magnitudes of complex values. Real ones keep their signs. Waits.
 inline wide_csr<double> magnitudes_on_host(const csr_arrays& a) {
     if (!a.values.type().is_complex()) return widened<double>(a);
     auto given = widened<std::complex<double>>(a);

@@ -24,10 +24,9 @@ public:
         if (first.iterations < trial || converged_of(first) == options_.count) return first;
         const std::size_t left = options_.max_iterations - first.iterations;
         std::optional<search_result> second;
-        try {
+        try { // without the shift's factors, Lanczos has to do it alone
             second = with_shift(first, left);
-        } catch (
-            const time_model::too_slow&) { // in each of these cases, Lanczos has to do it alone
+        } catch (const time_model::too_slow&) {
         } catch (const pivot_error&) {
         } catch (const out_of_memory&) {
         } catch (const std::bad_alloc&) {
