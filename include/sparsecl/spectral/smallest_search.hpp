@@ -4,9 +4,11 @@
 // to them for good.
 #pragma once
 
-#include "../automatic/method_builder.hpp"
+#include "../amg/amg.hpp"
+#include "../automatic/data_steps.hpp"
 #include "../automatic/time_model.hpp"
 #include "../operations/survey.hpp"
+#include "../orderings/block_size.hpp"
 #include "../preconditioners/local_inverse.hpp"
 #include "krylov_search.hpp"
 #include "lobpcg.hpp"
