@@ -119,7 +119,6 @@ public:
 
 private:
     friend detail::access;
-    using storage = std::shared_ptr<const detail::sparse_storage>;
 
     explicit matrix(detail::mpi::blocks own)
         : rows_(detail::mpi::numbering_of(own.row_map).parts),
@@ -129,7 +128,7 @@ private:
         return detail::mpi::numbering_of(blocks().column_map).ghosts;
     }
 
-    static std::shared_ptr<detail::sparse_storage> writable(const storage& own) {
+    static std::shared_ptr<detail::sparse_storage> writable(const detail::layout_ptr& own) {
         return std::const_pointer_cast<detail::sparse_storage>(own);
     }
 
@@ -146,12 +145,12 @@ private:
         return inside_;
     }
 
-    static optimized_matrix<Value> block(const storage& own) {
+    static optimized_matrix<Value> block(const detail::layout_ptr& own) {
         return detail::access::wrap<optimized_matrix<Value>>(writable(own));
     }
 
     template <class Convert>
-    static storage converted(const storage& own, Convert& convert) {
+    static detail::layout_ptr converted(const detail::layout_ptr& own, Convert& convert) {
         const optimized_matrix<Value> given = block(own);
         const auto result = convert(given);
         static_assert(

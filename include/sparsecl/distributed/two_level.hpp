@@ -19,7 +19,7 @@ public:
         const detail::operator_ptr own = checked(std::move(fine));
         groups_ = a.comm().together([&] {
             constexpr std::size_t usual = 16'384;
-            return detail::mpi::group_rows<Value>(*detail::access::inside(a).local,
+            return detail::mpi::group_rows<Value>(*detail::mpi::blocks_of(a).local,
                                                   coarse_rows != 0 ? coarse_rows : usual);
         });
         assemble_cycle(a, own);
@@ -52,7 +52,7 @@ private:
     }
 
     static const partition& checked_parts(const matrix<Value>& a) {
-        (void)a.ghosts(); // throws if it has been moved from
+        (void)detail::mpi::blocks_of(a); // throws if it has been moved from
         detail::mpi::require_partition(a.column_parts(), a.row_parts(),
                                        "for a coarse correction, the matrix's columns");
         return a.row_parts();

@@ -81,6 +81,8 @@ struct linear_system {
 class lock_step;
 class method;
 
+using method_maker = std::shared_ptr<method> (*)(const linear_system&);
+
 /// A method's form for several right sides at once.
 struct lock_step_form {
     /// Null if there is none.
@@ -92,7 +94,7 @@ struct lock_step_form {
 /// What tells the iterative solvers apart, without their code.
 struct method_definition {
     method_kind kind;
-    std::shared_ptr<method> (*make)(const linear_system&);
+    method_maker make;
     lock_step_form together{};
     bool needs_preconditioner = false;
     /// Only for least squares.

@@ -10,8 +10,6 @@ void require_tolerances(const solve_options& options);
 /// Checks what all methods need, and completes the system.
 void check_system(linear_system& system);
 
-using method_maker = std::shared_ptr<method> (*)(const linear_system&);
-
 /// Where the rows are unlike, tries the scaled system first. If that fails, the user's own gets the
 /// remaining iterations: a few matrices are harder scaled, and a b that is out of reach is to leave
 /// the least residual in the user's units.

@@ -22,8 +22,8 @@ public:
         joint_call together;
     };
 
-    stored_solver(method_calls method, std::shared_ptr<const sparse_storage> matrix, operator_ptr m,
-                  solve_options given, const layout_ptr& earlier_block = {})
+    stored_solver(method_calls method, layout_ptr matrix, operator_ptr m, solve_options given,
+                  const layout_ptr& earlier_block = {})
         : a(std::move(matrix)), split(split_of(a, earlier_block)), options(std::move(given)),
           method_(std::move(method)), m_(std::move(m)) {}
 
@@ -40,7 +40,7 @@ public:
 
     /// `layout` has the new values already. The preconditioner reads them from `source`.
     [[nodiscard]] virtual std::shared_ptr<const stored_solver>
-    on(std::shared_ptr<const sparse_storage> layout, const sparse_storage& source) const {
+    on(layout_ptr layout, const sparse_storage& source) const {
         return new_shared<stored_solver>(
             method_, std::move(layout), m_ ? m_->refreshed(source) : nullptr, options, split.local);
     }
@@ -58,7 +58,7 @@ public:
     }
 
     /// A process's part of a matrix is in CSR, and `split` then has the layout that multiplies.
-    const std::shared_ptr<const sparse_storage> a;
+    const layout_ptr a;
     const split_matrix split;
     const solve_options options;
 
