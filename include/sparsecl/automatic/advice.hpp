@@ -53,8 +53,7 @@ inline std::string advice_for(const failed_attempt& failed, const matrix_survey&
     if (failed.is_rounding)
         return failed.meets_scaled_tolerance
                    ? "x meets the tolerance with the rows scaled alike, but rounding in the "
-                     "largest rows "
-                     "allows no smaller residual; scale those down, or loosen `tol`"
+                     "largest rows allows no smaller residual; scale those down, or loosen `tol`"
                    : "rounding allows no smaller residual; loosen `tol`";
     if (failed.meets_plain_tolerance && status != solve_status::iteration_limit)
         return "the residual is small, but large rows or columns hide the error in the others, so "

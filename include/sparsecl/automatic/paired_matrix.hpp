@@ -26,8 +26,7 @@ public:
             smallest = std::min(smallest, row_sizes_[i]);
             largest = std::max(largest, row_sizes_[i]);
         }
-        // This leaves the low floats, and residuals of 2^-40, room above the smallest normal
-        // number.
+        // This keeps the low floats, and residuals of 2^-40, above the smallest normal number.
         constexpr double widest_spread = 0x1p140;
         if (largest / smallest > widest_spread)
             fail<overflow_error>({ctx.device().name,

@@ -18,7 +18,7 @@ struct blocks final : linear_operator {
     /// The halo block, and which row of the local block each of its rows is.
     std::shared_ptr<const sparse_storage> outer;
     buffer outer_rows;
-    /// The first has no ghosts, and the second those of the halo block.
+    /// The row map has no ghosts, and the column map those of the halo block.
     map_ptr row_map;
     map_ptr column_map;
     std::shared_ptr<const halo> exchange;

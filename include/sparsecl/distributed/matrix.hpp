@@ -38,11 +38,10 @@ public:
     [[nodiscard]] std::size_t ghosts() const { return ghost_list().size(); }
 
     /// This rank's rows and columns, for a preconditioner. It shares the matrix's values.
-    [[nodiscard]] const optimized_matrix<Value> local() const {
-        return block(blocks().local);
-    } // NOLINT(readability-const-return-type): they are not to change
+    // NOLINTNEXTLINE(readability-const-return-type): they are not to change
+    [[nodiscard]] const optimized_matrix<Value> local() const { return block(blocks().local); }
 
-    /// Each of these takes a block, and returns it in the format that it is to have.
+    /// Each callable takes a block, and returns it in the format that it is to have.
     template <class ConvertLocal, class ConvertHalo>
     void convert(ConvertLocal to_local, ConvertHalo to_halo) {
         inside_ = comm().together([&] {

@@ -15,8 +15,8 @@ inline constexpr type_tag global_index = tag_of<std::int64_t>;
 
 inline constexpr program_key numbering_program{{kernels::numbering}, local_index, local_index};
 
-/// Launches one of its kernels, and returns what it writes: n indices,
-/// and room for `spare` more.
+/// Launches a kernel of numbering.cl, and returns the n indices that it writes, with room for
+/// `spare` more.
 template <class... Arguments>
 buffer indices_by(const context& ctx, const char* name, type_tag type, std::size_t n,
                   std::size_t spare, const Arguments&... arguments) {

@@ -14,8 +14,8 @@ struct tridiagonal {
     std::vector<double> main;
     std::vector<double> beside;
 
-    /// That of `sign` T, by bisection: all eigenvalues are below x if x I - T has only positive
-    /// pivots. It is 0 if all are negative.
+    /// Of `sign` times this matrix T, by bisection: all eigenvalues are below x if x I - T has only
+    /// positive pivots. It is 0 if all are negative.
     [[nodiscard]] double largest_eigenvalue(double sign = 1) const {
         double low = 0;
         double high = 0;

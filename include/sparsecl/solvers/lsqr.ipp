@@ -139,7 +139,7 @@ private:
     strided p_;
     strided v_;
     strided w_;
-    /// Those of W A, from the first poll at a residual on.
+    /// The scales of the columns of W A. The first call of slope_at() finds them.
     std::optional<row_scales> columns_;
     /// A diagonal C, if the method is to find C^-1 x.
     std::optional<buffer> column_weights_;

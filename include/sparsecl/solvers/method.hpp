@@ -181,7 +181,7 @@ protected:
         all_reduce();
         step_call("check_convergence", residual_channel).enqueue(1);
     }
-    /// For a method whose iterations end with that.
+    /// For a method whose iterations each end with a convergence check, so that poll() needs none.
     void set_checks_itself() { checks_itself_ = true; }
 
     /// to = A from
@@ -214,10 +214,10 @@ protected:
     void scale_matrix_by(double norm) {
         if (!is_moderate(norm)) matrix_scale = 1 / power_of_two_near(norm, x.type());
     }
-    /// If |z| is extreme, divides r, whose norm is about 1, and z = M^-1 r by s = |z|^(1/4). Then r
-    /// . r and r . z lie equally far from 1, and both stay in range. With norm weights U, r . z
-    /// falls by the ratio of the rows' norms, so s = sqrt(|z| / high) starts it near the top of the
-    /// range, and U is multiplied by s. Waits.
+    /// If |z| is extreme, divides r, whose norm is about 1, and z = M^-1 r by s = |z|^(1/4).
+    /// Then r . r and r . z lie equally far from 1, and both stay in range. With norm weights U,
+    /// r . z falls by the ratio of the rows' norms, so s = sqrt(|z| / high) starts it near the top
+    /// of the range, and U is multiplied by s. Waits.
     void balance(const strided& z) {
         const double norm = system.norm(z);
         if (is_moderate(norm)) return;
@@ -244,7 +244,7 @@ protected:
     const strided x;
     const buffer sums;
     program_key program;
-    /// Of the sums over the elements of r.
+    /// How many partial sums a channel holds after a step over the elements of r.
     std::size_t partial_count;
     /// Where the latest r . r is.
     cl_uint residual_channel = r_dot_r;

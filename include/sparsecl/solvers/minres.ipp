@@ -24,8 +24,8 @@ public:
     void iterate(std::size_t k) override {
         const std::size_t now = k % 2;
         const std::size_t next = 1 - now; // until it is written, the one before
-        // q = A z;  next v = (q - delta v) / gamma - (gamma / old gamma) old v;  next z = M^-1 next
-        // v
+        // q = A z;  next v = (q - delta v) / gamma - (gamma / old gamma) old v
+        // next z = M^-1 next v
         multiply(z_[now], q_, {sums});
         step("minres_lanczos", {v_dot_z, 1}, q_.storage, v_[now].storage, v_[next].storage);
         if (system.m) {

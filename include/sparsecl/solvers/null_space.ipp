@@ -20,9 +20,9 @@ SPARSECL_BODY null_basis::null_basis(const dense_block& columns, const collectiv
     for (std::size_t j = 0; j < columns.cols; ++j) {
         const strided column = scratch_copy(columns.column(j));
         const double given = euclidean_norm(column, ranks);
+        // Gram-Schmidt twice, since once leaves too much of nearly parallel vectors.
         remove_from(column, ranks, column.size);
-        remove_from(column, ranks,
-                    column.size); // once leaves too much of nearly parallel vectors
+        remove_from(column, ranks, column.size);
         const double left = euclidean_norm(column, ranks);
         if (!(left > given * (column.type().needs_fp64() ? 1e-12 : 1e-5)))
             fail<invalid_argument>({"vector ", j, " of the null space is zero, not finite, or ",

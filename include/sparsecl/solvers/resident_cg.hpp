@@ -57,7 +57,7 @@ struct resident_shape {
     }
 
 private:
-    /// All of them may fall to one group.
+    /// Whether the long rows are few and short enough, given that all may fall to one group.
     [[nodiscard]] bool takes_long_rows_of(const pattern_outline& a) const {
         const std::size_t longest = cached_longest_row(a);
         if (longest <= long_share * width) return true;

@@ -38,7 +38,7 @@ struct row_scales {
     buffer weights;
     /// The root mean square of the norms. It is finite only if all entries are.
     double usual_norm = 0;
-    /// That times the root mean square of the weights. It is 1 for equal norms.
+    /// `usual_norm` times the root mean square of the weights. It is 1 for equal norms.
     double spread = 1;
 };
 

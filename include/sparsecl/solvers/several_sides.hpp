@@ -22,8 +22,8 @@ using lone_solve = std::function<solve_report(const right_side&)>;
 /// Each has its column's tolerance. Throws unless there is one for each, or none.
 std::vector<solve_options> options_by_column(const solve_options& options, std::size_t columns);
 
-/// For a user's B and X, which may overlap. So a column that fails has been through all the
-/// safeguards of a solve of its own, and spoils no other.
+/// For a user's B and X, which may overlap. What `jointly` leaves unsolved goes to `alone`, so a
+/// column that fails has been through all the safeguards of a single solve, and spoils no other.
 std::vector<solve_report> solve_columns(const collective* ranks, const dense_block& b,
                                         const dense_block& x, const solve_options& options,
                                         const joint_solve& jointly, const lone_solve& alone);

@@ -8,8 +8,8 @@ namespace sparsecl::detail {
 /// As an operator it takes b, and gives the x that its sweeps reach from zero.
 class smoother : public block_map {
 public:
-    /// The same for the adjoint sweeps from `start`, which is a whole buffer. One after the other,
-    /// the two are symmetric if A is.
+    /// Sets x to what the adjoint sweeps reach from `start`, which is a whole buffer. apply() and
+    /// then this make a symmetric operator if A is symmetric.
     virtual void resume(const dense_block& b, const dense_block& start,
                         const dense_block& x) const = 0;
 
