@@ -3,7 +3,6 @@
 
 #include "../dense/interleaved.hpp"
 #include "../formats/wide_copy.hpp"
-#include "../primitives/lists.hpp"
 #include "partition.hpp"
 
 #include <functional>

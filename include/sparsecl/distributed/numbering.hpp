@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../formats/wide_copy.hpp"
+#include "../primitives/lists.hpp"
 #include "../primitives/scan.hpp"
 #include "../primitives/sort.hpp"
 #include "halo.hpp"

@@ -3,7 +3,6 @@
 
 #include "../formats/csr_matrix.hpp"
 #include "../solvers/operator_handle.hpp"
-#include "factor_options.hpp"
 
 namespace sparsecl::detail {
 
