@@ -12,24 +12,12 @@
 
 namespace sparsecl::detail {
 
-/// Runs a check on `n` items, and returns how far from the end it found the first fault, or 0.
-template <class... Arguments>
-std::size_t fault_from_end(const buffer& indices, const char* name, std::size_t n,
-                           const Arguments&... arguments) {
-    const context& ctx = indices.owner();
-    const buffer partials = make_partials(ctx, tag_of<std::int64_t>);
-    map(ctx, {{kernels::validate}, partials.type(), indices.type()}, name, n, arguments...,
-        partials);
-    std::uint64_t from_end = 0;
-    read_totals(partials, groups_for(ctx, n), reduction::maximum, &from_end);
-    return from_end;
-}
-
 /// The first element of a list after which it falls, if any.
 inline std::optional<std::size_t> first_fall(const buffer& list) {
     if (list.size() < 2) return {};
     const std::size_t steps = list.size() - 1;
-    const std::size_t from_end = fault_from_end(list, "find_falling_offset", steps, list);
+    const std::size_t from_end =
+        fault_from_end(kernels::validate, list, "find_falling_offset", steps, list);
     if (from_end == 0) return {};
     return steps - from_end;
 }
@@ -42,7 +30,8 @@ inline std::optional<std::size_t> first_fall(const buffer& list) {
 inline void require_sorted_columns(const csr_pattern& given) {
     require_inside(given.columns, given.cols, "column");
     if (const std::size_t from_end =
-            fault_from_end(given.columns, "find_unsorted_row", given.nnz(), given, given.columns))
+            fault_from_end(kernels::validate, given.columns, "find_unsorted_row", given.nnz(),
+                           given, given.columns))
         fail_unsorted(given.rows - from_end);
 }
 
@@ -61,8 +50,9 @@ SPARSECL_BODY void validate_on_device(const csr_pattern& given) {
 
 SPARSECL_BODY void validate_off_diagonal(const csr_pattern& given) {
     validate_on_device(given);
-    if (const std::size_t from_end = fault_from_end(given.columns, "find_diagonal_entry",
-                                                    given.rows, given.row_offsets, given.columns))
+    if (const std::size_t from_end =
+            fault_from_end(kernels::validate, given.columns, "find_diagonal_entry", given.rows,
+                           given.row_offsets, given.columns))
         fail_diagonal_among_others(given.rows - from_end);
 }
 
@@ -83,9 +73,9 @@ SPARSECL_BODY pattern_handle validate_ell(std::size_t rows, std::size_t cols,
     // Each look relies on those before it.
     enum class ell_fault : cl_uint { column_outside, entry_after_padding, unsorted };
     const auto look_for = [&](ell_fault fault) {
-        return fault_from_end(columns, "find_faulty_ell_row", rows, static_cast<cl_uint>(fault),
-                              cols, size_pair{layout.width, layout.pitch}, columns,
-                              tail.row_offsets, tail.columns);
+        return fault_from_end(
+            kernels::validate, columns, "find_faulty_ell_row", rows, static_cast<cl_uint>(fault),
+            cols, size_pair{layout.width, layout.pitch}, columns, tail.row_offsets, tail.columns);
     };
     if (const std::size_t from_end = look_for(ell_fault::column_outside))
         fail<invalid_argument>({"row ", rows - from_end, " has a column outside a matrix of ", cols,

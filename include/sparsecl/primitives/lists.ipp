@@ -62,12 +62,8 @@ SPARSECL_BODY std::vector<std::size_t> indices_on_host(const buffer& list) {
 }
 
 SPARSECL_BODY void require_inside(const buffer& list, std::size_t bound, std::string_view what) {
-    const context& ctx = list.owner();
-    const buffer partials = make_partials(ctx, tag_of<std::int64_t>);
-    map(ctx, {{kernels::bounds}, partials.type(), list.type()}, "find_outside", list.size(), list,
-        bound, partials);
-    std::uint64_t from_end = 0;
-    read_totals(partials, groups_for(ctx, list.size()), reduction::maximum, &from_end);
+    const std::size_t from_end =
+        fault_from_end(kernels::bounds, list, "find_outside", list.size(), list, bound);
     if (from_end == 0) return;
     const std::size_t place = list.size() - from_end;
     fail<invalid_argument>(

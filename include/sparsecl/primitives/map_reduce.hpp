@@ -47,6 +47,19 @@ real_totals read_real_totals(const buffer& partials, std::size_t count, reductio
 /// Whether a maximum over flags found one set. Waits.
 bool any_flag(const buffer& partials, std::size_t count);
 
+/// Runs a kernel that checks `n` items of some `indices`, and returns how far from the end it found
+/// the first fault, or 0. Waits.
+template <class... Arguments>
+std::size_t fault_from_end(kernel_ref file, const buffer& indices, const char* name, std::size_t n,
+                           const Arguments&... arguments) {
+    const context& ctx = indices.owner();
+    const buffer partials = make_partials(ctx, tag_of<std::int64_t>);
+    map(ctx, {{file}, partials.type(), indices.type()}, name, n, arguments..., partials);
+    std::uint64_t from_end = 0;
+    read_totals(partials, groups_for(ctx, n), reduction::maximum, &from_end);
+    return from_end;
+}
+
 /// Sums the two halves of `terms` into the first two channels. Returns how many sums each then
 /// holds.
 std::size_t condense(const buffer& terms, const buffer& partials);
