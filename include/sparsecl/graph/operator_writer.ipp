@@ -96,7 +96,7 @@ SPARSECL_BODY number operator_writer::narrowed(const number& value, type_tag ope
     const bool is_wide = is_integer(beside) ? state_->device.has_fp64 : beside.needs_fp64();
     const type_tag own = value.type();
     if (is_wide || !own.needs_fp64()) return value;
-    return value.as({own.kind, static_cast<std::uint8_t>(own.bytes / 2)}, "a parameter");
+    return value.as(own.in_single_precision(), "a parameter");
 }
 
 SPARSECL_BODY void operator_writer::add_function(std::string_view function,

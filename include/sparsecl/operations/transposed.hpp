@@ -79,9 +79,7 @@ template <detail::sparse_format A>
 /// The same for the adjoint.
 template <detail::sparse_format A>
 [[nodiscard]] detail::csr_like<A> conjugate_transpose(const A& a) {
-    const detail::csr_arrays from = detail::storage_of(a).arrays();
-    return detail::result_like<A>(
-        detail::transpose(from, transposed_pattern_of(from.pattern), true));
+    return detail::result_like<A>(detail::adjoint_arrays(detail::storage_of(a).arrays()));
 }
 
 } // namespace sparsecl

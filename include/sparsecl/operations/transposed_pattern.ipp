@@ -24,8 +24,7 @@ inline transposed_pattern transpose_by_sorting(const csr_pattern& from) {
     list_rows(from.row_offsets, rows);
     const buffer columns = buffer::recycled(ctx, from.index(), from.nnz());
     gather(by_column.order, strided::whole(rows), columns);
-    const buffer order = buffer::recycled(ctx, from.index(), from.nnz());
-    by_column.order.copy_to(order);
+    const buffer order = by_column.order.recycled_clone();
     return {{from.cols, from.rows, offsets_of_rows(by_column.keys, from.cols), columns}, order};
 }
 
