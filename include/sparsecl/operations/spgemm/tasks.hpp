@@ -32,10 +32,6 @@ public:
     tasks(const pattern_outline& a, const pattern_outline& b, const csr_pattern& c, type_tag value,
           const row_list& rows);
 
-    /// How many sums a sub-group keeps in local memory, at most. A large accumulator leaves room
-    /// for fewer groups, so a GPU takes one only for long rows.
-    static std::size_t largest_accumulator(const csr_pattern& c, type_tag value);
-
     [[nodiscard]] std::size_t bytes() const {
         return in_local_memory.bytes() + in_global_memory.bytes();
     }
@@ -55,6 +51,10 @@ public:
     std::size_t width;
 
 private:
+    /// How many sums a sub-group keeps in local memory, at most. A large accumulator leaves room
+    /// for fewer groups, so a GPU takes one only for long rows.
+    static std::size_t largest_accumulator(const csr_pattern& c, type_tag value);
+
     static std::size_t sub_group_bytes(const device_tuning& tuning, std::size_t sums,
                                        type_tag value);
 
