@@ -107,7 +107,7 @@ struct expected_vector {
         return {values.begin(), values.end()};
     }
 
-    /// The largest among the elements, each relative to its size. NaN if any is.
+    /// The largest error of an element, relative to its size. NaN if any is.
     template <class Value>
     [[nodiscard]] double error_of(const std::vector<Value>& found) const {
         double worst = 0;

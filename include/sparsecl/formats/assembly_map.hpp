@@ -21,7 +21,7 @@ struct assembly_map {
 class given_order {
 public:
     explicit given_order(assembly_map map) : map_(std::move(map)) {}
-    /// As for assembly_map::from_places(), which waits for the first use.
+    /// `places` is as for assembly_map::from_places(). The map is only made on its first use.
     explicit given_order(buffer places) : places_(std::move(places)) {}
 
     const assembly_map& map_into(const csr_pattern& pattern);

@@ -23,7 +23,7 @@ concept distributed_matrix = is_distributed_matrix<std::remove_cvref_t<Matrix>>;
 template <class Matrix, class Value>
 concept distributed_matrix_of = distributed_matrix<Matrix> && std::same_as<value_of<Matrix>, Value>;
 
-/// No view.
+/// A matrix that owns its entries, unlike a transposed view.
 template <class Matrix>
 concept writable_format = sparse_format<Matrix> && requires(Matrix& a) {
     a.clear();

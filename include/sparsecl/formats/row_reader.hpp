@@ -6,7 +6,7 @@
 
 namespace sparsecl::detail {
 
-/// A format's file in kernels/readers/, with the arguments that it expects.
+/// A format's file in kernels/formats/readers/, with the arguments that it expects.
 struct row_reader {
     kernel_ref file;
     pattern_outline pattern;

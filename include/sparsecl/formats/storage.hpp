@@ -71,7 +71,8 @@ public:
         std::optional<buffer> norms;
     };
     mutable known_rows for_solvers;
-    /// The user has the values' buffer, so neither of those is ever known to be current.
+    /// The user has the values' buffer, so the transposes and the rows' norms are never known to
+    /// be current.
     bool changes_unseen = false;
     bool is_read_only = false;
 

@@ -5,7 +5,8 @@
 
 namespace sparsecl::detail {
 
-/// For a round that still lowered a distance. Looking costs about as much as a few rounds.
+/// To be called for each round that still lowered a distance. A search for a cycle costs about as
+/// much as a few rounds, so only some of the calls make one.
 void require_no_negative_cycle(oriented graph, std::size_t round, const buffer& distances,
                                const buffer& rounds);
 

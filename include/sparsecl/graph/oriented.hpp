@@ -16,7 +16,8 @@ struct oriented {
     [[nodiscard]] std::size_t cols() const { return turned().rows(); }
     [[nodiscard]] std::size_t nnz() const { return own().nnz(); }
 
-    /// With what products have worked out for it. The matrix keeps that unless something else does.
+    /// The pattern in CSR. Its cache has the plans of earlier products, so the matrix keeps it
+    /// unless something else does.
     [[nodiscard]] csr_pattern pattern() const {
         if (is_turned) return kept_transposed_pattern(*stored).pattern;
         return own().record().cache.expired() ? stored->kept_pattern() : stored->csr();
@@ -49,7 +50,7 @@ csr_pattern lend_pattern(const A& a) {
     return oriented_of(a).stored->csr();
 }
 
-/// Such zeros are no edges of a graph.
+/// Whether a format has filled the pattern up with zeros, which are no edges of a graph.
 template <sparse_format A>
 bool has_added_zeros(const A& a) {
     return oriented_of(a).stored->pattern.record().origin != nullptr;

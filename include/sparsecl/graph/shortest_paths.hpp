@@ -8,8 +8,8 @@
 namespace sparsecl {
 
 /// The least weight of a path from `source` to each vertex, or infinity if there is none. An entry
-/// (i, j) weighs the edge from i to j. Throws negative_cycle_error if the source reaches one.
-/// Waits.
+/// (i, j) weighs the edge from i to j. Throws negative_cycle_error if the source reaches a cycle
+/// of negative weight. Waits.
 template <detail::sparse_format A>
 requires std::floating_point<detail::value_of<A>>
 [[nodiscard]] vector<detail::value_of<A>> shortest_paths(const A& a, std::size_t source) {

@@ -1,5 +1,4 @@
-// A user's OpenCL buffers as our vectors and matrices, and ours as buffers. Nothing is
-// copied.
+// A user's OpenCL buffers as our vectors and matrices, and ours as buffers. Nothing is copied.
 #pragma once
 
 #include "../dense/dense_matrix.hpp"

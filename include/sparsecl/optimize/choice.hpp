@@ -46,7 +46,7 @@ std::shared_ptr<sparse_storage> fastest_by_model(const csr_arrays& from);
 using layout_ptr = std::shared_ptr<const sparse_storage>;
 
 /// Keeps the layout of `earlier`, which is for the same pattern, unless that is null or has another
-/// value type.  May wait.
+/// value type. May wait.
 layout_ptr fastest_like(const layout_ptr& earlier, const csr_arrays& from);
 
 /// Waits.

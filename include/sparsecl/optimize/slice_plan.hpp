@@ -7,7 +7,7 @@ namespace sparsecl::detail {
 
 bool can_narrow(type_tag value);
 
-/// The sizes of the kernels' step_t and slice_t, in words of 4 bytes.
+/// The size of the kernels' step_t, in words of 4 bytes.
 std::size_t step_words(const csr_pattern& pattern);
 
 /// For devices with GPU shapes.

@@ -18,6 +18,7 @@ SPARSECL_BODY std::size_t step_words(const csr_pattern& pattern) {
     return pattern.index().bytes == 8 || tuning_of(pattern.owner()).lanes > 32 ? 4 : 2;
 }
 
+/// The size of the kernels' slice_t, in words of 4 bytes.
 inline std::size_t slice_words(const csr_pattern& pattern) {
     return pattern.index().bytes;
 }

@@ -8,7 +8,7 @@ namespace sparsecl::detail::spgemm {
 /// See kernels/operations/spgemm/scatter_map.cl.
 class scatter_map {
 public:
-    /// The map of `work.local`, unless it would take more than `most_bytes`. Waits.
+    /// The map of `work.in_local_memory`, unless it would take more than `most_bytes`. Waits.
     static std::optional<scatter_map> record(const row_reader& a, const row_reader& b,
                                              const csr_pattern& c, const tasks& work,
                                              type_tag value, std::size_t most_bytes);
