@@ -4,6 +4,7 @@
 #include "amg/amg.hpp"
 #include "amg/rigid_body_modes.hpp"
 #include "automatic/linear_solver.hpp"
+#include "automatic/named_preconditioner.hpp"
 #include "batch/batch_solver.hpp"
 #include "core/error.hpp"
 #include "core/version.hpp"

@@ -19,17 +19,20 @@ host_dense<Value> in_order(const host_dense<Value>& a, layout order) {
 }
 
 struct host_values {
+    host_values(const void* first, std::size_t count, type_tag element)
+        : data(first), size(count), type(element) {}
     template <floating_value Value>
     explicit host_values(std::span<const Value> values)
-        : data(values.data()), size(values.size()), type(tag_of<Value>) {}
+        : host_values(values.data(), values.size(), tag_of<Value>) {}
 
+    /// In a guess, null stands for zeros.
     const void* data;
     std::size_t size;
     type_tag type;
 
     [[nodiscard]] host_values part(std::size_t first, std::size_t count) const {
         host_values some = *this;
-        some.data = static_cast<const std::byte*>(data) + first * type.bytes;
+        if (data != nullptr) some.data = static_cast<const std::byte*>(data) + first * type.bytes;
         some.size = count;
         return some;
     }
@@ -37,7 +40,7 @@ struct host_values {
     /// In scratch memory. Waits.
     [[nodiscard]] strided uploaded(const context& ctx) const {
         strided copy = strided::whole(buffer::scratch(ctx, type, size));
-        upload(data, size, copy);
+        data != nullptr ? upload(data, size, copy) : copy.storage.set_to_zero();
         return copy;
     }
 
@@ -51,12 +54,8 @@ struct host_values {
     }
 };
 
-/// Of a host_csr in stored form, which has to outlive it.
+/// Of CSR arrays in stored form, which have to outlive it.
 struct host_matrix_view {
-    template <class Value, class Index>
-    explicit host_matrix_view(const host_csr<Value, Index>& a)
-        : pattern(a), values(std::span(a.values)) {}
-
     /// Waits.
     [[nodiscard]] csr_arrays uploaded(const context& ctx) const {
         return pattern.uploaded(ctx, values.type, values.data);
@@ -66,14 +65,20 @@ struct host_matrix_view {
     host_values values;
 };
 
-/// Validates `a`, and calls `use` with a view of it, or of a copy that is sorted and summed.
+/// Validates CSR arrays, and calls `use` with a view of them, or of a copy that is sorted and
+/// summed.
+template <class Value, class Index, class Use>
+auto with_stored_form(std::size_t rows, std::size_t cols, std::span<const Index> row_offsets,
+                      std::span<const Index> columns, std::span<const Value> values, Use use) {
+    if (validate_csr(rows, cols, row_offsets, columns, values.size()))
+        return use(host_matrix_view{{rows, cols, row_offsets, columns}, host_values(values)});
+    const host_csr<Value, Index> sorted = sorted_copy(rows, cols, row_offsets, columns, values);
+    return use(host_matrix_view{host_pattern(sorted), host_values(std::span(sorted.values))});
+}
+
 template <class Value, class Index, class Use>
 auto with_stored_form(const host_csr<Value, Index>& a, Use use) {
-    if (validate_csr(a.rows, a.cols, std::span(a.row_offsets), std::span(a.columns), a.nnz()))
-        return use(host_matrix_view(a));
-    host_csr<Value, Index> sorted = a;
-    sort_and_merge_rows(sorted);
-    return use(host_matrix_view(sorted));
+    return with_stored_form<Value, Index>(a.rows, a.cols, a.row_offsets, a.columns, a.values, use);
 }
 
 } // namespace sparsecl::detail

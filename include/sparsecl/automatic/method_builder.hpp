@@ -88,6 +88,20 @@ public:
         return new_shared<stored_solver>(calls_of(method), fast, m, std::move(options));
     }
 
+    /// That of a solver, in the precision that the solver asks for.
+    [[nodiscard]] operator_ptr preconditioner_of(const method_settings& solver,
+                                                 const sparse_storage& a,
+                                                 const layout_ptr& fast) const {
+        const type_tag value = a.values.type();
+        if (!solver.flag("mixed") || !value.needs_fp64())
+            return part(solver.part("precond"), a, fast);
+        const type_tag low = value.in_single_precision();
+        method_builder in_low = *this;
+        in_low.data = copy_of(data, low);
+        return in_precision(value, in_low.part(solver.part("precond"),
+                                               csr_storage(cast_copy(a.arrays(), low)), nullptr));
+    }
+
     /// What a stored_solver keeps of a matrix.
     static layout_ptr layout_for(const csr_arrays& a) {
         return row_space(a.pattern).map ? in_csr(a) : fastest_by_model(a);
@@ -121,20 +135,6 @@ private:
         return new_shared<of_normal_equations>(
             preconditioner_of(solver, *of_normal_equations::matrix_for(a, is_jacobi), nullptr),
             is_jacobi);
-    }
-
-    /// That of a solver, in the precision that the solver asks for.
-    [[nodiscard]] operator_ptr preconditioner_of(const method_settings& solver,
-                                                 const sparse_storage& a,
-                                                 const layout_ptr& fast) const {
-        const type_tag value = a.values.type();
-        if (!solver.flag("mixed") || !value.needs_fp64())
-            return part(solver.part("precond"), a, fast);
-        const type_tag low = value.in_single_precision();
-        method_builder in_low = *this;
-        in_low.data = copy_of(data, low);
-        return in_precision(value, in_low.part(solver.part("precond"),
-                                               csr_storage(cast_copy(a.arrays(), low)), nullptr));
     }
 
     /// Null for none.

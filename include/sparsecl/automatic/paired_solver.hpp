@@ -94,7 +94,7 @@ private:
             options.tolerance, std::ldexp(options.absolute_tolerance, scale.b) / run.b_norms.plain);
 
         // A finite guess that is worse than none may be too large for a float.
-        const bool is_warm = options.warm_start && run.b_norms.plain != 0;
+        const bool is_warm = options.warm_start && guess.data != nullptr && run.b_norms.plain != 0;
         const bool has_bad_guess = is_warm && !is_finite(guess);
         const bool takes_guess =
             is_warm && !has_bad_guess && run.move_to(a_->to_pairs(guess, scale.x), 1);

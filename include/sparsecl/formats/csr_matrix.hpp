@@ -60,7 +60,7 @@ public:
         const detail::csr_pattern& pattern = detail::storage_of(*this).kept_pattern();
         if (!pattern.cache->given) keep_order(pattern, a.given_places);
     }
-    /// From any format, or from the elements of a dense matrix that are not zero. Waits.
+    /// From another format, or from the elements of a dense matrix that are not zero. Waits.
     template <detail::source_of<Value, Index> A>
     explicit csr_matrix(const A& a)
         : base(detail::convert<detail::csr_storage>(detail::arrays_of<Index>(a))) {}
@@ -120,12 +120,8 @@ private:
                              std::span<const Value> values) {
         if (detail::validate_csr(rows, cols, row_offsets, columns, values.size()))
             return upload(ctx, {rows, cols, row_offsets, columns}, values);
-        host_csr<Value, Index> a{rows,
-                                 cols,
-                                 {row_offsets.begin(), row_offsets.end()},
-                                 {columns.begin(), columns.end()},
-                                 {values.begin(), values.end()}};
-        detail::sort_and_merge_rows(a);
+        const host_csr<Value, Index> a =
+            detail::sorted_copy(rows, cols, row_offsets, columns, values);
         std::vector<Index> places(columns.size());
         for (std::size_t i = 0, k = 0; i < rows; ++i)
             for (; k < static_cast<std::size_t>(row_offsets[i + 1]); ++k)

@@ -64,6 +64,20 @@ SPARSECL_NOINLINE void sort_and_merge_rows(host_csr<Value, Index>& a) {
     a.values.erase(a.values.begin() + static_cast<std::ptrdiff_t>(kept), a.values.end());
 }
 
+/// The same on a copy.
+template <class Value, class Index>
+host_csr<Value, Index> sorted_copy(std::size_t rows, std::size_t cols,
+                                   std::span<const Index> row_offsets,
+                                   std::span<const Index> columns, std::span<const Value> values) {
+    host_csr<Value, Index> a{rows,
+                             cols,
+                             {row_offsets.begin(), row_offsets.end()},
+                             {columns.begin(), columns.end()},
+                             {values.begin(), values.end()}};
+    sort_and_merge_rows(a);
+    return a;
+}
+
 /// CSR from triplets that lie inside the matrix, by a counting sort on the rows.
 template <class Value, class Index>
 SPARSECL_NOINLINE host_csr<Value, Index>

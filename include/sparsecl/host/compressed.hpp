@@ -1,5 +1,5 @@
-// Takes a matrix from the host arrays of another code: 1-based, by columns, one triangle, or of any
-// integer type.
+// Takes a matrix from the host arrays of another code: 1-based, by columns, as triplets, one
+// triangle, or of any integer type.
 #pragma once
 
 #include "assembly.hpp"
@@ -14,6 +14,12 @@ struct compressed_options {
     /// column_major for CSC.
     layout order = layout::row_major;
     /// Unless it is general, the arrays hold the lower or the upper triangle of a square matrix.
+    symmetry mirror = symmetry::general;
+};
+
+struct triplet_options {
+    /// These are as for compressed arrays.
+    int base = 0;
     symmetry mirror = symmetry::general;
 };
 
@@ -77,6 +83,26 @@ void add_mirror_images(std::vector<triplet<Value, Index>>& entries, symmetry mir
     }
 }
 
+template <class Index>
+void require_form(std::size_t rows, std::size_t cols, const triplet_options& options) {
+    if (options.base != 0 && options.base != 1)
+        fail<invalid_argument>({"the base must be 0 or 1, not ", options.base});
+    if (options.mirror != symmetry::general && rows != cols)
+        fail<dimension_error>({"one triangle cannot stand for a ", rows, " x ", cols,
+                               " matrix, which is not square"});
+    require_index_holds<Index>(rows, "rows");
+    require_index_holds<Index>(cols, "columns");
+}
+
+template <class Value, class Index>
+host_csr<Value, Index> assemble_mirrored(std::size_t rows, std::size_t cols,
+                                         std::vector<triplet<Value, Index>>& entries,
+                                         symmetry mirror) {
+    if (mirror == symmetry::general) return assemble_given(rows, cols, entries);
+    add_mirror_images(entries, mirror);
+    return assemble(rows, cols, entries);
+}
+
 } // namespace detail
 
 /// `offsets` has an element for each row, or each column, and one more. Sorts, and sums duplicates.
@@ -89,13 +115,7 @@ auto from_compressed(std::size_t rows, std::size_t cols, const Offsets& offsets,
     const bool by_row = options.order == layout::row_major;
     const std::size_t lines = by_row ? rows : cols;
     const std::size_t count = std::size(values);
-    if (options.base != 0 && options.base != 1)
-        fail<invalid_argument>({"the base must be 0 or 1, not ", options.base});
-    if (options.mirror != symmetry::general && rows != cols)
-        fail<dimension_error>({"one triangle cannot stand for a ", rows, " x ", cols,
-                               " matrix, which is not square"});
-    require_index_holds<Index>(rows, "rows");
-    require_index_holds<Index>(cols, "columns");
+    require_form<Index>(rows, cols, {options.base, options.mirror});
     if (std::size(offsets) != lines + 1 || std::size(indices) != count)
         fail<dimension_error>({lines, by_row ? " rows" : " columns", " with ", count,
                                " values need ", lines + 1, " offsets and ", count, " indices, not ",
@@ -122,9 +142,30 @@ auto from_compressed(std::size_t rows, std::size_t cols, const Offsets& offsets,
                           static_cast<Index>(by_row ? other : line), std::data(values)[k]};
         }
     }
-    if (options.mirror == symmetry::general) return assemble_given(rows, cols, entries);
-    add_mirror_images(entries, options.mirror);
-    return assemble(rows, cols, entries);
+    return assemble_mirrored(rows, cols, entries, options.mirror);
+}
+
+/// Entry k lies at (row_indices[k], column_indices[k]), in any order. Sums duplicates.
+template <index_value Index = std::int32_t, detail::integer_array Rows,
+          detail::integer_array Columns, detail::contiguous_array Values>
+auto from_triplets(std::size_t rows, std::size_t cols, const Rows& row_indices,
+                   const Columns& column_indices, const Values& values,
+                   const triplet_options& options = {}) {
+    using namespace detail;
+    const std::size_t count = std::size(values);
+    require_form<Index>(rows, cols, options);
+    if (std::size(row_indices) != count || std::size(column_indices) != count)
+        fail<dimension_error>({count, " values need as many row and column indices, not ",
+                               std::size(row_indices), " and ", std::size(column_indices)});
+    std::vector<triplet<detail::element_of<Values>, Index>> entries(count);
+    for (std::size_t k = 0; k < count; ++k) {
+        const auto index = [&](const auto& all, std::size_t bound, std::string_view what) {
+            return static_cast<Index>(rebased(std::data(all)[k], options.base, bound, what, k));
+        };
+        entries[k] = {index(row_indices, rows, "row indices"),
+                      index(column_indices, cols, "column indices"), std::data(values)[k]};
+    }
+    return assemble_mirrored(rows, cols, entries, options.mirror);
 }
 
 } // namespace sparsecl

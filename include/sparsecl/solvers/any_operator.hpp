@@ -39,6 +39,10 @@ public:
     friend detail::operator_ptr as_operator(const any_operator& a) { return a.inside_; }
 
 private:
+    friend detail::access;
+    explicit any_operator(detail::operator_ptr inside)
+        : detail::operator_handle<Value>(std::move(inside)) {}
+
     template <class A>
     static detail::operator_ptr kept(A&& a) {
         using namespace detail;
