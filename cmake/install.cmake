@@ -10,7 +10,7 @@ install(TARGETS sparsecl EXPORT sparsecl-targets INCLUDES DESTINATION ${CMAKE_IN
 install(EXPORT sparsecl-targets NAMESPACE sparsecl:: DESTINATION ${package_dir})
 
 write_basic_package_version_file(sparsecl-config-version.cmake
-                                 COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
+                                 COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 install(FILES cmake/sparsecl-config.cmake cmake/sparsecl-clblast.cmake cmake/sparsecl-mpi.cmake
               cmake/sparsecl-compiled.cmake
               ${PROJECT_BINARY_DIR}/sparsecl-config-version.cmake

@@ -1,6 +1,7 @@
 // The tool's commands that describe and multiply. Each returns the exit status.
 #pragma once
 
+#include "compile_progress.hpp"
 #include "formats.hpp"
 #include "inputs.hpp"
 #include "structure.hpp"
@@ -26,6 +27,8 @@ struct device_context : scl::context {
             std::cerr << "sparsecl: " << failure.what() << '\n';
         }
     }
+
+    compile_progress progress{*this};
 };
 
 template <class Value>

@@ -12,7 +12,8 @@ inline std::complex<double> shift_from(const std::string& text) {
     const char* at = text.data();
     const char* const end = at + text.size();
     const auto takes = [&](double& part) {
-        const auto [next, failure] = std::from_chars(*at == '+' ? at + 1 : at, end, part);
+        const auto [next, failure] =
+            std::from_chars(at[0] == '+' && at[1] != '-' ? at + 1 : at, end, part);
         at = next;
         return failure == std::errc{} && std::isfinite(part);
     };

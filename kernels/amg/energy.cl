@@ -15,7 +15,7 @@ KERNEL void smooth_tentative(ulong n, uint height, real_t omega, global const va
     FOR_EACH (row, n) {
         const span_t own = SPAN(t, row / height), span = SPAN(p, row / height);
         const value_t gain = -omega * weights[row];
-        for (index_t block = span.first; block < span.first + span.count; ++block) {
+        NOT_UNROLLED for (index_t block = span.first; block < span.first + span.count; ++block) {
             const bool is_own = own.count != 0 && t_columns[own.first] == p_columns[block];
             const index_t to = block_row(span, block, row % height, height, VECTORS);
             const index_t from = block_row(own, own.first, row % height, height, VECTORS);

@@ -70,34 +70,6 @@ KERNEL void weigh_rows(ROWS, global const value_t* diagonal, global const real_t
     }
 }
 
-// For eigenvalues off the real axis: the weights that make I - diag(weights) A least in the
-// Frobenius norm (Broker and Grote, "Sparse approximate inverse smoothers for geometric and
-// algebraic multigrid", 2002), but at most 3/2 over the row's sum of magnitudes.
-KERNEL void weigh_unsymmetric_rows(ROWS, global const value_t* diagonal, global const real_t* roots,
-                                   global value_t* weights) {
-    DECLARE_SUB_GROUP(sg);
-    FOR_EACH_ROW (row) {
-        const value_t own = OWN(diagonal, row), inverse = is_zero(own) ? ZERO : reciprocal(own);
-        real_t sum = 0, squares = 0;
-        FOR_EACH_IN_ROW (entry, row) {
-            const real_t share =
-                roots[columns[entry]] == 0 ? 0 : magnitude(multiply(values[entry], inverse));
-            sum += share, squares += share * share;
-        }
-        sum = REAL_ROW_SUM(sum), squares = REAL_ROW_SUM(squares);
-        if (LEADS(row)) weights[row] = inverse / fmax(fmax(squares, sum / 1.5f), (real_t)1);
-    }
-}
-
-// a(i, j) / (r(i) c(j)), where r and c are the sums of magnitudes in the rows and the columns.
-KERNEL void divide_by_sums(ROWS, global const real_t* row_sums, global const real_t* column_sums) {
-    DECLARE_SUB_GROUP(sg);
-    FOR_EACH_ROW (row)
-        FOR_EACH_IN_ROW (entry, row)
-            if (!is_zero(values[entry]))
-                values[entry] = values[entry] / row_sums[row] / column_sums[columns[entry]];
-}
-
 KERNEL void measure_magnitudes(ulong n, global const value_t* values, global float* scores) {
     FOR_EACH (entry, n) scores[entry] = magnitude(values[entry]);
 }
@@ -123,23 +95,18 @@ KERNEL void measure_range(ulong n, global const value_t* diagonal, global const 
 }
 
 // A coupling counts only as far as it pulls the row towards the near-null vector: for the constants
-// and a positive diagonal, if it is negative. Without that vector, its magnitude counts.
+// and a positive diagonal, if it is negative.
 KERNEL void measure_ties(ROWS, global const real_t* roots, global const value_t* diagonal,
                          global const value_t* null, global float* ties) {
     DECLARE_SUB_GROUP(sg);
     FOR_EACH_ROW (row) {
-        const value_t turn = null ? conjugate(multiply(direction_of(OWN(diagonal, row)),
-                                                       direction_of(OWN(null, row))))
-                                  : ZERO;
+        const value_t turn =
+            conjugate(multiply(direction_of(OWN(diagonal, row)), direction_of(OWN(null, row))));
         FOR_EACH_IN_ROW (entry, row) {
             const index_t column = columns[entry];
-            const value_t pull =
-                null
-                    ? from_real(fmax(-real_part(multiply(multiply(turn, direction_of(null[column])),
-                                                         values[entry])),
-                                     (real_t)0))
-                    : values[entry];
-            ties[entry] = tie(pull, roots[row], roots[column]);
+            const real_t pull =
+                -real_part(multiply(multiply(turn, direction_of(null[column])), values[entry]));
+            ties[entry] = tie(from_real(fmax(pull, (real_t)0)), roots[row], roots[column]);
         }
     }
 }

@@ -36,7 +36,8 @@ KERNEL void fill_spread(ulong n, ulong2 shape, global const index_t* aggregates,
 // Visits the rows of an aggregate's blocks, which `order` lists, by where each starts.
 #define FOR_EACH_MEMBER(row)                                                                       \
     FOR_EACH_IN_ROW (member, aggregate)                                                            \
-        for (index_t r = 0, row = order[member] * height * count; r < height; ++r, row += count)
+    NOT_UNROLLED for (index_t r = 0, row = order[member] * height * count; r < height;             \
+                      ++r, row += count)
 
 // Gram-Schmidt, twice over, on the rows of T's transposed pattern. A vector that depends on those
 // before it in an aggregate leaves a column of zeros there. `coarse` starts as zeros.

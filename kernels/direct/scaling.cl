@@ -71,8 +71,7 @@ KERNEL void measure_solution(ulong n, CONST_VECTOR(r), CONST_VECTOR(b), CONST_VE
         store_partial(sg, MAXIMUM, found[k], CHANNEL(partials, k));
 }
 
-// A right side or a solution that no structure hides anything from: scaled, it lies between 1
-// and 2.
+// A right side or a solution of pseudo-random elements. Scaled, they lie between 1 and 2.
 KERNEL void fill_probe(ulong n, global const int* exponents, uint is_solution, global value_t* b) {
     FOR_EACH (i, n) {
         const uint bits = sampled((i + 1) * (i + 3), 1 << 20);

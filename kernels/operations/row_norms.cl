@@ -19,9 +19,8 @@ INLINE norm_t with_size(uint kind, norm_t norm, real_t size) {
     const bool is_larger = size > norm.largest || isnan(size);
     if (kind == ONE_NORM) norm.sum += size;
     if (kind == TWO_NORM && size != 0) {
-        const real_t ratio = size == norm.largest ? 1
-                             : is_larger          ? norm.largest / size
-                                                  : size / norm.largest;
+        const real_t smaller = is_larger ? norm.largest : size;
+        const real_t ratio = size == norm.largest ? 1 : smaller / (is_larger ? size : norm.largest);
         norm.sum = is_larger ? 1 + norm.sum * ratio * ratio : norm.sum + ratio * ratio;
     }
     if (is_larger) norm.largest = size;
@@ -41,8 +40,9 @@ KERNEL void task_norms(ulong n, MATRIX, PIECES, uint kind, global real_t* piece_
         const task_t task = OPEN_TASK(a, number);
         if (task.is_idle) continue;
         norm_t norm = {0, 0};
-        for (index_t k = task.begin; k < task.end; ++k)
+        NOT_UNROLLED for (index_t k = task.begin; k < task.end; ++k) {
             norm = with_size(kind, norm, magnitude(values[slot_at(a, task.row, k)]));
+        }
         *(task.is_piece ? piece_norms + number : norms + task.row.number) = finished(kind, norm);
     }
 }
@@ -53,8 +53,9 @@ KERNEL void join_norms(ulong n, PIECES, uint kind, global const real_t* piece_no
         const index_t row = piece_rows[first];
         if (piece_offsets[row] != first) continue;
         norm_t norm = {0, 0};
-        for (index_t piece = first; piece < piece_offsets[row + 1]; ++piece)
+        NOT_UNROLLED for (index_t piece = first; piece < piece_offsets[row + 1]; ++piece) {
             norm = with_size(kind, norm, piece_norms[piece]);
+        }
         norms[row] = finished(kind, norm);
     }
 }

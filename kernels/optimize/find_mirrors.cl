@@ -12,7 +12,7 @@ INLINE index_t place_on(index_t base, index_t row, uint count, global const slic
                         global const step_t* steps) {
     const slice_t slice = slices[row / LANES];
     index_t place = slice.first_run;
-    for (uint s = 0; may_be_symmetric(slice) && s < slice.steps; ++s) {
+    NOT_UNROLLED for (uint s = 0; may_be_symmetric(slice) && s < slice.steps; ++s) {
         const step_t step = steps[slice.first_step + s];
         place += popcount(step.lanes);
         const uint left = popcount(step.lanes >> row % LANES);

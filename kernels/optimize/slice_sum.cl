@@ -5,7 +5,7 @@
 namespace sparsecl::detail::kernels {
 inline constexpr kernel_file slice_sum{
 .needs = {product, stream, slices},
-.constants = "PARTS=1 POINTS=0 RUN STENCILS STEPS STREAMED",
+.constants = "AT_ONCE=0 PARTS=1 RUN STENCILS STEPS STREAMED",
 .text = R"CL(
 #line 11 "kernels/optimize/slice_sum.cl"
 // A slice of kernels/optimize/slices.cl times x: a sub-group per slice, a lane per row, with STEPS
@@ -18,8 +18,9 @@ inline constexpr kernel_file slice_sum{
 // Short rows are bound by waiting. On the H100 they need the kernel to stay within 32 registers,
 // and to ask the L2 cache for a slice's data before the steps say which lane takes what.
 
-// Beside a stencil's POINTS, slices with codes are too rare to be worth the compiler's time.
-#if POINTS != 0
+// Beside a stencil or symmetric halves, slices with codes are too rare to be worth the compiler's
+// time.
+#if AT_ONCE != 0
 #define USUAL_CODE_BYTES 0
 #else
 #define USUAL_CODE_BYTES 2

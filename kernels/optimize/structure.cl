@@ -3,7 +3,7 @@
 namespace sparsecl::detail::kernels {
 inline constexpr kernel_file structure{
 .needs = {slices},
-.constants = "POINTS",
+.constants = "POINTS=0",
 .text = R"CL(
 #line 9 "kernels/optimize/structure.cl"
 // Two kinds of structure let a product read less of a slice of diagonals, with RUN = 1: a constant

@@ -276,3 +276,10 @@ TEST_CASE("COCG is a setting, takes several columns, and names a matrix that it 
     CHECK(!report.converged());
     test::check_contains(report.advice, "equals its transpose");
 }
+
+TEST_CASE("columns in lock step have the restart's limit too", "[blocks]") {
+    const auto a = test::on_device(scl::model_problem<double>("poisson2d:4"));
+    const scl::dense_matrix<double> b(a.context(), 16, 4, test::random(1).values<double>(64));
+    scl::dense_matrix<double> x(a.context(), 16, 4);
+    CHECK_THROWS_AS(scl::fgmres(a, b, x, scl::jacobi(a), {.restart = 1001}), scl::invalid_argument);
+}

@@ -39,6 +39,7 @@ TEST_CASE("the tool's eigen says what has not converged, and what it cannot take
     check_contains(early.out, ", not converged\n");
     for (const auto& [words, cause] : std::vector<std::pair<std::string, std::string>>{
              {"--largest --near 1", "not both"},
+             {"--near 2+-3i", "--near needs a number"},
              {"--near 1,5", "--near needs a number"},
              {"--count 3", "from 1 to 2"},
              {"--vectors a.mtx", "the same file"},

@@ -213,3 +213,16 @@ TEST_CASE("on a device without double precision, the tool takes float and says s
     run("spmv a.mtx z.mtx -o x.mtx");
     CHECK(here.result<complex>() == std::vector<complex>{{1, 4}, {3, 1}});
 }
+
+TEST_CASE("on a terminal, the tool counts the programs that it compiles, and erases that",
+          "[tool]") {
+    const test::workplace here;
+    const auto shown = [&] {
+        return here.run("SPARSECL_CACHE=$PWD/cache script -qec 'sparsecl spmv a.mtx' /dev/null")
+            .out;
+    };
+    const std::string cold = shown();
+    test::check_contains(cold, "\rcompiling kernels, which are then cached: 2");
+    test::check_contains(cold, "  \rnorm: ");
+    CHECK(!test::contains(shown(), "compiling"));
+}

@@ -14,6 +14,11 @@ operator_ptr make_amg(const sparse_storage& a, const amg_options& options,
                       const dense_block* near_null, const preconditioner_factory& smoother = {},
                       const preconditioner_factory& coarsest = {});
 
+/// If the kernel cache is cold, starts threads on the programs that multigrid will want. The end of
+/// the result waits for them.
+[[nodiscard]] std::shared_ptr<const void> compile_ahead_for_amg(const sparse_storage& a,
+                                                                std::size_t block_size);
+
 /// Whether a matrix looks like diffusion, elasticity or transport, apart from boundary rows. Waits.
 bool suits_multigrid(const sparse_storage& a);
 

@@ -4,10 +4,24 @@
 #include "amg.hpp"
 
 #include "../direct/direct.hpp"
+#include "../opencl/context_state.hpp"
 #include "choices.hpp"
 #include "hierarchy.hpp"
+#include "usual_programs.hpp"
 
 namespace sparsecl::detail {
+
+SPARSECL_BODY std::shared_ptr<const void> compile_ahead_for_amg(const sparse_storage& a,
+                                                                std::size_t block_size) {
+    context_state& state = state_of(a.pattern.owner());
+    // A CPU's drivers compile one program at a time, and Oclgrind is no GPU, whatever it says.
+    const bool is_gpu = state.device.is_gpu && state.device.platform != "Oclgrind";
+    if (!is_gpu || state.programs.builds_from_source() == 0 ||
+        a.pattern.rows <= amg_options{}.coarsest_rows)
+        return nullptr;
+    return new_shared<builder_threads>(state.programs.build_ahead(
+        multigrid::usual_programs(a.pattern, a.values.type(), block_size)));
+}
 
 SPARSECL_BODY operator_ptr make_amg(const sparse_storage& a, const amg_options& options,
                                     const dense_block* near_null,
@@ -18,6 +32,7 @@ SPARSECL_BODY operator_ptr make_amg(const sparse_storage& a, const amg_options& 
     require_square(rows, column_space(a.pattern).total(), "a preconditioner");
     check_options(options, rows, near_null != nullptr);
     const profile_scope scope(a.pattern.owner(), "preconditioner set-up");
+    const auto compiling = compile_ahead_for_amg(a, options.block_size);
 
     std::optional<candidates> vectors;
     if (near_null != nullptr) vectors = candidates::of(*near_null, a.csr());

@@ -11,6 +11,7 @@
 #include "../primitives/map_reduce.hpp"
 
 #include SPARSECL_KERNELS(amg/block_product.cl)
+#include SPARSECL_KERNELS(amg/block_steps.cl)
 
 namespace sparsecl::detail::multigrid {
 
@@ -62,7 +63,7 @@ public:
         const csr_pattern all{nodes.rows * height, nodes.cols * width,
                               buffer::recycled(ctx, nodes.index(), nodes.rows * height + 1),
                               buffer::recycled(ctx, nodes.index(), nodes.nnz() * height * width)};
-        map(ctx, {{kernels::amg_blocks}, value, nodes.index()}, "expand_blocks",
+        map(ctx, {{kernels::amg_block_steps}, value, nodes.index()}, "expand_blocks",
             all.rows + all.nnz() + 1, shape(), owners(), csr_arrays{nodes, {}}, all.row_offsets,
             all.columns);
         return entries_.emplace(spread_over(all, row_space(nodes).regrouped(1, height),
@@ -131,7 +132,7 @@ struct block_matrix {
         const block_pattern_ptr& other = pattern->transposed();
         if (pattern->is_scalar()) return {other, transpose(by_node(), turned, true).values};
         block_matrix t{other, other->new_values(values.type())};
-        map(values.owner(), by_node().program(kernels::amg_blocks), "transpose_blocks",
+        map(values.owner(), by_node().program(kernels::amg_block_steps), "transpose_blocks",
             values.size(), other->shape(), other->owners(), turned.order, by_node(), t.by_node());
         return t;
     }

@@ -8,6 +8,7 @@
 #include "../preconditioners/local_inverse.hpp"
 
 #include SPARSECL_KERNELS(amg/scales.cl)
+#include SPARSECL_KERNELS(amg/unsymmetric_weights.cl)
 
 namespace sparsecl::detail::multigrid {
 
@@ -58,10 +59,12 @@ struct level_matrix {
     }
 
     /// For Jacobi's iteration, such that it converges for every definite matrix.
-    [[nodiscard]] buffer safe_inverse_diagonal() const { return weights_by("weigh_rows"); }
+    [[nodiscard]] buffer safe_inverse_diagonal() const {
+        return weights_by(kernels::amg_scales, "weigh_rows");
+    }
     /// The same for a matrix that is not Hermitian, without a guarantee.
     [[nodiscard]] buffer damped_inverse_diagonal() const {
-        return weights_by("weigh_unsymmetric_rows");
+        return weights_by(kernels::amg_unsymmetric_weights, "weigh_unsymmetric_rows");
     }
 
     /// 1 / |a(i, i)|, or 0 for a row that depends on no other.
@@ -86,9 +89,9 @@ private:
         return buffer::scratch(a.pattern.owner(), type, a.pattern.rows);
     }
 
-    [[nodiscard]] buffer weights_by(const char* kernel) const {
+    [[nodiscard]] buffer weights_by(const kernel_file& file, const char* kernel) const {
         buffer weights = buffer::recycled(a.pattern.owner(), a.values.type(), a.pattern.rows);
-        for_each_row(a, kernels::amg_scales, kernel, diagonal, roots, weights);
+        for_each_row(a, file, kernel, diagonal, roots, weights);
         return weights;
     }
 

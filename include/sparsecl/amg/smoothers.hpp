@@ -51,7 +51,7 @@ inline smoother_ptr on_normal_equations(const level_to_smooth& level, std::size_
     const csr_arrays turned = adjoint_arrays(level.matrix.a);
     const buffer row_sums = row_norms(level.matrix.a.reader(), norm_kind::one);
     level.matrix.rows().share(row_sums);
-    for_each_row(turned, kernels::amg_scales, "divide_by_sums",
+    for_each_row(turned, kernels::amg_unsymmetric_weights, "divide_by_sums",
                  row_norms(turned.reader(), norm_kind::one), row_sums);
     const csr_arrays m{turned.pattern, level.precision.inverse(turned.values)};
     return new_shared<stationary_iteration>(level.a.whole, split_for_products(m).whole, sweeps);

@@ -32,7 +32,7 @@ inline csr_arrays ties_of(const level_matrix& level, const buffer& near_null) {
 inline csr_arrays ties_of(const block_matrix& a, const buffer& roots) {
     const csr_pattern& nodes = a.pattern->nodes;
     csr_arrays ties = scores_for(nodes);
-    launch(nodes.owner(), a.by_node().program(kernels::amg_blocks), "measure_block_ties",
+    launch(nodes.owner(), a.by_node().program(kernels::amg_block_steps), "measure_block_ties",
            groups_for_each(nodes.owner(), nodes.nnz()), nodes.nnz(),
            static_cast<cl_uint>(a.pattern->height), a.pattern->owners(), a.by_node(), roots,
            ties.values);

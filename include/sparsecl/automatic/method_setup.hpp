@@ -27,11 +27,15 @@ public:
     solve_options options;
     method_list methods;
 
-    /// Renumbered, if that pays. The methods that are set up afterwards expect that numbering.
-    [[nodiscard]] layout_ptr choose_layout(const csr_arrays& a) {
-        const layout_ptr renumbered = renumbered_for(methods, a);
+    /// Lays A out, renumbered if that pays, and sets up the first method that can be. Those that
+    /// are set up later expect the same numbering.
+    [[nodiscard]] ready_method start(const sparse_storage& a) {
+        const csr_arrays arrays = a.arrays();
+        const bool has_amg = innermost_preconditioner(methods[0]).name() == "amg";
+        const auto compiling = has_amg ? compile_ahead_for_amg(a, methods.block_size) : nullptr;
+        const layout_ptr renumbered = renumbered_for(methods, arrays);
         is_renumbered_ = renumbered != nullptr;
-        return renumbered ? renumbered : method_builder::layout_for(a);
+        return first_that_sets_up(a, renumbered ? renumbered : method_builder::layout_for(arrays));
     }
 
     /// For the values that A has now, which rule nothing out yet.

@@ -15,8 +15,7 @@ public:
     /// Sets up the first method that no pivot stops. Waits.
     solver_chain(const sparse_storage& a, const given_data& data, settings given,
                  solve_options options)
-        : setup_(a, data, std::move(given), std::move(options)),
-          current_(setup_.first_that_sets_up(a, setup_.choose_layout(a.arrays()))) {}
+        : setup_(a, data, std::move(given), std::move(options)), current_(setup_.start(a)) {}
 
     [[nodiscard]] operator_shape shape() const override { return current_.solver->shape(); }
     [[nodiscard]] const sparse_storage& matrix() const { return *current_.solver->a; }

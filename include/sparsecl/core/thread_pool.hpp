@@ -7,7 +7,6 @@
 #include <exception>
 #include <functional>
 #include <mutex>
-#include <system_error>
 #include <thread>
 #include <utility>
 #include <vector>
@@ -22,7 +21,7 @@ public:
         try {
             while (workers_.size() + 1 < threads)
                 workers_.emplace_back([this] { work_until([this] { return is_closing_; }); });
-        } catch (const std::system_error&) { // fewer threads give the same results
+        } catch (const std::exception&) { // fewer threads give the same results
         }
     }
     thread_pool(const thread_pool&) = delete;

@@ -51,10 +51,10 @@ struct pattern_record {
     /// The length of the longest row, or 0 while it is not known.
     std::size_t longest = 0;
 
-    /// Takes the row map of one pattern and the column map of another.
-    void spread_like(const pattern_record& of_rows, const pattern_record& of_columns) {
-        row_map = of_rows.row_map;
-        column_map = of_columns.column_map;
+    /// Takes the maps of another pattern.
+    void spread_like(const pattern_record& other) {
+        row_map = other.row_map;
+        column_map = other.column_map;
     }
 
     /// That of the pattern as it was before any format added zeros.

@@ -39,6 +39,9 @@ private:
     /// Each group has some words of its own, so a very small one takes a longer tile.
     [[nodiscard]] std::size_t tile_entries_per_lane() const { return group_size_ < 32 ? 16 : 8; }
 
+    /// Whether the matrix is too small to be worth a program for its own lanes and batches.
+    [[nodiscard]] bool takes_shape_as_argument(const csr_pattern& pattern) const;
+
     /// How many groups' rows one group takes: up to `most`, while there are groups to spare.
     [[nodiscard]] std::size_t batches_for(const csr_pattern& pattern, std::size_t most) const;
 

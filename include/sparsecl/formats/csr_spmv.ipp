@@ -5,6 +5,8 @@
 
 #include "../primitives/sort.hpp"
 
+#include <bit>
+
 #include SPARSECL_KERNELS(formats/spmv/csr_rows.cl)
 #include SPARSECL_KERNELS(formats/spmv/csr_runs.cl)
 #include SPARSECL_KERNELS(formats/spmv/csr_tiles.cl)
@@ -57,6 +59,12 @@ SPARSECL_BODY std::size_t csr_spmv_plan::lanes_for(const csr_pattern& pattern, s
            2 * lanes * pattern.rows <= 3 * tuning.resident_items())
         lanes *= 2;
     return lanes;
+}
+
+SPARSECL_BODY bool csr_spmv_plan::takes_shape_as_argument(const csr_pattern& pattern) const {
+    // Its work-items then have a pack each, and all run at once.
+    return shape_ == shape::rows &&
+           pattern.nnz() <= pack_size * tuning_of(pattern.owner()).resident_items();
 }
 
 SPARSECL_BODY std::size_t csr_spmv_plan::batches_for(const csr_pattern& pattern,
@@ -113,6 +121,8 @@ SPARSECL_BODY kernel_call csr_spmv_plan::start(const csr_pattern& pattern, const
     call.pass(pattern.columns);
     call.pass(values);
     if (shape_ == shape::tiles) call.pass(tiling_);
+    if (takes_shape_as_argument(pattern))
+        call.pass(size_pair{static_cast<cl_ulong>(std::countr_zero(lanes_per_row_)), batches});
     call.pass(operands);
     return call;
 }
@@ -125,8 +135,9 @@ SPARSECL_BODY program_key csr_spmv_plan::completed(program_key program, const cs
     if (shape_ == shape::runs) {
         program.add(kernels::csr_runs);
     } else if (shape_ == shape::rows) {
-        program.add(kernels::csr_rows).define("LANES_PER_ROW", lanes_per_row_);
-        program.define("PACK_SIZE", pack_size).define("BATCHES", batches);
+        const bool is_open = takes_shape_as_argument(pattern);
+        program.add(kernels::csr_rows).define("LANES_PER_ROW", is_open ? 0 : lanes_per_row_);
+        program.define("PACK_SIZE", pack_size).define("BATCHES", is_open ? 0 : batches);
     } else {
         program.add(kernels::csr_tiles).apart();
         program.define("ENTRIES_PER_LANE", tile_entries_per_lane());

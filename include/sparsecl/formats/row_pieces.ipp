@@ -22,14 +22,13 @@ inline std::shared_ptr<const row_pieces> cut_rows(const pattern_outline& pattern
                                                   std::size_t limit) {
     const context& ctx = pattern.owner();
     row_pieces pieces{limit};
+    if (cached_longest_row(pattern) <= limit) return new_shared<row_pieces>(pieces);
     const buffer offsets = buffer::scratch(ctx, pattern.index(), pattern.rows + 1);
     map(ctx, {{kernels::csr_reader, kernels::pieces}, pattern.index(), pattern.index()},
         "count_pieces", pattern.rows, pattern.row_offsets, limit, offsets);
-    if (const std::size_t count = scan_to_total(offsets); count != 0) {
-        pieces.offsets = offsets.clone();
-        pieces.rows = buffer::allocate(ctx, pattern.index(), count);
-        list_rows(offsets, pieces.rows);
-    }
+    pieces.rows = buffer::allocate(ctx, pattern.index(), scan_to_total(offsets));
+    pieces.offsets = offsets.clone();
+    list_rows(offsets, pieces.rows);
     return new_shared<row_pieces>(std::move(pieces));
 }
 

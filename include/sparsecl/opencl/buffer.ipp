@@ -130,7 +130,9 @@ SPARSECL_BODY void buffer::write(std::size_t offset, std::size_t length, const v
 
 SPARSECL_BODY void buffer::read(std::size_t offset, std::size_t length, void* to) const {
     if (length == 0) return;
-    state_of(owner()).submit("clEnqueueReadBuffer", [&](cl_command_queue queue, cl_event* event) {
+    context_state& state = state_of(owner());
+    if (state.on_read) state.on_read();
+    state.submit("clEnqueueReadBuffer", [&](cl_command_queue queue, cl_event* event) {
         return clEnqueueReadBuffer(queue, memory(), CL_TRUE, offset, length, to, 0, nullptr, event);
     });
 }

@@ -4,6 +4,7 @@
 #include "../core/types.hpp"
 #include "tuning.hpp"
 
+#include <functional>
 #include <memory>
 
 namespace sparsecl {
@@ -36,6 +37,13 @@ public:
     void finish() const;
     /// Returns the scratch memory that is kept between calls to the device.
     void release_scratch() const;
+
+    /// Calls `tell` before each program that has to be compiled, which may take a second. What it
+    /// throws ends the library's call. It must not use the context, and an empty one stops this.
+    void on_compile(std::function<void()> tell) const;
+    /// The same before each result that is read from the device, which a solver does every few
+    /// iterations. So it can interrupt any long call, and slows none.
+    void on_read(std::function<void()> tell) const;
 
     bool operator==(const context&) const = default;
 

@@ -64,6 +64,14 @@ SPARSECL_BODY void context::release_scratch() const {
     inside_->pool.release_idle();
 }
 
+SPARSECL_BODY void context::on_compile(std::function<void()> tell) const {
+    inside_->programs.on_compile = std::move(tell);
+}
+
+SPARSECL_BODY void context::on_read(std::function<void()> tell) const {
+    inside_->on_read = std::move(tell);
+}
+
 namespace detail {
 
 SPARSECL_BODY context_state& state_of(const context& ctx) {

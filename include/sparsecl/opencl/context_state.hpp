@@ -50,6 +50,8 @@ struct context_state {
     /// See last_group_words().
     memory_block last_group_words;
     std::shared_ptr<const written_semiring> latest_semiring;
+    /// See context::on_read().
+    std::function<void()> on_read;
     /// Null unless profiling is on.
     std::shared_ptr<recorder> recording;
     /// If set, it takes the first command's failure, and later ones are dropped. A process that

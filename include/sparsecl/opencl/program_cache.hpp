@@ -4,9 +4,13 @@
 #include "disk_cache.hpp"
 #include "kernel_signature.hpp"
 
+#include <atomic>
 #include <filesystem>
+#include <functional>
+#include <future>
 #include <list>
 #include <memory>
+#include <span>
 
 namespace sparsecl::detail {
 
@@ -14,6 +18,9 @@ struct built_kernel {
     handle<cl_kernel> kernel;
     kernel_signature signature;
 };
+
+/// Threads that build programs. Its end waits for them.
+using builder_threads = std::vector<std::future<void>>;
 
 class program_cache {
 public:
@@ -26,7 +33,10 @@ public:
 
     [[nodiscard]] bool has(const program_key& wanted) const;
 
-    void clear() { entries_.clear(), builds_from_source_ = 0; }
+    /// Starts on those that it has not met yet, in their order, while the caller goes on.
+    [[nodiscard]] builder_threads build_ahead(std::span<const program_key> soon_wanted);
+
+    void clear() { entries_.clear(), ahead_.clear(), builds_from_source_ = 0; }
 
     /// Those of the programs so far.
     [[nodiscard]] std::vector<program_key> keys() const;
@@ -39,6 +49,9 @@ public:
 
     [[nodiscard]] std::size_t builds_from_source() const { return builds_from_source_; }
 
+    /// See context::on_compile().
+    std::function<void()> on_compile;
+
 private:
     /// The first kernel taken from a program owns it.
     struct entry {
@@ -49,12 +62,25 @@ private:
         built_kernel built;
     };
 
+    /// The first thread that waits for the program builds it.
+    struct early_build {
+        program_key made_from;
+        std::shared_future<handle<cl_program>> program;
+    };
+
+    [[nodiscard]] std::list<early_build>::iterator early_build_of(const program_key& wanted);
+
     /// Without -w, some drivers print a count of warnings. With it, none can be made an error.
     [[nodiscard]] std::string options() const;
 
     void dump(const entry& known, const std::filesystem::path& folder) const;
 
-    handle<cl_program> load_or_build(const std::string& source, const operator_code* operators);
+    /// From an early build, from the disk or from its source.
+    handle<cl_program> obtain(const program_key& wanted);
+
+    /// Any thread may call it. `before_compiling` may be empty.
+    handle<cl_program> load_or_build(const program_key& wanted,
+                                     const std::function<void()>& before_compiling);
 
     cl_int build(cl_program program) const;
 
@@ -70,7 +96,8 @@ private:
     bool is_checking_ = checks_kernels();
     std::filesystem::path dump_folder_;
     std::list<entry> entries_;
-    std::size_t builds_from_source_ = 0;
+    std::list<early_build> ahead_;
+    std::atomic<std::size_t> builds_from_source_ = 0;
 };
 
 } // namespace sparsecl::detail

@@ -28,9 +28,7 @@ SPARSECL_BODY const built_kernel& program_cache::kernel(const program_key& wante
     fresh.made_from.operators = fresh.operators.get();
     if (program == nullptr) {
         if (!dump_folder_.empty()) dump(fresh, dump_folder_);
-        const std::string source = generate_source(wanted, *tuning_);
-        if (is_checking_ && wanted.operators == nullptr) require_defined_names(source);
-        fresh.program = load_or_build(source, wanted.operators);
+        fresh.program = obtain(wanted);
         program = fresh.program.get();
     }
     fresh.built.kernel = create("clCreateKernel", clCreateKernel, program, name);
@@ -41,6 +39,33 @@ SPARSECL_BODY const built_kernel& program_cache::kernel(const program_key& wante
 SPARSECL_BODY bool program_cache::has(const program_key& wanted) const {
     return std::any_of(entries_.begin(), entries_.end(), [&](const entry& known) {
         return known.made_from.is_same_on(*tuning_, wanted);
+    });
+}
+
+SPARSECL_COLD SPARSECL_BODY builder_threads
+program_cache::build_ahead(std::span<const program_key> soon_wanted) {
+    std::vector<std::shared_future<handle<cl_program>>> builds;
+    for (const program_key& wanted : soon_wanted) {
+        if (has(wanted) || early_build_of(wanted) != ahead_.end()) continue;
+        const auto build_it = [this, wanted] { return load_or_build(wanted, {}); };
+        builds.emplace_back(std::async(std::launch::deferred, build_it));
+        ahead_.push_back({wanted, builds.back()});
+    }
+    // NVIDIA's compiler has two stages, each of which takes one program at a time.
+    constexpr std::size_t most_threads = 3;
+    const auto next = std::make_shared<std::atomic<std::size_t>>(0);
+    builder_threads threads;
+    while (threads.size() < std::min(most_threads, builds.size()))
+        threads.push_back(std::async([builds, next] {
+            for (std::size_t k = (*next)++; k < builds.size(); k = (*next)++) builds[k].wait();
+        }));
+    return threads;
+}
+
+SPARSECL_BODY std::list<program_cache::early_build>::iterator
+program_cache::early_build_of(const program_key& wanted) {
+    return std::find_if(ahead_.begin(), ahead_.end(), [&](const early_build& early) {
+        return early.made_from.is_same_on(*tuning_, wanted);
     });
 }
 
@@ -79,11 +104,26 @@ SPARSECL_COLD SPARSECL_BODY void program_cache::dump(const entry& known,
     replace_file(folder / join({known.name, "-", checksum(source), ".cl"}), source);
 }
 
+SPARSECL_COLD SPARSECL_BODY handle<cl_program> program_cache::obtain(const program_key& wanted) {
+    const auto early = early_build_of(wanted);
+    if (early == ahead_.end()) return load_or_build(wanted, on_compile);
+    const auto outcome = early->program;
+    ahead_.erase(early); // after a failure, the next call tries afresh
+    if (on_compile) on_compile();
+    check(clRetainProgram(outcome.get().get()), "clRetainProgram");
+    return handle(outcome.get().get());
+}
+
 SPARSECL_COLD SPARSECL_BODY handle<cl_program>
-program_cache::load_or_build(const std::string& source, const operator_code* operators) {
+program_cache::load_or_build(const program_key& wanted,
+                             const std::function<void()>& before_compiling) {
+    const operator_code* const operators = wanted.operators;
+    const std::string source = generate_source(wanted, *tuning_);
+    if (is_checking_ && operators == nullptr) require_defined_names(source);
     const std::string key = key_of(source);
     if (handle<cl_program> stored = from_binary(disk_.load(key))) return stored;
 
+    if (before_compiling) before_compiling();
     const char* text = source.c_str();
     auto program = create("clCreateProgramWithSource", clCreateProgramWithSource, context_, 1U,
                           &text, nullptr);

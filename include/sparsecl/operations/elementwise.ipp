@@ -37,7 +37,7 @@ SPARSECL_BODY csr_arrays add_matrices(const scalar& alpha, const csr_arrays& a, 
     launch(ctx, program, "add_unlike",
            groups_for_entries(ctx, std::max({left.rows + 1, left.nnz(), b.pattern.nnz()})), alpha,
            a, beta, b, news, c);
-    c.pattern.record().spread_like(left.record(), left.record());
+    c.pattern.record().spread_like(left.record());
     return c;
 }
 

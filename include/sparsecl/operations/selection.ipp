@@ -27,7 +27,7 @@ SPARSECL_BODY csr_arrays keep_flagged(const csr_arrays& a, const buffer& flags) 
                                    a.values.type());
     launch(from.owner(), a.program(kernels::select_entries), "move_flagged",
            groups_for(from.owner(), from.rows + from.nnz()), a, flags, c);
-    c.pattern.record().spread_like(from.record(), from.record());
+    c.pattern.record().spread_like(from.record());
     return c;
 }
 

@@ -5,6 +5,7 @@
 #include "index_space.hpp"
 #include "selection.hpp"
 
+#include SPARSECL_KERNELS(operations/largest.cl)
 #include SPARSECL_KERNELS(operations/strongest.cl)
 
 namespace sparsecl::detail {
@@ -38,7 +39,7 @@ inline chosen_entries strong_entries(const csr_arrays& scores, double share, jud
 inline buffer flag_largest(const csr_arrays& scores, std::size_t most) {
     const context& ctx = scores.pattern.owner();
     buffer flags = flags_for(scores.pattern);
-    launch(ctx, scores.program(kernels::strongest), "flag_largest",
+    launch(ctx, scores.program(kernels::largest_entries), "flag_largest",
            groups_for_each(ctx, scores.pattern.rows), scores, static_cast<cl_uint>(most), flags);
     return flags;
 }
@@ -48,7 +49,7 @@ inline buffer flag_largest(const csr_arrays& scores, std::size_t most) {
 inline csr_arrays largest_beside_own(const csr_arrays& scores, std::size_t most,
                                      const buffer& owners = {}) {
     const csr_arrays raised = scores_for(scores.pattern);
-    for_each_row(scores, kernels::strongest, "favour_own", owners, raised.values);
+    for_each_row(scores, kernels::largest_entries, "favour_own", owners, raised.values);
     return keep_flagged(scores, flag_largest(raised, most));
 }
 

@@ -5,6 +5,9 @@
 
 namespace sparsecl::detail {
 
+/// That of the usual method on a GPU.
+program_key counting_program(const context& ctx, type_tag index);
+
 transposed_pattern transpose_pattern(const csr_pattern& from);
 
 const transposed_pattern& transposed_pattern_of(const csr_pattern& from);

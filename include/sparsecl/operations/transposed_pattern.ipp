@@ -60,22 +60,29 @@ inline transposed_pattern transpose_in_pieces(const csr_pattern& from, std::size
     return turned;
 }
 
+/// So many entries share a hint at their row.
+inline constexpr std::size_t row_hint_step = 16;
+
+SPARSECL_BODY program_key counting_program(const context& ctx, type_tag index) {
+    program_key program{{kernels::transpose}, tag_of<std::int64_t>, index};
+    program.group_size = tuning_of(ctx).small_group();
+    return program.define("HINT_STEP", row_hint_step);
+}
+
 /// The time to order a column grows with the square of its length, so this gives up where sorting
 /// is quicker. Waits.
 inline std::optional<transposed_pattern> transpose_by_counting(const csr_pattern& from) {
     constexpr std::size_t longest_column = 16'384;
     constexpr std::size_t usual_column = 256;
-    constexpr std::size_t hint_step = 16;
     const context& ctx = from.owner();
     const std::size_t n = from.nnz();
     if (!tuning_of(ctx).has_gpu_shapes() || n > largest_index<std::int32_t>) return {};
-    program_key program{{kernels::transpose}, tag_of<std::int64_t>, from.index()};
-    program.define("HINT_STEP", hint_step).group_size = tuning_of(ctx).small_group();
+    const program_key program = counting_program(ctx, from.index());
     const std::size_t groups = divide_up(n, program.group_size);
 
     const buffer offsets = buffer::recycled(ctx, from.index(), from.cols + 1);
     const buffer tickets = buffer::scratch(ctx, tag_of<std::int32_t>, n);
-    const buffer hints = buffer::scratch(ctx, from.index(), divide_up(n, hint_step));
+    const buffer hints = buffer::scratch(ctx, from.index(), divide_up(n, row_hint_step));
     offsets.set_to_zero();
     launch(ctx, program, "draw_tickets", groups, from, hints, from.columns, offsets, tickets);
     const buffer partials = buffer::scratch(ctx, program.value, 2 * groups_for(ctx, from.cols));

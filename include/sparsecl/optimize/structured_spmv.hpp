@@ -34,18 +34,25 @@ struct slice_arrays {
 };
 
 inline program_key structure_program(const slice_plan& plan, type_tag value, kernel_ref file,
-                                     std::size_t points = 0) {
+                                     std::size_t points) {
     program_key program = plan.program(value, file);
     program.group_size = 0, program.flow = sub_group_flow::together;
     return program.define("POINTS", points);
+}
+
+/// The samples do not read runs, so one program serves them all.
+inline program_key sample_program(const slice_plan& plan, type_tag value) {
+    return program_key{{kernels::sample_structure}, value, plan.pattern.index()}
+        .define("RUN", 1)
+        .define("CAN_NARROW", can_narrow(value) ? 1 : 0);
 }
 
 /// Whether most of a sample of entries equal their mirror images. Waits.
 inline bool looks_symmetric(const csr_arrays& a, const slice_plan& plan) {
     if (a.pattern.rows != a.pattern.cols) return false;
     const buffer sample = buffer::scratch(a.pattern.owner(), tag_of<std::int32_t>, 256);
-    map(sample.owner(), structure_program(plan, a.values.type(), kernels::sample_structure),
-        "sample_symmetry", sample.size(), a, sample);
+    map(sample.owner(), sample_program(plan, a.values.type()), "sample_symmetry", sample.size(), a,
+        sample);
     return 4 * count_set(sample) > 3 * sample.size();
 }
 
@@ -152,8 +159,8 @@ private:
         std::array<sample, 128> all{};
         const buffer found =
             buffer::scratch(a.values.owner(), tag_of<std::int64_t>, 3 * all.size());
-        map(found.owner(), structure_program(plan, a.values.type(), kernels::sample_structure),
-            "sample_slices", all.size(), a, found);
+        map(found.owner(), sample_program(plan, a.values.type()), "sample_slices", all.size(), a,
+            found);
         found.read(0, sizeof(all), all.data());
         for (const sample& one : all) {
             std::size_t alike = 0;

@@ -21,6 +21,11 @@ public:
         program.define("AT_ONCE", at_once());
     }
 
+    [[nodiscard]] std::optional<product_dots> usual_dots() const override {
+        if (!has_separate_z_) return {};
+        return product_dots{sums};
+    }
+
     void iterate(std::size_t k) override {
         const cl_uint bank = residual_channel;
         residual_channel = bank == first_bank ? second_bank : first_bank;

@@ -72,7 +72,7 @@ private:
     /// Also sets the method's r.
     residuals true_residuals(const strided& x) {
         system_.remove_null_part(x);
-        const residuals found = test_.measure(x, method_.r);
+        const residuals found = test_.measure(x, method_.r, method_.usual_dots());
         if (system_.row_weights) weigh(*system_.row_weights, method_.r);
         return found;
     }

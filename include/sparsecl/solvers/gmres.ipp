@@ -72,10 +72,7 @@ private:
     static constexpr std::size_t most_ahead = 32;
 
     static std::size_t length_for(const linear_system& given) {
-        constexpr std::size_t longest = 1000;
-        const std::size_t wanted = given.options.restart;
-        if (wanted == 0 || wanted > longest)
-            fail<invalid_argument>({"the restart must be from 1 to ", longest, ", not ", wanted});
+        const std::size_t wanted = checked_restart(given.options);
         return std::max<std::size_t>(
             std::min({wanted, given.unknowns, given.options.max_iterations}), 1);
     }

@@ -141,12 +141,13 @@ inline std::vector<column_numbers> orthonormalise_columns(lock_step& run,
 }
 
 SPARSECL_BODY void fgmres_in_lock_step(lock_step& run) {
+    const std::size_t restart = checked_restart(run.system.options);
     std::vector<dense_block> basis{run.r};
     std::vector<dense_block> directions;
     std::vector<std::size_t> steps(run.r.cols);
     hessenberg_columns problem(run.first_norms());
     combine_columns(run.r, {run.while_running(run.ones / run.first_norms()), run.r});
-    for (bool goes_on = true; goes_on && directions.size() < run.system.options.restart;) {
+    for (bool goes_on = true; goes_on && directions.size() < restart;) {
         // z = M^-1 v;  next v = A z, made orthonormal to the basis
         const dense_block next = scratch_like(run.r);
         directions.push_back(scratch_like(run.r));

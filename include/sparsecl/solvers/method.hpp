@@ -52,6 +52,10 @@ public:
         return system.row_weights ? std::max(now.scaled, now.plain) : now.error();
     }
 
+    /// The dots of its products, if those all have the same. True residuals then ask for them too,
+    /// which spares building a program without them.
+    [[nodiscard]] virtual std::optional<product_dots> usual_dots() const { return {}; }
+
     /// After a cycle that went badly. Returns whether there was a slower, safer way to turn to.
     virtual bool take_more_care() { return false; }
 

@@ -6,6 +6,7 @@
 #include "../formats/storage.hpp"
 #include "../operations/row_statistics.hpp"
 
+#include SPARSECL_KERNELS(solvers/probes.cl)
 #include SPARSECL_KERNELS(solvers/scales.cl)
 
 namespace sparsecl::detail {
@@ -72,13 +73,13 @@ SPARSECL_BODY row_scales estimate_row_scales(const linear_operator& a, const pro
     const strided probe = scratch_like(shape.from);
     const strided image = scratch_like(shape.to);
     const buffer norms = buffer::scratch(ctx, type.real_part(), image.size);
+    const program_key program{{kernels::probes}, type};
     cl_uint count = 0;
     const auto probe_further = [&] {
         for (const cl_uint end = count + probes_at_once; count < end;) {
-            map(ctx, scales_program(type), "draw_probe", probe.size, shape.first_column, count,
-                probe.storage);
+            map(ctx, program, "draw_probe", probe.size, shape.first_column, count, probe.storage);
             a.apply(probe, image);
-            map(ctx, scales_program(type), "add_probe", image.size, ++count, image.storage, norms);
+            map(ctx, program, "add_probe", image.size, ++count, image.storage, norms);
         }
         return row_scales(norms, type, ranks, shape.rows);
     };

@@ -48,6 +48,15 @@ inline double usual_tolerance(type_tag value) {
     return value.needs_fp64() ? solve_options{}.tolerance : 1e-4;
 }
 
+/// Throws if GMRES cannot take it.
+inline std::size_t checked_restart(const solve_options& options) {
+    constexpr std::size_t longest = 1000;
+    if (options.restart == 0 || options.restart > longest)
+        fail<invalid_argument>(
+            {"the restart must be from 1 to ", longest, ", not ", options.restart});
+    return options.restart;
+}
+
 } // namespace detail
 
 enum class solve_status {

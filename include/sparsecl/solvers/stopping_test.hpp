@@ -28,7 +28,8 @@ public:
     [[nodiscard]] bool has_finite_input() const;
 
     /// Leaves b - A x in r. Waits.
-    [[nodiscard]] residuals measure(const strided& x, const strided& r) const;
+    [[nodiscard]] residuals measure(const strided& x, const strided& r,
+                                    const std::optional<product_dots>& dots = {}) const;
 
     /// As in `residuals`. Waits.
     [[nodiscard]] double rounding_in(const strided& x) const;

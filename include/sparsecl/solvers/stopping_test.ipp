@@ -21,10 +21,15 @@ SPARSECL_BODY bool stopping_test::has_finite_input() const {
     return std::isfinite(rows.usual_norm) && std::isfinite(b_norm);
 }
 
-SPARSECL_BODY residuals stopping_test::measure(const strided& x, const strided& r) const {
+SPARSECL_BODY residuals stopping_test::measure(const strided& x, const strided& r,
+                                               const std::optional<product_dots>& dots) const {
     // In two passes, since a fused product would be one more program to build.
-    system_.a->apply(x, r);
-    axpby_range(scalar::of(r.type(), 1), system_.b, scalar::of(r.type(), -1), r);
+    const scalar one = scalar::of(r.type(), 1);
+    if (dots && system_.a->as_matrix() != nullptr)
+        (void)system_.a->multiply_with_dots({one, x, scalar::of(r.type(), 0), r}, *dots);
+    else
+        system_.a->apply(x, r);
+    axpby_range(one, system_.b, scalar::of(r.type(), -1), r);
     const norms of_r = norms_of(r, x);
     residuals found{of_r.plain / b_norm, of_r.scaled == 0 ? 0 : of_r.scaled / scaled_b_norm,
                     rounding_for(of_r.x)};

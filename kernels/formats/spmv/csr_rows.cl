@@ -13,12 +13,26 @@ inline constexpr kernel_file csr_rows{
 // On the H100 this must stay within 32 registers, so that 2048 work-items fit on a multiprocessor.
 // Branches around its loads of x push it past that.
 
+// Where the launch is most of the cost, both numbers are 0 and arguments stand for them. The coarse
+// levels of multigrid then share one program.
+#if LANES_PER_ROW == 0
+#define AND_SHAPE , ulong2 shape
+#define ROW_LANES (1U << (uint)shape.s0)
+#define ROWS_OF(items) ((items) >> (uint)shape.s0)
+#define BATCH_COUNT (uint) shape.s1
+#else
+#define AND_SHAPE
+#define ROW_LANES LANES_PER_ROW
+#define ROWS_OF(items) ((items) / LANES_PER_ROW)
+#define BATCH_COUNT BATCHES
+#endif
+
 // What lane `place` of a row's lanes adds to the row.
 INLINE value_t sum_packs(sub_group_t sg, csr_t a, const product_t* product, index_t begin,
-                         index_t end, uint place) {
+                         index_t end, uint place, uint lanes) {
     value_t sum = ZERO;
     const index_t first = (begin / PACK_SIZE + place) * PACK_SIZE;
-    NOT_UNROLLED for (index_t k = first; k < end; k += LANES_PER_ROW * PACK_SIZE) {
+    NOT_UNROLLED for (index_t k = first; k < end; k += lanes * PACK_SIZE) {
         PACK(index_t, PACK_SIZE) column;
         PACK(value_t, PACK_SIZE) value;
         if (k + PACK_SIZE <= a.entries) {
@@ -41,25 +55,25 @@ INLINE value_t sum_packs(sub_group_t sg, csr_t a, const product_t* product, inde
     return sum;
 }
 
-KERNEL void csr_rows(CSR_MATRIX, PRODUCT_PARAMETERS) {
+KERNEL void csr_rows(CSR_MATRIX AND_SHAPE, PRODUCT_PARAMETERS) {
     DECLARE_SUB_GROUP(sg);
     DECLARE_CSR(a);
     DECLARE_PRODUCT(product);
-    enum { BATCH_ROWS = GROUP_SIZE / LANES_PER_ROW };
+    const uint lanes = ROW_LANES, batch_rows = ROWS_OF(GROUP_SIZE);
     const uint slot = sg.id * LANES + sg.lane;
-    const uint place = slot % LANES_PER_ROW;
-    index_t row = (index_t)get_group_id(0) * BATCHES * BATCH_ROWS + slot / LANES_PER_ROW;
+    const uint place = slot & (lanes - 1);
+    index_t row = (index_t)get_group_id(0) * BATCH_COUNT * batch_rows + ROWS_OF(slot);
     index_t begin = 0, end = 0;
     if (row < a.rows) begin = a.row_offsets[row], end = a.row_offsets[row + 1];
 
-    NOT_UNROLLED for (uint batch = 0; batch < BATCHES; ++batch) {
-        const index_t next = row + BATCH_ROWS;
+    NOT_UNROLLED for (uint batch = 0; batch < BATCH_COUNT; ++batch) {
+        const index_t next = row + batch_rows;
         index_t next_begin = 0, next_end = 0;
-        if (batch + 1 < BATCHES && next < a.rows)
+        if (batch + 1 < BATCH_COUNT && next < a.rows)
             next_begin = a.row_offsets[next], next_end = a.row_offsets[next + 1];
 
-        value_t sum = sum_packs(sg, a, &product, begin, end, place);
-        sum = lane_sum(sg, sum, LANES_PER_ROW);
+        value_t sum = sum_packs(sg, a, &product, begin, end, place, lanes);
+        sum = lane_sum(sg, sum, lanes);
         if (row < a.rows && place == 0) store_row(&product, row, sum);
         row = next, begin = next_begin, end = next_end;
     }
