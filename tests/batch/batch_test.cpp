@@ -1,5 +1,7 @@
 #include "support/systems.hpp"
 
+#include <Eigen/LU>
+
 #include <Eigen/SparseLU>
 
 using scl::solve_status;

@@ -1,5 +1,6 @@
 // Multigrid across ranks is the serial multigrid.
 #include "support/multigrid.hpp"
+#include "support/products.hpp"
 #include "support/ranks.hpp"
 
 using scl::amg_coarsening;

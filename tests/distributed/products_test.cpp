@@ -1,4 +1,5 @@
 // Transposes and sparse products across ranks give what Eigen does for the whole matrices.
+#include "support/products.hpp"
 #include "support/ranks.hpp"
 
 using test::ranks;

@@ -30,7 +30,7 @@ public:
     /// As even as can be.
     static partition even(const communicator& comm, std::size_t total) {
         if (const auto all = detail::mpi::group_of(comm).one_from_each(total);
-            all != std::vector(all.size(), total))
+            std::any_of(all.begin(), all.end(), [&](std::size_t each) { return each != total; }))
             detail::fail<invalid_argument>(
                 {"the ranks give different totals for an even partition"});
         const auto ranks = static_cast<std::size_t>(comm.size());
