@@ -1,7 +1,4 @@
 # What sparsecl's own programs (examples, tool, tests, benchmarks) have in common.
-if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
-  set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
-endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
@@ -10,8 +7,8 @@ find_package(ZLIB REQUIRED)
 
 add_library(sparsecl_warnings INTERFACE)
 if(NOT MSVC)
-  target_compile_options(sparsecl_warnings INTERFACE -Wall -Wextra -Wpedantic -Wconversion -Wshadow
-                         $<$<BOOL:${SPARSECL_WARNINGS_AS_ERRORS}>:-Werror>)
+  target_compile_options(sparsecl_warnings INTERFACE -Wall -Wextra -Wpedantic -Wconversion
+                         $<$<COMPILE_LANGUAGE:C,CXX>:-Wshadow> $<$<BOOL:${SPARSECL_WARNINGS_AS_ERRORS}>:-Werror>)
 endif()
 
 # It was defined before these settings.

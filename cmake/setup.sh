@@ -35,6 +35,17 @@ set_up() {
     [[ $(clinfo --list 2>/dev/null) == *Device* ]] || install_missing pocl-opencl-icd
 }
 
+# Makes a virtual environment of that name in the build folder, with the named packages.
+install_python_tools() {
+    local folder=$build/$1
+    shift
+    [[ -f $folder/packages && $(<"$folder/packages") == "$*" ]] && return
+    echo "Installing with pip into $folder: $*" >&2
+    python3 -m venv "$folder"
+    "$folder/bin/pip" install -q "$@" >&2
+    echo "$*" >"$folder/packages"
+}
+
 configure() {
     cmake -S "$root" -B "$build" --log-level=WARNING "$@" >&2
 }

@@ -3,7 +3,7 @@ option(SPARSECL_JOIN_TESTS "Compile the tests as a few large sources, which is q
 
 find_package(Catch2 REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
+find_package(Python REQUIRED COMPONENTS Interpreter)
 find_package(Threads REQUIRED)
 
 add_library(sparsecl_test_program INTERFACE)
@@ -50,8 +50,8 @@ endfunction()
 add_test_files(sparsecl_tests solvers amg automatic batch coupled direct orderings preconditioners solvers spectral)
 add_test_files(sparsecl_tests formats faults formats optimize pitfalls)
 add_test_files(sparsecl_tests operations graph operations)
-add_test_files(sparsecl_tests others dense host interop opencl primitives scale tool)
-target_link_libraries(sparsecl_tests PRIVATE sparsecl_test_program sparsecl_factorisations ${CMAKE_DL_LIBS})
+add_test_files(sparsecl_tests others bindings dense host interop opencl primitives scale tool)
+target_link_libraries(sparsecl_tests PRIVATE sparsecl_test_program sparsecl_factorisations sparsecl::c ${CMAKE_DL_LIBS})
 target_precompile_headers(sparsecl_tests PRIVATE support/catch.hpp support/eigen.hpp <sparsecl/sparsecl.hpp>)
 set_source_files_properties(main.cpp offline/absent_gpus.cpp shim/shim.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
@@ -115,18 +115,11 @@ add_cases(tool-real-matrices "[data][tool]" "")
 set_tests_properties(tool PROPERTIES COST 5) # after the cases that fill the driver's cache
 leave_to_full(tool-slow tool-real-matrices)
 
-# Debian's SciPy serves only Debian's Python, which need not be the first on the path.
-foreach(python python3 /usr/bin/python3)
-  execute_process(COMMAND ${python} -c "import scipy" RESULT_VARIABLE lacks_scipy ERROR_QUIET)
-  set(scipy_python ${python})
-  if(NOT lacks_scipy)
-    break()
-  endif()
-endforeach()
+execute_process(COMMAND ${Python_EXECUTABLE} -c "import scipy" RESULT_VARIABLE lacks_scipy ERROR_QUIET)
 if(lacks_scipy)
   add_skipped_test(graphs-against-scipy SciPy)
 else()
-  add_test(NAME graphs-against-scipy COMMAND ${scipy_python} ${CMAKE_CURRENT_SOURCE_DIR}/graph/against_scipy.py
+  add_test(NAME graphs-against-scipy COMMAND ${Python_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/graph/against_scipy.py
     $<TARGET_FILE:sparsecl_tool> ${PROJECT_SOURCE_DIR}/../shared)
   set_tests_properties(graphs-against-scipy PROPERTIES ENVIRONMENT "${cache}" SKIP_RETURN_CODE 77)
 endif()
@@ -142,6 +135,7 @@ else()
   add_skipped_test(mpi MPI)
 endif()
 add_subdirectory(manual)
+add_subdirectory(bindings)
 
 foreach(way installed submodule fetched plain)
   foreach(target sparsecl compiled)

@@ -1,5 +1,5 @@
 # The checks that need no device: the layout, the headers as a compiler meets them, and the fuzzers.
-add_test(NAME headers-layout COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/headers/layout.py)
+add_test(NAME headers-layout COMMAND ${Python_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/headers/layout.py)
 
 find_program(GNU_CXX g++)
 find_program(CLANG_CXX NAMES clang++-14 clang++)

@@ -1,7 +1,7 @@
 # Compiles and runs every C++ block of the README and the manual.
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
 set_property(DIRECTORY PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages} extract.py preludes.hpp mpi_preludes.hpp)
-execute_process(COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/extract.py ${CMAKE_CURRENT_BINARY_DIR} ${pages}
+execute_process(COMMAND ${Python_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/extract.py ${CMAKE_CURRENT_BINARY_DIR} ${pages}
   OUTPUT_VARIABLE programs COMMAND_ERROR_IS_FATAL ANY)
 string(REGEX MATCHALL "[a-z0-9_]+" programs "${programs}")
 

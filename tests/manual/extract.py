@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 FENCE = re.compile(r"[\s>]*(?:`{3,}|~{3,})\s*(\S*)")
-OTHER_LANGUAGES = {"sh", "cmake", "c++", ""}
+OTHER_LANGUAGES = {"sh", "cmake", "c++", "c", "fortran", "python", ""}
 
 
 class Block(NamedTuple):

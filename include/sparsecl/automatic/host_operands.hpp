@@ -44,6 +44,12 @@ struct host_values {
         return copy;
     }
 
+    /// The same as columns that follow each other.
+    [[nodiscard]] dense_block uploaded(const context& ctx, std::size_t rows,
+                                       std::size_t cols) const {
+        return dense_block::whole(uploaded(ctx).storage, rows, cols, layout::column_major);
+    }
+
     /// These two are for double precision. A complex value is two reals.
     [[nodiscard]] std::span<const double> reals() const {
         return {static_cast<const double*>(data), type.is_complex() ? 2 * size : size};

@@ -70,12 +70,9 @@ public:
     [[nodiscard]] std::vector<solve_report> solve(std::size_t columns, const host_values& b,
                                                   const host_values& guess,
                                                   void* x) const override {
-        const auto uploaded = [&](const host_values& all, std::size_t rows) {
-            return dense_block::whole(all.uploaded(*shape().owner).storage, rows, columns,
-                                      layout::column_major);
-        };
-        const dense_block unknowns = uploaded(guess, shape().rows);
-        std::vector<solve_report> reports = solve(uploaded(b, shape().cols), unknowns);
+        const context& ctx = *shape().owner;
+        const dense_block unknowns = guess.uploaded(ctx, shape().rows, columns);
+        std::vector<solve_report> reports = solve(b.uploaded(ctx, shape().cols, columns), unknowns);
         download(unknowns, x);
         return reports;
     }

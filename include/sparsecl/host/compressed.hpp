@@ -96,22 +96,18 @@ void require_form(std::size_t rows, std::size_t cols, const triplet_options& opt
 
 template <class Value, class Index>
 host_csr<Value, Index> assemble_mirrored(std::size_t rows, std::size_t cols,
-                                         std::vector<triplet<Value, Index>>& entries,
+                                         std::vector<triplet<Value, Index>> entries,
                                          symmetry mirror) {
     if (mirror == symmetry::general) return assemble_given(rows, cols, entries);
     add_mirror_images(entries, mirror);
     return assemble(rows, cols, entries);
 }
 
-} // namespace detail
-
-/// `offsets` has an element for each row, or each column, and one more. Sorts, and sums duplicates.
-template <index_value Index = std::int32_t, detail::integer_array Offsets,
-          detail::integer_array Indices, detail::contiguous_array Values>
-auto from_compressed(std::size_t rows, std::size_t cols, const Offsets& offsets,
-                     const Indices& indices, const Values& values,
-                     const compressed_options& options = {}) {
-    using namespace detail;
+/// These two check the arrays, and list their entries as they are given.
+template <class Index, class Offsets, class Indices, class Values>
+auto compressed_entries(std::size_t rows, std::size_t cols, const Offsets& offsets,
+                        const Indices& indices, const Values& values,
+                        const compressed_options& options) {
     const bool by_row = options.order == layout::row_major;
     const std::size_t lines = by_row ? rows : cols;
     const std::size_t count = std::size(values);
@@ -130,7 +126,7 @@ auto from_compressed(std::size_t rows, std::size_t cols, const Offsets& offsets,
         return rebased(std::data(offsets)[line], options.base, count + 1, "offsets", line);
     };
 
-    std::vector<triplet<detail::element_of<Values>, Index>> entries(count);
+    std::vector<triplet<element_of<Values>, Index>> entries(count);
     for (std::size_t line = 0; line < lines; ++line) {
         const std::size_t end = offset(line + 1);
         if (end < offset(line))
@@ -142,7 +138,41 @@ auto from_compressed(std::size_t rows, std::size_t cols, const Offsets& offsets,
                           static_cast<Index>(by_row ? other : line), std::data(values)[k]};
         }
     }
-    return assemble_mirrored(rows, cols, entries, options.mirror);
+    return entries;
+}
+
+template <class Index, class Rows, class Columns, class Values>
+auto listed_entries(std::size_t rows, std::size_t cols, const Rows& row_indices,
+                    const Columns& column_indices, const Values& values,
+                    const triplet_options& options) {
+    const std::size_t count = std::size(values);
+    require_form<Index>(rows, cols, options);
+    if (std::size(row_indices) != count || std::size(column_indices) != count)
+        fail<dimension_error>({count, " values need as many row and column indices, not ",
+                               std::size(row_indices), " and ", std::size(column_indices)});
+    std::vector<triplet<element_of<Values>, Index>> entries(count);
+    for (std::size_t k = 0; k < count; ++k) {
+        const auto index = [&](const auto& all, std::size_t bound, std::string_view what) {
+            return static_cast<Index>(rebased(std::data(all)[k], options.base, bound, what, k));
+        };
+        entries[k] = {index(row_indices, rows, "row indices"),
+                      index(column_indices, cols, "column indices"), std::data(values)[k]};
+    }
+    return entries;
+}
+
+} // namespace detail
+
+/// `offsets` has an element for each row, or each column, and one more. Sorts, and sums duplicates.
+template <index_value Index = std::int32_t, detail::integer_array Offsets,
+          detail::integer_array Indices, detail::contiguous_array Values>
+auto from_compressed(std::size_t rows, std::size_t cols, const Offsets& offsets,
+                     const Indices& indices, const Values& values,
+                     const compressed_options& options = {}) {
+    return detail::assemble_mirrored(
+        rows, cols,
+        detail::compressed_entries<Index>(rows, cols, offsets, indices, values, options),
+        options.mirror);
 }
 
 /// Entry k lies at (row_indices[k], column_indices[k]), in any order. Sums duplicates.
@@ -151,21 +181,10 @@ template <index_value Index = std::int32_t, detail::integer_array Rows,
 auto from_triplets(std::size_t rows, std::size_t cols, const Rows& row_indices,
                    const Columns& column_indices, const Values& values,
                    const triplet_options& options = {}) {
-    using namespace detail;
-    const std::size_t count = std::size(values);
-    require_form<Index>(rows, cols, options);
-    if (std::size(row_indices) != count || std::size(column_indices) != count)
-        fail<dimension_error>({count, " values need as many row and column indices, not ",
-                               std::size(row_indices), " and ", std::size(column_indices)});
-    std::vector<triplet<detail::element_of<Values>, Index>> entries(count);
-    for (std::size_t k = 0; k < count; ++k) {
-        const auto index = [&](const auto& all, std::size_t bound, std::string_view what) {
-            return static_cast<Index>(rebased(std::data(all)[k], options.base, bound, what, k));
-        };
-        entries[k] = {index(row_indices, rows, "row indices"),
-                      index(column_indices, cols, "column indices"), std::data(values)[k]};
-    }
-    return assemble_mirrored(rows, cols, entries, options.mirror);
+    return detail::assemble_mirrored(
+        rows, cols,
+        detail::listed_entries<Index>(rows, cols, row_indices, column_indices, values, options),
+        options.mirror);
 }
 
 } // namespace sparsecl
