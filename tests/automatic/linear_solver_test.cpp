@@ -303,3 +303,23 @@ TEST_CASE("a direct solver that is named goes to rounding, and says what stops i
     CHECK((found.converged() && test::relative_residual(s.a, s.b, found.x) < 1e-13));
     CHECK(std::abs(test::eigen(found.x).sum()) < 1e-13);
 }
+
+TEST_CASE("a guess that only seems right is not kept where factors are at hand", "[direct]") {
+    // A source of 5 V feeds a divider of leakages, whose middle is at 5 / (1 + leak / 1e-9).
+    const auto divider = [](double leak) {
+        return on_device(sparse<double>(
+            {{1e-9, -1e-9, 0, 1}, {-1e-9, 1 + 1e-9, -1, 0}, {0, -1, 1 + leak, 0}, {1, 0, 0, 0}}));
+    };
+    constexpr std::size_t sides = 4;
+    numbers sources(4 * sides);
+    std::fill(sources.end() - sides, sources.end(), 5);
+    const scl::dense_matrix<double> b(context(), 4, sides, sources);
+    scl::dense_matrix<double> x(context(), 4, sides);
+    scl::linear_solver solver(divider(1e-9));
+    (void)solver.solve(b, x);
+    solver.refresh(divider(4e-9));
+    CHECK(solver.solve(b.column(0), x.column(0)).converged());
+    CHECK(std::abs(x.to_host()(1, 0) - 1) < 1e-6);
+    CHECK(solver.solve(b, x).back().converged());
+    CHECK(std::abs(x.to_host()(1, sides - 1) - 1) < 1e-6);
+}

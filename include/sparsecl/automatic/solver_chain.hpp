@@ -123,8 +123,11 @@ private:
                 return !setup_.untried_beside(current_.place).empty() &&
                        is_worth_an_analysis(seconds_for(iterations, current_.place));
             });
-            for (right_side& side : sides)
+            for (right_side& side : sides) {
+                if (side.report && left_factors_unused(*side.report, current_.place))
+                    side.report.reset();
                 if (side.report) side.report->method = method();
+            }
         };
         return solve_columns(shape().ranks, b, x, asked, together, [&](const right_side& side) {
             return solve_as_asked(side.b, side.x, side.options);
@@ -200,6 +203,13 @@ private:
         return false;
     }
 
+    /// A guess may meet the tolerance and yet be far from x, which one step with factors would
+    /// give.
+    [[nodiscard]] bool left_factors_unused(const solve_report& report, std::size_t place) const {
+        return report.converged() && report.iterations == 0 && report.residual != 0 &&
+               method_settings(methods()[place]).part("precond").is_direct();
+    }
+
     solve_report attempt(attempts& run, const strided& b, const strided& x) const {
         run.options.restart = run.method.solver->options.restart;
         fallback_test fallback;
@@ -208,6 +218,16 @@ private:
                 return prepare_direct_if_quicker(run, iterations);
             };
         solve_report report = run.method.solver->solve(b, x, run.options, fallback);
+        if (run.options.warm_start && left_factors_unused(report, run.method.place)) {
+            solve_options from_zero = run.options;
+            from_zero.warm_start = false;
+            const strided better = scratch_like(x);
+            if (const solve_report second = run.method.solver->solve(b, better, from_zero, {});
+                second.converged() && second.iterations != 0) {
+                copy_disjoint(better, x);
+                report = second;
+            }
+        }
         report.method = to_string(methods()[run.method.place]);
         run.options.max_iterations -= report.iterations;
         return report;
