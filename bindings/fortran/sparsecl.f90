@@ -36,15 +36,24 @@ module sparsecl
         character(:), allocatable :: message
     end type
 
-    ! These three are handles. Destroy each once, and before it is made anew.
+    ! A C handle, which an assignment shares, and which the last owner destroys.
+    type :: shared_handle
+        type(c_ptr) :: handle = c_null_ptr
+        integer, pointer :: owners => null()
+    contains
+        procedure, private :: share
+        generic :: assignment(=) => share
+    end type
+
+    ! A copy of one of these three names the same object. Destroy each copy, and before it is reused.
     type, public :: sparsecl_context
-        type(c_ptr), private :: handle = c_null_ptr
+        type(shared_handle), private :: held
     contains
         procedure :: create => create_context, device, destroy => destroy_context
     end type
 
     type, public :: sparsecl_matrix
-        type(c_ptr), private :: handle = c_null_ptr
+        type(shared_handle), private :: held
         type(matrix_form), private :: form
         integer, private :: entries = 0
     contains
@@ -58,7 +67,7 @@ module sparsecl
     end type
 
     type, public :: sparsecl_solver
-        type(c_ptr), private :: handle = c_null_ptr
+        type(shared_handle), private :: held
         type(matrix_form), private :: form
     contains
         generic :: solve => solve_real, solve_complex
@@ -167,6 +176,31 @@ module sparsecl
 
 contains
 
+    subroutine own(made)
+        type(shared_handle), intent(inout) :: made
+        if (c_associated(made%handle)) allocate (made%owners, source=1)
+    end subroutine
+
+    impure elemental subroutine share(copy, original)
+        class(shared_handle), intent(inout) :: copy
+        type(shared_handle), intent(in) :: original
+        if (associated(copy%owners, original%owners)) return
+        copy%handle = original%handle
+        copy%owners => original%owners
+        if (associated(copy%owners)) copy%owners = copy%owners + 1
+    end subroutine
+
+    subroutine give_up(held, destroy)
+        type(shared_handle), intent(inout) :: held
+        procedure(destruction) :: destroy
+        if (.not. associated(held%owners)) return
+        held%owners = held%owners - 1
+        if (held%owners == 0) call destroy(held%handle)
+        if (held%owners == 0) deallocate (held%owners)
+        held%owners => null()
+        held%handle = c_null_ptr
+    end subroutine
+
     function from_c(address) result(text)
         type(c_ptr), intent(in) :: address
         character(:), allocatable :: text
@@ -230,19 +264,19 @@ contains
         class(sparsecl_context), intent(out) :: self
         type(sparsecl_status), intent(out) :: status
         character(*), intent(in), optional :: device
-        call take(c_create_context(to_c(device), self%handle), status)
+        call take(c_create_context(to_c(device), self%held%handle), status)
+        call own(self%held)
     end subroutine
 
     function device(self) result(name)
         class(sparsecl_context), intent(in) :: self
         character(:), allocatable :: name
-        name = from_c(c_device(self%handle))
+        name = from_c(c_device(self%held%handle))
     end function
 
     subroutine destroy_context(self)
         class(sparsecl_context), intent(inout) :: self
-        call c_destroy_context(self%handle)
-        self%handle = c_null_ptr
+        call give_up(self%held, c_destroy_context)
     end subroutine
 
     ! `by_row` has the row offsets of CSR, or else the row of each entry.
@@ -263,12 +297,15 @@ contains
         if (is_csr) then
             if (.not. fits(rows >= 0 .and. size(by_row) - 1 == rows, &
                            "there must be rows + 1 offsets", status)) return
-            if (fits(by_row(rows + 1) - 1 == entries, "the last offset must be size(values) + 1", status)) &
-                call take(c_from_csr(context%handle, self%form, by_row, columns, values, self%handle), status)
+            if (.not. fits(by_row(1) == 1 .and. by_row(rows + 1) - 1 == entries, &
+                           "the offsets must go from 1 to size(values) + 1", status)) return
+            call take(c_from_csr(context%held%handle, self%form, by_row, columns, values, &
+                                 self%held%handle), status)
         else if (fits(size(by_row) == entries, "each value needs one row", status)) then
-            call take(c_from_triplets(context%handle, self%form, entries, by_row, columns, values, &
-                                      self%handle), status)
+            call take(c_from_triplets(context%held%handle, self%form, entries, by_row, columns, values, &
+                                      self%held%handle), status)
         end if
+        call own(self%held)
     end subroutine
 
     ! Entries may be in any order, and duplicates are summed. With a symmetry, they are one triangle.
@@ -327,7 +364,7 @@ contains
         type(sparsecl_status), intent(out) :: status
         if (.not. has_type(self%form, value_type, status)) return
         if (fits(entries == self%entries, "there must be as many values as at first", status)) &
-            call take(c_set_values(self%handle, values), status)
+            call take(c_set_values(self%held%handle, values), status)
     end subroutine
 
     ! In the order in which they were first given. Solvers take them by a refresh.
@@ -350,8 +387,9 @@ contains
         class(sparsecl_matrix), intent(inout) :: self
         real(c_double), intent(in) :: coordinates(:, :)
         type(sparsecl_status), intent(out) :: status
-        if (fits(size(coordinates, 1) <= 3, "coordinates need a column for each node", status)) &
-            call take(c_set_coordinates(self%handle, size(coordinates, 2), size(coordinates, 1), &
+        if (fits(size(coordinates, 1) <= 3 .and. mod(self%form%rows, max(size(coordinates, 2), 1)) == 0, &
+                 "the coordinates need a column for each node", status)) &
+            call take(c_set_coordinates(self%held%handle, size(coordinates, 2), size(coordinates, 1), &
                                         coordinates), status)
     end subroutine
 
@@ -361,7 +399,7 @@ contains
         type(c_ptr), intent(in) :: x, y
         type(sparsecl_status), intent(out) :: status
         if (fit_product(self%form, value_type, y_shape, x_shape, status)) &
-            call take(c_multiply(self%handle, product(x_shape(2:)), x, y), status)
+            call take(c_multiply(self%held%handle, product(x_shape(2:)), x, y), status)
     end subroutine
 
     ! y = A x
@@ -383,8 +421,7 @@ contains
 
     subroutine destroy_matrix(self)
         class(sparsecl_matrix), intent(inout) :: self
-        call c_destroy_matrix(self%handle)
-        self%handle = c_null_ptr
+        call give_up(self%held, c_destroy_matrix)
     end subroutine
 
     ! `settings` are words such as "solver=cg precond=amg". What they leave open is chosen.
@@ -394,7 +431,8 @@ contains
         type(sparsecl_status), intent(out) :: status
         character(*), intent(in), optional :: settings
         self%form = matrix%form
-        call take(c_create_solver(matrix%handle, to_c(settings), self%handle), status)
+        call take(c_create_solver(matrix%held%handle, to_c(settings), self%held%handle), status)
+        call own(self%held)
     end subroutine
 
     ! Takes the values of a matrix with the same pattern.
@@ -402,7 +440,7 @@ contains
         class(sparsecl_solver), intent(inout) :: self
         type(sparsecl_matrix), intent(in) :: matrix
         type(sparsecl_status), intent(out) :: status
-        call take(c_refresh(self%handle, matrix%handle), status)
+        call take(c_refresh(self%held%handle, matrix%held%handle), status)
     end subroutine
 
     subroutine solve_any(self, value_type, b_shape, b, x_shape, x, status, reports)
@@ -419,7 +457,7 @@ contains
                            "each right side needs one report", status)) return
             address = c_loc(reports)
         end if
-        call take(c_solve(self%handle, product(b_shape(2:)), b, x, address), status)
+        call take(c_solve(self%held%handle, product(b_shape(2:)), b, x, address), status)
     end subroutine
 
     ! x holds the guess at first, such as zeros.
@@ -445,13 +483,12 @@ contains
     function method(self) result(settings)
         class(sparsecl_solver), intent(in) :: self
         character(:), allocatable :: settings
-        settings = from_c(c_method(self%handle))
+        settings = from_c(c_method(self%held%handle))
     end function
 
     subroutine destroy_solver(self)
         class(sparsecl_solver), intent(inout) :: self
-        call c_destroy_solver(self%handle)
-        self%handle = c_null_ptr
+        call give_up(self%held, c_destroy_solver)
     end subroutine
 
     subroutine find_pairs(search, k, count, values, vectors_shape, vectors, status, mass, largest, &
@@ -479,10 +516,10 @@ contains
         if (present(tolerance)) options%tolerance = tolerance
         masses = c_null_ptr
         if (present(mass)) then
-            masses = mass%handle
+            masses = mass%held%handle
             if (.not. fits(c_associated(masses), "the mass matrix has not been made", status)) return
         end if
-        call take(search(k%handle, masses, options, values, vectors, residuals), status)
+        call take(search(k%held%handle, masses, options, values, vectors, residuals), status)
     end subroutine
 
     ! K x = lambda M x for Hermitian matrices, and size(values) pairs: the smallest, the largest, or

@@ -221,9 +221,10 @@ NB_MODULE(_core, m) {
         for (const sparsecl::device_info& each : sparsecl::devices()) names.push_back(each.name);
         return names;
     });
-    m.def("note_fork", [] { is_forked = true; });
+    m.def("note_fork", process_state::note_fork);
+    m.def("note_exit", process_state::note_exit);
     nb::class_<device>(m, "Device")
-        .def(nb::init<std::string_view>(), nb::call_guard<nb::gil_scoped_release>())
+        .def(nb::init<std::string_view>())
         .def_prop_ro("name", [](const device& on) { return on.ctx.device().name; })
         .def_prop_ro("has_double", [](const device& on) { return on.ctx.device().has_fp64; });
     add_operators(m);

@@ -18,7 +18,6 @@ public:
         std::cout.tie(&eraser_);
         std::cerr.tie(&eraser_);
         ctx.on_compile([this] {
-            std::fflush(stdout);
             shown_ =
                 std::fprintf(stderr, "\rcompiling kernels, which are then cached: %d", ++count_);
         });

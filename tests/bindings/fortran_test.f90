@@ -6,7 +6,7 @@ program fortran_test
     integer, parameter :: offsets(4) = [1, 3, 5, 6], columns(5) = [2, 1, 2, 3, 3]
     type(sparsecl_context) :: context
     type(sparsecl_matrix) :: a, never_made
-    type(sparsecl_solver) :: solver
+    type(sparsecl_solver) :: solver, copy
     type(sparsecl_status) :: status
     type(sparsecl_report) :: report
     complex(real64) :: table(2, 5), whole(3, 3), wanted(3), b(3), x(2, 3), values(2), vectors(3, 2)
@@ -16,7 +16,8 @@ program fortran_test
     call expect(sparsecl_device_error, "no such card")
     call context%create(status)
     call expect(sparsecl_ok, "")
-    if (len(context%device()) == 0 .or. index(sparsecl_version(), ".") == 0) error stop "no names"
+    if (len(context%device()) == 0) error stop "no device"
+    if (index(sparsecl_version(), ".") == 0) error stop "no version"
 
     table(1, :) = [(1, 1), (4, 0), (5, 1), (0, 2), (7, 0)]
     table(2, :) = 2 * table(1, :)
@@ -25,7 +26,7 @@ program fortran_test
     call a%from_csr(context, 3, 3, offsets, columns, table(1, :4), status)
     call expect(sparsecl_dimension_error, "one column")
     call a%from_csr(context, 3, 3, offsets - 1, columns, table(1, :), status)
-    call expect(sparsecl_dimension_error, "last offset")
+    call expect(sparsecl_dimension_error, "from 1 to")
     call a%from_csr(context, 3, 3, offsets, columns + 1, table(1, :), status)
     call expect(sparsecl_invalid_argument, "indices is 4")
     call a%from_csr(context, 3, 3, offsets, columns, table(1, :), status)
@@ -45,7 +46,8 @@ program fortran_test
     call solver%solve(b, x(2, :), status, report)
     call expect(sparsecl_ok, "")
     if (any(abs(x(2, :) - wanted) + abs(x(1, :)) > 1e-6_real64)) error stop "a wrong x"
-    if (report%converged /= 1 .or. index(solver%method(), "jacobi") == 0) error stop "a wrong report"
+    if (report%converged /= 1) error stop "a wrong report"
+    if (index(solver%method(), "jacobi") == 0) error stop "a wrong method"
 
     call solver%solve(b, x, status)
     call expect(sparsecl_dimension_error, "do not fit")
@@ -62,7 +64,14 @@ program fortran_test
 
     call context%destroy()
     call a%destroy()
+    copy = solver
     call solver%destroy()
+    call solver%solve(b, x(1, :), status)
+    call expect(sparsecl_invalid_argument, "is null")
+    call copy%solve(b, x(1, :), status)
+    if (any(abs(x(1, :) - wanted) > 1e-6_real64)) error stop "a copy has not outlived its original"
+    call copy%destroy()
+    call copy%destroy()
 
 contains
 

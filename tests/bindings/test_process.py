@@ -2,6 +2,8 @@
 
 import os
 import signal
+import subprocess
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -56,3 +58,20 @@ def test_a_forked_child_is_refused_and_does_not_hang() -> None:
         finally:
             os._exit(1)
     assert os.waitpid(child, 0)[1] == 0
+
+
+def test_a_call_that_waits_its_turn_takes_ctrl_c_and_an_exit_ends_a_daemons_solve() -> None:
+    script = """
+import signal, threading, time, numpy as np, scipy.sparse as sp, sparsecl
+line = sp.diags([-1.0, 2.0, -1.0], [-1, 0, 1], shape=(3_000_000,) * 2, format="csr")
+solver = sparsecl.Solver(line, solver="cg", precond="none", max_iterations=10**6)
+threading.Thread(target=solver.solve, args=[np.ones(line.shape[0])], daemon=True).start()
+time.sleep(1)
+threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start()
+try:
+    solver.method
+except KeyboardInterrupt:
+    print("interrupted")
+"""
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120)
+    assert (ended.returncode, ended.stdout, ended.stderr) == (0, b"interrupted\n", b"")

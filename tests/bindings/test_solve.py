@@ -1,5 +1,6 @@
 """The front door from Python, against NumPy and SciPy."""
 
+import copy
 from collections.abc import Callable
 from typing import Any
 
@@ -72,6 +73,8 @@ def test_a_solver_is_reused_with_new_values_and_guesses() -> None:
         assert solver.solve(b, x)[1].iterations == 0
     with pytest.raises(sparsecl.InvalidArgument, match="pattern"):
         solver.refresh(a @ a)
+    with pytest.raises(sparsecl.InvalidArgument, match="cannot be copied"):
+        copy.copy(solver)
     assert distance(solver @ (1j * b), 1j * x) < 1e-8
 
 
@@ -84,7 +87,7 @@ def test_least_squares_and_empty_shapes() -> None:
 
 
 def test_a_failure_shows_in_the_report_or_is_raised() -> None:
-    solver = sparsecl.Solver(laplacian(30), precond="jacobi", max_iterations=2)
+    solver = sparsecl.Solver(laplacian(30), precond="jacobi", maxiter=2)
     b = np.column_stack([np.zeros(900), np.ones(900)])
     report = solver.solve(b)[1]
     assert [each.converged for each in (report, *report.columns)] == [False, True, False]
@@ -102,7 +105,11 @@ def damaged() -> Any:  # noqa: ANN401
 @pytest.mark.parametrize(
     ("a", "b", "keywords", "error", "cause"),
     [
-        (np.eye(2), [1, 2, 3], {}, sparsecl.DimensionError, "3 x 1"),
+        (np.eye(2), [1, 2, 3], {}, sparsecl.DimensionError, "the matrix has 2 rows"),
+        (np.eye(2), [1, 2], {"settings": [0, 0]}, ValueError, "x0="),
+        (np.eye(2), [1, 2], {"context": "cpu"}, ValueError, "a Context"),
+        (np.eye(2), [1, 2], {"M": np.eye(2)}, ValueError, "M is no argument"),
+        (np.eye(2), [1, 2], {"tol": 1, "rtol": 2}, ValueError, "given twice"),
         (np.eye(2), 1, {}, sparsecl.DimensionError, "b must be a vector"),
         (np.ones(2), [1, 2], {}, sparsecl.DimensionError, "two dimensions"),
         (np.eye(2), [1, 2], {"x0": [1]}, sparsecl.DimensionError, "x0"),
@@ -111,7 +118,7 @@ def damaged() -> Any:  # noqa: ANN401
         (np.eye(2), np.ma.array([1, 2], mask=[False, True]), {}, ValueError, "masked"),
         (sla.aslinearoperator(np.eye(2)), [1, 2], {}, ValueError, "LinearOperator"),
         (damaged(), [1, 2], {}, ValueError, "4294967297"),
-        (np.eye(2), [1, 2], {"rtol": 1e-3}, ValueError, "the nearest is `tol`"),
+        (np.eye(2), [1, 2], {"tool": 1e-3}, ValueError, "the nearest is `tol`"),
         (np.eye(2), [1, 2], {"precond": "amg tol=1"}, ValueError, "cannot be 'amg tol=1'"),
         (np.eye(2)[::-1], [1, 2], {"precond": "jacobi"}, np.linalg.LinAlgError, "row 0"),
     ],

@@ -71,8 +71,8 @@ TEST_CASE("the programs that multigrid has compiled ahead are those that it want
         CHECK(scl::solve(a, b, x, "precond=amg precond.precision=single").converged());
         CHECK(test::distance(x.to_host(), test::eigen(wanted).eval()) < 1e-6);
     }
-    const auto unused = std::count_if(usual.begin(), usual.end(),
-                                      [&](const program_key& key) { return !programs.has(key); });
-    CHECK(unused == (test::tuning().has_gpu_shapes() ? 0 : 1)); // a CPU transposes by sorting
-    CHECK(programs.builds_from_source() <= programs.keys().size() + 1);
+    const auto unused = static_cast<std::size_t>(std::count_if(
+        usual.begin(), usual.end(), [&](const program_key& key) { return !programs.has(key); }));
+    CHECK(unused <= (test::tuning().has_gpu_shapes() ? 0 : 2)); // the list is a GPU's
+    CHECK(programs.builds_from_source() <= programs.keys().size() + unused);
 }

@@ -26,7 +26,8 @@ def numbers(given: MatrixLike, name: str) -> Any:  # noqa: ANN401
     if array.dtype.kind not in "biufc":
         raise InvalidArgument(
             f"{name} must be a SciPy sparse matrix or an array of numbers, "
-            f"not {type(given).__name__} of {array.dtype}"
+            f"not a {type(given).__name__}"
+            + ("" if array.dtype == object else f" of {array.dtype}")
         )
     return array
 
@@ -42,7 +43,7 @@ def value_type(*operands: Array) -> np.dtype[Any]:
 def converted(array: Array, dtype: DTypeLike, name: str) -> Array:
     """Column by column, without gaps. It is copied only if it has to be."""
     if np.iscomplexobj(array) and np.dtype(dtype).kind != "c":
-        raise InvalidArgument(f"{name} is complex, but the matrix was real; make that complex too")
+        raise InvalidArgument(f"{name} is complex, so the matrix that is first given must be too")
     return np.require(array, dtype, ["F", "A"])
 
 
@@ -101,9 +102,23 @@ def as_extras(
 
 
 def as_words(keywords: Mapping[str, Setting], prefix: str = "") -> dict[str, str]:
-    """Two underscores stand for a dot, and None for the default."""
-    return {
-        prefix + key.replace("__", "."): str(value)
-        for key, value in keywords.items()
-        if value is not None
-    }
+    """Two underscores stand for a dot, and None for the default. SciPy's names serve too."""
+    scipys = {"rtol": "tol", "atol": "abs-tol", "maxiter": "max-iterations"}
+    words: dict[str, str] = {}
+    for keyword, value in keywords.items():
+        if value is None:
+            continue
+        if not np.isscalar(value):
+            raise InvalidArgument(
+                f"{keyword} is no argument, and a setting cannot be a {type(value).__name__}"
+            )
+        key = prefix + scipys.get(keyword, keyword.replace("__", "."))
+        if words.setdefault(key, str(value)) != str(value):
+            raise InvalidArgument(f"the setting {key} is given twice")
+    return words
+
+
+def as_right_sides(b: ArrayLike, rows: int, dtype: DTypeLike) -> Array:
+    if np.ndim(b) != 0 and np.shape(b)[0] != rows:
+        raise DimensionError(f"b has the shape {np.shape(b)}, but the matrix has {rows} rows")
+    return as_columns(b, dtype, "b")

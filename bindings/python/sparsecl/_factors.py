@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arrays import Array, MatrixLike, as_columns, as_csr
+from ._arrays import Array, MatrixLike, as_csr, as_right_sides
 from ._context import Context, device_of
 from ._errors import InvalidArgument
 from ._operators import DeviceOperator
@@ -29,7 +29,7 @@ class Factors(DeviceOperator):
         """With A, its transpose or its adjoint, for a vector or each column of a matrix."""
         if trans not in _core.Form.__members__:
             raise InvalidArgument(f"trans must be N, T or H, not {trans!r}")
-        sides = as_columns(b, self.dtype, "b")
+        sides = as_right_sides(b, self.shape[1], self.dtype)
         x = np.empty_like(sides)
         report = report_of(_core.solve_by_factors(self._inside, _core.Form[trans], sides, x))
         return (x[:, 0] if np.ndim(b) == 1 else x), report

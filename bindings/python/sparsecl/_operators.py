@@ -1,7 +1,7 @@
 """Matrices and preconditioners on the device, as SciPy's LinearOperators."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,6 +20,7 @@ from ._arrays import (
     value_type,
 )
 from ._context import Context, device_of
+from ._errors import InvalidArgument
 
 if TYPE_CHECKING:
     _Base = LinearOperator[Any]
@@ -55,6 +56,17 @@ class DeviceOperator(_Base):
 
     def _matmat(self, x: Array) -> Array:
         return self._by_parts(self._image, x)
+
+    def _rmatmat(self, x: Array) -> Array:
+        raise NotImplementedError(f"a {type(self).__name__} has no transpose; make one from a.T")
+
+    def _rmatvec(self, x: Array) -> Array:
+        return self._rmatmat(x.reshape(-1, 1))
+
+    def __reduce__(self) -> NoReturn:
+        raise InvalidArgument(
+            f"a {type(self).__name__} lives on a device, and cannot be copied or pickled"
+        )
 
 
 def image_under(a: _core.Operator, rows: int, x: Array) -> Array:

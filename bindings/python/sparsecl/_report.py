@@ -35,6 +35,9 @@ class Report:
     def converged(self) -> bool:
         return self.status == "converged"
 
+    def __bool__(self) -> bool:
+        return self.converged
+
 
 def report_of(fields: "Sequence[_Report]") -> Report:
     columns = tuple(Report(*each) for each in fields)

@@ -13,12 +13,13 @@ from ._arrays import (
     as_columns,
     as_csr,
     as_extras,
+    as_right_sides,
     as_words,
     numbers,
     value_type,
 )
 from ._context import Context, device_of
-from ._errors import DimensionError
+from ._errors import DimensionError, InvalidArgument
 from ._operators import DeviceOperator
 from ._report import Report, report_of, require_convergence
 
@@ -38,7 +39,6 @@ class Solver(DeviceOperator):
         self,
         a: MatrixLike,
         settings: str = "",
-        /,
         *,
         coordinates: ArrayLike | None = None,
         near_null_space: ArrayLike | None = None,
@@ -47,6 +47,9 @@ class Solver(DeviceOperator):
         context: Context | None = None,
         **keywords: Setting,
     ) -> None:
+        if not isinstance(settings, str):
+            raise InvalidArgument("settings must be text; pass a guess as x0=, and a dict by **")
+
         def make(arrays: "_core._Csr") -> _core.Operator:
             device = device_of(context)
             data = as_extras(device, arrays[4].dtype, coordinates, near_null_space, gradient, mass)
@@ -67,8 +70,8 @@ class Solver(DeviceOperator):
 
         Failure to converge shows in the report.
         """
-        sides = as_columns(b, self.dtype, "b")
-        x = np.zeros((self.shape[0], sides.shape[1]), self.dtype, "F")
+        sides = as_right_sides(b, self.shape[1], self.dtype)
+        x = np.empty((self.shape[0], sides.shape[1]), self.dtype, "F")
         if x0 is not None:
             guess = as_columns(x0, self.dtype, "x0")
             if guess.shape != x.shape:
@@ -87,7 +90,6 @@ def solve(
     a: MatrixLike,
     b: ArrayLike,
     settings: str = "",
-    /,
     *,
     x0: ArrayLike | None = None,
     **keywords: Any,  # noqa: ANN401

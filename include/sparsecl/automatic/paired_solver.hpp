@@ -104,6 +104,8 @@ private:
         if (has_bad_guess || !std::isfinite(run.b_norms.plain)) {
             report.status = solve_status::not_finite;
             report.advice = "the input holds NaN or infinity; check A, b and the guess";
+            if (guess.data == nullptr)
+                std::fill_n(static_cast<std::byte*>(x), guess.size * type_.bytes, std::byte{});
         } else {
             refine(run, options, wanted, report);
             if (!takes_guess || run.now.error() < first_error)
