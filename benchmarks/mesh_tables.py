@@ -94,7 +94,18 @@ def tables(every: Sequence[Case]) -> str:
             ]
         )
     head = ["System", "Rows", "sparsecl", *peers.values(), "Ratio", "Refresh, ms", "Memory, MB"]
-    return section("Set-up + solve in ms (iterations)", head, rows)
+    return section("Set-up + solve in ms (iterations)", head, rows) + from_python(every)
+
+
+def from_python(every: Sequence[Case]) -> str:
+    rows = []
+    for s in systems(every):
+        if (case := s.steps.get("mesh-solve-from-host")) and case.named("python"):
+            times = s.ours.solve, case.time("sparsecl") / 1e3, case.time("python") / 1e3
+            added = (times[2] - times[1]) / times[0]
+            rows.append([s.name, *(f"{time:.2f}" for time in times), f"{added:.1%}"])
+    head = ["System", "C++", "C++ with the copies", "Python", "Python adds, beside the copies"]
+    return section("A repeated solve from Python, in ms", head, rows)
 
 
 def headline(every: Sequence[Case]) -> str:

@@ -48,6 +48,13 @@ public:
 
     scl::solve_report solve() { return solver_.value().solve(b_, x_); }
 
+    /// With the copies that a binding has to make, into an x that is already there.
+    void solve_from_host(std::vector<double>& x) {
+        scl::detail::upload(system_->b.data(), system_->b.size(), scl::detail::range_of(b_));
+        solve();
+        scl::detail::download(scl::detail::range_of(x_), x.data());
+    }
+
     /// Solves, and returns the iterations.
     double check() {
         const std::string first_choice = solver_.value().method();
@@ -100,6 +107,11 @@ void add_ours(const scl::context& ctx, const std::string& name, const source& sy
     add_benchmark("mesh-solve/" + name + "/sparsecl", "mesh", [=]() -> timed_call {
         const auto solver = ready();
         return {.enqueue = [=] { solver->solve(); }, .counters = {{"iterations", solver->check()}}};
+    });
+    add_benchmark("mesh-solve-from-host/" + name + "/sparsecl", "mesh", [=]() -> timed_call {
+        const auto solver = ready();
+        solver->check();
+        return {[=, x = system().b]() mutable { solver->solve_from_host(x); }};
     });
     add_benchmark("mesh-refresh/" + name + "/sparsecl", "mesh", [=]() -> timed_call {
         const auto solver = ready();

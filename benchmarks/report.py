@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
 """Generates the tables of benchmarks/results, the performance page's summary and the README's
-figures from the raw results in that folder. Drawing the chart, for --gpu, needs matplotlib."""
+figures from the raw results in that folder. Drawing the charts anew needs matplotlib."""
 
 import argparse
 from collections.abc import Callable, Iterator, Sequence
@@ -20,7 +20,7 @@ import several_tables
 import solver_tables
 import spmv_tables
 import triangle_tables
-from results import Case, load, read_cases, select, store
+from results import Case, load, read_cases, store
 
 ROOT = Path(__file__).resolve().parent.parent
 RESULTS = ROOT / "benchmarks" / "results"
@@ -65,6 +65,19 @@ def outdated_pages() -> Iterator[tuple[Path, str]]:
             yield page, new
 
 
+def draw_charts() -> None:
+    import chart
+
+    gpu, meshes, direct = (load([RESULTS / f"{name}.json"]) for name in ("gpu", "meshes", "direct"))
+    chart.draw_spmv(read_cases(gpu), gpu["origins"][0]["device"], ROOT / "docs" / "spmv.svg")
+    chart.draw_time_to_solution(
+        read_cases(meshes),
+        read_cases(direct),
+        meshes["origins"][0]["device"],
+        ROOT / "docs" / "time_to_solution.svg",
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     task = parser.add_mutually_exclusive_group()
@@ -91,12 +104,8 @@ def main() -> None:
         if runs := getattr(arguments, name):
             raw = RESULTS / f"{name}.json"
             store(load([raw, *runs] if arguments.merge else runs), raw)
-    if arguments.gpu:
-        import chart
-
-        results = load([RESULTS / "gpu.json"])
-        products = select(read_cases(results), "spmv", "large")
-        chart.draw(products, results["origins"][0]["device"], ROOT / "docs" / "spmv.svg")
+    if arguments.gpu or arguments.meshes or arguments.direct:
+        draw_charts()
     for page, text in outdated_pages():
         if arguments.check:
             raise SystemExit(f"{page} does not match the raw results; run {__file__}")

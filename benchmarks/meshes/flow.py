@@ -1,5 +1,7 @@
 """Transport, and incompressible flow."""
 
+from typing import Any
+
 import numpy as np
 import scipy.sparse as sp
 from assembly import Array, System, assemble, csr, faces_of, flux_matrix, gradients, keep, lattice
@@ -65,7 +67,7 @@ def oseen(n: int = 64, viscosity: float = 0.01) -> System:
         )
     ).assemble(u_basis)
     b = BilinearForm(lambda u, q, w: -div(u) * q).assemble(u_basis, p_basis)
-    a = sp.bmat([[f, b.T], [b, None]], "csr")
+    a: Any = sp.bmat([[f, b.T], [b, None]], "csr")
     x, y = u_basis.doflocs
     lid = np.zeros(a.shape[0])
     lid[: len(x) : 2] = ((y == 1) * (1 - x**4))[::2]

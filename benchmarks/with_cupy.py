@@ -4,8 +4,6 @@ and prints JSON as Google Benchmark does."""
 
 import argparse
 import json
-import os
-import subprocess
 import time
 import warnings
 from collections.abc import Callable
@@ -17,21 +15,17 @@ import numpy as np
 from cupy_backends.cuda.libs import cublas
 from cupyx.scipy import sparse
 from cupyx.scipy.sparse import linalg
+from python_runs import Run, machine, read_system
 
 COUNT = 10
-Run = dict[str, Any]
 Sparse: TypeAlias = Any
 # The eigenvalues, and their vectors.
 Pairs = tuple[Any, Any]
 
 
 def read_matrix(path: Path) -> Sparse:
-    """In the form of meshes/write.py."""
-    with open(path, "rb") as file:
-        rows, entries = map(int, np.fromfile(file, np.int64, 4)[:2])
-        offsets, columns = (np.fromfile(file, np.int32, size) for size in (rows + 1, entries))
-        values = np.fromfile(file, np.float64, entries)
-    return sparse.csr_matrix(tuple(map(cp.asarray, (values, columns, offsets))), (rows, rows))
+    arrays, b = read_system(path)
+    return sparse.csr_matrix(tuple(map(cp.asarray, arrays)), (len(b), len(b)))
 
 
 def timed(call: Callable[[], Any]) -> tuple[float, Any]:
@@ -114,14 +108,8 @@ def batched_lu(count: int = 100_000, rows: int = 32) -> Run:
 
 
 def context() -> dict[str, Any]:
-    query = ["nvidia-smi", "--id=0", "--query-gpu=name,driver_version", "--format=csv,noheader"]
-    device, driver = subprocess.check_output(query, text=True).strip().split(", ")
     version = cublas.getVersion(cp.cuda.device.get_cublas_handle())
-    return {
-        "device": device,
-        "driver": driver,
-        "num_cpus": os.cpu_count(),
-        "date": time.strftime("%Y-%m-%d"),
+    return machine() | {
         "version of CuPy": cp.__version__,
         "version of cuBLAS": f"{version // 10000}.{version // 100 % 100}.{version % 100}",
     }
