@@ -51,32 +51,5 @@ KERNEL void sort_cells(ulong n, global const index_t* restrict cell_rows,
         to[place] = column;
     }
 }
-
-INLINE index_t common_divisor(index_t a, index_t b) {
-    while (b != 0) {
-        const index_t rest = a % b;
-        a = b, b = rest;
-    }
-    return a;
-}
-
-// A work-item per sampled row finds the side of the cells that the start of the row would fill: it
-// divides every column at which a run of entries starts or stops. 0 for an empty row.
-KERNEL void sample_sides(ulong n, CSR_PATTERN, global const index_t* columns, global uint* sides) {
-    enum { LOOKED_AT = 160 };
-    FOR_EACH (i, n) {
-        const ulong spacing = size.s0 / n; // the jitter keeps the samples out of step with a grid
-        const index_t row = i * spacing + (i * 2654435761U >> 8) % spacing;
-        const index_t begin = row_offsets[row], end = row_offsets[row + 1];
-        index_t side = begin < end ? columns[end - 1] + 1 : 0;
-        for (index_t k = begin; k < min(end, begin + LOOKED_AT) && side != 1; ++k) {
-            const index_t column = columns[k];
-            if (k == begin || columns[k - 1] + 1 != column) side = common_divisor(column, side);
-            if (k + 1 == end || columns[k + 1] != column + 1)
-                side = common_divisor(column + 1, side);
-        }
-        sides[i] = side;
-    }
-}
 )CL"};
 }

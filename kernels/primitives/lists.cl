@@ -27,14 +27,6 @@ KERNEL void flag_repeats(ulong n, global const index_t* keys, global index_t* fl
     FOR_EACH (i, n) flags[i] = i != 0 && keys[i] == keys[i - 1];
 }
 
-KERNEL void gather(ulong n, global const index_t* places, CONST_VECTOR(from), uint conjugated,
-                   global value_t* to) {
-    FOR_EACH (i, n) {
-        const value_t value = AT(from, places[i]);
-        to[i] = conjugated ? conjugate(value) : value;
-    }
-}
-
 // offsets[i] = how many of the `count` sorted keys are below i.
 KERNEL void offsets_of_keys(ulong n, ulong count, global const index_t* keys,
                             global index_t* offsets) {

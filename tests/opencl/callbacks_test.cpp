@@ -63,7 +63,7 @@ TEST_CASE("the programs that multigrid has compiled ahead are those that it want
     for (const auto& [name, block] : {std::pair("poisson3d:9", 1U), {"fem3dof:6", 3U}}) {
         const scl::csr_matrix a(ctx, scl::model_problem<double>(name));
         usual = multigrid::usual_programs(storage_of(a).pattern, tag_of<double>, block);
-        const builder_threads threads = programs.build_ahead(usual);
+        const std::future<void> compiling = programs.build_ahead(usual);
         const std::vector wanted = test::random(5).values<double>(a.cols());
         scl::vector<double> b(ctx, a.rows());
         scl::vector<double> x(ctx, a.rows());

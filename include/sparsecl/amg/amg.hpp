@@ -14,8 +14,8 @@ operator_ptr make_amg(const sparse_storage& a, const amg_options& options,
                       const dense_block* near_null, const preconditioner_factory& smoother = {},
                       const preconditioner_factory& coarsest = {});
 
-/// If the kernel cache is cold, starts threads on the programs that multigrid will want. The end of
-/// the result waits for them.
+/// If the kernel cache is cold, starts a thread on the programs that multigrid will want. The end
+/// of the result waits for it.
 [[nodiscard]] std::shared_ptr<const void> compile_ahead_for_amg(const sparse_storage& a,
                                                                 std::size_t block_size);
 

@@ -19,7 +19,7 @@ SPARSECL_BODY std::shared_ptr<const void> compile_ahead_for_amg(const sparse_sto
     if (!is_gpu || state.programs.builds_from_source() == 0 ||
         a.pattern.rows <= amg_options{}.coarsest_rows)
         return nullptr;
-    return new_shared<builder_threads>(state.programs.build_ahead(
+    return new_shared<std::future<void>>(state.programs.build_ahead(
         multigrid::usual_programs(a.pattern, a.values.type(), block_size)));
 }
 

@@ -11,15 +11,17 @@
 #include SPARSECL_KERNELS(amg/block_steps.cl)
 #include SPARSECL_KERNELS(amg/character.cl)
 #include SPARSECL_KERNELS(amg/precision.cl)
+#include SPARSECL_KERNELS(amg/prolongation.cl)
 #include SPARSECL_KERNELS(amg/scales.cl)
 #include SPARSECL_KERNELS(amg/tentative.cl)
 #include SPARSECL_KERNELS(dense/norms.cl)
 #include SPARSECL_KERNELS(operations/largest.cl)
 #include SPARSECL_KERNELS(operations/select.cl)
 #include SPARSECL_KERNELS(operations/strongest.cl)
+#include SPARSECL_KERNELS(preconditioners/chebyshev.cl)
 #include SPARSECL_KERNELS(preconditioners/fsai.cl)
 #include SPARSECL_KERNELS(preconditioners/lanczos.cl)
-#include SPARSECL_KERNELS(primitives/lists.cl)
+#include SPARSECL_KERNELS(primitives/gather.cl)
 #include SPARSECL_KERNELS(primitives/totals.cl)
 
 namespace sparsecl::detail::multigrid {
@@ -41,11 +43,13 @@ inline std::vector<program_key> usual_programs(const pattern_handle& a, type_tag
                                  on_scores(kernels::amg_aggregate),
                                  counting_program(a.owner(), a.index()),
                                  spgemm::survey_kernels(a),
-                                 on_values(kernels::lists),
+                                 on_values(kernels::gather),
                                  program_key{{kernels::amg_precision}, value}.define("WIDTH", 1),
                                  {{kernels::norms}, value},
                                  scales_program(value),
-                                 vector_program(value)};
+                                 vector_program(value),
+                                 program_key{{kernels::chebyshev}, low}.define("WIDTH", 1)};
+    if (block_size == 1) all.push_back(on_values(kernels::amg_prolongation));
     // Systems have blocks, and are smoothed by FSAI.
     if (block_size > 1)
         all.insert(all.end(), {list_program(a.index()),

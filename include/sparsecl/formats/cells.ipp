@@ -9,6 +9,7 @@
 #include "pattern_steps.hpp"
 
 #include SPARSECL_KERNELS(formats/cells.cl)
+#include SPARSECL_KERNELS(formats/samples.cl)
 
 namespace sparsecl::detail {
 
@@ -16,8 +17,8 @@ SPARSECL_BODY std::size_t natural_side(const csr_pattern& pattern, std::size_t m
     const context& ctx = pattern.owner();
     const buffer sample =
         buffer::scratch(ctx, tag_of<std::int32_t>, std::min<std::size_t>(pattern.rows, 512));
-    map(ctx, pattern_program(pattern, kernels::cells), "sample_sides", sample.size(), pattern,
-        pattern.columns, sample);
+    map(ctx, pattern_program(pattern, kernels::pattern_samples), "sample_sides", sample.size(),
+        pattern, pattern.columns, sample);
     const std::vector<std::uint32_t> sides = sample.to_host<std::uint32_t>();
     for (std::size_t side = most; side > 1; --side) {
         std::size_t fitting = 0;

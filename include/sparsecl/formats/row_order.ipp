@@ -8,6 +8,7 @@
 #include "../primitives/sort.hpp"
 
 #include SPARSECL_KERNELS(formats/row_order.cl)
+#include SPARSECL_KERNELS(formats/samples.cl)
 
 namespace sparsecl::detail {
 
@@ -60,8 +61,8 @@ SPARSECL_BODY program_key row_order::program(const csr_pattern& a) {
 SPARSECL_BODY std::size_t row_order::scattered_entries(const csr_pattern& a, const buffer& order,
                                                        const buffer& places) {
     const buffer sample = buffer::scratch(a.owner(), tag_of<std::int32_t>, 1024);
-    map(a.owner(), program(a), "sample_scatter", sample.size(), a, a.columns, order, places,
-        sample);
+    map(a.owner(), pattern_program(a, kernels::pattern_samples), "sample_scatter", sample.size(), a,
+        a.columns, order, places, sample);
     return a.nnz() * count_set(sample) / sample.size();
 }
 

@@ -19,9 +19,6 @@ struct built_kernel {
     kernel_signature signature;
 };
 
-/// Threads that build programs. Its end waits for them.
-using builder_threads = std::vector<std::future<void>>;
-
 class program_cache {
 public:
     program_cache(cl_context context, const device_info& device, const device_tuning& tuning,
@@ -33,8 +30,10 @@ public:
 
     [[nodiscard]] bool has(const program_key& wanted) const;
 
-    /// Starts on those that it has not met yet, in their order, while the caller goes on.
-    [[nodiscard]] builder_threads build_ahead(std::span<const program_key> soon_wanted);
+    /// Starts a thread on those that it has not met yet, in their order, and the end of the result
+    /// waits for it. NVIDIA's compiler has two stages, each of which takes one program at a time,
+    /// so more threads gain nothing.
+    [[nodiscard]] std::future<void> build_ahead(std::span<const program_key> soon_wanted);
 
     void clear() { entries_.clear(), ahead_.clear(), builds_from_source_ = 0; }
 

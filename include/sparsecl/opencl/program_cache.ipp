@@ -42,7 +42,7 @@ SPARSECL_BODY bool program_cache::has(const program_key& wanted) const {
     });
 }
 
-SPARSECL_COLD SPARSECL_BODY builder_threads
+SPARSECL_COLD SPARSECL_BODY std::future<void>
 program_cache::build_ahead(std::span<const program_key> soon_wanted) {
     std::vector<std::shared_future<handle<cl_program>>> builds;
     for (const program_key& wanted : soon_wanted) {
@@ -51,15 +51,10 @@ program_cache::build_ahead(std::span<const program_key> soon_wanted) {
         builds.emplace_back(std::async(std::launch::deferred, build_it));
         ahead_.push_back({wanted, builds.back()});
     }
-    // NVIDIA's compiler has two stages, each of which takes one program at a time.
-    constexpr std::size_t most_threads = 3;
-    const auto next = std::make_shared<std::atomic<std::size_t>>(0);
-    builder_threads threads;
-    while (threads.size() < std::min(most_threads, builds.size()))
-        threads.push_back(std::async([builds, next] {
-            for (std::size_t k = (*next)++; k < builds.size(); k = (*next)++) builds[k].wait();
-        }));
-    return threads;
+    if (builds.empty()) return {};
+    return std::async([builds] {
+        for (const auto& each : builds) each.wait();
+    });
 }
 
 SPARSECL_BODY std::list<program_cache::early_build>::iterator

@@ -5,6 +5,7 @@
 #include "chosen_storage.hpp"
 #include "structured_spmv.hpp"
 
+#include SPARSECL_KERNELS(optimize/cut_parts.cl)
 #include SPARSECL_KERNELS(optimize/slice_parts_spmv.cl)
 #include SPARSECL_KERNELS(optimize/slice_plan.cl)
 #include SPARSECL_KERNELS(optimize/slice_values.cl)
@@ -137,7 +138,7 @@ private:
         const std::size_t parts = std::min(wanted, tuning.small_group() / tuning.lanes);
         if (mean_width_ < width_for_two_parts || parts == 1) return;
         parts_ = buffer::allocate(ctx, tag_of<std::int64_t>, count_ * parts);
-        launch(ctx, plan.program(pattern.index(), kernels::slice_plan), "cut_parts", groups_,
+        launch(ctx, plan.program(pattern.index(), kernels::cut_parts), "cut_parts", groups_,
                parts_.size(), static_cast<cl_uint>(parts), static_cast<cl_uint>(steps_at_once()),
                slices_, steps_, parts_);
     }

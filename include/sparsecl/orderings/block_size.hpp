@@ -5,7 +5,7 @@
 #include "../operations/selection.hpp"
 #include "../primitives/map_reduce.hpp"
 
-#include SPARSECL_KERNELS(orderings/block_size.cl)
+#include SPARSECL_KERNELS(formats/samples.cl)
 
 namespace sparsecl::detail {
 
@@ -14,7 +14,7 @@ inline std::array<double, 32> rows_in_nodes(const csr_pattern& a, cl_uint most) 
     std::array<double, 32> fitting{};
     if (a.rows == 0) return fitting;
     const buffer sample = buffer::scratch(a.owner(), tag_of<std::int32_t>, 128);
-    map(a.owner(), pattern_program(a, kernels::block_size), "sample_nodes", sample.size(),
+    map(a.owner(), pattern_program(a, kernels::pattern_samples), "sample_nodes", sample.size(),
         csr_arrays{a, {}}, most, sample);
     const double share = static_cast<double>(a.rows) / static_cast<double>(sample.size());
     for (const std::uint32_t sides : sample.to_host<std::uint32_t>())

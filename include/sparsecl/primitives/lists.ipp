@@ -9,14 +9,14 @@
 #include <numeric>
 
 #include SPARSECL_KERNELS(primitives/bounds.cl)
+#include SPARSECL_KERNELS(primitives/gather.cl)
 #include SPARSECL_KERNELS(primitives/histogram.cl)
-#include SPARSECL_KERNELS(primitives/lists.cl)
 
 namespace sparsecl::detail {
 
 SPARSECL_BODY void gather(const buffer& places, const strided& from, const buffer& to,
                           bool conjugated) {
-    map(to.owner(), {{kernels::lists}, to.type(), places.type()}, "gather", places.size(), places,
+    map(to.owner(), {{kernels::gather}, to.type(), places.type()}, "gather", places.size(), places,
         from, static_cast<cl_uint>(conjugated), to);
 }
 
