@@ -25,11 +25,16 @@ struct sparsecl_matrix {
 
 namespace sparsecl::c {
 
-/// Throws if an array that has elements is null.
+template <class Object>
+Object& given(Object* object, std::string_view name) {
+    if (object == nullptr) detail::fail<invalid_argument>({name, " is null"});
+    return *object;
+}
+
+/// One without elements may be null.
 template <class Element>
 std::span<Element> array(Element* first, std::size_t size, std::string_view name) {
-    if (first == nullptr && size != 0) detail::fail<invalid_argument>({name, " is null"});
-    return {first, size};
+    return {size == 0 ? first : &given(first, name), size};
 }
 
 template <floating_value Value>
@@ -65,6 +70,7 @@ public:
             return detail::block_of(dense_matrix<Element>(
                 ctx, nodes, axes, std::vector<Element>(all.begin(), all.end())));
         };
+        // NOLINTNEXTLINE(bugprone-branch-clone): only in single precision
         data.coordinates = has_type() ? uploaded(Value{}) : uploaded(detail::single_of<Value>{});
     }
 

@@ -62,11 +62,6 @@ int guarded(Work work) noexcept try {
     return status_with(SPARSECL_OTHER_ERROR, "an exception of an unknown type");
 }
 
-template <class Object>
-Object& given(Object* object, std::string_view name) {
-    return array(object, 1, name).front();
-}
-
 std::size_t count_of(int number, std::string_view name) {
     if (number < 0) fail<invalid_argument>({name, " cannot be ", number});
     return static_cast<std::size_t>(number);
