@@ -2,6 +2,7 @@
 // The device half is kernels/automatic/pairs.cl.
 #pragma once
 
+#include "../formats/csr_matrix.hpp"
 #include "../formats/row_lanes.hpp"
 #include "../solvers/stopping_test.hpp"
 #include "host_operands.hpp"

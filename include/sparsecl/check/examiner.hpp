@@ -2,7 +2,8 @@
 #pragma once
 
 #include "../host/model_problems.hpp"
-#include "check_device.hpp"
+#include "../opencl/context.hpp"
+#include "check_result.hpp"
 
 #include <chrono>
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../core/error.hpp"
+#include "../core/text.hpp"
 
 #include <algorithm>
 #include <climits>

@@ -7,7 +7,7 @@
 #include "convergence_trend.hpp"
 #include "equilibration.hpp"
 #include "lock_step.hpp"
-#include "several_sides.hpp"
+#include "right_side.hpp"
 #include "solve_system.hpp"
 
 #include <bit>

@@ -1,19 +1,9 @@
 // Solves for the columns of a dense B: together where that succeeds, and else each alone.
 #pragma once
 
-#include "linear_system.hpp"
+#include "right_side.hpp"
 
 namespace sparsecl::detail {
-
-struct right_side {
-    strided b;
-    strided x;
-    solve_options options;
-    /// Set once it is solved.
-    std::optional<solve_report> report{};
-    /// Of the user's B.
-    std::size_t column = 0;
-};
 
 /// Gives a report to those that it brings to convergence, and leaves the others as they were.
 using joint_solve = std::function<void(std::span<right_side>)>;
