@@ -143,6 +143,22 @@ TEST_CASE("a system from the host keeps to its options, with and without double"
     CHECK_REFUSED(scl::invalid_argument, "pattern", solver.refresh(test::laplacian<double>(400)));
 }
 
+TEST_CASE("without double precision, factors replace a guess that only seems right", "[direct]") {
+    const without_double refusal;
+    // A source of 5 V feeds a divider of leakages, whose middle is at 5 / (1 + leak / feed).
+    constexpr double feed = 1e-5;
+    const auto divider = [](double leak) {
+        return test::sparse<double>(
+            {{feed, -feed, 0, 1}, {-feed, 1 + feed, -1, 0}, {0, -1, 1 + leak, 0}, {1, 0, 0, 0}});
+    };
+    for (const char* method : {"tol=1e-4", "solver=lu tol=1e-4"}) {
+        const scl::linear_solver solver(context(), divider(4 * feed), method);
+        numbers x{5, 2.5, 2.5, -2.5 * feed}; // right for a leak that equals the feed
+        CHECK(solver.solve(numbers{0, 0, 0, 5}, x).converged());
+        CHECK(std::abs(x[1] - 1) < 0.05);
+    }
+}
+
 TEST_CASE("a solver in pairs of floats refuses vectors on a device", "[solver]") {
     const auto a = test::laplacian<double>(9);
     const scl::vector<double> b(context(), numbers(a.rows, 1));

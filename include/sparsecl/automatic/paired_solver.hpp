@@ -74,6 +74,7 @@ private:
             const residuals found{norms.plain / b_norms.plain, norms.scaled / b_norms.scaled};
             if (!(found.error() < bound)) return false;
             x = next, r = next_r, now = found;
+            ++moves;
             return true;
         }
 
@@ -83,6 +84,7 @@ private:
         strided r;
         residuals b_norms;
         residuals now;
+        std::size_t moves = 0;
     };
 
     /// `x` keeps the guess unless a better one is found.
@@ -98,7 +100,6 @@ private:
         const bool has_bad_guess = is_warm && !is_finite(guess);
         const bool takes_guess =
             is_warm && !has_bad_guess && run.move_to(a_->to_pairs(guess, scale.x), 1);
-        const double first_error = run.now.error();
 
         solve_report report{.history = {run.now.plain}, .method = method()};
         if (has_bad_guess || !std::isfinite(run.b_norms.plain)) {
@@ -108,8 +109,7 @@ private:
                 std::fill_n(static_cast<std::byte*>(x), guess.size * type_.bytes, std::byte{});
         } else {
             refine(run, options, wanted, report);
-            if (!takes_guess || run.now.error() < first_error)
-                a_->from_pairs(run.x, scale.x, static_cast<double*>(x));
+            if (!takes_guess || run.moves > 1) a_->from_pairs(run.x, scale.x, static_cast<double*>(x));
         }
         report.residual = run.now.plain;
         report.scaled_residual = run.now.scaled;
@@ -123,17 +123,19 @@ private:
         return std::all_of(all.begin(), all.end(), [](double each) { return std::isfinite(each); });
     }
 
-    /// Goes on while each step at least halves the error.
+    /// Goes on while each step at least halves the error. A guess may meet the tolerance and yet be
+    /// far from x, so with factors at hand there is at least one step.
     void refine(refinement& run, const solve_options& options, double wanted,
                 solve_report& report) const {
         const strided d =
             strided::whole(buffer::scratch(run.x.owner(), run.x.type(), run.x.size() / 2));
         // What float is thought to reach on this matrix.
         double reach = usual_tolerance(d.type());
-        while (run.now.error() > wanted) {
+        bool owes_step = rough_.has_factors() && run.now.error() != 0;
+        while (std::exchange(owes_step, false) || run.now.error() > wanted) {
             const residuals before = run.now;
             solve_options step = options;
-            step.tolerance = std::max(reach, wanted / before.error() / 2);
+            step.tolerance = std::max(reach, std::min(wanted / before.error(), 1.0) / 2);
             step.absolute_tolerance = 0;
             step.max_iterations -= report.iterations;
             step.record_history = true;
@@ -147,7 +149,7 @@ private:
             for (std::size_t k = 1; k < rough.history.size(); ++k)
                 report.history.push_back(rough.history[k] * before.plain);
 
-            run.move_to(a_->corrected(run.x, d), before.error());
+            run.move_to(a_->corrected(run.x, d), std::max(before.error(), wanted));
             const double gain = run.now.error() / before.error();
             const bool is_cut_short = rough.status == solve_status::stopped ||
                                       report.iterations >= options.max_iterations;

@@ -25,6 +25,11 @@ public:
         return to_string(methods()[current_.place]);
     }
     [[nodiscard]] operator_ptr copy() const override { return new_shared<solver_chain>(*this); }
+    /// Whether the method that the next solve starts with rests on complete factors.
+    [[nodiscard]] bool has_factors() const {
+        const method_settings solver(methods()[current_.place]);
+        return solver.is_direct() || solver.part("precond").is_direct();
+    }
 
     /// It keeps its method, unless the new values call for others or a pivot stops it.
     [[nodiscard]] operator_ptr refreshed(const sparse_storage& a) const override {
