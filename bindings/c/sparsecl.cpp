@@ -76,7 +76,7 @@ int create(Object** result, Make make) noexcept {
     });
 }
 
-/// `entries_of` takes the rows, the columns and a null pointer to the value type.
+/// `entries_of` takes the rows, the columns and a zero of the value type.
 template <class Entries>
 std::unique_ptr<sparsecl_matrix> make_matrix(const sparsecl_context* context,
                                              const sparsecl_form& form, Entries entries_of) {

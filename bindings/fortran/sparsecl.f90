@@ -40,12 +40,13 @@ module sparsecl
     type :: shared_handle
         type(c_ptr) :: handle = c_null_ptr
         integer, pointer :: owners => null()
+        procedure(destruction), pointer, nopass :: destroy => null()
     contains
         procedure, private :: share
         generic :: assignment(=) => share
     end type
 
-    ! A copy of one of these three names the same object. Destroy each copy, and before it is reused.
+    ! A copy of one of these three names the same object. Destroy each copy.
     type, public :: sparsecl_context
         type(shared_handle), private :: held
     contains
@@ -176,26 +177,33 @@ module sparsecl
 
 contains
 
-    subroutine own(made)
-        type(shared_handle), intent(inout) :: made
-        if (c_associated(made%handle)) allocate (made%owners, source=1)
+    ! Gives up the earlier object for one that was just made.
+    subroutine own(held, made, destroy)
+        type(shared_handle), intent(inout) :: held
+        type(c_ptr), intent(in) :: made
+        procedure(destruction) :: destroy
+        call give_up(held)
+        held%handle = made
+        held%destroy => destroy
+        allocate (held%owners, source=1)
     end subroutine
 
     impure elemental subroutine share(copy, original)
         class(shared_handle), intent(inout) :: copy
         type(shared_handle), intent(in) :: original
         if (associated(copy%owners, original%owners)) return
+        call give_up(copy)
         copy%handle = original%handle
+        copy%destroy => original%destroy
         copy%owners => original%owners
         if (associated(copy%owners)) copy%owners = copy%owners + 1
     end subroutine
 
-    subroutine give_up(held, destroy)
-        type(shared_handle), intent(inout) :: held
-        procedure(destruction) :: destroy
+    subroutine give_up(held)
+        class(shared_handle), intent(inout) :: held
         if (.not. associated(held%owners)) return
         held%owners = held%owners - 1
-        if (held%owners == 0) call destroy(held%handle)
+        if (held%owners == 0) call held%destroy(held%handle)
         if (held%owners == 0) deallocate (held%owners)
         held%owners => null()
         held%handle = c_null_ptr
@@ -261,11 +269,12 @@ contains
 
     ! `device` is an index from 0, or part of a name. By default it is the best GPU.
     subroutine create_context(self, status, device)
-        class(sparsecl_context), intent(out) :: self
+        class(sparsecl_context), intent(inout) :: self
         type(sparsecl_status), intent(out) :: status
         character(*), intent(in), optional :: device
-        call take(c_create_context(to_c(device), self%held%handle), status)
-        call own(self%held)
+        type(c_ptr) :: made
+        call take(c_create_context(to_c(device), made), status)
+        if (status%code == sparsecl_ok) call own(self%held, made, c_destroy_context)
     end subroutine
 
     function device(self) result(name)
@@ -276,13 +285,13 @@ contains
 
     subroutine destroy_context(self)
         class(sparsecl_context), intent(inout) :: self
-        call give_up(self%held, c_destroy_context)
+        call give_up(self%held)
     end subroutine
 
     ! `by_row` has the row offsets of CSR, or else the row of each entry.
     subroutine make_matrix(self, context, rows, cols, is_csr, by_row, columns, value_type, entries, &
                            values, status, symmetry)
-        class(sparsecl_matrix), intent(out) :: self
+        class(sparsecl_matrix), intent(inout) :: self
         type(sparsecl_context), intent(in) :: context
         integer, intent(in) :: rows, cols, value_type, entries
         logical, intent(in) :: is_csr
@@ -290,27 +299,30 @@ contains
         type(*), intent(in) :: values(*)
         type(sparsecl_status), intent(out) :: status
         integer, intent(in), optional :: symmetry
-        self%form = matrix_form(rows=rows, cols=cols, value_type=value_type)
-        if (present(symmetry)) self%form%symmetry = symmetry
-        self%entries = entries
+        type(matrix_form) :: form
+        type(c_ptr) :: made
+        form = matrix_form(rows=rows, cols=cols, value_type=value_type)
+        if (present(symmetry)) form%symmetry = symmetry
         if (.not. fits(size(columns) == entries, "each value needs one column", status)) return
         if (is_csr) then
             if (.not. fits(rows >= 0 .and. size(by_row) - 1 == rows, &
                            "there must be rows + 1 offsets", status)) return
             if (.not. fits(by_row(1) == 1 .and. by_row(rows + 1) - 1 == entries, &
                            "the offsets must go from 1 to size(values) + 1", status)) return
-            call take(c_from_csr(context%held%handle, self%form, by_row, columns, values, &
-                                 self%held%handle), status)
+            call take(c_from_csr(context%held%handle, form, by_row, columns, values, made), status)
         else if (fits(size(by_row) == entries, "each value needs one row", status)) then
-            call take(c_from_triplets(context%held%handle, self%form, entries, by_row, columns, values, &
-                                      self%held%handle), status)
+            call take(c_from_triplets(context%held%handle, form, entries, by_row, columns, values, made), &
+                      status)
         end if
-        call own(self%held)
+        if (status%code /= sparsecl_ok) return
+        call own(self%held, made, c_destroy_matrix)
+        self%form = form
+        self%entries = entries
     end subroutine
 
     ! Entries may be in any order, and duplicates are summed. With a symmetry, they are one triangle.
     subroutine real_csr(self, context, rows, cols, row_offsets, columns, values, status, symmetry)
-        class(sparsecl_matrix), intent(out) :: self
+        class(sparsecl_matrix), intent(inout) :: self
         type(sparsecl_context), intent(in) :: context
         integer, intent(in) :: rows, cols
         integer(c_int), intent(in) :: row_offsets(:), columns(:)
@@ -322,7 +334,7 @@ contains
     end subroutine
 
     subroutine complex_csr(self, context, rows, cols, row_offsets, columns, values, status, symmetry)
-        class(sparsecl_matrix), intent(out) :: self
+        class(sparsecl_matrix), intent(inout) :: self
         type(sparsecl_context), intent(in) :: context
         integer, intent(in) :: rows, cols
         integer(c_int), intent(in) :: row_offsets(:), columns(:)
@@ -334,7 +346,7 @@ contains
     end subroutine
 
     subroutine real_triplets(self, context, rows, cols, row_indices, columns, values, status, symmetry)
-        class(sparsecl_matrix), intent(out) :: self
+        class(sparsecl_matrix), intent(inout) :: self
         type(sparsecl_context), intent(in) :: context
         integer, intent(in) :: rows, cols
         integer(c_int), intent(in) :: row_indices(:), columns(:)
@@ -346,7 +358,7 @@ contains
     end subroutine
 
     subroutine complex_triplets(self, context, rows, cols, row_indices, columns, values, status, symmetry)
-        class(sparsecl_matrix), intent(out) :: self
+        class(sparsecl_matrix), intent(inout) :: self
         type(sparsecl_context), intent(in) :: context
         integer, intent(in) :: rows, cols
         integer(c_int), intent(in) :: row_indices(:), columns(:)
@@ -421,18 +433,20 @@ contains
 
     subroutine destroy_matrix(self)
         class(sparsecl_matrix), intent(inout) :: self
-        call give_up(self%held, c_destroy_matrix)
+        call give_up(self%held)
     end subroutine
 
     ! `settings` are words such as "solver=cg precond=amg". What they leave open is chosen.
     subroutine create_solver(self, matrix, status, settings)
-        class(sparsecl_solver), intent(out) :: self
+        class(sparsecl_solver), intent(inout) :: self
         type(sparsecl_matrix), intent(in) :: matrix
         type(sparsecl_status), intent(out) :: status
         character(*), intent(in), optional :: settings
+        type(c_ptr) :: made
+        call take(c_create_solver(matrix%held%handle, to_c(settings), made), status)
+        if (status%code /= sparsecl_ok) return
+        call own(self%held, made, c_destroy_solver)
         self%form = matrix%form
-        call take(c_create_solver(matrix%held%handle, to_c(settings), self%held%handle), status)
-        call own(self%held)
     end subroutine
 
     ! Takes the values of a matrix with the same pattern.
@@ -488,7 +502,7 @@ contains
 
     subroutine destroy_solver(self)
         class(sparsecl_solver), intent(inout) :: self
-        call give_up(self%held, c_destroy_solver)
+        call give_up(self%held)
     end subroutine
 
     subroutine find_pairs(search, k, count, values, vectors_shape, vectors, status, mass, largest, &

@@ -1,5 +1,19 @@
 ! The Fortran module, against matmul: complex values, sections with strides, and its own checks.
+
+! Takes the place of the C library's function, to count its calls.
+module destroyed
+    use, intrinsic :: iso_c_binding
+    implicit none
+    integer :: solvers = 0
+contains
+    subroutine count_solver(handle) bind(c, name="sparsecl_solver_destroy")
+        type(c_ptr), value :: handle
+        if (c_associated(handle)) solvers = solvers + 1
+    end subroutine
+end module
+
 program fortran_test
+    use destroyed, only: solvers
     use, intrinsic :: iso_fortran_env, only: real64
     use sparsecl
     implicit none
@@ -62,16 +76,29 @@ program fortran_test
     call sparsecl_eigenpairs(a, reals(:2), vectors, status)
     call expect(sparsecl_invalid_argument, "general_eigenpairs")
 
+    call a%from_csr(context, 4, 4, offsets, columns, table(1, :), status)
+    call expect(sparsecl_dimension_error, "rows + 1")
+    call solver%create(a, status, "solver=none")
+    call expect(sparsecl_invalid_argument, "none")
+    call copy%create(a, status, "solver=bicgstab precond=jacobi")
+    call expect(sparsecl_ok, "")
+    if (solvers /= 0) error stop "a making that failed has destroyed the earlier solver"
+    call copy%create(a, status, "solver=bicgstab precond=none")
+    if (solvers /= 1) error stop "a new solver has not destroyed the earlier one"
+
     call context%destroy()
     call a%destroy()
     copy = solver
+    copy = solver
     call solver%destroy()
+    if (solvers /= 2) error stop "an assignment has not destroyed just the earlier solver"
     call solver%solve(b, x(1, :), status)
     call expect(sparsecl_invalid_argument, "is null")
     call copy%solve(b, x(1, :), status)
     if (any(abs(x(1, :) - wanted) > 1e-6_real64)) error stop "a copy has not outlived its original"
     call copy%destroy()
     call copy%destroy()
+    if (solvers /= 3) error stop "the last copy has not destroyed its solver once"
 
 contains
 
