@@ -12,8 +12,7 @@ endfunction()
 
 # Each example prints its error from a closed form.
 function(add_example_test name)
-  add_binding_test(${name} ${ARGN})
-  set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION "error: +[0-9.]+[eE]-(0[5-9]|1[0-9])")
+  add_binding_test(${name} bash -o pipefail -c [["$@" | grep -E 'error: +[0-9.]+[eE]-(0[5-9]|1[0-9])']] - ${ARGN})
 endfunction()
 
 add_example_test(c-example $<TARGET_FILE:heated_rod>)

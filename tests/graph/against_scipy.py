@@ -9,6 +9,7 @@ import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
@@ -18,29 +19,29 @@ from scipy.sparse import csgraph, linalg
 SKIPPED = 77  # for CTest
 
 
-def run(path: Path, *words: str) -> tuple[str, np.ndarray | None]:
+def run(path: Path, *words: str) -> tuple[str, Any]:
     """What the tool prints, and the value of each vertex unless it failed."""
     with tempfile.TemporaryDirectory() as folder:
         result = Path(folder) / "result.mtx"
-        command = [sys.argv[1], "graph", *words, path, "-o", result]
+        command = [sys.argv[1], "graph", *words, str(path), "-o", str(result)]
         ran = subprocess.run(command, capture_output=True, text=True, check=False)
-        values = io.mmread(result).ravel() if ran.returncode == 0 else None
+        values = np.asarray(io.mmread(result)).ravel() if ran.returncode == 0 else None
         return ran.stdout + ran.stderr, values
 
 
 def check_paths(path: Path, a: sparse.csr_matrix, edges: sparse.csr_matrix) -> None:
     source = int(np.argmax(np.diff(a.indptr)))
     start = f"--source={source + 1}"
-    depths = csgraph.dijkstra(edges, indices=source)
+    depths = csgraph.dijkstra(edges, indices=[source])[0]
     assert_array_equal(run(path, "bfs", start)[1], np.where(np.isinf(depths), -1, depths))
-    lengths = csgraph.dijkstra(abs(a), indices=source)
+    lengths = csgraph.dijkstra(abs(a), indices=[source])[0]
     assert_allclose(run(path, "sssp", start, "--abs")[1], lengths, rtol=1e-12)
 
     if np.iscomplexobj(a) or a.shape[0] * a.nnz > 2e8:  # SciPy takes that many steps
         return
     text, found = run(path, "sssp", start)
     try:
-        assert_allclose(found, csgraph.bellman_ford(a, indices=source), rtol=1e-12)
+        assert_allclose(found, csgraph.bellman_ford(a, indices=[source])[0], rtol=1e-12)
     except csgraph.NegativeCycleError:
         assert "negative cycle" in text, text
 
