@@ -1,11 +1,12 @@
 #pragma once
-#include "../formats/csr.cl"
+#include "links.cl"
 namespace sparsecl::detail::kernels {
 inline constexpr kernel_file survey{
-.needs = {csr},
+.needs = {links},
 .text = R"CL(
 #line 8 "kernels/operations/survey.cl"
-// Finds what the choice of a method goes by: the symmetry of a square matrix, and its diagonal.
+// Finds what the choice of a method goes by: the symmetry of a square matrix, its diagonal, and its
+// weak links.
 
 // What an entry or a row shows, as in the host's finding.
 enum {
@@ -63,6 +64,22 @@ KERNEL void survey_diagonal(ulong n, global const value_t* diagonal, global cons
         if (real_part(diagonal[i]) < 0) found |= NEGATIVE_DIAGONAL;
     }
     report(sg, found, findings);
+}
+
+// Whether there is a weak link that two strong ones do not bypass. Only such a one can be the leak
+// of a floating part, and a mesh of elements seldom has any.
+KERNEL void find_weak_link(LINKS, global uint* found) {
+    enum { MOST_TRIES = 64 };
+    DECLARE_CSR(a);
+    FOR_EACH_ENTRY (entry, row, size, row_offsets) {
+        if (!IS_WEAK(values[entry], row)) continue;
+        const index_t begin = row_offsets[row], length = row_offsets[row + 1] - begin;
+        bool is_bypassed = false;
+        for (index_t k = begin; k - begin < min(length, (index_t)MOST_TRIES) && !is_bypassed; ++k)
+            is_bypassed = IS_STRONG(values[k], row) &&
+                          IS_STRONG(entry_at(a, columns[k], columns[entry]), columns[k]);
+        if (!is_bypassed) atomic_or(found, 1);
+    }
 }
 )CL"};
 }

@@ -1,5 +1,6 @@
 // linear_solver on a system in host memory, which needs no double precision on the device.
 #include "support/files.hpp"
+#include "support/networks.hpp"
 #include "support/systems.hpp"
 
 using test::context;
@@ -157,6 +158,20 @@ TEST_CASE("without double precision, factors replace a guess that only seems rig
         CHECK(solver.solve(numbers{0, 0, 0, 5}, x).converged());
         CHECK(std::abs(x[1] - 1) < 0.05);
     }
+}
+
+TEST_CASE("without double precision, leakages that float loses are no success", "[direct]") {
+    const without_double refusal;
+    const test::network sound = test::leaky_grid(60, 1e-4, 0, 1);
+    const test::network leaky = test::leaky_grid(60, 1e-12, 0, 1);
+    numbers x(sound.currents.size());
+    scl::linear_solver solver(context(), sound.matrix());
+    CHECK(solver.solve(sound.currents, x).converged());
+    CHECK(sound.largest_error(x) < 1e-3);
+    solver.refresh(leaky.matrix());
+    const scl::solve_report report = solver.solve(leaky.currents, x);
+    CHECK_FALSE(report.converged());
+    test::check_contains(report.advice, "no double precision");
 }
 
 TEST_CASE("a solver in pairs of floats refuses vectors on a device", "[solver]") {

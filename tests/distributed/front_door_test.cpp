@@ -1,5 +1,6 @@
 // solve(), linear_solver, several right sides, null spaces and eigenpairs, on distributed matrices.
 #include "support/multigrid.hpp"
+#include "support/networks.hpp"
 #include "support/ranks.hpp"
 #include "support/spectra.hpp"
 
@@ -36,6 +37,20 @@ TEST_CASE("solve chooses across ranks what it does on one", "[mpi]") {
         const auto found = solved(given);
         CHECK(found.method == serial.method);
         CHECK(4 * found.iterations <= 5 * serial.iterations);
+    }
+}
+
+TEST_CASE("a floating part that spans all ranks gets factors", "[mpi]") {
+    constexpr std::size_t nodes = 200;
+    for (const double ground : {0.0, 1.0}) {
+        test::network line(nodes);
+        for (std::size_t k = 1; k < nodes; ++k) line.link(k - 1, k, k == 3 ? 1e-10 : 1);
+        line.feed(0, 1, 5);
+        line.feed(nodes - 1, ground, 5);
+        const auto found = test::solve(scl::solve, test::spread(line.matrix(), test::uneven(nodes)),
+                                       line.currents);
+        test::check_contains(found.method, ground == 0 ? "precond=direct" : "precond=amg");
+        CHECK(line.largest_error(found.x) < 1e-2);
     }
 }
 

@@ -2,6 +2,7 @@
 // trying.
 #pragma once
 
+#include "../operations/floating_parts.hpp"
 #include "check_settings.hpp"
 #include "choice.hpp"
 #include "method_builder.hpp"
@@ -11,6 +12,10 @@ namespace sparsecl::detail {
 /// Making and choosing wait.
 class method_list {
 public:
+    /// On random networks that were solved to 1e-8, a part on links of this share was left wrong by
+    /// up to a thousandth, and the error grew as they weakened.
+    static constexpr double weak_link = 1e-6;
+
     /// `restart` is that of the user's options.
     method_list(const sparse_storage& a, const given_data& users_data, settings given,
                 std::size_t restart)
@@ -52,9 +57,33 @@ public:
         if (restart_ != solve_options{}.restart && !given_.get("restart"))
             for (settings& method : methods_)
                 if (method.get("restart")) method.set("restart", join({restart_}));
+        put_direct_first_if_floating(a);
+    }
+
+    /// Whether a guess with a small residual may still be far from x, although an iteration from
+    /// zero comes near it.
+    [[nodiscard]] bool is_loosely_held(const sparse_storage& a) const {
+        return is_preconditioner_open() && survey.may_be_definite() &&
+               has_floating_part(a.arrays(), weak_link);
     }
 
 private:
+    /// Multigrid for a definite matrix still found the level of each part on links down to this
+    /// share.
+    static constexpr double weak_definite_link = 1e-9;
+
+    /// No residual would tell that an iteration has left such a part at a wrong level.
+    void put_direct_first_if_floating(const sparse_storage& a) {
+        if (data.near_null || data.gradient || data.mass) return; // those ask for their own method
+        for (std::size_t place = 1; place < size(); ++place)
+            if (is_chosen(place, "direct") &&
+                has_floating_part(a.arrays(),
+                                  survey.may_be_definite() ? weak_definite_link : weak_link)) {
+                const auto direct = methods_.begin() + static_cast<std::ptrdiff_t>(place);
+                std::rotate(methods_.begin(), direct, direct + 1);
+            }
+    }
+
     /// The unknowns of a node, for multigrid.
     [[nodiscard]] std::size_t block_size_for(const csr_pattern& a) const {
         if (data.coordinates && !data.gradient) return unknowns_by(*data.coordinates, row_space(a));

@@ -16,7 +16,7 @@ public:
     paired_solver(const context& ctx, const host_matrix_view& a, const given_data& data,
                   const settings& given, const solve_options& options)
         : type_(a.values.type), a_(new_shared<paired_matrix>(ctx, a)),
-          rough_(*a_->high, data, given, options) {}
+          rough_(*a_->high, data, given, options), loses_a_part_(loses_a_part(*a_->high)) {}
 
     [[nodiscard]] operator_shape shape() const override {
         operator_shape own = rough_.shape();
@@ -30,6 +30,7 @@ public:
         const auto next = new_shared<paired_solver>(*this);
         next->a_ = new_shared<paired_matrix>(*shape().owner, a);
         next->rough_ = static_cast<const solver_chain&>(*rough_.refreshed(*next->a_->high));
+        next->loses_a_part_ = loses_a_part(*next->a_->high);
         return next;
     }
 
@@ -56,6 +57,13 @@ public:
     }
 
 private:
+    /// Whether the links that hold some part all but vanish from the diagonal in float. No
+    /// correction can then find that part's level, and no residual shows it.
+    static bool loses_a_part(const sparse_storage& high) {
+        return high.pattern.rows == high.pattern.cols &&
+               has_floating_part(high.arrays(), method_list::weak_link);
+    }
+
     /// The iterate of one solve, which starts as zero.
     struct refinement {
         refinement(const paired_matrix& matrix, buffer right_side, std::size_t unknowns)
@@ -109,7 +117,14 @@ private:
                 std::fill_n(static_cast<std::byte*>(x), guess.size * type_.bytes, std::byte{});
         } else {
             refine(run, options, wanted, report);
-            if (!takes_guess || run.moves > 1) a_->from_pairs(run.x, scale.x, static_cast<double*>(x));
+            if (!takes_guess || run.moves > 1)
+                a_->from_pairs(run.x, scale.x, static_cast<double*>(x));
+        }
+        if (loses_a_part_ && report.converged() && run.b_norms.plain != 0) {
+            report.status = solve_status::stagnation;
+            report.advice = "the device has no double precision, and some unknowns hang on links "
+                            "that are too weak for float, so they may be wrong whatever the "
+                            "residual; strengthen those links, or take another device";
         }
         report.residual = run.now.plain;
         report.scaled_residual = run.now.scaled;
@@ -186,6 +201,7 @@ private:
     type_tag type_;
     std::shared_ptr<const paired_matrix> a_;
     solver_chain rough_;
+    bool loses_a_part_;
 };
 
 } // namespace sparsecl::detail

@@ -41,6 +41,7 @@ public:
         const auto next = new_shared<solver_chain>(*this);
         next->setup_.choose_methods(a);
         next->factorisation_seconds_ = 0;
+        next->is_loosely_held_.reset();
         if (next->methods() == methods()) {
             try {
                 next->current_.solver =
@@ -124,14 +125,17 @@ private:
     [[nodiscard]] std::vector<solve_report>
     solve_as_asked(const dense_block& b, const dense_block& x, const solve_options& asked) const {
         const auto together = [&](std::span<right_side> sides) {
+            for (right_side& side : sides) side.options.record_history = true;
             current_.solver->solve_together(sides, [&](double iterations) {
                 return !setup_.untried_beside(current_.place).empty() &&
                        is_worth_an_analysis(seconds_for(iterations, current_.place));
             });
             for (right_side& side : sides) {
-                if (side.report && left_factors_unused(*side.report, current_.place))
+                if (side.report && may_keep_wrong_guess(*side.report, current_.place))
                     side.report.reset();
-                if (side.report) side.report->method = method();
+                if (!side.report) continue;
+                side.report->method = method();
+                if (!asked.record_history) side.report->history = {};
             }
         };
         return solve_columns(shape().ranks, b, x, asked, together, [&](const right_side& side) {
@@ -208,11 +212,19 @@ private:
         return false;
     }
 
-    /// A guess may meet the tolerance and yet be far from x, which one step with factors would
-    /// give.
-    [[nodiscard]] bool left_factors_unused(const solve_report& report, std::size_t place) const {
-        return report.converged() && report.iterations == 0 && report.residual != 0 &&
-               method_settings(methods()[place]).part("precond").is_direct();
+    /// A guess may nearly meet the tolerance and yet be far from x. A solve from zero then does
+    /// better if it has factors, or if multigrid has a loosely held part's level to find. The
+    /// report needs its history.
+    [[nodiscard]] bool may_keep_wrong_guess(const solve_report& report, std::size_t place) const {
+        // Multigrid lowers all of the error about as much as the residual.
+        constexpr double ample_gain = 1e4;
+        if (!report.converged() || report.residual == 0) return false;
+        if (method_settings(methods()[place]).part("precond").is_direct())
+            return report.iterations == 0;
+        const double start = report.history.front();
+        if (start >= 1 || start > ample_gain * report.residual) return false;
+        if (!is_loosely_held_) is_loosely_held_ = methods().is_loosely_held(matrix());
+        return *is_loosely_held_;
     }
 
     solve_report attempt(attempts& run, const strided& b, const strided& x) const {
@@ -223,7 +235,7 @@ private:
                 return prepare_direct_if_quicker(run, iterations);
             };
         solve_report report = run.method.solver->solve(b, x, run.options, fallback);
-        if (run.options.warm_start && left_factors_unused(report, run.method.place)) {
+        if (run.options.warm_start && may_keep_wrong_guess(report, run.method.place)) {
             solve_options from_zero = run.options;
             from_zero.warm_start = false;
             const strided better = scratch_like(x);
@@ -287,9 +299,10 @@ private:
         return best.report;
     }
 
-    /// A solve changes these three: what it learns is kept for the next. A direct solver's time is
+    /// A solve changes these four: what it learns is kept for the next. A direct solver's time is
     /// 0 until an analysis has shown it, and infinite once it is not to be asked again.
     mutable double factorisation_seconds_ = 0;
+    mutable std::optional<bool> is_loosely_held_;
     mutable method_setup setup_;
     mutable ready_method current_;
 };
