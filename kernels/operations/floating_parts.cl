@@ -9,11 +9,12 @@ inline constexpr kernel_file floating_parts{
 // Joins rows into parts by a lock-free union-find (Jaiganesh and Burtscher, "A high-performance
 // connected components implementation for GPUs", 2018), and finds which parts are held.
 
-// A part is held once it has a row and a column that do not sum to zero within it.
+// A part is held once it has a row and a column that do not sum to zero within it, or enough
+// weak links.
 enum { BY_A_ROW = 1, BY_A_COLUMN = 2, HELD = 3 };
 
-KERNEL void start_parts(ulong n, global uint* parents, global uint* holds) {
-    FOR_EACH (i, n) parents[i] = i, holds[i] = 0;
+KERNEL void start_parts(ulong n, global uint* parents, global uint* leaks, global uint* holds) {
+    FOR_EACH (i, n) parents[i] = i, leaks[i] = holds[i] = 0;
 }
 
 // A parent never exceeds its child. Halves the path on the way.
@@ -67,6 +68,19 @@ KERNEL void find_holds(ROWS, global const real_t* largest, real_t weak, real_t z
         const uint hold = (magnitude(in_row) > none ? BY_A_ROW : 0) |
                           (magnitude(in_column) > none ? BY_A_COLUMN : 0);
         if (LEADS(row) && row - below < own && hold != 0) atomic_or(holds + parts[row], hold);
+    }
+}
+
+// Holds each part whose weak links to others add up to `enough` times `weak`. The sums are in fixed
+// point, so that their order does not matter.
+KERNEL void add_leaks(LINKS, real_t enough, global const uint* parts, global uint* leaks,
+                      global uint* holds) {
+    enum { UNIT = 1024 };
+    FOR_EACH_ENTRY (entry, row, size, row_offsets) {
+        if (!IS_WEAK(values[entry], row) || parts[columns[entry]] == parts[row]) continue;
+        const uint leak = UNIT * (magnitude(values[entry]) / largest[row] / weak);
+        if (atomic_add(leaks + parts[row], leak) + leak >= UNIT * enough)
+            atomic_or(holds + parts[row], HELD);
     }
 }
 

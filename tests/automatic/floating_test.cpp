@@ -11,9 +11,9 @@ using numbers = std::vector<double>;
 namespace {
 
 template <class Value>
-bool floats(const scl::host_csr<Value>& host) {
+bool floats(const scl::host_csr<Value>& host, double leakage = 1e-6) {
     const auto a = on_device(host);
-    return scl::detail::has_floating_part(scl::detail::storage_of(a).arrays(), 1e-6);
+    return scl::detail::has_floating_part(scl::detail::storage_of(a).arrays(), leakage);
 }
 
 } // namespace
@@ -28,6 +28,7 @@ TEST_CASE("a part floats if only weak links hold it", "[solver][small]") {
     };
     CHECK(floats(chain(1e-8, 0)));
     CHECK_FALSE(floats(chain(1e-4, 0)));
+    CHECK_FALSE(floats(chain(5e-7, 0), 4e-7));
     CHECK_FALSE(floats(chain(1e-8, 1e-3)));
     CHECK_FALSE(floats(chain(0, 0)));       // singular, so any level is right
     CHECK_FALSE(floats(chain(1e-8, 0, 0))); // and so is this
@@ -65,30 +66,48 @@ TEST_CASE("solve finds the voltages of nodes that hang on leakages", "[direct]")
 }
 
 TEST_CASE("a guess does not keep a loosely held part at its earlier level", "[solver]") {
-    // A grid at 0 V, a source of 5 V, and between their leakages a pair at 5 / (1 + ratio).
+    // Between the leakages to a grid and to a source hangs a pair, whose level follows their ratio.
     constexpr std::size_t side = 40;
     constexpr std::size_t pair = side * side;
     const auto divider = [](double ratio) {
         test::network all = test::leaky_grid(side, 1, 0, 1, 3);
-        std::fill(all.currents.begin(), all.currents.end(), 0);
         all.link(pair, pair + 1, 1);
-        all.link(pair, 0, 4e-9 * ratio);
-        all.link(pair + 1, pair + 2, 4e-9);
-        all.feed(pair + 2, 1, 5);
+        all.link(pair, 0, 6e-7 * ratio);
+        all.link(pair + 1, pair + 2, 6e-7);
+        all.feed(pair + 2, 1, 10);
         return all;
     };
+    const test::network earlier = divider(1);
+    const test::network later = divider(1.01);
     constexpr std::size_t sides = 8;
     numbers currents;
-    for (const double current : divider(1).currents)
-        currents.insert(currents.end(), sides, current);
+    for (const double current : later.currents) currents.insert(currents.end(), sides, current);
     const scl::dense_matrix<double> b(context(), pair + 3, sides, currents);
     scl::dense_matrix<double> x(context(), pair + 3, sides);
-    scl::linear_solver solver(on_device(divider(1).matrix()));
+    scl::linear_solver solver(on_device(earlier.matrix()), "solver=cg");
     (void)solver.solve(b, x);
-    CHECK(std::abs(x.to_host()(pair, 0) - 2.5) < 1e-3);
-    solver.refresh(on_device(divider(4).matrix()));
+    REQUIRE(later.largest_error(x.column(0).to_host()) > 1e-2);
+    solver.refresh(on_device(later.matrix()));
     test::check_contains(solver.solve(b.column(0), x.column(0)).method, "amg");
-    CHECK(std::abs(x.to_host()(pair, 0) - 1) < 1e-3);
+    CHECK(later.largest_error(x.column(0).to_host()) < 1e-4);
     CHECK(solver.solve(b, x).back().history.empty());
-    CHECK(std::abs(x.to_host()(pair, sides - 1) - 1) < 1e-3);
+    CHECK(later.largest_error(x.column(sides - 1).to_host()) < 1e-4);
+}
+
+TEST_CASE("the level between two leakages is found however weak they are", "[direct]") {
+    constexpr std::size_t side = 40;
+    for (const double leak : {1e-5, 3e-7, 4e-9, 1e-11})
+        for (const std::size_t length : {2U, 300U}) {
+            CAPTURE(leak, length);
+            constexpr std::size_t source = side * side;
+            test::network all = test::leaky_grid(side, 1, 0, 1, 1 + length);
+            std::fill(all.currents.begin(), all.currents.end(), 0);
+            all.feed(source, 1, 5);
+            for (std::size_t k = 0; k < length; ++k)
+                all.link(source + k, source + k + 1, k == 0 ? leak : 1);
+            all.link(source + length, 0, leak);
+            numbers x(all.currents.size());
+            CHECK(scl::linear_solver(context(), all.matrix()).solve(all.currents, x).converged());
+            CHECK(std::abs(x.back() - 2.5) < 1e-2);
+        }
 }

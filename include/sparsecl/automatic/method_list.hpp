@@ -12,10 +12,6 @@ namespace sparsecl::detail {
 /// Making and choosing wait.
 class method_list {
 public:
-    /// On random networks that were solved to 1e-8, a part on links of this share was left wrong by
-    /// up to a thousandth, and the error grew as they weakened.
-    static constexpr double weak_link = 1e-6;
-
     /// `restart` is that of the user's options.
     method_list(const sparse_storage& a, const given_data& users_data, settings given,
                 std::size_t restart)
@@ -64,21 +60,17 @@ public:
     /// zero comes near it.
     [[nodiscard]] bool is_loosely_held(const sparse_storage& a) const {
         return is_preconditioner_open() && survey.may_be_definite() &&
-               has_floating_part(a.arrays(), weak_link);
+               has_floating_part(a.arrays());
     }
 
 private:
-    /// Multigrid for a definite matrix still found the level of each part on links down to this
-    /// share.
-    static constexpr double weak_definite_link = 1e-9;
-
     /// No residual would tell that an iteration has left such a part at a wrong level.
     void put_direct_first_if_floating(const sparse_storage& a) {
         if (data.near_null || data.gradient || data.mass) return; // those ask for their own method
+        // With more, random networks that were solved to 1e-8 were right to about a thousandth.
+        const double leakage = survey.may_be_definite() ? 1e-6 : 1e-5;
         for (std::size_t place = 1; place < size(); ++place)
-            if (is_chosen(place, "direct") &&
-                has_floating_part(a.arrays(),
-                                  survey.may_be_definite() ? weak_definite_link : weak_link)) {
+            if (is_chosen(place, "direct") && has_floating_part(a.arrays(), leakage)) {
                 const auto direct = methods_.begin() + static_cast<std::ptrdiff_t>(place);
                 std::rotate(methods_.begin(), direct, direct + 1);
             }

@@ -60,8 +60,7 @@ private:
     /// Whether the links that hold some part all but vanish from the diagonal in float. No
     /// correction can then find that part's level, and no residual shows it.
     static bool loses_a_part(const sparse_storage& high) {
-        return high.pattern.rows == high.pattern.cols &&
-               has_floating_part(high.arrays(), method_list::weak_link);
+        return high.pattern.rows == high.pattern.cols && has_floating_part(high.arrays());
     }
 
     /// The iterate of one solve, which starts as zero.

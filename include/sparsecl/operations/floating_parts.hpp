@@ -11,16 +11,18 @@
 
 namespace sparsecl::detail {
 
-/// A part is a set of rows that entries join both ways, each more than the share `weak` of its
-/// row's largest. It floats if all its rows or all its columns sum to zero within it, and a weaker
-/// entry links it to a part whose sums do not. An error that is constant on it then leaves a scaled
-/// residual of only `weak` times its size. A square matrix on several processes is overlapped.
-/// Waits.
-inline bool has_floating_part(const csr_arrays& a, double weak) {
+/// An entry of up to this share of its row's largest is a weak link.
+inline constexpr double weak_link = 1e-6;
+
+/// A part is a set of rows that stronger entries join both ways. It floats if all its rows or all
+/// its columns sum to zero within it, and its weak links to the rest, as shares of their rows, add
+/// up to less than `leakage`. An error that is constant on it leaves a scaled residual of at most
+/// that share. A square matrix on several processes is overlapped. Waits.
+inline bool has_floating_part(const csr_arrays& a, double leakage = HUGE_VAL) {
     const context& ctx = a.pattern.owner();
     const index_space rows = row_space(a.pattern);
     const type_tag real = a.values.type().real_part();
-    const scalar share = scalar::of(real, weak);
+    const scalar share = scalar::of(real, weak_link);
     const buffer largest = row_norms(a.reader(), norm_kind::infinity);
     rows.share(largest);
 
@@ -45,14 +47,16 @@ inline bool has_floating_part(const csr_arrays& a, double weak) {
     const program_key program = a.program(kernels::floating_parts);
     const buffer parents = words(rows.size);
     const buffer parts = words(rows.size);
+    const buffer leaks = words(rows.size);
     const buffer holds = words(rows.size);
-    map(ctx, program, "start_parts", rows.size, parents, holds);
+    map(ctx, program, "start_parts", rows.size, parents, leaks, holds);
     on_links(program, "join_parts", parents);
     map(ctx, program, "name_parts", rows.size, parents, parts);
     const double rounded_zero = 32 * real.unit_roundoff();
     for_each_row(a, program, "find_holds", largest, share,
-                 scalar::of(real, std::max(weak, rounded_zero)), rows.below(), rows.own(), parts,
-                 holds);
+                 scalar::of(real, std::max(weak_link, rounded_zero)), rows.below(), rows.own(),
+                 parts, holds);
+    on_links(program, "add_leaks", scalar::of(real, leakage / weak_link), parts, leaks, holds);
 
     // A part may span processes, so its holds pass on until none learns more.
     const buffer by_row = words(rows.size);
