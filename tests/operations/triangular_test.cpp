@@ -185,7 +185,8 @@ TEST_CASE("tiles take rows from other tiles, and more nodes than they have room 
     shapes.groups_may_wait = true;
     shapes.patience = 0;
     shapes.local_memory = 2048 + 40 * sizeof(double);
-    const std::size_t n = 8 * shapes.lanes + 30;
+    // Over 32 levels, so that two tasks a launch cut it.
+    const std::size_t n = 8 * std::max<std::size_t>(shapes.lanes, 16) + 30;
     const host a = test::symmetric_pattern(n, [&](auto add) {
         for (std::size_t i = 3; i < n; ++i) add(i, i - 3), add(i, i / 2);
         for (std::size_t j = 0; j < n - 20; ++j) add(n - 20, j);
