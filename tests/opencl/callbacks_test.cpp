@@ -60,7 +60,7 @@ TEST_CASE("the programs that multigrid has compiled ahead are those that it want
     const scl::context ctx = test::context_with(test::context().device(), test::tuning());
     program_cache& programs = state_of(ctx).programs;
     std::vector<program_key> usual;
-    for (const auto& [name, block] : {std::pair("poisson3d:9", 1U), {"fem3dof:6", 3U}}) {
+    for (const auto& [name, block] : {std::pair("poisson3d:9", 1U), {"fem3dof:20", 3U}}) {
         const scl::csr_matrix a(ctx, scl::model_problem<double>(name));
         usual = multigrid::usual_programs(storage_of(a).pattern, tag_of<double>, block);
         const std::future<void> compiling = programs.build_ahead(usual);

@@ -62,9 +62,11 @@ SPARSECL_BODY std::size_t csr_spmv_plan::lanes_for(const csr_pattern& pattern, s
 }
 
 SPARSECL_BODY bool csr_spmv_plan::takes_shape_as_argument(const csr_pattern& pattern) const {
-    // Its work-items then have a pack each, and all run at once.
-    return shape_ == shape::rows &&
-           pattern.nnz() <= pack_size * tuning_of(pattern.owner()).resident_items();
+    // Its work-items then have a pack each, and all run at once. Rows that need all lanes take many
+    // rounds, which are a tenth slower without a program of their own.
+    const device_tuning& tuning = tuning_of(pattern.owner());
+    return shape_ == shape::rows && lanes_per_row_ < tuning.lanes &&
+           pattern.nnz() <= pack_size * tuning.resident_items();
 }
 
 SPARSECL_BODY std::size_t csr_spmv_plan::batches_for(const csr_pattern& pattern,
