@@ -17,10 +17,15 @@ KERNEL void start_parts(ulong n, global uint* parents, global uint* leaks, globa
     FOR_EACH (i, n) parents[i] = i, leaks[i] = holds[i] = 0;
 }
 
+// All work-items ask for the same few roots, and on a GPU atomics would take them one by one.
+INLINE uint parent_of(uint i, global uint* parents) {
+    return LANES == 1 ? atomic_or(parents + i, 0) : load_coherent_word(parents + i);
+}
+
 // A parent never exceeds its child. Halves the path on the way.
 INLINE uint root_of(uint i, global uint* parents) {
-    for (uint parent; (parent = atomic_or(parents + i, 0)) != i;) {
-        const uint above = atomic_or(parents + parent, 0);
+    for (uint parent; (parent = parent_of(i, parents)) != i;) {
+        const uint above = parent_of(parent, parents);
         if (above == parent) return parent;
         atomic_min(parents + i, above);
         i = above;
@@ -36,7 +41,7 @@ KERNEL void join_parts(LINKS, global uint* parents) {
         if (column >= row || !IS_STRONG(values[entry], row) ||
             !IS_STRONG(entry_at(a, column, row), column))
             continue;
-        uint i = atomic_or(parents + row, 0), j = atomic_or(parents + column, 0);
+        uint i = parent_of(row, parents), j = parent_of(column, parents);
         while (i != j) {
             i = root_of(i, parents), j = root_of(j, parents);
             if (atomic_cmpxchg(parents + max(i, j), max(i, j), min(i, j)) == max(i, j)) break;
