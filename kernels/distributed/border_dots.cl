@@ -18,6 +18,7 @@ KERNEL void add_to_border_with_dots(ulong n, global const index_t* rows,
         global value_t* const own = y_at(&product, rows[k]);
         add_to_dots(&product, rows[k], *own += terms[k]);
     }
+    barrier(CLK_GLOBAL_MEM_FENCE); // another work-item overwrites what the first has read
     STORE_DOTS(sg, product);
 }
 )CL"};
